@@ -1,0 +1,169 @@
+/*
+ * The centre of mass of all passing pixels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <string.h>
+
+#include "centroid.h"
+
+typedef struct Pass {
+    const LFVImage *src;
+    LFVGate gate;
+} Pass;
+
+typedef struct RowSums {
+    uint32_t area, mass;
+    uint64_t m10;
+    int first, last;
+} RowSums;
+
+static int plan_centroid(LFVTask *task, const void *params)
+{
+    LFVCentroidPlan *plan = task->plan;
+
+    plan->result = (LFVResult){ .kind = LFV_KIND_CENTROID,
+                                .w = task->w,
+                                .h = task->h,
+                                .depth = task->fmt.depth,
+                                .objects = &plan->object };
+    task->result = &plan->result;
+    task->nb_outputs = 0;
+    return lfv_selection_plan(task, &plan->sel, params);
+}
+
+static int prepare_centroid(LFVTask *task)
+{
+    LFVCentroidPlan *plan = task->plan;
+
+    lfv_selection_prepare(task, &plan->sel);
+    plan->parts = lfv_task_alloc(task, task->threads.count, sizeof(*plan->parts));
+    plan->column_sums = lfv_task_alloc(task, task->threads.count, task->w * sizeof(uint32_t));
+    plan->row_sums = lfv_task_alloc(task, task->h, sizeof(uint32_t));
+    return 0;
+}
+
+LFV_VECTORISED static RowSums sum_row(uint32_t *restrict columns, const uint32_t *restrict gray,
+                                      int x0, int x1, LFVGate gate)
+{
+    uint32_t area = 0, mass = 0;
+    uint64_t m10 = 0;
+    int from_right = 0, end = 0;
+
+    for (int x = x0; x < x1; x++) {
+        int v = (int)gray[x] ^ gate.flip, pass = -(v >= gate.lowest);
+        uint32_t weight = (v * gate.gain + gate.offset) & pass;
+        int left = (LFV_MAX_SIDE - x) & pass, right = (x + 1) & pass;
+
+        columns[x] += weight;
+        area -= pass;
+        mass += weight;
+        m10 += (uint32_t)(weight * x);
+        from_right = LFV_MAX(from_right, left);
+        end = LFV_MAX(end, right);
+    }
+    return (RowSums){ area, mass, m10, LFV_MAX_SIDE - from_right, end - 1 };
+}
+
+static const LFVObject nothing = { .x1 = LFV_MAX_SIDE, .y1 = LFV_MAX_SIDE, .x2 = -1, .y2 = -1 };
+
+static void join(LFVObject *o, const LFVObject *part)
+{
+    o->area += part->area;
+    o->m11 += part->m11;
+    o->x1 = LFV_MIN(o->x1, part->x1);
+    o->y1 = LFV_MIN(o->y1, part->y1);
+    o->x2 = LFV_MAX(o->x2, part->x2);
+    o->y2 = LFV_MAX(o->y2, part->y2);
+}
+
+static void sum_rows(LFVTask *task, const void *arg, int index, int count)
+{
+    const Pass *pass = arg;
+    LFVCentroidPlan *plan = task->plan;
+    const LFVSelection *sel = &plan->sel;
+    uint32_t *columns = plan->column_sums + index * task->w;
+    int end = sel->y + lfv_slice_start(sel->h, index + 1, count);
+    LFVObject part = nothing;
+
+    memset(columns, 0, task->w * sizeof(*columns));
+    for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
+        RowSums row = sum_row(columns, lfv_selection_row(task, sel, pass->src, y, index),
+                              sel->spans[y].x0, sel->spans[y].x1, pass->gate);
+        LFVObject line = { .x1 = row.first, .y1 = y, .x2 = row.last, .y2 = y, .area = row.area };
+
+        plan->row_sums[y] = row.mass;
+        line.m11 = (LFVWide)row.m10 * y;
+        if (row.area)
+            join(&part, &line);
+    }
+    plan->parts[index] = part;
+}
+
+/* Sums a projection from first to last, and returns the place of its first maximum. */
+static int sum_projection(const uint32_t *sums, int first, int last, uint64_t *mass, uint64_t *m1,
+                          LFVWide *m2)
+{
+    uint64_t zeroth = 0, linear = 0;
+    LFVWide square = 0;
+    uint32_t highest = 0;
+    int peak = first;
+
+    for (int i = first; i <= last; i++) {
+        uint64_t moment = (uint64_t)sums[i] * i;
+
+        zeroth += sums[i];
+        linear += moment;
+        square += (uint64_t)(moment * i);
+        if (sums[i] > highest) {
+            highest = sums[i];
+            peak = i;
+        }
+    }
+    *mass = zeroth;
+    *m1 = linear;
+    *m2 = square;
+    return peak;
+}
+
+void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint32_t *row_sums)
+{
+    LFVCentroidPlan *plan = task->plan;
+    LFVResult *result = &plan->result;
+    LFVObject *o = &plan->object;
+
+    result->threshold = plan->sel.threshold;
+    result->column_sums = column_sums;
+    result->row_sums = row_sums;
+    result->area = o->area;
+    result->peak_x = sum_projection(column_sums, o->x1, o->x2, &o->mass, &o->m10, &o->m20);
+    result->peak_y = sum_projection(row_sums, o->y1, o->y2, &o->mass, &o->m01, &o->m02);
+    result->nb_objects = o->mass > 0;
+    if (!o->mass)
+        result->peak_x = result->peak_y = 0;
+    lfv_object_finish(o);
+}
+
+static void run_centroid(LFVTask *task, const LFVJob *job)
+{
+    LFVCentroidPlan *plan = task->plan;
+    Pass pass = { &job->src, lfv_selection_gate(task, &plan->sel, &job->src) };
+
+    lfv_task_slices(task, sum_rows, &pass);
+    plan->object = plan->parts[0];
+    for (int i = 1; i < task->threads.count; i++) {
+        join(&plan->object, &plan->parts[i]);
+        for (int x = 0; x < task->w; x++)
+            plan->column_sums[x] += plan->column_sums[i * task->w + x];
+    }
+    lfv_centroid_finish(task, plan->column_sums, plan->row_sums);
+}
+
+const LFVOp lfv_op_centroid = {
+    .name = "centroid",
+    .plan_size = sizeof(LFVCentroidPlan),
+    .plan = plan_centroid,
+    .prepare = prepare_centroid,
+    .run = run_centroid,
+};

@@ -1,0 +1,90 @@
+/*
+ * The gray value of a pixel.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <string.h>
+
+#include "gate.h"
+#include "gray.h"
+
+#define PIECE 256
+
+static void read_palette(uint32_t *gray, const uint8_t *indices, const uint8_t *palette, int n)
+{
+    for (int i = 0; i < n; i++) {
+        uint32_t argb;
+
+        memcpy(&argb, palette + 4 * indices[i], 4);
+        gray[i] = lfv_gray(argb >> 16 & 255, argb >> 8 & 255, argb & 255);
+    }
+}
+
+static void read_mixed(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y,
+                       int n)
+{
+    static const uint32_t rgb[LFV_PAD + 1] = { LFV_GRAY_G, LFV_GRAY_B, LFV_GRAY_R };
+    static const uint32_t luma[LFV_PAD + 1] = { 1 << 15 };
+    uint32_t levels[4 * PIECE];
+
+    for (int i = 0; i < n; i++)
+        gray[i] = 1 << 14;
+    for (int p = 0; p < fmt->nb_planes; p++) {
+        int channels = fmt->plane[p].channels;
+
+        if (!lfv_channels(fmt, p, fmt->rgb ? 7 : 1))
+            continue;
+        lfv_read_levels(fmt, levels, lfv_row(image, p, y) + x * channels * fmt->bytes,
+                        n * channels);
+        for (int c = 0; c < channels; c++) {
+            uint32_t share = (fmt->rgb ? rgb : luma)[fmt->plane[p].component[c]];
+
+            for (int i = 0; share && i < n; i++)
+                gray[i] += share * levels[i * channels + c];
+        }
+    }
+    for (int i = 0; i < n; i++)
+        gray[i] >>= 15;
+}
+
+void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y, int n)
+{
+    if (fmt->palette)
+        read_palette(gray, lfv_row(image, 0, y) + x, image->data[1], n);
+    else if (!fmt->rgb && fmt->plane[0].channels == 1)
+        lfv_read_levels(fmt, gray, lfv_row(image, 0, y) + x * fmt->bytes, n);
+    else
+        for (int i = 0; i < n; i += PIECE)
+            read_mixed(fmt, gray + i, image, x + i, y, LFV_MIN(PIECE, n - i));
+}
+
+static void write_piece(const LFVFormat *fmt, int p, uint8_t *dst, const uint32_t *gray, int n)
+{
+    const LFVLayout *layout = &fmt->plane[p];
+    uint32_t levels[4 * PIECE];
+
+    for (int c = 0; c < layout->channels; c++) {
+        uint32_t neutral = lfv_black(fmt, layout->component[c]);
+
+        for (int i = 0; i < n; i++)
+            levels[i * layout->channels + c] = neutral ? neutral : gray[i];
+    }
+    lfv_write_levels(fmt, dst, levels, n * layout->channels);
+}
+
+void lfv_write_gray(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src, int y,
+                    const uint32_t *gray)
+{
+    for (int p = 0; p < fmt->nb_planes; p++) {
+        LFVExtent e = lfv_extent(fmt, p, dst->w, dst->h);
+        int row = y >> fmt->plane[p].log2_h;
+        uint8_t *out = lfv_row(dst, p, row);
+
+        if (row << fmt->plane[p].log2_h != y)
+            continue;
+        for (int x = 0; x < e.w; x += PIECE)
+            write_piece(fmt, p, out + x * e.pixel, gray + x, LFV_MIN(PIECE, e.w - x));
+        lfv_copy_other_channels(fmt, p, lfv_channels(fmt, p, 7), out, lfv_row(src, p, row), e.w);
+    }
+}

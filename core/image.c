@@ -1,0 +1,144 @@
+/*
+ * Pixel formats, pictures, and access to their rows.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <string.h>
+
+#include "border.h"
+#include "image.h"
+
+LFVExtent lfv_extent(const LFVFormat *fmt, int plane, int w, int h)
+{
+    const LFVLayout *layout = &fmt->plane[plane];
+    LFVExtent e = { .w = LFV_SHIFT_UP(w, layout->log2_w), .h = LFV_SHIFT_UP(h, layout->log2_h) };
+
+    e.pixel = layout->channels * fmt->bytes;
+    e.samples = e.w * layout->channels;
+    e.bytes = e.w * e.pixel;
+    return e;
+}
+
+int lfv_black(const LFVFormat *fmt, int component)
+{
+    return !fmt->rgb && (component == LFV_U || component == LFV_V) ? 1 << (fmt->depth - 1) : 0;
+}
+
+unsigned lfv_channels(const LFVFormat *fmt, int plane, unsigned planes)
+{
+    unsigned channels = 0;
+
+    for (int c = 0; c < fmt->plane[plane].channels; c++)
+        channels |= ((planes & 15) >> fmt->plane[plane].component[c] & 1) << c;
+    return channels;
+}
+
+LFVImage lfv_window(const LFVFormat *fmt, const LFVImage *image, int x, int y, int w, int h)
+{
+    LFVImage view = *image;
+
+    for (int p = 0; p < fmt->nb_planes; p++) {
+        const LFVLayout *layout = &fmt->plane[p];
+
+        view.data[p] = lfv_row(image, p, y >> layout->log2_h) +
+                       (x >> layout->log2_w) * layout->channels * fmt->bytes;
+    }
+    view.w = w;
+    view.h = h;
+    return view;
+}
+
+size_t lfv_image_layout(LFVImage *image, const LFVFormat *fmt, int w, int h, uint8_t *base)
+{
+    size_t size = 0;
+
+    *image = (LFVImage){ .w = w, .h = h };
+    for (int p = 0; p < fmt->nb_planes; p++) {
+        LFVExtent e = lfv_extent(fmt, p, w, h);
+
+        image->data[p] = base ? base + size : NULL;
+        image->pitch[p] = LFV_ALIGN(e.bytes, 128);
+        size += image->pitch[p] * e.h;
+    }
+    return size;
+}
+
+void lfv_copy_plane(const LFVFormat *fmt, int plane, const LFVImage *dst, const LFVImage *src)
+{
+    LFVExtent e = lfv_extent(fmt, plane, src->w, src->h);
+
+    for (int y = 0; y < e.h; y++)
+        memcpy(lfv_row(dst, plane, y), lfv_row(src, plane, y), e.bytes);
+}
+
+void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels, uint8_t *dst,
+                             const uint8_t *src, int n)
+{
+    int pixel = fmt->plane[plane].channels * fmt->bytes;
+
+    for (int b = 0; b < pixel; b++)
+        if (!(channels >> (b / fmt->bytes) & 1))
+            for (int i = b; i < n * pixel; i += pixel)
+                dst[i] = src[i];
+}
+
+LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
+                                       const uint8_t *restrict src, int n)
+{
+    uint32_t top = lfv_top(&fmt);
+
+    if (fmt.bytes == 1) {
+        for (int i = 0; i < n; i++)
+            levels[i] = src[i];
+    } else if (fmt.bytes == 2) {
+        for (ptrdiff_t i = 0; i < n; i++) {
+            uint16_t word;
+
+            memcpy(&word, src + 2 * i, 2);
+            levels[i] = (fmt.swapped ? __builtin_bswap16(word) : word) >> fmt.shift & top;
+        }
+    } else {
+        memcpy(levels, src, n * sizeof(*levels));
+    }
+}
+
+LFV_VECTORISED static void write_levels(LFVFormat fmt, uint8_t *restrict dst,
+                                        const uint32_t *restrict levels, int n)
+{
+    if (fmt.bytes == 1) {
+        for (int i = 0; i < n; i++)
+            dst[i] = levels[i];
+    } else if (fmt.bytes == 2) {
+        for (ptrdiff_t i = 0; i < n; i++) {
+            uint16_t word = levels[i] << fmt.shift;
+
+            word = fmt.swapped ? __builtin_bswap16(word) : word;
+            memcpy(dst + 2 * i, &word, 2);
+        }
+    } else {
+        memcpy(dst, levels, n * sizeof(*levels));
+    }
+}
+
+/* The clones are static, because compilers disagree on how to call one from another file. */
+void lfv_read_levels(const LFVFormat *fmt, uint32_t *levels, const uint8_t *src, int n)
+{
+    read_levels(*fmt, levels, src, n);
+}
+
+void lfv_write_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels, int n)
+{
+    write_levels(*fmt, dst, levels, n);
+}
+
+void lfv_extend_row(uint8_t *row, int n, int pixel, int left, int right, int border,
+                    const void *fill)
+{
+    for (int i = -left; i < right; i++) {
+        int x = i < 0 ? i : n + i;
+        int from = lfv_border_index(x, n, border);
+
+        memcpy(row + x * pixel, from < 0 ? fill : row + from * pixel, pixel);
+    }
+}

@@ -1,0 +1,36 @@
+/*
+ * Straight lines in whole numbers, so that both processors paint the same pixels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CORE_STROKE_H
+#define LFV_CORE_STROKE_H
+
+#include "common.h"
+
+/* Ends lie within these bounds, which keeps the products below in 31 bits. */
+#define LFV_STROKE_MIN (-8000)
+#define LFV_STROKE_MAX 24000
+
+typedef struct LFVStroke {
+    int16_t x0, y0, x1, y1;
+} LFVStroke;
+
+/** The brush is set down at steps 0 to this. */
+LFV_INLINE int lfv_stroke_steps(LFVStroke s)
+{
+    int dx = s.x1 - s.x0, dy = s.y1 - s.y0;
+
+    return LFV_MAX(LFV_MAX(LFV_MAX(dx, -dx), LFV_MAX(dy, -dy)), 1);
+}
+
+/** One coordinate of the first pixel of a square brush, at a step. */
+LFV_INLINE int lfv_stroke_at(int from, int to, int step, int steps, int thickness)
+{
+    int gone = (2 * step * (to > from ? to - from : from - to) + steps) / (2 * steps);
+
+    return (to > from ? from + gone : from - gone) - (thickness - 1) / 2;
+}
+
+#endif /* LFV_CORE_STROKE_H */

@@ -1,0 +1,113 @@
+/*
+ * Kernels and memory for launchers.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "launch.h"
+
+#define PROGRAMMATIC_STREAM_SERIALIZATION 6 /* a CUlaunchAttributeID */
+
+typedef struct LFVAllocation {
+    struct LFVAllocation *next;
+    CUdeviceptr device;
+    void *pinned;
+} LFVAllocation;
+
+CUfunction lfv_cuda_kernel(LFVTask *task, const LFVKernelImage *module, const char *format, ...)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+    CUfunction kernel = NULL;
+    char name[64];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(name, sizeof(name), format, args);
+    va_end(args);
+    if (!lfv_cuda_failed(task))
+        c->status = lfv_device_kernel(c->device, &kernel, module, name, &task->error);
+    return kernel;
+}
+
+void lfv_cuda_launch(LFVTask *task, CUfunction kernel, LFVGrid grid, const void *args)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+    const LFVDevice *dev = c->device;
+    void *params[] = { (void *)args };
+
+    if (!grid.w || !grid.h || c->status < 0)
+        return;
+    /* Kernels of this generation wait for their turn themselves, so they may start early. */
+    if (dev->arch >= 90 && dev->driver.cuLaunchKernelEx) {
+        LFVLaunchAttribute early = { PROGRAMMATIC_STREAM_SERIALIZATION, { 1 } };
+        LFVLaunchConfig config = {
+            { grid.w, grid.h, 1 }, { grid.threads, 1, 1 }, grid.shared, dev->stream, &early, 1,
+        };
+
+        c->status =
+            LFV_CU_EXTRA(&dev->driver, &task->error, cuLaunchKernelEx, &config, kernel, params, NULL);
+    } else {
+        LFV_TASK_CU(task, cuLaunchKernel, kernel, grid.w, grid.h, 1, grid.threads, 1, 1, grid.shared,
+                    dev->stream, params, NULL);
+    }
+}
+
+static LFVAllocation *new_allocation(LFVTask *task)
+{
+    LFVAllocation *a = lfv_task_alloc(task, 1, sizeof(*a));
+
+    if (!a || lfv_cuda_failed(task))
+        return NULL;
+    a->next = lfv_cuda(task)->allocations;
+    lfv_cuda(task)->allocations = a;
+    return a;
+}
+
+CUdeviceptr lfv_cuda_alloc(LFVTask *task, size_t size)
+{
+    LFVAllocation *a = size ? new_allocation(task) : NULL;
+
+    if (!a)
+        return 0;
+    LFV_TASK_CU(task, cuMemAlloc, &a->device, size);
+    LFV_TASK_CU(task, cuMemsetD8Async, a->device, 0, size, lfv_cuda(task)->device->stream);
+    return a->device;
+}
+
+CUdeviceptr lfv_cuda_upload(LFVTask *task, const void *data, size_t size)
+{
+    CUdeviceptr memory = lfv_cuda_alloc(task, size);
+
+    /* From pageable memory, the call returns once data has been read. */
+    LFV_TASK_CU(task, cuMemcpyHtoDAsync, memory, data, size, lfv_cuda(task)->device->stream);
+    return memory;
+}
+
+void *lfv_cuda_alloc_pinned(LFVTask *task, size_t size)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+    LFVAllocation *a = new_allocation(task);
+
+    if (!a)
+        return NULL;
+    c->status = LFV_CU_EXTRA(&c->device->driver, &task->error, cuMemAllocHost, &a->pinned, size);
+    if (a->pinned)
+        memset(a->pinned, 0, size);
+    return a->pinned;
+}
+
+void lfv_cuda_free_all(LFVTask *task)
+{
+    const LFVDriver *driver = &lfv_cuda(task)->device->driver;
+
+    for (const LFVAllocation *a = lfv_cuda(task)->allocations; a; a = a->next) {
+        if (a->device)
+            driver->cu->cuMemFree(a->device);
+        if (a->pinned)
+            driver->cuMemFreeHost(a->pinned);
+    }
+}

@@ -1,0 +1,153 @@
+/*
+ * Describes images to kernels, and launches the two kernels that need nothing more.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "planes.h"
+
+uint32_t lfv_cuda_word(const LFVFormat *fmt, int plane, const uint32_t *samples)
+{
+    uint32_t word = 0;
+
+    for (int i = 0; i < 4 / fmt->bytes; i++)
+        word |= samples[i % fmt->plane[plane].channels] << 8 * fmt->bytes * i;
+    return word;
+}
+
+LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int p, const LFVImage *dst, const LFVImage *src,
+                              int planes)
+{
+    const LFVFormat *fmt = &task->fmt;
+    LFVExtent e = lfv_extent(fmt, p, src->w, src->h);
+    uintptr_t from = (uintptr_t)src->data[p], to = (uintptr_t)dst->data[p];
+    int aligned = !((src->pitch[p] | dst->pitch[p] | (from ^ to)) & 15) && !(from % e.pixel);
+    int x0 = aligned ? (int)(from & 15) : 0;
+    unsigned channels = lfv_channels(fmt, p, planes);
+    uint32_t black[4] = { 0 }, kept[4] = { 0 };
+
+    for (int c = 0; c < fmt->plane[p].channels; c++) {
+        black[c] = lfv_black(fmt, fmt->plane[p].component[c]) << fmt->shift;
+        kept[c] = channels >> c & 1 ? 0 : UINT32_MAX >> (32 - 8 * fmt->bytes);
+    }
+    return (LFVKernelPlane){
+        .src = from - x0,
+        .dst = to - x0,
+        .src_pitch = (int32_t)src->pitch[p],
+        .dst_pitch = (int32_t)dst->pitch[p],
+        .x0 = x0,
+        .x1 = x0 + e.bytes,
+        .whole0 = aligned ? LFV_ALIGN(x0, 16) : 0,
+        .whole1 = aligned ? (x0 + e.bytes) & ~15 : 0,
+        .h = e.h,
+        .log2_pixel = e.pixel / 2,
+        .fill = lfv_cuda_word(fmt, p, black),
+        .keep = lfv_cuda_word(fmt, p, kept),
+        .index = p,
+    };
+}
+
+void lfv_cuda_unalign(LFVKernelPlane *plane)
+{
+    if (!plane->x0)
+        return;
+    plane->src += plane->x0;
+    plane->dst += plane->x0;
+    plane->x1 -= plane->x0;
+    plane->x0 = plane->whole0 = plane->whole1 = 0;
+}
+
+LFVStack lfv_stack_begin(const LFVTask *task, LFVKernelFrame *frame, int border, int threads)
+{
+    const LFVFormat *fmt = &task->fmt;
+
+    *frame = (LFVKernelFrame){ .border = border, .depth = fmt->depth, .shift = fmt->shift };
+    frame->valid = fmt->bytes == 2 ? (lfv_top(fmt) << fmt->shift) * 0x10001u : UINT32_MAX;
+    for (int i = 0; i < LFV_MAX_PLANES; i++)
+        frame->plane[i].first_row = INT32_MAX;
+    return (LFVStack){ .frame = frame, .grid.threads = threads };
+}
+
+int lfv_stack_add_rows(LFVStack *stack, const LFVKernelPlane *plane, int w, int h, int rows)
+{
+    stack->frame->plane[stack->count] = *plane;
+    stack->frame->plane[stack->count].first_row = stack->grid.h;
+    stack->grid.w = LFV_MAX(stack->grid.w, LFV_DIV_UP(plane->x1, w));
+    stack->grid.h += LFV_DIV_UP(rows, h);
+    return stack->count++;
+}
+
+int lfv_stack_add(LFVStack *stack, const LFVKernelPlane *plane, int w, int h)
+{
+    return lfv_stack_add_rows(stack, plane, w, h, plane->h);
+}
+
+void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image)
+{
+    int w = task->w + 4 * LFV_SLACK;
+    CUdeviceptr memory = lfv_cuda_alloc(task, lfv_image_layout(image, &task->fmt, w, task->h, NULL));
+
+    lfv_image_layout(image, &task->fmt, w, task->h, (uint8_t *)(uintptr_t)memory);
+}
+
+LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVImage *like)
+{
+    LFVImage view = *image;
+
+    for (int p = 0; p < task->fmt.nb_planes && view.data[p]; p++)
+        view.data[p] += (uintptr_t)like->data[p] & 15;
+    view.w = like->w;
+    return view;
+}
+
+void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *src, int planes)
+{
+    LFVKernelFrame frame;
+    LFVStack stack = lfv_stack_begin(task, &frame, 0, LFV_POINT_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVKernelPlane plane;
+
+        if (lfv_channels(&task->fmt, p, planes))
+            continue;
+        plane = lfv_cuda_plane(task, p, dst, src, 0);
+        plane.keep = 0;
+        if (plane.whole1) {
+            lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+        } else {
+            /* The driver is better at shifting bytes, as a moving window needs. */
+            CUDA_MEMCPY2D copy = {
+                .srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                .srcDevice = (uintptr_t)src->data[p],
+                .srcPitch = src->pitch[p],
+                .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                .dstDevice = (uintptr_t)dst->data[p],
+                .dstPitch = dst->pitch[p],
+                .WidthInBytes = plane.x1 - plane.x0,
+                .Height = plane.h,
+            };
+
+            LFV_TASK_CU(task, cuMemcpy2DAsync, &copy, lfv_cuda(task)->device->stream);
+        }
+    }
+    lfv_cuda_launch(task, lfv_cuda(task)->copy, stack.grid, &frame);
+}
+
+CUfunction lfv_cuda_subtract_kernel(LFVTask *task)
+{
+    return lfv_cuda_kernel(task, lfv_module_point, "subtract_%d", task->fmt.bytes);
+}
+
+void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub)
+{
+    LFVSubtractArgs args = { .reversed = sub->reversed, .offset = sub->offset };
+    LFVStack stack = lfv_stack_begin(task, &args.frame, 0, LFV_POINT_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, sub->image, sub->other, sub->planes);
+
+        if (~plane.keep)
+            lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+    }
+    lfv_cuda_launch(task, kernel, stack.grid, &args);
+}

@@ -1,0 +1,68 @@
+/*
+ * The threshold and the region, as kernels take them.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <math.h>
+
+#include "core/otsu.h"
+#include "selection.h"
+
+void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
+                                CUdeviceptr level)
+{
+    cs->sel = sel;
+    cs->spans = lfv_cuda_upload(task, sel->spans, task->h * sizeof(*sel->spans));
+    if (!sel->otsu)
+        return;
+    cs->level = level;
+    cs->histogram = lfv_cuda_alloc(task, sizeof(uint32_t) << task->fmt.depth);
+    cs->count = lfv_cuda_kernel(task, lfv_module_otsu, "histogram_%d", lfv_gray_pixel(task));
+    cs->otsu = lfv_cuda_kernel(task, lfv_module_otsu, "otsu");
+}
+
+LFVGrid lfv_cuda_scan_grid(const LFVKernelGray *gray)
+{
+    return (LFVGrid){ LFV_DIV_UP(gray->x_end - gray->x, LFV_SCAN_W),
+                      LFV_DIV_UP(gray->y_end - gray->y, LFV_SCAN_H), LFV_SCAN_THREADS, 0 };
+}
+
+static void queue_otsu(LFVTask *task, const LFVCudaSelection *cs, const LFVKernelPlane *plane,
+                       const LFVKernelGray *gray)
+{
+    LFVGrid grid = lfv_cuda_scan_grid(gray);
+    LFVScanArgs args = { .plane = *plane, .gray = *gray, .out = cs->histogram, .across = grid.w };
+    int levels = gray->top + 1, threads = LFV_MIN(levels, LFV_OTSU_THREADS);
+
+    grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
+    grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
+    lfv_cuda_launch(task, cs->count, grid, &args);
+    grid = (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH + threads * (int)sizeof(LFVSplit) };
+    lfv_cuda_launch(task, cs->otsu, grid, &args);
+}
+
+LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
+                                       const LFVKernelPlane *plane)
+{
+    static const uint32_t shares[LFV_PAD + 1] = { LFV_GRAY_G, LFV_GRAY_B, LFV_GRAY_R };
+    const LFVSelection *sel = cs->sel;
+    LFVKernelGray gray = { .top = lfv_top(&task->fmt), .shift = task->fmt.shift };
+
+    for (int c = 0; c < task->fmt.plane[0].channels; c++)
+        gray.shares[c / 2] |= shares[task->fmt.plane[0].component[c]] << c % 2 * 16;
+    if (!sel)
+        return gray;
+    gray.spans = cs->spans;
+    gray.level_at = cs->level;
+    gray.level = (int)floor(sel->threshold);
+    gray.invert = sel->invert;
+    gray.weight = sel->weight;
+    gray.x = (plane->x0 + (sel->x << plane->log2_pixel)) & ~15;
+    gray.x_end = plane->x0 + ((sel->x + sel->w) << plane->log2_pixel);
+    gray.y = sel->y;
+    gray.y_end = sel->y + sel->h;
+    if (sel->otsu)
+        queue_otsu(task, cs, plane, &gray);
+    return gray;
+}
