@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <errno.h>
 #include <math.h>
 
 #include "background.h"
@@ -16,8 +15,6 @@ static int plan_background(LFVTask *task, const void *arg)
     const LFVBackgroundParams *par = arg;
     LFVBackgroundPlan *plan = task->plan;
 
-    if (!(par->rate >= 0 && par->rate <= 1))
-        return lfv_fail(&task->error, EINVAL, "rate: %g is not from 0 to 1", par->rate);
     plan->rate = (int32_t)lrint(ldexp(par->rate, LFV_RATE_BITS));
     return 0;
 }

@@ -30,8 +30,6 @@ static int plan_binarize(LFVTask *task, const void *arg)
     if (par->window && !(par->window & 1))
         return lfv_fail(&task->error, EINVAL, "window: %d is not an odd number up to %d",
                         par->window, LFV_MAX_WINDOW);
-    if (!isfinite(par->offset))
-        return lfv_fail(&task->error, EINVAL, "offset: not a finite number");
     if (par->upper && !lfv_is_word(par->upper, "none") &&
         (ret = lfv_parse_level(task, "upper", par->upper, &upper)) < 0)
         return ret;

@@ -22,8 +22,8 @@ typedef struct Pass {
     LFVGate gate;
 } Pass;
 
-#define FOR_EACH_RUN(plan, y, i)                                               \
-    for (int y = (plan)->sel.y; y < (plan)->sel.y + (plan)->sel.h; y++)        \
+#define FOR_EACH_RUN(plan, y, i)                                        \
+    for (int y = (plan)->sel.y; y < (plan)->sel.y + (plan)->sel.h; y++) \
         for (uint32_t i = y * (plan)->most_runs, end = i + (plan)->nb_runs[y]; i < end; i++)
 
 static int plan_blobs(LFVTask *task, const void *arg)

@@ -21,7 +21,8 @@ typedef struct Pass {
     int plane;
 } Pass;
 
-/* In each of these, tap k weighs in[k] + start. Values travel as 32-bit words, whatever their type. */
+/* In each of these, tap k weighs in[k] + start. Values travel as 32-bit words, whatever their type.
+ */
 LFV_VECTORISED static void weigh_16(uint32_t *restrict out, const uint32_t *const *in, int start,
                                     int n, const LFVTaps *taps)
 {
@@ -52,26 +53,26 @@ LFV_VECTORISED static void weigh_16(uint32_t *restrict out, const uint32_t *cons
 
 typedef float __attribute__((may_alias)) AliasedFloat;
 
-#define DEFINE_WEIGH(name, Value, Tap, Sum, first, last)                                        \
-    LFV_VECTORISED static void name(uint32_t *restrict out, const uint32_t *const *in,          \
-                                    int start, int n, const LFVTaps *taps)                      \
-    {                                                                                           \
-        const Tap *tap = taps->tap;                                                             \
-                                                                                                \
-        for (int x = 0; x < n; x += BLOCK) {                                                    \
-            Sum sum[BLOCK];                                                                     \
-                                                                                                \
-            for (int i = 0; i < BLOCK; i++)                                                     \
-                sum[i] = (Sum)(first);                                                          \
-            for (int k = 0; k < taps->count; k++) {                                             \
-                const Value *a = (const Value *)in[k] + start + x;                              \
-                                                                                                \
-                for (int i = 0; i < BLOCK; i++)                                                 \
-                    sum[i] += (Sum)tap[k] * a[i];                                               \
-            }                                                                                   \
-            for (int i = 0; i < BLOCK; i++)                                                     \
-                ((Value *)out)[x + i] = (Value)(last);                                          \
-        }                                                                                       \
+#define DEFINE_WEIGH(name, Value, Tap, Sum, first, last)                                          \
+    LFV_VECTORISED static void name(uint32_t *restrict out, const uint32_t *const *in, int start, \
+                                    int n, const LFVTaps *taps)                                   \
+    {                                                                                             \
+        const Tap *tap = taps->tap;                                                               \
+                                                                                                  \
+        for (int x = 0; x < n; x += BLOCK) {                                                      \
+            Sum sum[BLOCK];                                                                       \
+                                                                                                  \
+            for (int i = 0; i < BLOCK; i++)                                                       \
+                sum[i] = (Sum)(first);                                                            \
+            for (int k = 0; k < taps->count; k++) {                                               \
+                const Value *a = (const Value *)in[k] + start + x;                                \
+                                                                                                  \
+                for (int i = 0; i < BLOCK; i++)                                                   \
+                    sum[i] += (Sum)tap[k] * a[i];                                                 \
+            }                                                                                     \
+            for (int i = 0; i < BLOCK; i++)                                                       \
+                ((Value *)out)[x + i] = (Value)(last);                                            \
+        }                                                                                         \
     }
 
 DEFINE_WEIGH(weigh_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)

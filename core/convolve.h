@@ -66,11 +66,13 @@ extern const LFVOp lfv_op_gaussian, lfv_op_scalespace, lfv_op_separable;
 int lfv_scalespace_outputs(const LFVScalespaceParams *params, LFVError *err);
 
 /** Turns scale i into output i of a DoG, given the next scale. */
-static inline LFVSubtraction lfv_dog_step(const LFVTask *task, const LFVImage *scale, const LFVImage *next, int i)
+static inline LFVSubtraction lfv_dog_step(const LFVTask *task, const LFVImage *scale,
+                                          const LFVImage *next, int i)
 {
     const LFVConvolvePlan *plan = task->plan;
 
-    return (LFVSubtraction){ scale, next, !plan->rising[i], 1 << (task->fmt.depth - 1), plan->planes };
+    return (LFVSubtraction){ scale, next, !plan->rising[i], 1 << (task->fmt.depth - 1),
+                             plan->planes };
 }
 
 int lfv_convolve_prepare(LFVTask *task);

@@ -148,11 +148,6 @@ static int plan_separable(LFVTask *task, const void *arg)
     if ((ret = parse_taps(&row, "row", par->row, "anchor_x", par->anchor_x, err)) < 0 ||
         (ret = parse_taps(&column, "column", par->column, "anchor_y", par->anchor_y, err)) < 0)
         return ret;
-    if (!(fabs(par->scale) <= 1e15))
-        return lfv_fail(err, EINVAL, "scale: %g is not from -1e15 to 1e15", par->scale);
-    if (!(fabs(par->bias) <= LFV_MAX_BIAS))
-        return lfv_fail(err, EINVAL, "bias: %g is not from %d to %d", par->bias, -LFV_MAX_BIAS,
-                        LFV_MAX_BIAS);
     scale_taps(&column, par->scale);
 
     /* Each tap of 30 bits is off by up to gain * 2^(depth - 30) levels. Whole taps are exact. */
@@ -180,12 +175,12 @@ static int plan_separable(LFVTask *task, const void *arg)
     return ret;
 }
 
-#define CONVOLVE_OP(op, floats)                                                         \
-    const LFVOp lfv_op_##op = { .name = #op,                                            \
-                                .plan_size = sizeof(LFVConvolvePlan),                   \
-                                .takes_float = (floats),                                \
-                                .plan = plan_##op,                                      \
-                                .prepare = lfv_convolve_prepare,                        \
+#define CONVOLVE_OP(op, floats)                                       \
+    const LFVOp lfv_op_##op = { .name = #op,                          \
+                                .plan_size = sizeof(LFVConvolvePlan), \
+                                .takes_float = (floats),              \
+                                .plan = plan_##op,                    \
+                                .prepare = lfv_convolve_prepare,      \
                                 .run = lfv_convolve_run }
 
 CONVOLVE_OP(gaussian, 1);

@@ -9,7 +9,8 @@
 
 #include "image.h"
 
-void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y, int n);
+void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y,
+                   int n);
 
 /** Writes row y of dst as a gray picture: chroma is neutral, and alpha is that of src. */
 void lfv_write_gray(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src, int y,

@@ -2,8 +2,8 @@
  * Dilation and erosion in C, a strip of rows at a time.
  *
  * The strip is folded onto itself until each sample is the extreme of 2^n samples downwards. Two
- * such samples cover a chord, so the cost follows the mask's width, and the logarithm of its height.
- * A rectangle is folded sideways too.
+ * such samples cover a chord, so the cost follows the mask's width, and the logarithm of its
+ * height. A rectangle is folded sideways too.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -24,26 +24,26 @@ typedef struct Pass {
 } Pass;
 
 /* dst = the extreme of a, b and c. They may overlap dst if none of them starts before it. */
-#define DEFINE_EXTREME(name, Type, PICK)                                                     \
-    LFV_VECTORISED static void name(uint8_t *dst, const uint8_t *a, const uint8_t *b,        \
-                                    const uint8_t *c, size_t bytes)                          \
-    {                                                                                        \
-        typedef Type __attribute__((may_alias)) Sample;                                      \
-                                                                                             \
-        for (size_t at = 0; at < bytes; at += BLOCK) {                                       \
-            const Sample *x = (const Sample *)(a + at), *y = (const Sample *)(b + at);       \
-            const Sample *z = (const Sample *)(c + at);                                      \
-            Type best[BLOCK / sizeof(Type)];                                                 \
-                                                                                             \
-            for (size_t i = 0; i < BLOCK / sizeof(Type); i++) {                              \
-                Type u = x[i], v = y[i], w = z[i];                                           \
-                                                                                             \
-                u = PICK(u, v);                                                              \
-                best[i] = PICK(u, w);                                                        \
-            }                                                                                \
-            for (size_t i = 0; i < BLOCK / sizeof(Type); i++)                                \
-                ((Sample *)(dst + at))[i] = best[i];                                         \
-        }                                                                                    \
+#define DEFINE_EXTREME(name, Type, PICK)                                               \
+    LFV_VECTORISED static void name(uint8_t *dst, const uint8_t *a, const uint8_t *b,  \
+                                    const uint8_t *c, size_t bytes)                    \
+    {                                                                                  \
+        typedef Type __attribute__((may_alias)) Sample;                                \
+                                                                                       \
+        for (size_t at = 0; at < bytes; at += BLOCK) {                                 \
+            const Sample *x = (const Sample *)(a + at), *y = (const Sample *)(b + at); \
+            const Sample *z = (const Sample *)(c + at);                                \
+            Type best[BLOCK / sizeof(Type)];                                           \
+                                                                                       \
+            for (size_t i = 0; i < BLOCK / sizeof(Type); i++) {                        \
+                Type u = x[i], v = y[i], w = z[i];                                     \
+                                                                                       \
+                u = PICK(u, v);                                                        \
+                best[i] = PICK(u, w);                                                  \
+            }                                                                          \
+            for (size_t i = 0; i < BLOCK / sizeof(Type); i++)                          \
+                ((Sample *)(dst + at))[i] = best[i];                                   \
+        }                                                                              \
     }
 
 DEFINE_EXTREME(min_8, uint8_t, LFV_MIN)

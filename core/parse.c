@@ -141,8 +141,8 @@ int lfv_parse_mask(const char *option, const char *text, LFVMask *mask, LFVError
         }
         if (!w || (mask->h && w != mask->w))
             return lfv_fail(err, EINVAL,
-                            "%s: row %d has %d entries; all rows must have the same length",
-                            option, mask->h + 1, w);
+                            "%s: row %d has %d entries; all rows must have the same length", option,
+                            mask->h + 1, w);
         mask->w = w;
         mask->h++;
     }

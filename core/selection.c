@@ -57,7 +57,8 @@ static int plan_region(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
     if (!sel->spans)
         return -ENOMEM;
     for (int y = sel->y; y < sel->y + sel->h; y++) {
-        int margin = par->roi_shape == LFV_REGION_ELLIPSE ? ellipse_margin(y - par->roi_y, w, h) : 0;
+        int margin =
+            par->roi_shape == LFV_REGION_ELLIPSE ? ellipse_margin(y - par->roi_y, w, h) : 0;
         int x0 = LFV_MAX(par->roi_x + margin, 0), x1 = LFV_MIN(par->roi_x + w - margin, task->w);
 
         if (x0 < x1)

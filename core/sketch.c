@@ -80,7 +80,8 @@ static void add_ellipse(LFVSketch *sketch, const LFVResult *result, const LFVObj
         lfv_unit_vector((double)i / ELLIPSE_SIDES, &u, &v);
         u *= 2 * o->major;
         v *= 2 * o->minor;
-        p = to_frame(sketch, result, o->x + u * axis.x - v * axis.y, o->y + u * axis.y + v * axis.x);
+        p = to_frame(sketch, result, o->x + u * axis.x - v * axis.y,
+                     o->y + u * axis.y + v * axis.x);
         if (i)
             line(sketch, last.x, last.y, p.x, p.y);
         last = p;
@@ -151,7 +152,8 @@ static void extend_trails(LFVSketch *sketch, const LFVResult *result)
         const LFVObject *o = &result->objects[i];
         Sighting here = { o->id, to_frame(sketch, result, o->x, o->y) };
         const Sighting *last =
-            before->count ? bsearch(&here, before->items, before->count, sizeof(here), by_id) : NULL;
+            before->count ? bsearch(&here, before->items, before->count, sizeof(here), by_id)
+                          : NULL;
 
         if (last) {
             Step step = { sketch->frame, stroke(last->at.x, last->at.y, here.at.x, here.at.y) };

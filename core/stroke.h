@@ -20,9 +20,11 @@ typedef struct LFVStroke {
 /** The brush is set down at steps 0 to this. */
 LFV_INLINE int lfv_stroke_steps(LFVStroke s)
 {
-    int dx = s.x1 - s.x0, dy = s.y1 - s.y0;
+    /* Not as max(d, -d): ptxas 13.0 loses that sign in sm_90's maximum of three. */
+    int dx = LFV_MAX(s.x0, s.x1) - LFV_MIN(s.x0, s.x1),
+        dy = LFV_MAX(s.y0, s.y1) - LFV_MIN(s.y0, s.y1);
 
-    return LFV_MAX(LFV_MAX(LFV_MAX(dx, -dx), LFV_MAX(dy, -dy)), 1);
+    return LFV_MAX(LFV_MAX(dx, dy), 1);
 }
 
 /** One coordinate of the first pixel of a square brush, at a step. */

@@ -89,22 +89,24 @@ static double quantise_average(int32_t *q, const LFVRealTaps *taps, int scale, i
     return fmax(above, below);
 }
 
-static int average_scale(const LFVRealTaps *taps, int bits)
+static int average_scale(const LFVRealTaps *taps, int precision, int bits)
 {
     double largest = 0;
 
-    if (bits == 16)
+    if (precision == LFV_PRECISION_16)
         return 16;
     for (int i = 0; i < taps->count; i++)
         largest = fmax(largest, taps->tap[i]);
     return LFV_MIN(headroom(largest * 1.001, bits), 31);
 }
 
-/* Tries taps and a mid of this many bits. Beside the last rounding, 0.1 or 0.5 level is left. */
+/* Tries k->precision. Beside the last rounding, 0.1 or 0.5 level is left. */
 static int plan_average(LFVKernel *k, const LFVFormat *fmt, const LFVRealTaps *row,
-                        const LFVRealTaps *column, int bits)
+                        const LFVRealTaps *column)
 {
-    int row_scale = average_scale(row, bits), column_scale = average_scale(column, bits);
+    int bits = k->precision == LFV_PRECISION_24 ? 24 : 16;
+    int row_scale = average_scale(row, k->precision, bits),
+        column_scale = average_scale(column, k->precision, bits);
     int fraction = bits - fmt->depth;
     double error = quantise_average(k->row.tap, row, row_scale, bits) +
                    quantise_average(k->column.tap, column, column_scale, bits);
@@ -186,14 +188,11 @@ int lfv_kernel_plan(LFVTask *task, LFVKernel *k, const LFVRealTaps *row, const L
         store_reals(&k->column, column, k->precision);
         return 0;
     }
-    if (average && plan_average(k, fmt, row, column, 16)) {
-        k->precision = LFV_PRECISION_16;
-    } else if (average && plan_average(k, fmt, row, column, 24)) {
-        k->precision = LFV_PRECISION_24;
-    } else {
-        k->precision = LFV_PRECISION_32;
+    k->precision = average ? LFV_PRECISION_16 : LFV_PRECISION_32;
+    while (k->precision < LFV_PRECISION_32 && !plan_average(k, fmt, row, column))
+        k->precision++;
+    if (k->precision == LFV_PRECISION_32)
         plan_signed(k, fmt, row, column);
-    }
     finish_integers(&k->row, 0);
     finish_integers(&k->column, bias);
     return 0;

@@ -25,7 +25,10 @@ typedef struct LFVOp {
     const char *name;
     size_t plan_size;
     int takes_float;
-    /** Checks the parameters and fills task->plan, which keeps no pointer into them. */
+    /**
+     * Checks the parameters and fills task->plan, which keeps no pointer into them. That each plain
+     * number lies in the range of its option is the caller's to see to.
+     */
     int (*plan)(LFVTask *task, const void *params);
     /** Set if plan() alone can change a running task, whose state then survives the change. */
     int replans_in_place;
@@ -116,7 +119,7 @@ static inline LFVExtent lfv_task_extent(const LFVTask *task, int plane)
     return lfv_extent(&task->fmt, plane, task->w, task->h);
 }
 
-/** Runs nothing: a task of this kind serves lfv_task_copy() alone. */
+/** Copies the job's source, which may be any window of the task's picture. */
 extern const LFVOp lfv_op_copy;
 
 #endif /* LFV_CORE_TASK_H */

@@ -28,7 +28,8 @@ static void carry_over(LFVTracker *tracker, const LFVResult *result, int64_t old
         if (tracker->w != result->w || tracker->h != result->h) {
             double sx = (double)result->w / tracker->w, sy = (double)result->h / tracker->h;
 
-            t.position = (LFVPoint){ (t.position.x + 0.5) * sx - 0.5, (t.position.y + 0.5) * sy - 0.5 };
+            t.position =
+                (LFVPoint){ (t.position.x + 0.5) * sx - 0.5, (t.position.y + 0.5) * sy - 0.5 };
             t.velocity = (LFVPoint){ t.velocity.x * sx, t.velocity.y * sy };
         }
         if (t.seen >= oldest)

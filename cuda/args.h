@@ -39,7 +39,7 @@ typedef struct LFVKernelFrame {
 /* Convolution in one pass. A kernel of span n reaches 16 n - 8 samples to each side. */
 #define LFV_BLUR_THREADS         128
 #define LFV_BLUR_W               128 /* samples */
-#define LFV_BLUR_H(bytes, n)     ((bytes) * (n) < 4 ? 64 : 48)
+#define LFV_BLUR_H(bytes, n)     ((n) == 1 ? 32 : (bytes) == 1 ? 128 : 48)
 #define LFV_BLUR_REACH(n)        (16 * (n)-8)
 #define LFV_BLUR_PITCH(bytes, n) ((bytes) * (LFV_BLUR_W + 32 * ((n) | 1)))
 #define LFV_BLUR_ROWS(bytes, n)  (LFV_BLUR_H(bytes, n) + 2 * LFV_BLUR_REACH(n))
@@ -55,17 +55,18 @@ typedef struct LFVBlurArgs {
 } LFVBlurArgs;
 
 /* Convolution in two passes, on the matrix units (banded) or without them (direct). */
-#define LFV_PASS_THREADS      256
-#define LFV_BANDED_W          128 /* samples of a row pass */
-#define LFV_BANDED_H          32
-#define LFV_BANDED_SEGMENT    8 /* chunks of 32 taps in shared memory at once */
-#define LFV_BANDED_PITCH      (LFV_BANDED_W + 32 * LFV_BANDED_SEGMENT + 32)
-#define LFV_BANDED_COLUMNS_W  32
-#define LFV_BANDED_COLUMNS_H  128
-#define LFV_BANDED_CELL_BYTES 768 /* 16x16 samples of three digits */
-#define LFV_DIRECT_W          256
-#define LFV_DIRECT_COLUMNS_W  128
-#define LFV_DIRECT_COLUMNS_H  32
+#define LFV_PASS_THREADS          256
+#define LFV_BANDED_W              128 /* samples of a row pass */
+#define LFV_BANDED_H              32
+#define LFV_BANDED_SEGMENT        8 /* chunks of 32 taps in shared memory at once */
+#define LFV_BANDED_PITCH          (LFV_BANDED_W + 32 * LFV_BANDED_SEGMENT + 32)
+#define LFV_BANDED_COLUMNS_W      32
+#define LFV_BANDED_COLUMNS_H      128
+#define LFV_BANDED_CELL           256 /* bytes in one digit of 16x16 samples */
+#define LFV_BANDED_GROUPS(chunks) (LFV_BANDED_COLUMNS_H / 16 + 2 * (chunks)-1)
+#define LFV_DIRECT_W              256
+#define LFV_DIRECT_COLUMNS_W      128
+#define LFV_DIRECT_COLUMNS_H      32
 
 typedef struct LFVPassTaps {
     uint64_t taps;
@@ -104,7 +105,15 @@ typedef struct LFVRectArgs {
     int32_t w, h, left, up; ///< in pixels
 } LFVRectArgs;
 
-/* Morphology with any mask, which is cut into cells. A warp's last word only feeds its neighbour. */
+/* Morphology with a 3x3 square about its centre. */
+#define LFV_SQUARE_THREADS 128
+#define LFV_SQUARE_W       256
+#define LFV_SQUARE_ROWS    4 /* for each thread */
+#define LFV_SQUARE_H       (LFV_SQUARE_THREADS / 16 * LFV_SQUARE_ROWS)
+#define LFV_SQUARE_PITCH   (LFV_SQUARE_W + 32)
+
+/* Morphology with any mask, which is cut into cells. A warp's last word only feeds its neighbour.
+ */
 #define LFV_CHORD_THREADS 256
 #define LFV_CHORD_W       124
 #define LFV_CHORD_H       64
@@ -142,8 +151,8 @@ typedef struct LFVKernelGray {
     uint64_t level_at; ///< where Otsu's level is, or 0 to take level
     int32_t level, invert, weight;
     int32_t top, shift;
-    uint32_t shares[2];   ///< of each byte of an RGB pixel, 16 bits each
-    int32_t x, y, y_end;  ///< the region's box, from a chunk's start
+    uint32_t shares[2];  ///< of each byte of an RGB pixel, 16 bits each
+    int32_t x, y, y_end; ///< the region's box, from a chunk's start
     int32_t x_end;
 } LFVKernelGray;
 
@@ -151,7 +160,7 @@ typedef struct LFVKernelGray {
 typedef struct LFVMapArgs {
     LFVKernelFrame frame;
     LFVKernelGray gray;
-    uint64_t table; ///< the estimate, or the column sums
+    uint64_t table;      ///< the estimate, or the column sums
     int32_t table_pitch; ///< in pixels
     int32_t upper;
     int32_t window, strip;

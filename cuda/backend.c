@@ -27,16 +27,11 @@ static const struct {
     const LFVOp *op;
     const LFVLauncher *launcher;
 } launchers[] = {
-    { &lfv_op_gaussian, &lfv_launcher_convolve },
-    { &lfv_op_scalespace, &lfv_launcher_convolve },
-    { &lfv_op_separable, &lfv_launcher_convolve },
-    { &lfv_op_morphology, &lfv_launcher_morphology },
-    { &lfv_op_binarize, &lfv_launcher_binarize },
-    { &lfv_op_background, &lfv_launcher_background },
-    { &lfv_op_centroid, &lfv_launcher_centroid },
-    { &lfv_op_blobs, &lfv_launcher_blobs },
-    { &lfv_op_draw, &lfv_launcher_draw },
-    { &lfv_op_copy, &launcher_copy },
+    { &lfv_op_gaussian, &lfv_launcher_convolve },  { &lfv_op_scalespace, &lfv_launcher_convolve },
+    { &lfv_op_separable, &lfv_launcher_convolve }, { &lfv_op_morphology, &lfv_launcher_morphology },
+    { &lfv_op_binarize, &lfv_launcher_binarize },  { &lfv_op_background, &lfv_launcher_background },
+    { &lfv_op_centroid, &lfv_launcher_centroid },  { &lfv_op_blobs, &lfv_launcher_blobs },
+    { &lfv_op_draw, &lfv_launcher_draw },          { &lfv_op_copy, &launcher_copy },
 };
 
 static int enter(LFVTask *task)

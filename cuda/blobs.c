@@ -34,7 +34,8 @@ static void prepare(LFVTask *task, void *state)
     LFVBlobsArgs *a = &s->args;
 
     lfv_mailbox_prepare(task, &s->box, sizeof(LFVBlobList) + plan->max_blobs * sizeof(LFVBlobSums));
-    lfv_cuda_selection_prepare(task, &s->selection, sel, s->box.device + offsetof(LFVBlobList, level));
+    lfv_cuda_selection_prepare(task, &s->selection, sel,
+                               s->box.device + offsetof(LFVBlobList, level));
     s->order = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->order));
     a->bits = lfv_cuda_alloc(task, words * sizeof(uint32_t));
     a->parents = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
@@ -61,7 +62,8 @@ static void prepare(LFVTask *task, void *state)
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
-    const int threads = LFV_BLOBS_THREADS, each = sizeof(LFVBlobSums) / 8, head = sizeof(LFVBlobList) / 8;
+    const int threads = LFV_BLOBS_THREADS, each = sizeof(LFVBlobSums) / 8,
+              head = sizeof(LFVBlobList) / 8;
     const State *s = state;
     LFVBlobsArgs a = s->args;
     LFVGrid words, squares, ranks;
@@ -70,8 +72,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
     a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
     words = (LFVGrid){ LFV_DIV_UP(a.words * a.rows, threads), 1, threads, 0 };
-    squares = (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads, 0 };
-    ranks = (LFVGrid){ LFV_MIN(words.w, RANK_BLOCKS), 1, threads, (4 << LFV_RANK_BITS) + LFV_SCAN_SCRATCH + 8 };
+    squares =
+        (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads, 0 };
+    ranks = (LFVGrid){ LFV_MIN(words.w, RANK_BLOCKS), 1, threads,
+                       (4 << LFV_RANK_BITS) + LFV_SCAN_SCRATCH + 8 };
 
     lfv_cuda_launch(task, s->mask, words, &a);
     lfv_cuda_launch(task, s->merge, squares, &a);
@@ -83,13 +87,16 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     squares.shared = 16 * threads * sizeof(uint32_t);
     lfv_cuda_launch(task, s->moments, squares, &a);
     lfv_mailbox_send(task, &s->box,
-                     (LFVPublishArgs){ .count_at = a.list + offsetof(LFVBlobList, kept), .words = head, .each = each },
+                     (LFVPublishArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
+                                       .words = head,
+                                       .each = each },
                      head + each * (int)a.max_blobs);
 }
 
 static int ascending(const void *a, const void *b)
 {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
 static void collect(LFVTask *task, void *state)

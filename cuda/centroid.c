@@ -23,9 +23,11 @@ static void prepare(LFVTask *task, void *state)
     s->rows_at = sizeof(LFVCentroidSums) + sizeof(uint32_t) * LFV_ALIGN(task->w + LFV_SLACK, 2);
     s->size = s->rows_at + sizeof(uint32_t) * LFV_ALIGN(task->h, 2);
     lfv_mailbox_prepare(task, &s->box, s->size);
-    lfv_cuda_selection_prepare(task, &s->selection, &plan->sel, s->box.device + offsetof(LFVCentroidSums, level));
+    lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
+                               s->box.device + offsetof(LFVCentroidSums, level));
     s->kernel = lfv_cuda_kernel(task, lfv_module_centroid, "centroid_%s_%d",
-                                plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted", lfv_gray_pixel(task));
+                                plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted",
+                                lfv_gray_pixel(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)

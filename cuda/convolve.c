@@ -19,11 +19,12 @@ enum Route {
 
 typedef struct Scale {
     int route;
-    int span; ///< of the blur kernel
+    int span;   ///< of the blur kernel
+    int digits; ///< of the banded kernels
     int reach[LFV_MAX_PLANES];
     CUdeviceptr taps[LFV_MAX_PLANES];
     LFVPassPlane pass[LFV_MAX_PLANES]; ///< mid is an offset
-    CUfunction kernel;  ///< the blur, or the row pass
+    CUfunction kernel;                 ///< the blur, or the row pass
     CUfunction columns;
 } Scale;
 
@@ -57,9 +58,13 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVKernel *ker
         reach = LFV_MAX(reach, LFV_MAX(across, reach_of(&kernel[p].column)));
     }
     scale->span = LFV_DIV_UP(reach + 8, 16);
-    if (precision > LFV_PRECISION_24 || dev->arch < 75 || dev->variant.no_matrix)
+    scale->digits = precision == LFV_PRECISION_24 ? 3 : 2;
+    /* Bytes need three digits only for the oddest of taps, so there is no kernel for that. */
+    if (precision > LFV_PRECISION_24 || scale->digits > task->fmt.bytes + 1 || dev->arch < 75 ||
+        dev->variant.no_matrix)
         scale->route = ROUTE_DIRECT;
-    else if (precision > LFV_PRECISION_16 || scale->span > 4 - task->fmt.bytes || dev->variant.two_pass)
+    else if (precision > LFV_PRECISION_16 || scale->span > 4 - task->fmt.bytes ||
+             dev->variant.two_pass)
         scale->route = ROUTE_BANDED;
     else
         scale->route = ROUTE_BLUR;
@@ -95,26 +100,30 @@ static void upload_band(LFVTask *task, LFVPassTaps *out, const LFVTaps *taps, LF
     uint8_t *fragments;
 
     band.chunks = LFV_DIV_UP(band.before + 16 + (taps->count - 1 - taps->anchor) * band.step, 32);
-    band.digits = 3;
     fragments = lfv_task_alloc(task, band.chunks * band.digits, LFV_FRAGMENT_BYTES);
     if (fragments)
-        out->taps = lfv_cuda_upload(task, fragments, lfv_fragments_write(fragments, taps, &band) - fragments);
+        out->taps = lfv_cuda_upload(task, fragments,
+                                    lfv_fragments_write(fragments, taps, &band) - fragments);
     out->chunks = band.chunks;
 }
 
 /* Each returns the bytes of mid. */
-static size_t prepare_banded(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p)
+static size_t prepare_banded(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p,
+                             int digits)
 {
     LFVExtent e = lfv_task_extent(task, p);
     int step = task->fmt.plane[p].channels;
 
-    upload_band(task, &pass->row, &k->row, (LFVBand){ .step = step, .before = LFV_ALIGN(k->row.anchor * step, 16) });
-    upload_band(task, &pass->column, &k->column, (LFVBand){ .down = 1, .step = 1, .before = k->column.anchor });
+    upload_band(
+        task, &pass->row, &k->row,
+        (LFVBand){ .digits = digits, .step = step, .before = LFV_ALIGN(k->row.anchor * step, 16) });
+    upload_band(task, &pass->column, &k->column,
+                (LFVBand){ .digits = digits, .down = 1, .step = 1, .before = k->column.anchor });
     pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_BANDED_W);
     pass->tile_pitch = LFV_BANDED_PITCH * task->fmt.bytes;
     pass->tile_rows = LFV_BANDED_H;
     pass->mid_rows = LFV_ALIGN(e.h + 32 * pass->column.chunks - 16, LFV_BANDED_H);
-    return (size_t)pass->mid_pitch * pass->mid_rows * 3;
+    return (size_t)pass->mid_pitch * pass->mid_rows * digits;
 }
 
 static size_t prepare_direct(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p)
@@ -135,18 +144,25 @@ static size_t prepare_passes(LFVTask *task, Scale *scale, const LFVKernel *kerne
 {
     int banded = scale->route == ROUTE_BANDED;
     int type = kernel->precision == LFV_PRECISION_DOUBLE ? 8 : task->fmt.bytes;
-    const LFVKernelImage *module = banded ? lfv_module_banded : lfv_module_direct;
     size_t size = 0;
 
-    scale->kernel = lfv_cuda_kernel(task, module, "%s_rows_%d", banded ? "banded" : "direct", type);
-    scale->columns = lfv_cuda_kernel(task, module, "%s_columns_%d", banded ? "banded" : "direct", type);
+    if (banded) {
+        scale->kernel =
+            lfv_cuda_kernel(task, lfv_module_banded, "banded_rows_%d_%d", type, scale->digits);
+        scale->columns =
+            lfv_cuda_kernel(task, lfv_module_banded, "banded_columns_%d_%d", type, scale->digits);
+    } else {
+        scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%d", type);
+        scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%d", type);
+    }
     FOR_EACH_PLANE (task, p) {
         LFVPassPlane *pass = &scale->pass[p];
 
         pass->row = pass_taps(&kernel[p].row);
         pass->column = pass_taps(&kernel[p].column);
         pass->mid = size;
-        size += (banded ? prepare_banded : prepare_direct)(task, pass, &kernel[p], p);
+        size += banded ? prepare_banded(task, pass, &kernel[p], p, scale->digits)
+                       : prepare_direct(task, pass, &kernel[p], p);
     }
     return size;
 }
@@ -185,7 +201,8 @@ static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVIm
 }
 
 /* Blurs as many of the next scales as can share one tile, and returns their number. */
-static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, const LFVImage *src, int left)
+static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, const LFVImage *src,
+                      int left)
 {
     const LFVConvolvePlan *plan = task->plan;
     LFVBlurArgs args = { .nb_outputs = 1 };
@@ -195,7 +212,8 @@ static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, co
         args.nb_outputs++;
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
-        int slot = lfv_stack_add(&stack, &plane, LFV_BLUR_W * task->fmt.bytes, LFV_BLUR_H(task->fmt.bytes, scale->span));
+        int slot = lfv_stack_add(&stack, &plane, LFV_BLUR_W * task->fmt.bytes,
+                                 LFV_BLUR_H(task->fmt.bytes, scale->span));
 
         for (int i = 0; i < args.nb_outputs; i++) {
             args.reach[slot] = LFV_MAX(args.reach[slot], scale[i].reach[p]);
@@ -203,7 +221,8 @@ static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, co
             args.output[i][slot].taps = scale[i].taps[p];
         }
     }
-    stack.grid.shared = LFV_BLUR_PITCH(task->fmt.bytes, scale->span) * LFV_BLUR_ROWS(task->fmt.bytes, scale->span);
+    stack.grid.shared =
+        LFV_BLUR_PITCH(task->fmt.bytes, scale->span) * LFV_BLUR_ROWS(task->fmt.bytes, scale->span);
     lfv_cuda_launch(task, scale->kernel, stack.grid, &args);
     return args.nb_outputs;
 }
@@ -223,9 +242,16 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
         int slot = lfv_stack_add_rows(&rows, &plane, bytes * (banded ? LFV_BANDED_W : LFV_DIRECT_W),
                                       pass.tile_rows, pass.mid_rows);
 
-        lfv_stack_add(&columns, &plane, bytes * (banded ? LFV_BANDED_COLUMNS_W : LFV_DIRECT_COLUMNS_W),
+        lfv_stack_add(&columns, &plane,
+                      bytes * (banded ? LFV_BANDED_COLUMNS_W : LFV_DIRECT_COLUMNS_W),
                       banded ? LFV_BANDED_COLUMNS_H : LFV_DIRECT_COLUMNS_H);
         rows.grid.shared = LFV_MAX(rows.grid.shared, pass.tile_pitch * pass.tile_rows);
+        if (banded) {
+            int groups = LFV_BANDED_GROUPS(LFV_MIN(pass.column.chunks, LFV_BANDED_SEGMENT));
+
+            columns.grid.shared =
+                LFV_MAX(columns.grid.shared, 2 * groups * scale->digits * LFV_BANDED_CELL);
+        }
         pass.mid += s->mid;
         first.pass[slot] = second.pass[slot] = pass;
     }

@@ -18,7 +18,9 @@ static void prepare(LFVTask *task, void *state)
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVDrawPlan *plan = task->plan;
-    LFVDrawArgs args = { .nb_planes = task->fmt.nb_planes, .w = task->w, .h = task->h, .thickness = plan->thickness };
+    LFVDrawArgs args = {
+        .nb_planes = task->fmt.nb_planes, .w = task->w, .h = task->h, .thickness = plan->thickness
+    };
 
     for (int p = 0; p < args.nb_planes; p++) {
         args.frame.plane[p] = lfv_cuda_plane(task, p, &job->dst[0], &job->dst[0], 0);
@@ -30,8 +32,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     for (int i = 0; i < job->nb_strokes; i += args.count) {
         args.count = LFV_MIN(job->nb_strokes - i, LFV_DRAW_STROKES);
         memcpy(args.stroke, job->strokes + i, args.count * sizeof(*args.stroke));
-        lfv_cuda_launch(task, *(CUfunction *)state,
-                        (LFVGrid){ LFV_DIV_UP(32 * args.count, LFV_DRAW_THREADS), 1, LFV_DRAW_THREADS, 0 }, &args);
+        lfv_cuda_launch(
+            task, *(CUfunction *)state,
+            (LFVGrid){ LFV_DIV_UP(32 * args.count, LFV_DRAW_THREADS), 1, LFV_DRAW_THREADS, 0 },
+            &args);
     }
 }
 

@@ -27,7 +27,8 @@ uint8_t *lfv_fragments_write(uint8_t *out, const LFVTaps *taps, const LFVBand *b
     for (int chunk = 0; chunk < band->chunks; chunk++) {
         for (int digit = 0; digit < band->digits; digit++) {
             for (int i = 0; i < LFV_FRAGMENT_BYTES; i++) {
-                int offset = 32 * chunk + distance(band->down, i / 16, i / 4 % 4, i % 4) - band->before;
+                int offset =
+                    32 * chunk + distance(band->down, i / 16, i / 4 % 4, i % 4) - band->before;
                 int k = offset / band->step + taps->anchor;
 
                 *out++ = offset % band->step || k < 0 || k >= taps->count ? 0 : tap[k] >> 8 * digit;

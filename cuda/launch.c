@@ -48,11 +48,11 @@ void lfv_cuda_launch(LFVTask *task, CUfunction kernel, LFVGrid grid, const void 
             { grid.w, grid.h, 1 }, { grid.threads, 1, 1 }, grid.shared, dev->stream, &early, 1,
         };
 
-        c->status =
-            LFV_CU_EXTRA(&dev->driver, &task->error, cuLaunchKernelEx, &config, kernel, params, NULL);
+        c->status = LFV_CU_EXTRA(&dev->driver, &task->error, cuLaunchKernelEx, &config, kernel,
+                                 params, NULL);
     } else {
-        LFV_TASK_CU(task, cuLaunchKernel, kernel, grid.w, grid.h, 1, grid.threads, 1, 1, grid.shared,
-                    dev->stream, params, NULL);
+        LFV_TASK_CU(task, cuLaunchKernel, kernel, grid.w, grid.h, 1, grid.threads, 1, 1,
+                    grid.shared, dev->stream, params, NULL);
     }
 }
 

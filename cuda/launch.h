@@ -29,7 +29,7 @@ extern const LFVLauncher lfv_launcher_convolve, lfv_launcher_morphology, lfv_lau
 extern const LFVKernelImage lfv_module_banded[], lfv_module_blur[], lfv_module_centroid[],
     lfv_module_chords[], lfv_module_direct[], lfv_module_draw[], lfv_module_label[],
     lfv_module_otsu[], lfv_module_point[], lfv_module_publish[], lfv_module_rect[],
-    lfv_module_tally[], lfv_module_window[];
+    lfv_module_square[], lfv_module_tally[], lfv_module_window[];
 
 /** A task's backend_state. */
 typedef struct LFVCudaTask {
@@ -60,10 +60,10 @@ static inline int lfv_cuda_failed(const LFVTask *task)
 }
 
 /** Calls a function of the driver's table, unless the task has failed. */
-#define LFV_TASK_CU(task, function, ...)                                                      \
-    do {                                                                                      \
-        if (!lfv_cuda_failed(task))                                                           \
-            lfv_cuda(task)->status =                                                          \
+#define LFV_TASK_CU(task, function, ...)                                                        \
+    do {                                                                                        \
+        if (!lfv_cuda_failed(task))                                                             \
+            lfv_cuda(task)->status =                                                            \
                 LFV_CU(&lfv_cuda(task)->device->driver, &(task)->error, function, __VA_ARGS__); \
     } while (0)
 

@@ -32,7 +32,8 @@ static void queue_map(LFVTask *task, const State *s, const LFVJob *job, LFVMapAr
     for (int p = first; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], &job->src, COLOUR_PLANES);
 
-        /* The estimate goes by the place in the picture, which a moving crop shifts in its chunk. */
+        /* The estimate goes by the place in the picture, which a moving crop shifts in its chunk.
+         */
         if (task->op == &lfv_op_background && !p)
             lfv_cuda_unalign(&plane);
         lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
@@ -55,7 +56,8 @@ static void prepare_binarize(LFVTask *task, void *state)
     int pixel = lfv_gray_pixel(task);
     State *s = state;
 
-    lfv_cuda_selection_prepare(task, &s->selection, &plan->sel, lfv_cuda_alloc(task, sizeof(uint32_t)));
+    lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
+                               lfv_cuda_alloc(task, sizeof(uint32_t)));
     s->map = lfv_cuda_kernel(task, lfv_module_point, "binarize_%d", pixel);
     if (plan->window) {
         s->columns = lfv_cuda_kernel(task, lfv_module_window, "window_columns_%d", pixel);
@@ -77,9 +79,10 @@ static void queue_binarize(LFVTask *task, void *state, const LFVJob *job)
         args.margin = plan->margin;
         /* Each strip starts its sums afresh, so it is long beside the window. */
         args.strip = LFV_MAX(32, plan->window / 4);
-        lfv_cuda_launch(task, s->columns,
-                        (LFVGrid){ LFV_DIV_UP(task->w, threads), LFV_DIV_UP(task->h, args.strip), threads, 0 },
-                        &args);
+        lfv_cuda_launch(
+            task, s->columns,
+            (LFVGrid){ LFV_DIV_UP(task->w, threads), LFV_DIV_UP(task->h, args.strip), threads, 0 },
+            &args);
         lfv_cuda_launch(task, s->rows,
                         (LFVGrid){ LFV_DIV_UP(task->w, covered - plan->window), task->h, threads,
                                    8 * covered + LFV_SCAN_SCRATCH },
@@ -108,4 +111,5 @@ static void queue_background(LFVTask *task, void *state, const LFVJob *job)
 }
 
 const LFVLauncher lfv_launcher_binarize = { sizeof(State), prepare_binarize, queue_binarize, NULL };
-const LFVLauncher lfv_launcher_background = { sizeof(State), prepare_background, queue_background, NULL };
+const LFVLauncher lfv_launcher_background = { sizeof(State), prepare_background, queue_background,
+                                              NULL };

@@ -24,7 +24,8 @@ static inline void lfv_mailbox_prepare(LFVTask *task, LFVMailbox *box, size_t si
 }
 
 /** @param most the most words that args can come to */
-static inline void lfv_mailbox_send(LFVTask *task, const LFVMailbox *box, LFVPublishArgs args, int most)
+static inline void lfv_mailbox_send(LFVTask *task, const LFVMailbox *box, LFVPublishArgs args,
+                                    int most)
 {
     int blocks = LFV_MIN(LFV_DIV_UP(most, LFV_PUBLISH_THREADS), 128);
 

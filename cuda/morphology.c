@@ -12,8 +12,14 @@ static const struct {
     int w, h;
 } tiles[] = { { 256, 64 }, { 256, 32 }, { 128, 64 }, { 128, 32 }, { 256, 16 }, { 256, 8 } };
 
+enum Route {
+    ROUTE_SQUARE,
+    ROUTE_RECT,
+    ROUTE_CHORDS,
+};
+
 typedef struct State {
-    int rect;
+    int route;
     int split; ///< the rectangle is too large for one tile, so its columns go first, by themselves
     CUfunction kernel[2], subtract;
     CUdeviceptr program[2][LFV_MAX_PLANES];
@@ -33,6 +39,9 @@ static int choose_tile(LFVRectTile *tile, int pixel, int w, int h)
 
         *tile = (LFVRectTile){ tiles[i].w, tiles[i].h, LFV_ALIGN(bytes + 15, 16),
                                LFV_ALIGN(bytes + 3, 4) / pixel | 1 };
+        /* A tall tile pays only where it spares a tall halo. */
+        if (tile->h > 32 && h < 32)
+            continue;
         if (tile->h * (h == 1 ? pixel : 1) >= 32 && shared_size(tile, pixel, h) <= LFV_MAX_SHARED)
             return 1;
     }
@@ -41,23 +50,29 @@ static int choose_tile(LFVRectTile *tile, int pixel, int w, int h)
 
 static void prepare(LFVTask *task, void *state)
 {
+    static const LFVKernelImage *const modules[] = { lfv_module_square, lfv_module_rect,
+                                                     lfv_module_chords };
+    static const char *const names[] = { "square", "rect", "chords" };
     const LFVMorphPlan *plan = task->plan;
     const LFVWindow *window = &plan->window[0];
     State *s = state;
 
-    s->rect = window->full && !lfv_cuda(task)->device->variant.no_rect;
+    if (!window->full || lfv_cuda(task)->device->variant.no_rect)
+        s->route = ROUTE_CHORDS;
+    else if (window->w != 3 || window->h != 3 || window->left != 1 || window->up != 1)
+        s->route = ROUTE_RECT;
     for (int dilate = 0; dilate < 2; dilate++) {
         if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
             continue;
-        s->kernel[dilate] = lfv_cuda_kernel(task, s->rect ? lfv_module_rect : lfv_module_chords, "%s_%d_%d",
-                                            s->rect ? "rect" : "chords", task->fmt.bytes, dilate);
+        s->kernel[dilate] = lfv_cuda_kernel(task, modules[s->route], "%s_%d_%d", names[s->route],
+                                            task->fmt.bytes, dilate);
         for (int p = 0; p < task->fmt.nb_planes; p++) {
             int pixel = lfv_task_extent(task, p).pixel;
             LFVRectTile tile;
 
-            if (s->rect)
+            if (s->route == ROUTE_RECT)
                 s->split |= !choose_tile(&tile, pixel, window->w, window->h);
-            else
+            else if (s->route == ROUTE_CHORDS)
                 s->program[dilate][p] = lfv_cuda_program(task, &plan->window[dilate], pixel);
         }
     }
@@ -83,6 +98,23 @@ static int describe(LFVKernelPlane *plane, const LFVTask *task, int p, const LFV
     return plane->keep != UINT32_MAX;
 }
 
+static void queue_square(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
+{
+    const State *s = lfv_cuda(task)->state;
+    LFVKernelFrame frame;
+    LFVStack stack = lfv_stack_begin(task, &frame, ((const LFVMorphPlan *)task->plan)->border,
+                                     LFV_SQUARE_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVKernelPlane plane;
+
+        if (describe(&plane, task, p, dst, src, dilate))
+            lfv_stack_add(&stack, &plane, LFV_SQUARE_W, LFV_SQUARE_H);
+    }
+    stack.grid.shared = LFV_SQUARE_PITCH * (LFV_SQUARE_H + 2);
+    lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &frame);
+}
+
 static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate,
                        const LFVWindow *window)
 {
@@ -99,7 +131,8 @@ static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
             continue;
         choose_tile(tile, 1 << plane.log2_pixel, args.w, args.h);
         lfv_stack_add(&stack, &plane, tile->w, tile->h);
-        stack.grid.shared = LFV_MAX(stack.grid.shared, shared_size(tile, 1 << plane.log2_pixel, args.h));
+        stack.grid.shared =
+            LFV_MAX(stack.grid.shared, shared_size(tile, 1 << plane.log2_pixel, args.h));
     }
     lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &args);
 }
@@ -116,7 +149,8 @@ static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src
         LFVKernelPlane plane;
 
         if (describe(&plane, task, p, dst, src, dilate))
-            args.program[lfv_stack_add(&stack, &plane, LFV_CHORD_W, LFV_CHORD_H)] = s->program[dilate][p];
+            args.program[lfv_stack_add(&stack, &plane, LFV_CHORD_W, LFV_CHORD_H)] =
+                s->program[dilate][p];
     }
     stack.grid.shared = 2 * args.table_size;
     lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &args);
@@ -127,15 +161,19 @@ static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
     const LFVWindow *window = &((const LFVMorphPlan *)task->plan)->window[dilate];
     const State *s = lfv_cuda(task)->state;
 
-    if (!s->rect) {
+    if (s->route == ROUTE_SQUARE) {
+        queue_square(task, dst, src, dilate);
+    } else if (s->route == ROUTE_CHORDS) {
         queue_chords(task, dst, src, dilate);
     } else if (!s->split) {
         queue_rect(task, dst, src, dilate, window);
     } else {
         LFVImage between = lfv_cuda_align(task, &s->between, src);
 
-        queue_rect(task, &between, src, dilate, &(LFVWindow){ .w = 1, .h = window->h, .up = window->up });
-        queue_rect(task, dst, &between, dilate, &(LFVWindow){ .w = window->w, .h = 1, .left = window->left });
+        queue_rect(task, &between, src, dilate,
+                   &(LFVWindow){ .w = 1, .h = window->h, .up = window->up });
+        queue_rect(task, dst, &between, dilate,
+                   &(LFVWindow){ .w = window->w, .h = 1, .left = window->left });
     }
 }
 

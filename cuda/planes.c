@@ -85,7 +85,8 @@ int lfv_stack_add(LFVStack *stack, const LFVKernelPlane *plane, int w, int h)
 void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image)
 {
     int w = task->w + 4 * LFV_SLACK;
-    CUdeviceptr memory = lfv_cuda_alloc(task, lfv_image_layout(image, &task->fmt, w, task->h, NULL));
+    CUdeviceptr memory =
+        lfv_cuda_alloc(task, lfv_image_layout(image, &task->fmt, w, task->h, NULL));
 
     lfv_image_layout(image, &task->fmt, w, task->h, (uint8_t *)(uintptr_t)memory);
 }

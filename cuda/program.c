@@ -56,7 +56,8 @@ static int32_t *write_cell(int32_t *out, const LFVWindow *window, Cell cell, int
         level = lfv_chord_level(end - top);
         lookups[count++] = LOOKUP(level, x & 3, top * LFV_CHORD_PITCH + (x & ~3));
         if (end - top > 1 << level)
-            lookups[count++] = LOOKUP(level, x & 3, (end - (1 << level)) * LFV_CHORD_PITCH + (x & ~3));
+            lookups[count++] =
+                LOOKUP(level, x & 3, (end - (1 << level)) * LFV_CHORD_PITCH + (x & ~3));
     }
     if (!count)
         return out;

@@ -32,8 +32,8 @@ static void collect(LFVTask *task)
 
     LFV_TASK_CU(task, cuEventSynchronize, lap[1]);
     if (c->status >= 0)
-        c->status = LFV_CU_EXTRA(&c->device->driver, &task->error, cuEventElapsedTime, &milliseconds,
-                                 lap[0], lap[1]);
+        c->status = LFV_CU_EXTRA(&c->device->driver, &task->error, cuEventElapsedTime,
+                                 &milliseconds, lap[0], lap[1]);
     if (c->status >= 0)
         lfv_timing_add(task->timing, 1000.0 * milliseconds);
 }

@@ -6,6 +6,21 @@
 
 #include "fragments.cuh"
 
+/* Two digits of each of N chunks. */
+template <int N>
+struct Taps {
+    Words<4> across[N][2], down[N][2];
+
+    METHOD void load(u64 at)
+    {
+        UNROLL
+        for (int i = 0; i < 2 * N; i++) {
+            across[i / 2][i % 2] = load_fragment(at, i);
+            down[i / 2][i % 2] = load_fragment(at, 2 * N + i);
+        }
+    }
+};
+
 /* The row pass of 16x16 samples, as mid[set][digit]. */
 template <int BYTES, int N>
 DEV void filter_rows(u32 (*mid)[2], int offset, const Words<4> (*taps)[2], int bits, u32 valid)
@@ -25,7 +40,8 @@ DEV void filter_rows(u32 (*mid)[2], int offset, const Words<4> (*taps)[2], int b
             read_digits<BYTES>(digit, offset + 8 * half * PITCH + 32 * c * BYTES, valid);
             UNROLL
             for (int i = 0; i < 2 * BYTES; i++)
-                multiply_matrices(sum[i / 2 + i % 2], taps[c][i % 2], digit[i / 2][0], digit[i / 2][1]);
+                multiply_matrices(sum[i / 2 + i % 2], taps[c][i % 2], digit[i / 2][0],
+                                  digit[i / 2][1]);
         }
         UNROLL
         for (int i = 0; i < 4; i++) {
@@ -40,56 +56,57 @@ DEV void filter_rows(u32 (*mid)[2], int offset, const Words<4> (*taps)[2], int b
                      value[1][2 * s + 1], BYTES == 1);
 }
 
-/* A warp takes 32 columns down the tile, keeping the last 2 N groups of 16 rows. */
+/* The column pass of one set of 8 columns of one tile, from 2 N groups of 16 rows. */
 template <int BYTES, int N>
-DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, u64 taps, int x, int y)
+DEV void filter_columns(u32 *out, const u32 (*mid)[2][2][2], int tile, int set, const Taps<N> &taps,
+                        int depth, int shift)
 {
-    const int PITCH = LFV_BLUR_PITCH(BYTES, N), depth = BYTES == 1 ? 8 : f.depth;
-    const int bits = BYTES == 1 ? 8 : depth + f.shift;
-    int offset = lane_offset<BYTES>(PITCH) + (8 + 32 * warp_index()) * BYTES;
-    Words<4> across[N][2], down[N][2];
-    u32 mid[2 * N][2][2][2] = {};
+    const u32 round = 1u << (31 - depth);
+    u32 sum[3][4] = { { round, round, round, round } };
 
     UNROLL
-    for (int i = 0; i < 2 * N; i++) {
-        across[i / 2][i % 2] = load_fragment(taps, i);
-        down[i / 2][i % 2] = load_fragment(taps, 2 * N + i);
+    for (int i = 0; i < 4 * N; i++) {
+        const int c = i / 4, tap = i % 2, digit = i / 2 % 2;
+
+        multiply_matrices(sum[tap + digit], taps.down[c][tap], mid[2 * c][tile][set][digit],
+                          mid[2 * c + 1][tile][set][digit]);
     }
     UNROLL
-    for (int group = 1; group < 2 * N; group++, offset += 16 * PITCH) {
-        filter_rows<BYTES, N>(mid[group][0], offset, across, bits, f.valid);
-        filter_rows<BYTES, N>(mid[group][1], offset + 16 * BYTES, across, bits, f.valid);
+    for (int i = 0; i < 4; i++) {
+        u32 total = (sum[2][i] * 256 + sum[1][i]) * 256 + sum[0][i];
+
+        out[i] = BYTES == 1 ? total : total >> (32 - depth) << shift;
     }
-    ROLLED
-    for (const int end = LFV_MIN(y + LFV_BLUR_H(BYTES, N), p.h); y < end; y += 16, offset += 16 * PITCH) {
+}
+
+/*
+ * A warp takes 32 columns down the tile. The loop must be unrolled: ptxas 13.0 loses fragments
+ * that are carried around a loop when registers are short.
+ */
+template <int BYTES, int N>
+DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, const Taps<N> &taps, int x, int y)
+{
+    const int PITCH = LFV_BLUR_PITCH(BYTES, N), GROUPS = LFV_BLUR_ROWS(BYTES, N) / 16;
+    const int depth = BYTES == 1 ? 8 : f.depth, bits = BYTES == 1 ? 8 : depth + f.shift;
+    const int offset = lane_offset<BYTES>(PITCH) + (8 + 32 * warp_index()) * BYTES;
+    u32 mid[GROUPS][2][2][2];
+
+    UNROLL
+    for (int group = 0; group < GROUPS; group++) {
+        const int oldest = group - (2 * N - 1);
         u32 out[2][2][4];
 
         UNROLL
-        for (int i = 0; i < 8 * (2 * N - 1); i++)
-            mid[i / 8][i / 4 % 2][i / 2 % 2][i % 2] = mid[i / 8 + 1][i / 4 % 2][i / 2 % 2][i % 2];
-        filter_rows<BYTES, N>(mid[2 * N - 1][0], offset, across, bits, f.valid);
-        filter_rows<BYTES, N>(mid[2 * N - 1][1], offset + 16 * BYTES, across, bits, f.valid);
+        for (int tile = 0; tile < 2; tile++)
+            filter_rows<BYTES, N>(mid[group][tile], offset + 16 * (group * PITCH + tile * BYTES),
+                                  taps.across, bits, f.valid);
+        if (oldest < 0)
+            continue;
         UNROLL
-        for (int j = 0; j < 4; j++) {
-            const int m = j / 2, s = j % 2;
-            const u32 round = 1u << (31 - depth);
-            u32 sum[3][4] = { { round, round, round, round } };
-
-            UNROLL
-            for (int i = 0; i < 4 * N; i++) {
-                const int c = i / 4, tap = i % 2, digit = i / 2 % 2;
-
-                multiply_matrices(sum[tap + digit], down[c][tap], mid[2 * c][m][s][digit],
-                                  mid[2 * c + 1][m][s][digit]);
-            }
-            UNROLL
-            for (int i = 0; i < 4; i++) {
-                u32 total = (sum[2][i] * 256 + sum[1][i]) * 256 + sum[0][i];
-
-                out[m][s][i] = BYTES == 1 ? total : total >> (32 - depth) << f.shift;
-            }
-        }
-        store_results<BYTES>(p, x, y, out);
+        for (int i = 0; i < 4; i++)
+            filter_columns<BYTES>(out[i / 2][i % 2], mid + oldest, i / 2, i % 2, taps, depth,
+                                  f.shift);
+        store_results<BYTES>(p, x, y + 16 * oldest, out);
     }
 }
 
@@ -98,8 +115,11 @@ DEV void blur(const LFVBlurArgs &a)
 {
     const int slot = plane_slot(a.frame), W = LFV_BLUR_W * BYTES;
     Plane p = a.frame.plane[slot];
-    const int x = block_x() * W, y = (block_y() - p.first_row) * LFV_BLUR_H(BYTES, N), reach = a.reach[slot];
+    const int x = block_x() * W, y = (block_y() - p.first_row) * LFV_BLUR_H(BYTES, N),
+              reach = a.reach[slot];
+    Taps<N> taps;
 
+    taps.load(a.output[0][slot].taps);
     await_turn();
     if (x >= p.x1)
         return;
@@ -109,19 +129,21 @@ DEV void blur(const LFVBlurArgs &a)
                                   LFV_MAX(x, p.x0) - reach, LFV_MIN(x + W, p.x1) + reach });
     ROLLED
     for (int i = 0; i < a.nb_outputs; i++) {
+        if (i)
+            taps.load(a.output[i][slot].taps);
         p.dst = a.output[i][slot].dst;
-        filter_strip<BYTES, N>(a.frame, p, a.output[i][slot].taps, x + 32 * BYTES * warp_index(), y);
+        filter_strip<BYTES, N>(a.frame, p, taps, x + 32 * BYTES * warp_index(), y);
     }
 }
 
-#define BLUR(bytes, n)                                              \
-    KERNEL(LFV_BLUR_THREADS) blur_##bytes##_##n(const LFVBlurArgs a) \
-    {                                                               \
-        blur<bytes, n>(a);                                          \
+#define BLUR(bytes, n, blocks)                                                     \
+    DENSE_KERNEL(LFV_BLUR_THREADS, blocks) blur_##bytes##_##n(const LFVBlurArgs a) \
+    {                                                                              \
+        blur<bytes, n>(a);                                                         \
     }
 
-BLUR(1, 1)
-BLUR(1, 2)
-BLUR(1, 3)
-BLUR(2, 1)
-BLUR(2, 2)
+BLUR(1, 1, 8)
+BLUR(1, 2, 4)
+BLUR(1, 3, 2)
+BLUR(2, 1, 6)
+BLUR(2, 2, 3)

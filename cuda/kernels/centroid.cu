@@ -35,7 +35,8 @@ DEV void add_columns(u64 columns)
         b += G::LANES == 2 ? 0 : shared<u32>(at + 4);
     }
     if (a | b)
-        atomic_add_64(columns + 8 * thread_index(), G::lane(a, 0) | (u64)(G::LANES == 2 ? a >> 16 : b) << 32);
+        atomic_add_64(columns + 8 * thread_index(),
+                      G::lane(a, 0) | (u64)(G::LANES == 2 ? a >> 16 : b) << 32);
 }
 
 DEV void add_totals(u64 out)
@@ -54,7 +55,9 @@ DEV void add_totals(u64 out)
         side = lane_index() == i ? largest : side;
     }
     if (area && lane_index() < 3)
-        atomic_add_64(out + 8 * lane_index(), lane_index() == 0 ? area : lane_index() == 1 ? low : high);
+        atomic_add_64(out + 8 * lane_index(), lane_index() == 0   ? area
+                                              : lane_index() == 1 ? low
+                                                                  : high);
     if (area && lane_index() < 4)
         atomic_max(out + offsetof(LFVCentroidSums, box) + 4 * lane_index(), side);
 }
@@ -88,7 +91,8 @@ DEV void centroid(const LFVScanArgs &a)
         UNROLL
         for (int i = 0; i < G::REGS; i++) {
             const u32 pass = row.pass[i];
-            const u32 weight = WEIGHTED ? (row.value[i] & pass * 0xFFFF) + pass * gate.offset : pass;
+            const u32 weight =
+                WEIGHTED ? (row.value[i] & pass * 0xFFFF) + pass * gate.offset : pass;
 
             count += pass;
             mass += weight;
@@ -131,7 +135,8 @@ DEV void centroid(const LFVScanArgs &a)
 
     UNROLL
     for (int i = 0; i < G::REGS; i += 4)
-        shared<Words<4>>(4 * (G::REGS * thread_index() + i)) = { { column[i], column[i + 1], column[i + 2], column[i + 3] } };
+        shared<Words<4>>(4 * (G::REGS * thread_index() + i)) = { { column[i], column[i + 1],
+                                                                   column[i + 2], column[i + 3] } };
     if (!lane_index())
         shared<Totals>(TOTALS + sizeof(Totals) * warp_index()) = totals;
     barrier();

@@ -13,6 +13,7 @@
 template <class E>
 DEV void fold(int to, int from, int rows, int reach)
 {
+    ROLLED
     for (int at = 16 * thread_index(); at < rows * LFV_CHORD_PITCH; at += 16 * LFV_CHORD_THREADS) {
         Words<4> a = shared<Words<4>>(from + at);
         Words<4> b = shared<Words<4>>(from + at + reach * LFV_CHORD_PITCH);
@@ -45,14 +46,14 @@ DEV void gather_group(E *best, Program &program, int table)
     for (int r = 0; r < ROWS; r++)
         group[r] = E::neutral();
     ROLLED
-    for (int i = 0; i < pairs; i++)
-    {
+    for (int i = 0; i < pairs; i++) {
         const u32 pair = program.next();
         const int a = table + (pair & 0xFFFF), b = table + (pair >> 16);
 
         UNROLL
         for (int r = 0; r < ROWS; r++)
-            group[r] = group[r] | E(shared<u32>(a + r * LFV_CHORD_PITCH)) | E(shared<u32>(b + r * LFV_CHORD_PITCH));
+            group[r] = group[r] | E(shared<u32>(a + r * LFV_CHORD_PITCH)) |
+                       E(shared<u32>(b + r * LFV_CHORD_PITCH));
     }
     UNROLL
     for (int r = 0; r < ROWS; r++) {

@@ -39,7 +39,8 @@ struct RealSum {
 
     static METHOD Tap tap(u64 taps, int k)
     {
-        return sizeof(Real) == 8 ? (Real)load_double(taps + 8 * k) : as_float(load_32(taps + 4 * k));
+        return sizeof(Real) == 8 ? (Real)load_double(taps + 8 * k)
+                                 : as_float(load_32(taps + 4 * k));
     }
 
     METHOD void start(const LFVPassTaps &t)
@@ -67,13 +68,15 @@ DEV void filter_rows(const LFVPassArgs &a)
     const LFVPassPlane pass = a.pass[slot];
     const int x = block_x() * LFV_DIRECT_W * BYTES, y = (block_y() - p.first_row) * pass.tile_rows;
     const int first = x - (pass.row.anchor << p.log2_pixel);
-    const int end = first + LFV_MIN(LFV_DIRECT_W * BYTES, p.x1 - x) + ((pass.row.count - 1) << p.log2_pixel);
+    const int end =
+        first + LFV_MIN(LFV_DIRECT_W * BYTES, p.x1 - x) + ((pass.row.count - 1) << p.log2_pixel);
 
     await_turn();
     if (x >= p.x1)
         return;
-    load_tile<LFV_PASS_THREADS>(p, a.frame.border,
-                                { first & ~15, y - pass.column.anchor, pass.tile_pitch, pass.tile_rows, first, end });
+    load_tile<LFV_PASS_THREADS>(
+        p, a.frame.border,
+        { first & ~15, y - pass.column.anchor, pass.tile_pitch, pass.tile_rows, first, end });
     for (int row = 0; row < pass.tile_rows; row += 4) {
         int at = row * pass.tile_pitch + (first & 15) + thread_index() * BYTES;
         Sum sum[4];
@@ -94,7 +97,8 @@ DEV void filter_rows(const LFVPassArgs &a)
         }
         UNROLL
         for (int r = 0; r < 4; r++)
-            store_32(pass.mid + 4 * ((u64)(y + row + r) * pass.mid_pitch + x / BYTES + thread_index()),
+            store_32(pass.mid +
+                         4 * ((u64)(y + row + r) * pass.mid_pitch + x / BYTES + thread_index()),
                      sum[r].result(pass.row));
     }
 }
@@ -121,8 +125,8 @@ DEV void filter_columns(const LFVPassArgs &a)
     UNROLL
     for (int r = 1; r < 4; r++, at += 4 * pass.mid_pitch)
         rows[r] = load_words<4>(at);
-    _Pragma("unroll 4") for (int k = 0; k < pass.column.count; k++, at += 4 * pass.mid_pitch)
-    {
+    ROLLED
+    for (int k = 0; k < pass.column.count; k++, at += 4 * pass.mid_pitch) {
         const typename Sum::Tap tap = Sum::tap(pass.column.taps, k);
 
         UNROLL
@@ -149,14 +153,14 @@ DEV void filter_columns(const LFVPassArgs &a)
     }
 }
 
-#define DIRECT(name, Sample, Sum)                                        \
-    KERNEL(LFV_PASS_THREADS) direct_rows_##name(const LFVPassArgs a)     \
-    {                                                                    \
-        filter_rows<Sample, Sum>(a);                                     \
-    }                                                                    \
-    KERNEL(LFV_PASS_THREADS) direct_columns_##name(const LFVPassArgs a)  \
-    {                                                                    \
-        filter_columns<sizeof(Sample), Sum>(a);                          \
+#define DIRECT(name, Sample, Sum)                                       \
+    KERNEL(LFV_PASS_THREADS) direct_rows_##name(const LFVPassArgs a)    \
+    {                                                                   \
+        filter_rows<Sample, Sum>(a);                                    \
+    }                                                                   \
+    KERNEL(LFV_PASS_THREADS) direct_columns_##name(const LFVPassArgs a) \
+    {                                                                   \
+        filter_columns<sizeof(Sample), Sum>(a);                         \
     }
 
 /* Named by the bytes of a sample, or of the sum where that is a double. */

@@ -15,7 +15,8 @@ DEV void dab(const LFVDrawArgs &a, int left, int top)
         for (int y = LFV_MAX(top, 0); y < LFV_MIN(top + a.thickness, a.h); y++) {
             ROLLED
             for (int x = LFV_MAX(left, 0); x < LFV_MIN(left + a.thickness, a.w); x++) {
-                const u64 at = dst_at(p, p.x0 + (x >> a.log2_w[i] << p.log2_pixel), y >> a.log2_h[i]);
+                const u64 at =
+                    dst_at(p, p.x0 + (x >> a.log2_w[i] << p.log2_pixel), y >> a.log2_h[i]);
 
                 UNROLL
                 for (int b = 0; b < 4; b++)

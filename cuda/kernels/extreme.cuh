@@ -31,7 +31,8 @@ struct Extreme {
     static METHOD u32 pick(u32 a, u32 b)
     {
         if (BYTES == 4)
-            return as_bits(MAX ? max_float(as_float(a), as_float(b)) : min_float(as_float(a), as_float(b)));
+            return as_bits(MAX ? max_float(as_float(a), as_float(b))
+                               : min_float(as_float(a), as_float(b)));
         return MAX ? max_pair(a, b) : min_pair(a, b);
     }
 
@@ -51,10 +52,10 @@ struct Extreme {
 };
 
 /* Defines NAME_BYTES_0, which erodes, and NAME_BYTES_1, which dilates. */
-#define EXTREME_KERNEL(name, threads, Args, bytes, max)      \
-    KERNEL(threads) name##_##bytes##_##max(const Args a)     \
-    {                                                        \
-        name<bytes, Extreme<bytes, max>>(a);                 \
+#define EXTREME_KERNEL(name, threads, Args, bytes, max)  \
+    KERNEL(threads) name##_##bytes##_##max(const Args a) \
+    {                                                    \
+        name<bytes, Extreme<bytes, max>>(a);             \
     }
 
 #define EXTREME_KERNELS(name, threads, Args)  \

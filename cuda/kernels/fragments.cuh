@@ -31,7 +31,7 @@ DEV int lane_offset(int pitch)
 template <int BYTES>
 DEV void read_digits(u32 (*digit)[2], int offset, u32 valid)
 {
-    Words<2 * BYTES> w = shared<Words<2 * BYTES>>(offset);
+    Words<2 *BYTES> w = shared<Words<2 * BYTES>>(offset);
 
     UNROLL
     for (int i = 0; i < 2; i++) {
@@ -71,13 +71,16 @@ DEV void store_results(const Plane &p, int x, int y, u32 (*v)[2][4])
 
         UNROLL
         for (int i = 0; i < 4; i++)
-            w[i / 2].v[i % 2] = permute(v[i / 2][i % 2][2 * half], v[i / 2][i % 2][2 * half + 1], pick);
+            w[i / 2].v[i % 2] =
+                permute(v[i / 2][i % 2][2 * half], v[i / 2][i % 2][2 * half + 1], pick);
         if constexpr (BYTES == 1) {
             /* Neighbours trade a word, so that four lanes fill a sector of 32 bytes. */
-            u32 a = permute(w[0].v[0], w[0].v[1], 0x5410), b = permute(w[1].v[0], w[1].v[1], 0x5410);
+            u32 a = permute(w[0].v[0], w[0].v[1], 0x5410),
+                b = permute(w[1].v[0], w[1].v[1], 0x5410);
             u32 got = from_lane(t & 1 ? a : b, thread_index() ^ 1);
 
-            store_pixels<2>(p, x + 4 * t + 12 * (t & 1), row, { { t & 1 ? got : a, t & 1 ? b : got } });
+            store_pixels<2>(p, x + 4 * t + 12 * (t & 1), row,
+                            { { t & 1 ? got : a, t & 1 ? b : got } });
         } else {
             store_pixels(p, x + 8 * t, row, w[0]);
             store_pixels(p, x + 8 * t + 32, row, w[1]);

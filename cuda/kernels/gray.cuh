@@ -47,7 +47,8 @@ DEV u32 pixel_of(const LFVKernelGray &g, u32 gray)
 /* A bit for each of n <= 32 pixels from x, set if the pixel is in a row's span. */
 DEV u32 inside_bits(u32 span, int x, int n)
 {
-    const int first = LFV_CLIP((int)(span & 0xFFFF) - x, 0, n), end = LFV_CLIP((int)(span >> 16) - x, 0, n);
+    const int first = LFV_CLIP((int)(span & 0xFFFF) - x, 0, n),
+              end = LFV_CLIP((int)(span >> 16) - x, 0, n);
 
     return (u32)((1ull << end) - (1ull << first));
 }
@@ -64,7 +65,8 @@ struct Gated {
         UNROLL
         for (int i = 0; i < REGS; i++) {
             if (PIXEL == 1) {
-                value[i] = permute(chunk.v[i / 2] ^ gate.flip * 0x01010101u, 0, i % 2 ? 0x4342 : 0x4140);
+                value[i] =
+                    permute(chunk.v[i / 2] ^ gate.flip * 0x01010101u, 0, i % 2 ? 0x4342 : 0x4140);
                 pass[i] = permute(value[i] + (256 - gate.lowest) * 0x10001u, 0, 0x4341);
             } else {
                 value[i] = gray_of<PIXEL>(g, chunk, i) ^ gate.flip;
@@ -95,10 +97,10 @@ struct Gated {
     }
 };
 
-#define GRAY_KERNEL(name, threads, Args, pixel)   \
-    KERNEL(threads) name##_##pixel(const Args a)  \
-    {                                             \
-        name<pixel>(a);                           \
+#define GRAY_KERNEL(name, threads, Args, pixel)  \
+    KERNEL(threads) name##_##pixel(const Args a) \
+    {                                            \
+        name<pixel>(a);                          \
     }
 
 #define GRAY_KERNELS(name, threads, Args) \

@@ -14,7 +14,8 @@ DEV void blobs_mask(const LFVBlobsArgs &a)
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
     const int index = block_x() * LFV_BLOBS_THREADS + thread_index();
-    const int row = index / a.words, byte = g.x + 32 * PIXEL * (index - row * a.words), y = g.y + row;
+    const int row = index / a.words, byte = g.x + 32 * PIXEL * (index - row * a.words),
+              y = g.y + row;
     Words<4> chunk[2 * PIXEL];
     u32 bits = 0;
 
@@ -76,7 +77,8 @@ KERNEL(LFV_BLOBS_THREADS) blobs_merge(const LFVBlobsArgs a)
 
     if (!w.bits)
         return;
-    const u32 left = w.neighbour(a, -1, 0), right = w.neighbour(a, 1, 0), up = w.neighbour(a, 0, -1);
+    const u32 left = w.neighbour(a, -1, 0), right = w.neighbour(a, 1, 0),
+              up = w.neighbour(a, 0, -1);
     const u32 up_left = w.neighbour(a, -1, -1), up_right = w.neighbour(a, 1, -1);
     const u32 both = w.bits & up, open = a.diagonal ? w.bits & ~up : 0;
     const u32 straight = both & ~(both << 1 | (left & up_left) >> 31);

@@ -45,19 +45,11 @@ DEV bool is_whole(const Plane &p, int x, int bytes)
     return x >= p.whole0 && x + bytes <= p.whole1;
 }
 
-/* i / n, for i * n below 2^31. */
-struct Divider {
-    u32 factor;
-
-    METHOD explicit Divider(int n) : factor(0x7FFFFFFFu / n + 1)
-    {
-    }
-
-    METHOD int operator()(int i) const
-    {
-        return multiply_high(2 * i, factor);
-    }
-};
+/* i / n, for i below 2^20. */
+DEV int divide(int i, int n)
+{
+    return (int)((i + 0.5f) * reciprocal(n));
+}
 
 DEV_CALL int index_outside(int i, int n, int border)
 {
@@ -72,7 +64,8 @@ DEV int map_y(const Plane &p, int y, int border)
 
 DEV int map_x(const Plane &p, int x, int border)
 {
-    int log2 = p.log2_pixel, pixel = index_outside((x - p.x0) >> log2, (p.x1 - p.x0) >> log2, border);
+    int log2 = p.log2_pixel,
+        pixel = index_outside((x - p.x0) >> log2, (p.x1 - p.x0) >> log2, border);
 
     return pixel < 0 ? -1 : p.x0 + (pixel << log2) + (x & ((1 << log2) - 1));
 }
@@ -89,29 +82,37 @@ DEV u32 load_part(u64 at, int first, int end)
     return word;
 }
 
-DEV_CALL void store_part(u64 dst, u64 src, u32 word, u32 keep, int first, int end)
+DEV_CALL Words<4> load_partial_chunk(u64 at, int first, int end)
 {
-    if (keep)
-        word = (word & ~keep) | (load_part(src, first, end) & keep);
+    Words<4> w;
+
     UNROLL
-    for (int b = 0; b < 4; b++)
-        if (b >= first && b < end)
-            store_8(dst + b, word >> 8 * b);
+    for (int i = 0; i < 4; i++)
+        w.v[i] = load_part(at + 4 * i, first - 4 * i, end - 4 * i);
+    return w;
 }
 
 /* The chunk at byte x of a row, whose address is given. Bytes outside the picture are 0. */
 DEV Words<4> load_chunk(const Plane &p, u64 at, int x)
 {
-    Words<4> w = {};
-
     if (is_whole(p, x, 16))
         return load_words<4>(at);
-    if (x < p.x1) {
+    return x < p.x1 ? load_partial_chunk(at, p.x0 - x, p.x1 - x) : Words<4>{};
+}
+
+/* Bytes [first, end), one by one. It is rare, and so out of line. */
+template <int N>
+DEV_CALL void store_partly(u64 dst, u64 src, Words<N> w, u32 keep, int first, int end)
+{
+    UNROLL
+    for (int i = 0; i < N; i++, dst += 4, src += 4, first -= 4, end -= 4) {
+        const u32 word = keep ? (w.v[i] & ~keep) | (load_part(src, first, end) & keep) : w.v[i];
+
         UNROLL
-        for (int i = 0; i < 4; i++)
-            w.v[i] = load_part(at + 4 * i, p.x0 - x - 4 * i, p.x1 - x - 4 * i);
+        for (int b = 0; b < 4; b++)
+            if (b >= first && b < end)
+                store_8(dst + b, word >> 8 * b);
     }
-    return w;
 }
 
 /* Writes what lies inside the picture, and takes the channels that are kept from the source. */
@@ -130,46 +131,110 @@ DEV void store_pixels(const Plane &p, int x, int y, Words<N> w)
         }
         store_words(dst_at(p, x, y), w);
     } else if (x < p.x1) {
-        UNROLL
-        for (int i = 0; i < N; i++, x += 4)
-            store_part(dst_at(p, x, y), src_at(p, x, y), w.v[i], p.keep, p.x0 - x, p.x1 - x);
+        store_partly(dst_at(p, x, y), src_at(p, x, y), w, p.keep, p.x0 - x, p.x1 - x);
     }
 }
 
 /* A rectangle of a plane, with its border, at the start of shared memory. */
 struct Tile {
-    int x, y;       /* of its first byte; x is a multiple of 16 */
+    int x, y; /* of its first byte; x is a multiple of 16 */
     int pitch, rows;
     int first, end; /* the bytes of each row that are needed; others may hold anything */
 };
 
-/*
- * The bytes [x0, x1) and [x2, x3) of each row, one by one. Neighbouring threads take neighbouring
- * bytes, and each has many rows in flight, because the blocks at the edges set the launch's time.
- */
-template <int THREADS>
-DEV void load_edges(const Plane &p, int border, const Tile &t, int x0, int x1, int x2, int x3)
+/* One byte of every step-th row, from the plane. Many rows are in flight at once. */
+DEV void fetch_column(const Plane &p, int border, const Tile &t, int x, int from, int row, int step)
 {
-    const int BATCH = 8, count = x1 - x0 + x3 - x2;
-    const int log2 = 32 - leading_zeros(LFV_MIN(count, THREADS) - 1), step = THREADS >> log2;
+    const int BATCH = 8;
 
+    ROLLED
+    for (; row < t.rows; row += BATCH * step) {
+        int y[BATCH];
+        u32 byte[BATCH];
+
+        UNROLL
+        for (int k = 0; k < BATCH; k++)
+            y[k] = row + k * step < t.rows ? map_y(p, t.y + row + k * step, border) : -1;
+        UNROLL
+        for (int k = 0; k < BATCH; k++)
+            byte[k] = y[k] < 0 ? p.fill >> 8 * (x & 3) : load_8(src_at(p, from, y[k]));
+        UNROLL
+        for (int k = 0; k < BATCH; k++)
+            if (row + k * step < t.rows)
+                shared<u8>((row + k * step) * t.pitch + x - t.x) = byte[k];
+    }
+}
+
+/* The same from the tile itself, or the constant border if from is negative. */
+DEV void repeat_column(const Plane &p, const Tile &t, int x, int from, int row, int step)
+{
+    const int BATCH = 4, end = t.rows * t.pitch;
+
+    step *= t.pitch;
+    ROLLED
+    for (int at = row * t.pitch; at < end; at += BATCH * step) {
+        u32 byte[BATCH];
+
+        UNROLL
+        for (int k = 0; k < BATCH; k++)
+            byte[k] = from >= 0 && at + k * step < end ? shared<u8>(at + k * step + from - t.x)
+                                                       : p.fill >> 8 * (x & 3);
+        UNROLL
+        for (int k = 0; k < BATCH; k++)
+            if (at + k * step < end)
+                shared<u8>(at + k * step + x - t.x) = byte[k];
+    }
+}
+
+/*
+ * The needed bytes on both sides of the whole chunks [left, right). The blocks at the edges set the
+ * time of a launch, so the border comes from the tile wherever it can, once that has ARRIVED.
+ */
+template <int THREADS, bool ARRIVED>
+DEV void load_edges(const Plane &p, int border, const Tile &t, int left, int right)
+{
+    const int before = LFV_MAX(left - t.first, 0), count = before + LFV_MAX(t.end - right, 0);
+    const int log2 = 32 - leading_zeros(LFV_MIN(count, THREADS) - 1);
+
+    ROLLED
     for (int i = thread_index() & ((1 << log2) - 1); i < count; i += 1 << log2) {
-        const int x = i < x1 - x0 ? x0 + i : x3 - count + i, from = map_x(p, x, border);
+        const int x = i < before ? t.first + i : t.end - count + i, from = map_x(p, x, border);
+        const bool in_tile = from < 0 || (from >= left && from < right);
 
-        for (int row = thread_index() >> log2; row < t.rows; row += BATCH * step) {
-            int y[BATCH];
-            u32 byte[BATCH];
+        if (ARRIVED && in_tile)
+            repeat_column(p, t, x, from, thread_index() >> log2, THREADS >> log2);
+        if (!ARRIVED && !in_tile)
+            fetch_column(p, border, t, x, from, thread_index() >> log2, THREADS >> log2);
+    }
+}
 
-            UNROLL
-            for (int k = 0; k < BATCH; k++)
-                y[k] = row + k * step < t.rows ? map_y(p, t.y + row + k * step, border) : -1;
-            UNROLL
-            for (int k = 0; k < BATCH; k++)
-                byte[k] = (from | y[k]) < 0 ? p.fill >> 8 * (x & 3) : load_8(src_at(p, from, y[k]));
-            UNROLL
-            for (int k = 0; k < BATCH; k++)
-                if (row + k * step < t.rows)
-                    shared<u8>((row + k * step) * t.pitch + x - t.x) = byte[k];
+/* Whole chunks, across of them from x. Each thread keeps to one column, and so does little else. */
+template <int THREADS>
+DEV void load_columns(const Plane &p, int border, const Tile &t, int x, int across)
+{
+    const int step = divide(THREADS, across);
+    int row = divide(thread_index(), across);
+
+    if (row >= step)
+        return;
+    x += 16 * (thread_index() - row * across);
+    u32 to = shared_address(row * t.pitch + x - t.x);
+
+    if (t.y >= 0 && t.y + t.rows <= p.h) {
+        u64 from = src_at(p, x, t.y + row);
+
+        ROLLED
+        for (; row < t.rows; row += step, to += step * t.pitch, from += (int64_t)step * p.src_pitch)
+            copy_chunk(to, from);
+    } else {
+        ROLLED
+        for (; row < t.rows; row += step, to += step * t.pitch) {
+            const int y = map_y(p, t.y + row, border);
+
+            if (y >= 0)
+                copy_chunk(to, src_at(p, x, y));
+            else
+                fill_chunk(to, { { p.fill, p.fill, p.fill, p.fill } });
         }
     }
 }
@@ -178,29 +243,23 @@ DEV void load_edges(const Plane &p, int border, const Tile &t, int x0, int x1, i
 template <int THREADS>
 DEV void load_tile(const Plane &p, int border, const Tile &t)
 {
-    const int from = LFV_MAX(t.first & ~15, p.whole0), to = LFV_MIN((t.end + 15) & ~15, p.whole1);
-    const int across = (to - from) >> 4;
-    int left = t.end, right = t.end;
+    int left = LFV_MAX(t.first & ~15, p.whole0), right = LFV_MIN((t.end + 15) & ~15, p.whole1);
 
-    if (across > 0) {
-        const Divider row_of(across);
+    if (left >= right)
+        left = right = t.first;
+    const bool at_edge = t.first < left || right < t.end;
 
-        for (int i = thread_index(); i < across * t.rows; i += THREADS) {
-            int row = row_of(i), x = from + 16 * (i - row * across);
-            int y = map_y(p, t.y + row, border), at = row * t.pitch + x - t.x;
-
-            if (y >= 0)
-                copy_chunk(at, src_at(p, x, y));
-            else
-                shared<Words<4>>(at) = { { p.fill, p.fill, p.fill, p.fill } };
-        }
-        left = LFV_MAX(from, t.first);
-        right = LFV_MIN(to, t.end);
-    }
-    if (t.first < t.end && (t.first < left || right < t.end))
-        load_edges<THREADS>(p, border, t, t.first, left, right, t.end);
+    ROLLED
+    for (int x = left; x < right; x += 16 * THREADS)
+        load_columns<THREADS>(p, border, t, x, LFV_MIN((right - x) >> 4, THREADS));
+    if (at_edge)
+        load_edges<THREADS, false>(p, border, t, left, right);
     await_copies();
     barrier();
+    if (at_edge) {
+        load_edges<THREADS, true>(p, border, t, left, right);
+        barrier();
+    }
 }
 
 #endif /* LFV_CUDA_KERNELS_PLANE_CUH */

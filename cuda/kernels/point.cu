@@ -23,7 +23,8 @@ struct Place {
     {
         const int row = y + i * STEP;
 
-        return row < p.h ? load_chunk(p, from_dst ? dst_at(p, x, row) : src_at(p, x, row), x) : Words<4>{};
+        return row < p.h ? load_chunk(p, from_dst ? dst_at(p, x, row) : src_at(p, x, row), x)
+                         : Words<4>{};
     }
 };
 
@@ -64,7 +65,8 @@ struct Threshold {
             for (int i = 0; i < 4; i++) {
                 const u32 even = chunk.v[i] & 0x00FF00FF, odd = permute(chunk.v[i], 0, 0x4341);
 
-                out.v[i] = permute((even + from) & ~(even + past), (odd + from) & ~(odd + past), 0xFBD9);
+                out.v[i] =
+                    permute((even + from) & ~(even + past), (odd + from) & ~(odd + past), 0xFBD9);
             }
         } else {
             UNROLL
@@ -88,7 +90,8 @@ DEV void binarize(const LFVMapArgs &a)
     await_turn();
     const int lowest = frame_gate(g).lowest;
 
-    map_gray(at, Threshold<PIXEL>{ g, g.invert ? 0 : lowest, g.invert ? LFV_MIN(g.top - lowest, a.upper) : a.upper });
+    map_gray(at, Threshold<PIXEL>{ g, g.invert ? 0 : lowest,
+                                   g.invert ? LFV_MIN(g.top - lowest, a.upper) : a.upper });
 }
 
 /* The estimate is stored so that a warp's 16-byte accesses lie side by side. */
@@ -108,7 +111,8 @@ struct Difference {
             estimate[k] = load_words<4>(at + k * LFV_POINT_W);
         UNROLL
         for (int i = 0; i < 16 / PIXEL; i++) {
-            const u32 distance = lfv_estimate_step(&estimate[i / 4].v[i % 4], gray_of<PIXEL>(g, chunk, i),
+            const u32 distance =
+                lfv_estimate_step(&estimate[i / 4].v[i % 4], gray_of<PIXEL>(g, chunk, i),
                                   PIXEL == 2 ? depth : 8, rate, first);
 
             out.v[i * PIXEL / 4] |= pixel_of<PIXEL>(g, distance) << 8 * (i * PIXEL % 4);

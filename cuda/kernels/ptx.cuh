@@ -15,12 +15,16 @@ typedef uint16_t u16;
 typedef uint32_t u32;
 typedef uint64_t u64;
 
-#define DEV      static inline __attribute__((device, always_inline))
-#define DEV_CALL static __attribute__((device, noinline, unused))
-#define METHOD   inline __attribute__((device, always_inline))
+#define DEV             static inline __attribute__((device, always_inline))
+#define DEV_CALL        static __attribute__((device, noinline, unused))
+#define METHOD          inline __attribute__((device, always_inline))
 #define KERNEL(threads) extern "C" __attribute__((global, launch_bounds(threads))) void
-#define UNROLL   _Pragma("unroll")
-#define ROLLED   _Pragma("unroll 1")
+/* With few enough registers that this many blocks fit on a multiprocessor. */
+#define DENSE_KERNEL(threads, blocks) \
+    extern "C"                        \
+        __attribute__((global, launch_bounds(threads, LFV_MIN(blocks, 1024 / (threads))))) void
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 template <int N>
 struct alignas(4 * N) Words {
@@ -29,12 +33,12 @@ struct alignas(4 * N) Words {
 
 extern __attribute__((shared, aligned(16))) u8 shared_memory[];
 
-#define SPECIAL_REGISTER(name, reg)        \
-    DEV int name()                         \
-    {                                      \
-        int v;                             \
+#define SPECIAL_REGISTER(name, reg)              \
+    DEV int name()                               \
+    {                                            \
+        int v;                                   \
         asm("mov.u32 %0, %%" reg ";" : "=r"(v)); \
-        return v;                          \
+        return v;                                \
     }
 
 SPECIAL_REGISTER(thread_index, "tid.x")
@@ -61,12 +65,12 @@ DEV void await_turn()
 
 /* Arithmetic. */
 
-#define OPERATION_3(name, instruction)                                             \
-    DEV u32 name(u32 a, u32 b, u32 c)                                              \
-    {                                                                              \
-        u32 d;                                                                     \
-        asm(instruction " %0, %1, %2, %3;" : "=r"(d) : "r"(a), "r"(b), "r"(c));    \
-        return d;                                                                  \
+#define OPERATION_3(name, instruction)                                          \
+    DEV u32 name(u32 a, u32 b, u32 c)                                           \
+    {                                                                           \
+        u32 d;                                                                  \
+        asm(instruction " %0, %1, %2, %3;" : "=r"(d) : "r"(a), "r"(b), "r"(c)); \
+        return d;                                                               \
     }
 
 #define OPERATION_2(name, Type, reg, instruction)                      \
@@ -77,12 +81,12 @@ DEV void await_turn()
         return d;                                                      \
     }
 
-#define OPERATION_1(name, Out, out, In, in, instruction) \
-    DEV Out name(In a)                                   \
-    {                                                    \
-        Out d;                                           \
+#define OPERATION_1(name, Out, out, In, in, instruction)  \
+    DEV Out name(In a)                                    \
+    {                                                     \
+        Out d;                                            \
         asm(instruction " %0, %1;" : "=" out(d) : in(a)); \
-        return d;                                        \
+        return d;                                         \
     }
 
 /* Each hex digit of c picks a byte of b:a; with 8 added, that byte's sign. */
@@ -90,7 +94,6 @@ OPERATION_3(permute, "prmt.b32")
 OPERATION_3(funnel_right, "shf.r.wrap.b32")
 OPERATION_3(dot_low, "dp2a.lo.u32.u32")
 OPERATION_3(dot_high, "dp2a.hi.u32.u32")
-OPERATION_2(multiply_high, u32, "r", "mul.hi.u32")
 /* With the rounding named, no compiler fuses these. */
 OPERATION_2(add_rounded, float, "f", "add.rn.f32")
 OPERATION_2(add_rounded, double, "d", "add.rn.f64")
@@ -101,6 +104,7 @@ OPERATION_2(min_float, float, "f", "min.f32")
 OPERATION_1(leading_zeros, int, "r", u32, "r", "clz.b32")
 OPERATION_1(count_ones, int, "r", u32, "r", "popc.b32")
 OPERATION_1(reverse_bits, u32, "r", u32, "r", "brev.b32")
+OPERATION_1(reciprocal, float, "f", float, "f", "rcp.approx.ftz.f32")
 OPERATION_1(as_float, float, "f", u32, "r", "mov.b32")
 OPERATION_1(as_bits, u32, "r", float, "f", "mov.b32")
 
@@ -124,13 +128,14 @@ DEV void multiply_matrices(u32 *sum, const Words<4> &a, u32 b0, u32 b1)
 {
 #if LFV_ARCH >= 80
     asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
-        : "r"(a.v[0]), "r"(a.v[1]), "r"(a.v[2]), "r"(a.v[3]), "r"(b0), "r"(b1));
+                 "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                 : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+                 : "r"(a.v[0]), "r"(a.v[1]), "r"(a.v[2]), "r"(a.v[3]), "r"(b0), "r"(b1));
 #elif LFV_ARCH >= 75
     UNROLL
     for (int i = 0; i < 4; i++)
-        asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        asm volatile(
+            "mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
             : "+r"(sum[i % 2 * 2]), "+r"(sum[i % 2 * 2 + 1])
             : "r"(a.v[i]), "r"(i < 2 ? b0 : b1));
 #else
@@ -157,22 +162,22 @@ DEV u32 warp_vote(bool vote)
 }
 
 #if LFV_ARCH >= 80
-#define REDUCTION(name, instruction, combined)                                    \
-    DEV u32 name(u32 a)                                                           \
-    {                                                                             \
-        asm volatile("redux.sync." instruction " %0, %0, -1;" : "+r"(a));         \
-        return a;                                                                 \
+#define REDUCTION(name, instruction, combined)                            \
+    DEV u32 name(u32 a)                                                   \
+    {                                                                     \
+        asm volatile("redux.sync." instruction " %0, %0, -1;" : "+r"(a)); \
+        return a;                                                         \
     }
 #else
-#define REDUCTION(name, instruction, combined)                 \
-    DEV u32 name(u32 a)                                        \
-    {                                                          \
-        UNROLL                                                 \
-        for (int step = 16; step; step /= 2) {                 \
-            u32 b = from_lane(a, thread_index() ^ step);       \
-            a = (combined);                                    \
-        }                                                      \
-        return a;                                              \
+#define REDUCTION(name, instruction, combined)           \
+    DEV u32 name(u32 a)                                  \
+    {                                                    \
+        UNROLL                                           \
+        for (int step = 16; step; step /= 2) {           \
+            u32 b = from_lane(a, thread_index() ^ step); \
+            a = (combined);                              \
+        }                                                \
+        return a;                                        \
     }
 #endif
 
@@ -182,16 +187,16 @@ REDUCTION(warp_or, "or.b32", a | b)
 
 /* Global memory. */
 
-#define ACCESS(suffix, Type, reg, space, type)                                          \
-    DEV Type load_##suffix(u64 at)                                                      \
-    {                                                                                   \
-        Type v;                                                                         \
-        asm volatile("ld." space "." type " %0, [%1];" : "=" reg(v) : "l"(at));         \
-        return v;                                                                       \
-    }                                                                                   \
-    DEV void store_##suffix(u64 at, Type v)                                             \
-    {                                                                                   \
-        asm volatile("st." space "." type " [%0], %1;" ::"l"(at), reg(v));              \
+#define ACCESS(suffix, Type, reg, space, type)                                  \
+    DEV Type load_##suffix(u64 at)                                              \
+    {                                                                           \
+        Type v;                                                                 \
+        asm volatile("ld." space "." type " %0, [%1];" : "=" reg(v) : "l"(at)); \
+        return v;                                                               \
+    }                                                                           \
+    DEV void store_##suffix(u64 at, Type v)                                     \
+    {                                                                           \
+        asm volatile("st." space "." type " [%0], %1;" ::"l"(at), reg(v));      \
     }
 
 ACCESS(8, u32, "r", "global", "u8")
@@ -231,11 +236,11 @@ DEV void store_words(u64 at, const Words<N> &w)
 }
 
 /* Each returns the value that it found. */
-#define ATOMIC(name, Type, reg, instruction)                                                 \
-    DEV Type name(u64 at, Type v)                                                            \
-    {                                                                                        \
-        asm volatile("atom.global." instruction " %0, [%1], %0;" : "+" reg(v) : "l"(at));    \
-        return v;                                                                            \
+#define ATOMIC(name, Type, reg, instruction)                                              \
+    DEV Type name(u64 at, Type v)                                                         \
+    {                                                                                     \
+        asm volatile("atom.global." instruction " %0, [%1], %0;" : "+" reg(v) : "l"(at)); \
+        return v;                                                                         \
     }
 
 ATOMIC(atomic_add, u32, "r", "add.u32")
@@ -271,14 +276,21 @@ DEV void shared_increment(int offset)
     asm volatile("red.shared.add.u32 [%0], 1;" ::"r"(shared_address(offset)) : "memory");
 }
 
+/* These two take a shared_address(). */
+DEV void fill_chunk(u32 to, const Words<4> &w)
+{
+    asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(w.v[0]), "r"(w.v[1]),
+                 "r"(w.v[2]), "r"(w.v[3])
+                 : "memory");
+}
+
 /* Starts 16 bytes on their way into shared memory. await_copies() and a barrier complete it. */
-DEV void copy_chunk(int offset, u64 from)
+DEV void copy_chunk(u32 to, u64 from)
 {
 #if LFV_ARCH >= 80
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(offset)), "l"(from)
-                 : "memory");
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
 #else
-    shared<Words<4>>(offset) = load_words<4>(from);
+    fill_chunk(to, load_words<4>(from));
 #endif
 }
 

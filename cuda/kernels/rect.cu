@@ -32,8 +32,8 @@ DEV void slide_long(E *out, int at, int step, int length)
     E middle = E::neutral(), tail;
     int i = 7;
 
-    _Pragma("unroll 2") for (; i + 4 <= length; i += 4)
-    {
+    ROLLED
+    for (; i + 4 <= length; i += 4) {
         UNROLL
         for (int k = 0; k < 4; k++)
             middle = middle | E(shared<u32>(at + (i + k) * step));
@@ -137,18 +137,19 @@ DEV void rect(const LFVRectArgs &a)
     const LFVRectTile t = a.tile[slot];
     const int log2 = BYTES == 4 ? 2 : p.log2_pixel;
     const int x = block_x() * t.w, y = (block_y() - p.first_row) * t.h;
-    const int first = x - (a.left << log2), end = first + LFV_MIN(t.w, p.x1 - x) + ((a.w - 1) << log2);
+    const int first = x - (a.left << log2),
+              end = first + LFV_MIN(t.w, p.x1 - x) + ((a.w - 1) << log2);
     const int words = (end - (first & ~3) + 3) >> 2, mid = t.pitch * (t.h + a.h - 1);
     const int log2_across = 26 - leading_zeros(t.w) - log2;
-    const Divider strip_of(words);
     u32 w[8];
 
     await_turn();
     if (x >= p.x1)
         return;
-    load_tile<LFV_RECT_THREADS>(p, a.frame.border, { first & ~15, y - a.up, t.pitch, t.h + a.h - 1, first, end });
+    load_tile<LFV_RECT_THREADS>(p, a.frame.border,
+                                { first & ~15, y - a.up, t.pitch, t.h + a.h - 1, first, end });
     for (int i = thread_index(); i < words * (t.h >> 3); i += LFV_RECT_THREADS) {
-        const int strip = strip_of(i), word = i - strip * words;
+        const int strip = divide(i, words), word = i - strip * words;
 
         slide<E>(w, 8 * strip * t.pitch + (first & 12) + 4 * word, t.pitch, a.h);
         if (BYTES == 1 && log2 == 0)

@@ -29,7 +29,9 @@ struct Patch {
         } else {
             UNROLL
             for (int r = 0; r < ROWS; r++)
-                chunk[r] = y + r < g.y_end && byte < g.x_end ? load_chunk(p, src_at(p, byte, y + r), byte) : Words<4>{};
+                chunk[r] = y + r < g.y_end && byte < g.x_end
+                               ? load_chunk(p, src_at(p, byte, y + r), byte)
+                               : Words<4>{};
         }
         UNROLL
         for (int r = 0; r < ROWS; r++)

@@ -47,7 +47,8 @@ DEV u64 refine_cutoff(const LFVBlobsArgs &a)
     return shared<u64>(found);
 }
 
-/* With more candidates than room: counts the next digit of the keys that match the cutoff so far. */
+/* With more candidates than room: counts the next digit of the keys that match the cutoff so far.
+ */
 KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
 {
     await_turn();
@@ -61,7 +62,8 @@ KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
     for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
         shared<u32>(4 * i) = 0;
     barrier();
-    for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count; i += grid_w() * LFV_BLOBS_THREADS) {
+    for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
+         i += grid_w() * LFV_BLOBS_THREADS) {
         const u32 node = load_32(a.candidates + 4 * (u64)i);
         const u64 key = key_of(a, node, load_32(a.areas + 4 * (u64)node)) >> shift;
 
@@ -81,8 +83,10 @@ KERNEL(LFV_BLOBS_THREADS) blobs_keep(const LFVBlobsArgs a)
     const u32 count = load_32(LIST_FIELD(a, candidates));
     const u64 cutoff = count > a.max_blobs ? refine_cutoff(a) : 0;
 
-    for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count; i += grid_w() * LFV_BLOBS_THREADS) {
-        const u32 node = load_32(a.candidates + 4 * (u64)i), area = load_32(a.areas + 4 * (u64)node);
+    for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
+         i += grid_w() * LFV_BLOBS_THREADS) {
+        const u32 node = load_32(a.candidates + 4 * (u64)i),
+                  area = load_32(a.areas + 4 * (u64)node);
 
         if (key_of(a, node, area) < cutoff)
             continue;
@@ -104,8 +108,12 @@ struct Part {
 DEV void add_part(const LFVBlobsArgs &a, u32 place, const Part &part, int64_t x, int64_t y)
 {
     const u64 at = sums_at(a, place), box = at + offsetof(LFVBlobSums, box), *s = part.sum;
-    const u64 moved[6] = { s[0], s[1] + x * s[0], s[2] + y * s[0], s[3] + x * (2 * s[1] + x * s[0]),
-                           s[4] + y * s[1] + x * (s[2] + y * s[0]), s[5] + y * (2 * s[2] + y * s[0]) };
+    const u64 moved[6] = { s[0],
+                           s[1] + x * s[0],
+                           s[2] + y * s[0],
+                           s[3] + x * (2 * s[1] + x * s[0]),
+                           s[4] + y * s[1] + x * (s[2] + y * s[0]),
+                           s[5] + y * (2 * s[2] + y * s[0]) };
     u64 old[6];
 
     UNROLL
@@ -140,7 +148,8 @@ DEV Part weigh(const LFVBlobsArgs &a, const LFVGate &gate, u32 bits, int x, int 
         for (int i = 0; i < 8; i++) {
             weight[i] = bits >> (first + i) & 1;
             if (weight[i] && gate.gain)
-                weight[i] = (gray_at<PIXEL>(p, g, x + first + i, y + row) ^ gate.flip) + gate.offset;
+                weight[i] =
+                    (gray_at<PIXEL>(p, g, x + first + i, y + row) ^ gate.flip) + gate.offset;
         }
         UNROLL
         for (int i = 0; i < 8; i++) {
@@ -149,7 +158,9 @@ DEV Part weigh(const LFVBlobsArgs &a, const LFVGate &gate, u32 bits, int x, int 
             by_xx += weight[i] * (first + i) * (first + i);
         }
     }
-    return { { mass, by_x, mass * row, by_xx, by_x * row, mass * row * row }, bits, bits ? 1u << row : 0 };
+    return { { mass, by_x, mass * row, by_xx, by_x * row, mass * row * row },
+             bits,
+             bits ? 1u << row : 0 };
 }
 
 /*

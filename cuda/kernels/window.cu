@@ -31,7 +31,9 @@ DEV void window_columns(const LFVMapArgs &a)
 
         UNROLL
         for (int i = 0; i < 16; i++)
-            rows[i / 2][i % 2] = i % 2 && y + i / 2 < first ? 0 : mirrored(y + i / 2 + (i % 2 ? -radius : radius), p.h);
+            rows[i / 2][i % 2] = i % 2 && y + i / 2 < first
+                                     ? 0
+                                     : mirrored(y + i / 2 + (i % 2 ? -radius : radius), p.h);
         UNROLL
         for (int i = 0; i < 8; i++) {
             enters[i] = gray_at<PIXEL>(p, g, x, rows[i][0]);
@@ -89,11 +91,14 @@ DEV void window_rows(const LFVMapArgs &a)
             break;
         const int64_t around = shared<u64>(8 * (k + a.window)) - shared<u64>(8 * k);
         const bool above = (int64_t)gray[i] * (a.window * a.window) - around > a.margin;
-        const u32 pixel = above != g.invert && (int)gray[i] <= a.upper ? pixel_of<PIXEL>(g, g.top) : 0;
+        const u32 pixel =
+            above != g.invert && (int)gray[i] <= a.upper ? pixel_of<PIXEL>(g, g.top) : 0;
 
         UNROLL
         for (int b = 0; b < PIXEL; b++)
-            store_8(dst_at(p, x + b, y), PIXEL == 4 && p.keep >> 8 * b & 1 ? load_8(src_at(p, x + b, y)) : pixel >> 8 * b);
+            store_8(dst_at(p, x + b, y), PIXEL == 4 && p.keep >> 8 * b & 1
+                                             ? load_8(src_at(p, x + b, y))
+                                             : pixel >> 8 * b);
     }
 }
 

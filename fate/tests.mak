@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# Included by FFmpeg's tests/Makefile. Each software test and its CUDA twin share one reference.
+# Every filter meets each family of formats, in three sizes. In a graph, @ stands for _cuda or nothing.
+
+LFV_COMMA := ,
+LFV_SIZES  = 1x1 33x17 321x241
+
+# The format, the planar one that geq paints, and its top level. From that to this is lossless.
+LFV_INTEGER = gray:gray:255 gray16le:gray16le:65535 nv12:yuv420p:255 p010le:yuv420p10le:1023 \
+              yuv420p:yuv420p:255 yuva420p:yuva420p:255 yuv444p16le:yuv444p16le:65535 rgba:gbrap:255
+LFV_ALL     = $(LFV_INTEGER) grayf32le:grayf32le:1
+
+lfv_part  = $(word $(2),$(subst :, ,$(1)))
+lfv_cycle = ($(1)-floor(($(1))/251)*251)
+lfv_wave  = $(call lfv_cycle,floor((X*X*$(1)+Y*Y*3+X*Y)/97)+N*29+$(1)*20)*$(call lfv_part,$(2),3)/250
+lfv_paint = $(if $(findstring gbr,$(1)),r=$(call lfv_wave,2,$(1)):g=$(call lfv_wave,5,$(1)):b,lum=$(call lfv_wave,2,$(1)):cb=$(call lfv_wave,5,$(1)):cr)=$(call lfv_wave,7,$(1)):a=$(call lfv_wave,11,$(1))
+
+# format, size
+lfv_source = nullsrc=s=$(2):r=5:d=0.4,format=$(call lfv_part,$(1),2),geq=$(call lfv_paint,$(1)),scale=flags=bitexact+accurate_rnd+neighbor,format=$(call lfv_part,$(1),1)
+
+# format, size, graph, suffix
+lfv_chain = $(call lfv_source,$(1),$(2)),$(if $(4),hwupload$(LFV_COMMA))$(subst @,$(4),$(3))$(if $(4),$(LFV_COMMA)hwdownload$(LFV_COMMA)format=$(call lfv_part,$(1),1))
+
+# formats, graph, suffix. Pictures go through one run, each its own stream; rows need a run each.
+lfv_device   = $(if $(1),-init_hw_device cuda)
+lfv_pictures = framecrc $(call lfv_device,$(3)) $(foreach F,$(1),$(foreach S,$(LFV_SIZES),-lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))"))
+lfv_rows     = $(foreach F,$(1),$(foreach S,$(LFV_SIZES),ffmpeg $(call lfv_device,$(3)) -lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))" -f null - &&)) true
+
+LFV_NEEDS = NULLSRC_FILTER FORMAT_FILTER GEQ_FILTER SCALE_FILTER NULLSINK_FILTER SPLIT_FILTER FRAMECRC_MUXER \
+            NULL_MUXER RAWVIDEO_ENCODER WRAPPED_AVFRAME_ENCODER PIPE_PROTOCOL
+
+# name, kind, formats; the graph is in LFV_GRAPH-name
+define LFV_TEST
+LFV_FATE-$$(call ALLYES, $(LFV_NEEDS) GAUSSIAN_FILTER) += fate-lfv-$(1)
+LFV_FATE_CUDA-$$(call ALLYES, $(LFV_NEEDS) GAUSSIAN_CUDA_FILTER HWUPLOAD_FILTER HWDOWNLOAD_FILTER) += fate-lfv-$(1)-cuda
+fate-lfv-$(1):      CMD = $$(call lfv_$(2),$$($(3)),$$(LFV_GRAPH-$(1)),)
+fate-lfv-$(1)-cuda: CMD = $$(call lfv_$(2),$$($(3)),$$(LFV_GRAPH-$(1)),_cuda)
+fate-lfv-$(1) fate-lfv-$(1)-cuda: REF = $(SRC_PATH)/tests/lavfi-vision/ref/$(1)
+endef
+
+LFV_GRAPH-gaussian       = gaussian@=2
+LFV_GRAPH-gaussian-wide  = gaussian@=sigma=20:sigmaV=0.7:border=wrap:planes=5
+LFV_GRAPH-separable      = separable@=row=-1|0|1.5:column=0.25|0.5:bias=0.25:border=zero
+LFV_GRAPH-dilate         = dilate@=3
+LFV_GRAPH-dilate-disk    = dilate@=size=15x9:shape=disk:border=reflect:planes=15
+LFV_GRAPH-erode          = erode@=size=20x7:anchor_x=3:iterations=2
+LFV_GRAPH-morphology     = morphology@=mode=tophat:mask=0110|1111|0010:border=replicate
+LFV_GRAPH-scalespace     = scalespace@=sigmas=1|1.6|4[a][b][c];[a]nullsink;[c]nullsink;[b]scalespace@=1|2:mode=dog
+LFV_GRAPH-binarize       = binarize@=otsu
+LFV_GRAPH-binarize-local = binarize@=window=15:offset=2.5:invert=1
+LFV_GRAPH-background     = background@=0.25
+LFV_GRAPH-drawmarks      = split[a][b];[b]gaussian@=3,blobs@=otsu:track=1:max_blobs=20[m];[a][m]copymarks,drawmarks@
+LFV_GRAPH-follow         = blobs@=otsu,follow@=smooth=0.5,drawmarks@=marks=cross+box
+LFV_GRAPH-centroid       = centroid@=otsu:weight=excess:roi_x=-2:roi_shape=ellipse:stats_file=-
+LFV_GRAPH-blobs          = blobs@=invert=1:weight=intensity:max_blobs=3:track=1:stats_file=-
+
+$(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology,$(eval $(call LFV_TEST,$(T),pictures,LFV_ALL)))
+$(foreach T,scalespace binarize binarize-local background drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,centroid blobs,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
+
+FATE_FFMPEG += $(LFV_FATE-yes)
+FATE_HW-yes += $(LFV_FATE_CUDA-yes)
+$(LFV_FATE_CUDA-yes): ffmpeg$(PROGSSUF)$(EXESUF)
+
+fate-lfv: $(LFV_FATE-yes)
+fate-lfv-cuda: $(LFV_FATE_CUDA-yes)

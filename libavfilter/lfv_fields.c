@@ -1,0 +1,81 @@
+/*
+ * A result as named text.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lfv_fields.h"
+
+#define DECIMALS 4
+
+void ff_lfv_print_fixed(LFVField *field, double value, int decimals)
+{
+    int64_t unit = 1, count;
+
+    for (int i = 0; i < decimals; i++)
+        unit *= 10;
+    count = llrint(fmin(fmax(value * unit, -9e18), 9e18));
+    snprintf(field->text, sizeof(field->text), "%s%" PRId64 ".%0*d", count < 0 ? "-" : "",
+             (int64_t)llabs(count) / unit, decimals & 7, (int)(llabs(count) % unit));
+}
+
+void ff_lfv_print_level(LFVField *field, double value)
+{
+    char *last;
+
+    ff_lfv_print_fixed(field, value, 6);
+    for (last = field->text + strlen(field->text) - 1; *last == '0'; last--)
+        *last = 0;
+    if (*last == '.')
+        *last = 0;
+}
+
+static LFVField *whole(LFVField *field, const char *name, int known, int64_t value)
+{
+    *field = (LFVField){ .name = name };
+    if (known)
+        snprintf(field->text, sizeof(field->text), "%" PRId64, value);
+    return field + 1;
+}
+
+static LFVField *real(LFVField *field, const char *name, int known, double value)
+{
+    *field = (LFVField){ .name = name };
+    if (known)
+        ff_lfv_print_fixed(field, value, DECIMALS);
+    return field + 1;
+}
+
+int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *object)
+{
+    static const LFVObject none;
+    const LFVObject *o = object ? object : &none;
+    int centroid = result->kind == LFV_KIND_CENTROID, found = !!object;
+    LFVField *f = whole(fields, centroid ? "found" : "id", 1, centroid ? found : o->id);
+
+    f = real(f, "x", found, o->x);
+    f = real(f, "y", found, o->y);
+    f = whole(f, "area", 1, (int64_t)(centroid ? result->area : o->area));
+    f = whole(f, "mass", 1, (int64_t)o->mass);
+    f = whole(f, "x1", found, o->x1);
+    f = whole(f, "y1", found, o->y1);
+    f = whole(f, "x2", found, o->x2);
+    f = whole(f, "y2", found, o->y2);
+    /* What would round to -90 is the same axis as 90, which is in range. */
+    f = real(f, "angle", found, o->angle <= -89.99995 ? 90 : o->angle);
+    f = real(f, "major", found, o->major);
+    f = real(f, "minor", found, o->minor);
+    if (centroid) {
+        f = whole(f, "peak_x", found, result->peak_x);
+        f = whole(f, "peak_y", found, result->peak_y);
+        f->name = "threshold";
+        ff_lfv_print_level(f++, result->threshold);
+    }
+    return (int)(f - fields);
+}

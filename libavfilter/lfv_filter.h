@@ -1,0 +1,133 @@
+/*
+ * The base of every lavfi-vision filter pair. It owns formats, pools, crop fields, the timeline,
+ * commands and errors, so that a filter is its options and little else.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_FILTER_H
+#define LFV_FILTER_FILTER_H
+
+#include "libavutil/internal.h"
+#include "libavutil/opt.h"
+
+#include "core/border.h"
+#include "core/task.h"
+#include "lfv_compat.h"
+#include "lfv_formats.h"
+
+/** What a pair does. Every hook is optional. */
+typedef struct LFVFilter {
+    const LFVOp *op;
+    size_t params; ///< where the operation's parameters are in the private context
+    int gray_only; ///< it only measures
+    int (*init)(AVFilterContext *ctx);
+    void (*uninit)(AVFilterContext *ctx);
+    /** Checks and completes the options in priv before a task is planned; priv may be a trial. */
+    int (*complete)(AVFilterContext *ctx, void *priv);
+    int (*config_output)(AVFilterLink *outlink);
+    /**
+     * In place of ff_lfv_transform(). It leaves a frame for each output in out, and sees disabled
+     * frames too. The base frees in.
+     */
+    int (*process)(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
+} LFVFilter;
+
+/** The start of each filter's private context. */
+typedef struct LFVContext {
+    const AVClass *class;
+    int timed;
+
+    const LFVFilter *filter;
+    size_t size; ///< of the whole private context
+    int cuda;
+    enum AVPixelFormat pix_fmt; ///< inside CUDA frames too
+    LFVSetup setup;
+    AVBufferRef *device_ref;
+    struct LFVDevice *device;
+    LFVTask *task;
+} LFVContext;
+
+/** Logs the message if ret is an error, and returns ret. */
+int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *err);
+
+/** The picture of a frame: what its crop fields leave. */
+LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame);
+
+/** A frame of this size from the pool of an output, with the properties of in. */
+int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h);
+
+/** Runs the task into new frames, or passes the frame on if the filter is disabled. */
+int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
+
+int ff_lfv_init(AVFilterContext *ctx, const LFVFilter *filter, size_t size, int cuda);
+void ff_lfv_uninit(AVFilterContext *ctx);
+int ff_lfv_activate(AVFilterContext *ctx);
+int ff_lfv_config_input(AVFilterLink *inlink);
+int ff_lfv_config_output(AVFilterLink *outlink);
+int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *value,
+                           char *response, int response_size, int flags);
+
+/** Makes the task fit a picture of this size, if it does not already. */
+int ff_lfv_plan(AVFilterContext *ctx, int w, int h);
+
+extern const AVFilterPad ff_lfv_inputs[1], ff_lfv_outputs[1];
+
+// clang-format off
+#define LFV_FIXED   (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
+#define LFV_RUNTIME (LFV_FIXED | AV_OPT_FLAG_RUNTIME_PARAM)
+
+#define LFV_CONST(name, help, value, group) \
+    { name, help, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, 0, 0, LFV_RUNTIME, .unit = (group) }
+
+#define LFV_BORDER_OPTION(offset, preset, last) \
+    { "border", "what lies outside the picture", offset, AV_OPT_TYPE_INT, { .i64 = (preset) }, 0, last, LFV_RUNTIME, .unit = "border" }, \
+    LFV_CONST("mirror",    "c b | a b c",          LFV_BORDER_MIRROR,    "border"), \
+    LFV_CONST("reflect",   "b a | a b c",          LFV_BORDER_REFLECT,   "border"), \
+    LFV_CONST("replicate", "a a | a b c",          LFV_BORDER_REPLICATE, "border"), \
+    LFV_CONST("wrap",      "b c | a b c",          LFV_BORDER_WRAP,      "border"), \
+    LFV_CONST("zero",      "0, and neutral chroma", LFV_BORDER_ZERO,     "border")
+
+#define LFV_PLANES_OPTION(offset, preset) \
+    { "planes", "the planes to filter", offset, AV_OPT_TYPE_INT, { .i64 = (preset) }, 0, 15, LFV_RUNTIME }
+
+/** Ends every table of options. */
+#define LFV_LAST_OPTIONS \
+    { "timing", "log the time a frame at the end", offsetof(LFVContext, timed), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
+    { NULL }
+
+#define LFV_ONE_OUTPUT      FILTER_OUTPUTS(ff_lfv_outputs)
+#define LFV_SEVERAL_OUTPUTS .nb_outputs = 0
+
+#define LFV_DEFINE_FILTER(id, text, Context, table, behaviour, outputs, more_flags, is_cuda) \
+    AVFILTER_DEFINE_CLASS_EXT(id, #id, table);                                   \
+    static av_cold int id##_init(AVFilterContext *ctx)                           \
+    {                                                                            \
+        return ff_lfv_init(ctx, &(behaviour), sizeof(Context), is_cuda);         \
+    }                                                                            \
+    const LFVFilterEntry ff_vf_##id = {                                          \
+        LFV_PUBLIC(name)        = #id,                                           \
+        LFV_PUBLIC(description) = NULL_IF_CONFIG_SMALL(text),                    \
+        LFV_PUBLIC(priv_class)  = &id##_class,                                   \
+        LFV_PUBLIC(flags)       = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL | (more_flags), \
+        .priv_size       = sizeof(Context),                                      \
+        .init            = id##_init,                                            \
+        .uninit          = ff_lfv_uninit,                                        \
+        .activate        = ff_lfv_activate,                                      \
+        .process_command = ff_lfv_process_command,                               \
+        .flags_internal  = FF_FILTER_FLAG_HWFRAME_AWARE,                         \
+        FILTER_INPUTS(ff_lfv_inputs),                                            \
+        outputs,                                                                 \
+        FILTER_QUERY_FUNC2(ff_lfv_query_formats),                                \
+    }
+
+/** Defines NAME and NAME_cuda from NAME_options and NAME_filter. */
+#define LFV_DEFINE_PAIR_EXT(id, text, Context, outputs, flags)                                       \
+    LFV_DEFINE_FILTER(id, text ".", Context, id##_options, id##_filter, LFV_##outputs,               \
+                      (flags) | AVFILTER_FLAG_SLICE_THREADS, 0);                                     \
+    LFV_DEFINE_FILTER(id##_cuda, text ", using CUDA.", Context, id##_options, id##_filter, LFV_##outputs, flags, 1)
+
+#define LFV_DEFINE_PAIR(id, text, Context) LFV_DEFINE_PAIR_EXT(id, text, Context, ONE_OUTPUT, 0)
+// clang-format on
+
+#endif /* LFV_FILTER_FILTER_H */

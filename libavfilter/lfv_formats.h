@@ -1,0 +1,24 @@
+/*
+ * Which pixel formats the lavfi-vision filters take.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_FORMATS_H
+#define LFV_FILTER_FORMATS_H
+
+#include "libavutil/pixfmt.h"
+
+#include "core/image.h"
+#include "avfilter.h"
+
+/**
+ * @param gray_only the filter reads gray values and writes nothing, so more formats will do
+ * @return whether the format can be described
+ */
+int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_only);
+
+int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
+                         AVFilterFormatsConfig **out);
+
+#endif /* LFV_FILTER_FORMATS_H */

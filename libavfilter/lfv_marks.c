@@ -1,0 +1,152 @@
+/*
+ * All that a result leaves on a frame.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <stdio.h>
+
+#include "libavutil/avstring.h"
+#include "libavutil/detection_bbox.h"
+#include "libavutil/mem.h"
+
+#include "lfv_fields.h"
+#include "lfv_marks.h"
+#include "lfv_record.h"
+
+#define BOXES     AV_FRAME_DATA_DETECTION_BBOXES
+#define ALL_KINDS (1 << LFV_KIND_CENTROID | 1 << LFV_KIND_BLOBS)
+
+/* A key with nothing to say is removed, so that it cannot keep an earlier filter's value. */
+static int set_centroid_keys(AVDictionary **metadata, const LFVResult *result)
+{
+    LFVField fields[LFV_MAX_FIELDS];
+    int count = ff_lfv_fields(fields, result, result->nb_objects ? result->objects : NULL), ret = 0;
+
+    for (int i = 0; ret >= 0 && i < count; i++) {
+        char key[48] = "lavfi.centroid.";
+
+        av_strlcat(key, fields[i].name, sizeof(key));
+        ret =
+            av_dict_set(metadata, key, *fields[i].text ? fields[i].text : NULL, AV_DICT_MATCH_CASE);
+    }
+    return ret;
+}
+
+int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result)
+{
+    int ret = ff_lfv_record_write(frame, result);
+
+    if (ret < 0)
+        return ret;
+    if (result->kind == LFV_KIND_CENTROID)
+        return set_centroid_keys(&frame->metadata, result);
+    return av_dict_set_int(&frame->metadata, "lavfi.blobs.count", result->nb_objects, 0);
+}
+
+static const AVDetectionBBoxHeader *boxes_of(const AVFrame *frame)
+{
+    const AVFrameSideData *sd = av_frame_get_side_data(frame, BOXES);
+
+    return sd ? (const AVDetectionBBoxHeader *)sd->data : NULL;
+}
+
+/* The kind of a box as a bit, with bit 0 for other people's. */
+static int kind_bit(const AVDetectionBBox *box)
+{
+    if (!strcmp(box->detect_label, "centroid"))
+        return 1 << LFV_KIND_CENTROID;
+    return av_strstart(box->detect_label, "blob ", NULL) ? 1 << LFV_KIND_BLOBS : 1;
+}
+
+static void append_boxes(AVDetectionBBoxHeader *to, const AVDetectionBBoxHeader *from, int kinds)
+{
+    for (uint32_t i = 0; from && i < from->nb_bboxes; i++)
+        if (kind_bit(av_get_detection_bbox(from, i)) & kinds)
+            *av_get_detection_bbox(to, to->nb_bboxes++) = *av_get_detection_bbox(from, i);
+}
+
+/* Gives the frame a list of its own, with its boxes of these kinds and room for more. */
+static AVDetectionBBoxHeader *rewrite_boxes(AVFrame *frame, int kinds, uint32_t more)
+{
+    const AVDetectionBBoxHeader *old = boxes_of(frame);
+    size_t size;
+    AVDetectionBBoxHeader *boxes =
+        av_detection_bbox_alloc((old ? old->nb_bboxes : 0) + more, &size);
+    AVBufferRef *buffer = boxes ? av_buffer_create((uint8_t *)boxes, size, NULL, NULL, 0) : NULL;
+
+    if (!buffer) {
+        av_free(boxes);
+        return NULL;
+    }
+    av_strlcpy(boxes->source, old ? old->source : "lavfi-vision", sizeof(boxes->source));
+    boxes->nb_bboxes = 0;
+    append_boxes(boxes, old, kinds);
+    av_frame_remove_side_data(frame, BOXES);
+    if (av_frame_new_side_data_from_buf(frame, BOXES, buffer))
+        return boxes;
+    av_buffer_unref(&buffer);
+    return NULL;
+}
+
+/* A frame with nothing in it gets an empty list, without which drawbox would complain. */
+int ff_lfv_boxes_attach(AVFrame *frame, const LFVResult *result, int wanted)
+{
+    int count = wanted ? result->nb_objects : 0;
+    AVDetectionBBoxHeader *boxes;
+
+    if (!wanted && !boxes_of(frame))
+        return 0;
+    if (!(boxes = rewrite_boxes(frame, ~(1 << result->kind), count)))
+        return AVERROR(ENOMEM);
+    for (const LFVObject *o = result->objects; o < result->objects + count; o++) {
+        AVDetectionBBox *box = av_get_detection_bbox(boxes, boxes->nb_bboxes++);
+
+        *box = (AVDetectionBBox){ o->x1,
+                                  o->y1,
+                                  o->x2 - o->x1 + 1,
+                                  o->y2 - o->y1 + 1,
+                                  "centroid",
+                                  .detect_confidence = { 1, 1 } };
+        if (result->kind == LFV_KIND_BLOBS)
+            snprintf(box->detect_label, sizeof(box->detect_label), "blob %" PRId64, o->id);
+    }
+    return 0;
+}
+
+int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy)
+{
+    AVDetectionBBoxHeader *boxes;
+
+    if (!boxes_of(frame))
+        return 0;
+    if (!(boxes = rewrite_boxes(frame, ~0, 0)))
+        return AVERROR(ENOMEM);
+    for (uint32_t i = 0; i < boxes->nb_bboxes; i++) {
+        av_get_detection_bbox(boxes, i)->x += dx;
+        av_get_detection_bbox(boxes, i)->y += dy;
+    }
+    return 0;
+}
+
+int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src)
+{
+    const AVDetectionBBoxHeader *from = boxes_of(src);
+    /* Other people's boxes on both frames have come down both branches of one split. */
+    int taken = boxes_of(dst) ? ALL_KINDS : ~0, replaced = 0, ret = 0;
+    AVDetectionBBoxHeader *boxes;
+
+    for (int kind = LFV_KIND_CENTROID; kind <= LFV_KIND_BLOBS; kind++) {
+        if ((ret = ff_lfv_record_copy(dst, src, kind)) < 0)
+            return ret;
+        replaced |= ret << kind;
+    }
+    if (replaced & 1 << LFV_KIND_CENTROID)
+        set_centroid_keys(&dst->metadata, &(LFVResult){ .kind = LFV_KIND_CENTROID });
+    if ((ret = av_dict_copy(&dst->metadata, src->metadata, 0)) < 0 || (!from && !boxes_of(dst)))
+        return ret;
+    if (!(boxes = rewrite_boxes(dst, ~replaced, from ? from->nb_bboxes : 0)))
+        return AVERROR(ENOMEM);
+    append_boxes(boxes, from, taken);
+    return 0;
+}

@@ -1,0 +1,26 @@
+/*
+ * All that a result leaves on a frame: its record, its metadata and its boxes.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_MARKS_H
+#define LFV_FILTER_MARKS_H
+
+#include "libavutil/frame.h"
+
+#include "core/result.h"
+
+/** Replaces the record and the metadata of the result's kind. */
+int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result);
+
+/** Replaces the boxes of the result's kind, by none unless wanted. Other boxes stay. */
+int ff_lfv_boxes_attach(AVFrame *frame, const LFVResult *result, int wanted);
+
+/** Adds (dx, dy) to every box. */
+int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy);
+
+/** Gives dst the records, metadata and boxes of src, in place of its own of the same kinds. */
+int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src);
+
+#endif /* LFV_FILTER_MARKS_H */

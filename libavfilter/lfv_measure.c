@@ -1,0 +1,80 @@
+/*
+ * Measures a frame, and delivers the result before the frame leaves.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "lfv_marks.h"
+#include "lfv_measure.h"
+
+static int open_stats(AVFilterContext *ctx, int kind)
+{
+    LFVMeasureContext *s = ctx->priv;
+    AVBPrint header;
+
+    av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
+    ff_lfv_print_header(&header, s->stats_format, kind);
+    return ff_lfv_stats_open(ctx, &s->stats, s->stats_file, header.str, 2 * kind + s->stats_format,
+                             s->stats_anew);
+}
+
+static int write_rows(AVFilterContext *ctx, int64_t frame, int64_t pts, const LFVResult *result)
+{
+    LFVMeasureContext *s = ctx->priv;
+    AVRational unit = ctx->inputs[0]->time_base;
+    AVBPrint rows;
+    int ret;
+
+    av_bprint_init(&rows, 0, AV_BPRINT_SIZE_UNLIMITED);
+    ff_lfv_print_rows(&rows, s->stats_format, frame,
+                      pts == AV_NOPTS_VALUE ? NAN : (double)pts * unit.num / unit.den, result);
+    ret = ff_lfv_stats_write(ctx, s->stats, &rows);
+    av_bprint_finalize(&rows, NULL);
+    return ret;
+}
+
+int ff_lfv_measure(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+{
+    LFVMeasureContext *s = ctx->priv;
+    LFVTask *task = s->base.task;
+    LFVSeries *series;
+    LFVResult result;
+    int64_t frame;
+    int ret;
+
+    if (!(*out = av_frame_clone(in)))
+        return AVERROR(ENOMEM);
+    if (s->stats_file && !s->stats && (ret = open_stats(ctx, task->result->kind)) < 0)
+        return ret;
+    series = s->stats ? ff_lfv_stats_series(s->stats) : &s->own_series;
+    frame = series->frames++;
+    if (ctx->is_disabled)
+        return 0;
+    if ((ret = lfv_task_run(task, job)) < 0)
+        return ff_lfv_report(ctx, ret, &task->error);
+
+    result = *task->result;
+    if (!s->projections)
+        result.column_sums = result.row_sums = NULL;
+    if (result.left_out)
+        av_log(ctx, s->left_out ? AV_LOG_VERBOSE : AV_LOG_WARNING,
+               "Frame %" PRId64 ": %" PRId64 " blobs left out; raise max_blobs or min_area.\n",
+               frame, result.left_out);
+    s->left_out += result.left_out;
+    if ((s->track &&
+         (ret = lfv_tracker_update(&series->tracker, &s->tracking, &result, frame)) < 0) ||
+        (ret = ff_lfv_marks_attach(*out, &result)) < 0 ||
+        (ret = ff_lfv_boxes_attach(*out, &result, s->bboxes)) < 0)
+        return ret;
+    return s->stats ? write_rows(ctx, frame, in->pts, &result) : 0;
+}
+
+av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
+{
+    LFVMeasureContext *s = ctx->priv;
+
+    if (s->left_out)
+        av_log(ctx, AV_LOG_WARNING, "%" PRId64 " blobs were left out in all.\n", s->left_out);
+    ff_lfv_stats_close(&s->stats);
+    lfv_tracker_reset(&s->own_series.tracker);
+}

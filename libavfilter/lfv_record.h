@@ -1,0 +1,26 @@
+/*
+ * Results as records in a frame's side data.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_RECORD_H
+#define LFV_FILTER_RECORD_H
+
+#include "libavutil/frame.h"
+
+#include "core/result.h"
+
+/** Replaces the frame's record of this kind. Of too many objects, it keeps the largest. */
+int ff_lfv_record_write(AVFrame *frame, const LFVResult *result);
+
+/**
+ * Reads a record, all but its projections. The caller frees result->objects with av_free().
+ * @return 1, 0 if the frame has none, or an error, which has been logged
+ */
+int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int kind);
+
+/** Replaces dst's record of this kind by that of src. Returns 1, or 0 if src has none. */
+int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind);
+
+#endif /* LFV_FILTER_RECORD_H */

@@ -1,0 +1,95 @@
+/*
+ * The text of a stats file.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "lfv_fields.h"
+#include "lfv_rows.h"
+
+void ff_lfv_print_header(AVBPrint *text, int format, int kind)
+{
+    LFVField fields[LFV_MAX_FIELDS];
+    int count = ff_lfv_fields(fields, &(LFVResult){ .kind = kind }, NULL);
+
+    if (format != LFV_STATS_CSV)
+        return;
+    av_bprintf(text, "frame,pts_time");
+    for (int i = 0; i < count; i++)
+        av_bprintf(text, ",%s", fields[i].name);
+    av_bprintf(text, "\n");
+}
+
+static void print_csv(AVBPrint *text, int64_t frame, const char *time, const LFVResult *result,
+                      const LFVObject *object)
+{
+    LFVField fields[LFV_MAX_FIELDS];
+    int count = ff_lfv_fields(fields, result, object);
+
+    av_bprintf(text, "%" PRId64 ",%s", frame, time);
+    for (int i = 0; i < count; i++)
+        av_bprintf(text, ",%s", fields[i].text);
+    av_bprintf(text, "\n");
+}
+
+static void print_members(AVBPrint *text, const LFVResult *result, const LFVObject *object)
+{
+    LFVField fields[LFV_MAX_FIELDS];
+    int count = ff_lfv_fields(fields, result, object);
+
+    for (int i = 0; i < count; i++)
+        av_bprintf(text, "%s\"%s\":%s", i ? "," : "", fields[i].name,
+                   *fields[i].text ? fields[i].text : "null");
+}
+
+static void print_sums(AVBPrint *text, const char *name, const uint32_t *sums, int count)
+{
+    for (int i = 0; sums && i < count; i++) {
+        if (!i)
+            av_bprintf(text, ",\"%s\":[", name);
+        av_bprintf(text, "%" PRIu32 "%c", sums[i], i + 1 < count ? ',' : ']');
+    }
+}
+
+static void print_blobs(AVBPrint *text, const LFVResult *result)
+{
+    LFVField threshold;
+
+    ff_lfv_print_level(&threshold, result->threshold);
+    av_bprintf(text, "\"threshold\":%s,\"left_out\":%" PRId64 ",\"blobs\":[", threshold.text,
+               result->left_out);
+    for (int i = 0; i < result->nb_objects; i++) {
+        av_bprintf(text, i ? ",{" : "{");
+        print_members(text, result, &result->objects[i]);
+        av_bprintf(text, "}");
+    }
+    av_bprintf(text, "]");
+}
+
+void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,
+                       const LFVResult *result)
+{
+    int centroid = result->kind == LFV_KIND_CENTROID;
+    LFVField stamp = { 0 };
+
+    if (!isnan(time))
+        ff_lfv_print_fixed(&stamp, time, 6);
+    if (format == LFV_STATS_CSV) {
+        for (int i = 0; i < (centroid ? 1 : result->nb_objects); i++)
+            print_csv(text, frame, stamp.text, result,
+                      result->nb_objects ? &result->objects[i] : NULL);
+        return;
+    }
+    av_bprintf(text, "{\"frame\":%" PRId64 ",\"pts_time\":%s,", frame,
+               isnan(time) ? "null" : stamp.text);
+    if (centroid)
+        print_members(text, result, result->nb_objects ? result->objects : NULL);
+    else
+        print_blobs(text, result);
+    print_sums(text, "column_sums", result->column_sums, result->w);
+    print_sums(text, "row_sums", result->row_sums, result->h);
+    av_bprintf(text, "}\n");
+}

@@ -1,0 +1,265 @@
+/*
+ * The base's set-up, commands and teardown.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/hwcontext.h"
+#include "libavutil/mem.h"
+#include "libavutil/pixdesc.h"
+
+#include "core/timing.h"
+#include "cuda/device.h"
+#include "lfv_filter.h"
+
+#include "config.h"
+#if CONFIG_CUDA
+#include "libavutil/hwcontext_cuda_internal.h"
+#endif
+
+/* The frame that a filter writes, and the one that the next filter still reads. */
+#define WARM_FRAMES 2
+
+typedef struct Slices {
+    LFVSlice *slice;
+    LFVTask *task;
+    const void *arg;
+} Slices;
+
+int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *err)
+{
+    if (ret < 0)
+        av_log(ctx, AV_LOG_ERROR, "%s.\n", err->text);
+    return ret;
+}
+
+static int run_slice(AVFilterContext *ctx, void *arg, int index, int count)
+{
+    const Slices *slices = arg;
+
+    slices->slice(slices->task, slices->arg, index, count);
+    return 0;
+}
+
+static void execute(void *ctx, LFVSlice *slice, LFVTask *task, const void *arg, int count)
+{
+    ff_filter_execute(ctx, run_slice, &(Slices){ slice, task, arg }, NULL, count);
+}
+
+av_cold int ff_lfv_init(AVFilterContext *ctx, const LFVFilter *filter, size_t size, int cuda)
+{
+    LFVContext *s = ctx->priv;
+
+    s->filter = filter;
+    s->size = size;
+    s->cuda = cuda;
+    if (s->timed && !(s->setup.timing = av_mallocz(sizeof(LFVTiming))))
+        return AVERROR(ENOMEM);
+    return filter->init ? filter->init(ctx) : 0;
+}
+
+av_cold void ff_lfv_uninit(AVFilterContext *ctx)
+{
+    LFVContext *s = ctx->priv;
+    const LFVTiming *timing = s->setup.timing;
+
+    if (s->filter && s->filter->uninit)
+        s->filter->uninit(ctx);
+    lfv_task_free(&s->task);
+    lfv_device_free(&s->device);
+    av_buffer_unref(&s->device_ref);
+    if (timing && timing->count)
+        av_log(ctx, AV_LOG_INFO,
+               "%s time a frame, over %" PRIu64
+               " frames: median %.1f us, 99.9th percentile %.1f us, worst %.1f us\n",
+               s->cuda ? "GPU" : "CPU", timing->count, lfv_timing_quantile(timing, 0.5),
+               lfv_timing_quantile(timing, 0.999), timing->worst);
+    av_freep(&s->setup.timing);
+}
+
+/* NaN passes libavutil's test of an option's range, and becomes 0 in an integer. */
+static int check_ranges(AVFilterContext *ctx, void *priv)
+{
+    for (const AVOption *o = NULL; (o = av_opt_next(priv, o));) {
+        double value;
+
+        if ((o->type == AV_OPT_TYPE_DOUBLE || o->type == AV_OPT_TYPE_INT ||
+             o->type == AV_OPT_TYPE_INT64) &&
+            av_opt_get_double(priv, o->name, 0, &value) >= 0 &&
+            !(value >= o->min && value <= o->max)) {
+            av_log(ctx, AV_LOG_ERROR, "%s: not a number from %g to %g.\n", o->name, o->min, o->max);
+            return AVERROR(EINVAL);
+        }
+    }
+    return 0;
+}
+
+/* Plans from the options in priv. The running task gives way only to one that is complete. */
+static int replace_task(AVFilterContext *ctx, void *priv, int w, int h)
+{
+    LFVContext *s = ctx->priv;
+    const LFVOp *op = s->filter->op;
+    const void *params = (const uint8_t *)priv + s->filter->params;
+    LFVSetup setup = s->setup;
+    LFVTask *task;
+    LFVError err;
+    int ret;
+
+    if ((ret = check_ranges(ctx, priv)) < 0)
+        return ret;
+    if (s->filter->complete && (ret = s->filter->complete(ctx, priv)) < 0)
+        return ret;
+    if (s->task && s->task->w == w && s->task->h == h && op->replans_in_place)
+        return ff_lfv_report(ctx, op->plan(s->task, params), &s->task->error);
+    setup.w = w;
+    setup.h = h;
+    ret = s->cuda ? lfv_cuda_task_create(&task, s->device, op, params, &setup, &err)
+                  : lfv_task_create(&task, op, params, &setup, &err);
+    if (ret < 0)
+        return ff_lfv_report(ctx, ret, &err);
+    lfv_task_free(&s->task);
+    s->task = task;
+    return 0;
+}
+
+int ff_lfv_plan(AVFilterContext *ctx, int w, int h)
+{
+    const LFVTask *task = ((LFVContext *)ctx->priv)->task;
+
+    return task && task->w == w && task->h == h ? 0 : replace_task(ctx, ctx->priv, w, h);
+}
+
+int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *value,
+                           char *response, int response_size, int flags)
+{
+    LFVContext *s = ctx->priv;
+    void *trial;
+    int ret;
+
+    if (!av_opt_find(s, name, NULL, LFV_RUNTIME, 0))
+        return AVERROR(ENOSYS);
+    trial = av_memdup(s, s->size);
+    if (!trial)
+        return AVERROR(ENOMEM);
+    if ((ret = av_opt_copy(trial, s)) >= 0 && (ret = av_opt_set(trial, name, value, 0)) >= 0 &&
+        s->task)
+        ret = replace_task(ctx, trial, s->task->w, s->task->h);
+    if (ret >= 0)
+        ret = av_opt_copy(s, trial);
+    av_opt_free(trial);
+    av_free(trial);
+    return ret;
+}
+
+static int attach_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
+{
+#if CONFIG_CUDA
+    const AVCUDADeviceContext *cuda = frames->device_ctx->hwctx;
+    LFVContext *s = ctx->priv;
+    LFVError err;
+
+    s->device_ref = av_buffer_ref(frames->device_ref);
+    if (!s->device_ref)
+        return AVERROR(ENOMEM);
+    return ff_lfv_report(ctx, lfv_device_attach(&s->device, cuda->cuda_ctx, cuda->stream, &err),
+                         &err);
+#else
+    return AVERROR(ENOSYS);
+#endif
+}
+
+static int check_kind_of_frame(AVFilterContext *ctx, AVFilterLink *inlink)
+{
+    const LFVContext *s = ctx->priv;
+    const char *name = ctx->filter->name;
+
+    if (!s->cuda && inlink->format == AV_PIX_FMT_CUDA)
+        av_log(ctx, AV_LOG_ERROR,
+               "The input is CUDA frames. Use %s_cuda, or put hwdownload and format before this "
+               "filter.\n",
+               name);
+    else if (s->cuda &&
+             (inlink->format != AV_PIX_FMT_CUDA || !ff_filter_link(inlink)->hw_frames_ctx))
+        av_log(ctx, AV_LOG_ERROR,
+               "The input is %s. Decode with -hwaccel cuda -hwaccel_output_format cuda, put "
+               "hwupload before this filter, or use its software twin, %.*s.\n",
+               inlink->format == AV_PIX_FMT_CUDA ? "CUDA frames without a frames context"
+                                                 : "software frames",
+               (int)(strlen(name) - strlen("_cuda")), name);
+    else
+        return 0;
+    return AVERROR(EINVAL);
+}
+
+int ff_lfv_config_input(AVFilterLink *inlink)
+{
+    AVFilterContext *ctx = inlink->dst;
+    LFVContext *s = ctx->priv;
+    LFVFormat *fmt = &s->setup.fmt;
+    const AVHWFramesContext *frames;
+    int ret = check_kind_of_frame(ctx, inlink);
+
+    if (ret < 0)
+        return ret;
+    lfv_task_free(&s->task);
+    lfv_device_free(&s->device);
+    av_buffer_unref(&s->device_ref);
+    frames =
+        s->cuda ? (const AVHWFramesContext *)ff_filter_link(inlink)->hw_frames_ctx->data : NULL;
+    s->pix_fmt = frames ? frames->sw_format : inlink->format;
+    if (!ff_lfv_describe_format(fmt, s->pix_fmt, s->filter->gray_only) ||
+        (frames && !lfv_cuda_takes(fmt)) || (lfv_is_float(fmt) && !s->filter->op->takes_float)) {
+        av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
+               av_get_pix_fmt_name(s->pix_fmt), lfv_is_float(fmt) ? "gray16" : "nv12",
+               frames ? " before hwupload" : "");
+        return AVERROR(EINVAL);
+    }
+    s->setup.threads =
+        (LFVThreads){ ctx->thread_type ? ff_filter_get_nb_threads(ctx) : 1, execute, ctx };
+    if ((frames && (ret = attach_device(ctx, frames)) < 0) ||
+        (ret = ff_lfv_plan(ctx, inlink->w, inlink->h)) < 0)
+        return ret;
+    if (s->filter->gray_only)
+        av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d.\n",
+               av_get_pix_fmt_name(s->pix_fmt), lfv_top(fmt));
+    return 0;
+}
+
+/* A pool allocates on first use, which would fall on the first frames. This is only a head start.
+ */
+static void warm_pool(AVBufferRef *frames)
+{
+    AVFrame *held[WARM_FRAMES];
+
+    for (int i = 0; i < WARM_FRAMES; i++)
+        if ((held[i] = av_frame_alloc()))
+            av_hwframe_get_buffer(frames, held[i], 0);
+    for (int i = 0; i < WARM_FRAMES; i++)
+        av_frame_free(&held[i]);
+}
+
+int ff_lfv_config_output(AVFilterLink *outlink)
+{
+    AVFilterContext *ctx = outlink->src;
+    const LFVContext *s = ctx->priv;
+    FilterLink *out = ff_filter_link(outlink);
+    /* With the input's own pool, a frame that passes through is as welcome downstream as a new one.
+     */
+    int ret = s->cuda ? av_buffer_replace(&out->hw_frames_ctx,
+                                          ff_filter_link(ctx->inputs[0])->hw_frames_ctx)
+                      : 0;
+
+    if (ret >= 0 && s->filter->config_output)
+        ret = s->filter->config_output(outlink);
+    if (ret >= 0 && s->cuda && !s->filter->gray_only)
+        warm_pool(out->hw_frames_ctx);
+    return ret;
+}
+
+const AVFilterPad ff_lfv_inputs[1] = {
+    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = ff_lfv_config_input },
+};
+
+const AVFilterPad ff_lfv_outputs[1] = {
+    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = ff_lfv_config_output },
+};

@@ -1,0 +1,169 @@
+/*
+ * Stats files.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#define _DEFAULT_SOURCE /* flock() and realpath() */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "libavutil/error.h"
+#include "libavutil/log.h"
+#include "libavutil/mem.h"
+#include "libavutil/thread.h"
+
+#include "lfv_stats.h"
+
+struct LFVStats {
+    LFVStats *next;
+    LFVSeries series;
+    int layout;
+    int started; ///< this process has written the header
+    int in_use;
+    int fd;      ///< a pipe stays open between filters, or its reader would leave
+    int regular; ///< a file of ours, that can be cut
+    char path[];
+};
+
+static AVMutex lock = AV_MUTEX_INITIALIZER;
+static LFVStats *known;
+
+static int fail(void *log, const char *verb, const char *path, int error)
+{
+    av_log(log, AV_LOG_ERROR, "stats_file: cannot %s '%s': %s.\n", verb, path,
+           av_err2str(AVERROR(error)));
+    return AVERROR(error);
+}
+
+static int write_all(void *log, LFVStats *stats, const char *text, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(stats->fd, text + done, size - done);
+        int error = errno;
+
+        if (written >= 0) {
+            done += written;
+        } else if (error != EINTR) {
+            fail(log, "write to", stats->path, error);
+            if (stats->regular && done &&
+                ftruncate(stats->fd, lseek(stats->fd, 0, SEEK_END) - (off_t)done) < 0)
+                fail(log, "remove half a row from", stats->path, errno);
+            return AVERROR(error == EAGAIN ? EIO : error);
+        }
+    }
+    return 0;
+}
+
+static LFVStats *find_or_add(const char *path)
+{
+    LFVStats *stats = known;
+
+    while (stats && strcmp(stats->path, path) != 0)
+        stats = stats->next;
+    if (!stats && (stats = av_mallocz(sizeof(*stats) + strlen(path) + 1))) {
+        memcpy(stats->path, path, strlen(path) + 1);
+        stats->fd = -1;
+        stats->next = known;
+        known = stats;
+    }
+    return stats;
+}
+
+/* Takes the descriptor, unless another filter, of this process or any other, has the file. */
+static int claim(void *log, LFVStats **out, const char *path, int fd, int regular)
+{
+    char *real = regular ? realpath(path, NULL) : NULL;
+    int taken = regular && flock(fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+    LFVStats *stats;
+
+    ff_mutex_lock(&lock);
+    stats = find_or_add(real ? real : path);
+    taken |= stats && stats->in_use;
+    if (stats && !taken) {
+        FFSWAP(int, stats->fd, fd);
+        stats->regular = regular;
+        stats->in_use = 1;
+        *out = stats;
+    }
+    ff_mutex_unlock(&lock);
+    free(real);
+    if (fd >= 0)
+        close(fd);
+    if (taken)
+        av_log(log, AV_LOG_ERROR,
+               "stats_file: another filter is writing to '%s'; give each its own.\n", path);
+    return taken ? AVERROR(EBUSY) : stats ? 0 : AVERROR(ENOMEM);
+}
+
+static int start(void *log, LFVStats *stats, const char *header, int layout, int anew)
+{
+    if (stats->started && !anew && stats->layout != layout) {
+        av_log(
+            log, AV_LOG_ERROR,
+            "stats_file: '%s' holds rows of another kind; use another path, or stats_mode=new.\n",
+            stats->path);
+        return AVERROR(EINVAL);
+    }
+    if (anew || !stats->started) {
+        if (stats->regular && ftruncate(stats->fd, 0) < 0)
+            return fail(log, "empty", stats->path, errno);
+        stats->series.frames = 0;
+        lfv_tracker_reset(&stats->series.tracker);
+    } else if (!stats->regular || lseek(stats->fd, 0, SEEK_END) > 0) {
+        /* Only a file that has been rotated away needs its header again. */
+        return 0;
+    }
+    stats->started = 1;
+    stats->layout = layout;
+    return write_all(log, stats, header, strlen(header));
+}
+
+int ff_lfv_stats_open(void *log, LFVStats **stats, const char *path, const char *header, int layout,
+                      int anew)
+{
+    int standard = !strcmp(path, "-"), ret;
+    int fd = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                      : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    struct stat info;
+
+    if (fd < 0)
+        return fail(log, "open", path, errno);
+    ret = claim(log, stats, path, fd, !standard && !fstat(fd, &info) && S_ISREG(info.st_mode));
+    if (ret >= 0 && (ret = start(log, *stats, header, layout, anew)) < 0)
+        ff_lfv_stats_close(stats);
+    return ret;
+}
+
+LFVSeries *ff_lfv_stats_series(LFVStats *stats)
+{
+    return &stats->series;
+}
+
+int ff_lfv_stats_write(void *log, LFVStats *stats, const AVBPrint *rows)
+{
+    return av_bprint_is_complete(rows) ? write_all(log, stats, rows->str, rows->len)
+                                       : AVERROR(ENOMEM);
+}
+
+void ff_lfv_stats_close(LFVStats **pstats)
+{
+    LFVStats *stats = *pstats;
+
+    if (!stats)
+        return;
+    ff_mutex_lock(&lock);
+    if (stats->regular) {
+        close(stats->fd);
+        stats->fd = -1;
+    }
+    stats->in_use = 0;
+    ff_mutex_unlock(&lock);
+    *pstats = NULL;
+}

@@ -1,0 +1,39 @@
+/*
+ * Stats files. What a process has written to one is remembered beyond the filter that wrote it,
+ * because ffmpeg builds a new graph whenever the picture changes.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_STATS_H
+#define LFV_FILTER_STATS_H
+
+#include "libavutil/bprint.h"
+
+#include "core/tracker.h"
+
+/** What goes on from one frame to the next. */
+typedef struct LFVSeries {
+    int64_t frames;
+    LFVTracker tracker;
+} LFVSeries;
+
+typedef struct LFVStats LFVStats;
+
+/**
+ * @param path   - for standard output
+ * @param header the file's first line, or empty
+ * @param layout a number that differs between rows that must not share a file
+ * @param anew   empty the file even if this process has written to it
+ */
+int ff_lfv_stats_open(void *log, LFVStats **stats, const char *path, const char *header, int layout,
+                      int anew);
+
+LFVSeries *ff_lfv_stats_series(LFVStats *stats);
+
+/** Writes all of the rows before it returns, or leaves none of them in the file. */
+int ff_lfv_stats_write(void *log, LFVStats *stats, const AVBPrint *rows);
+
+void ff_lfv_stats_close(LFVStats **stats);
+
+#endif /* LFV_FILTER_STATS_H */

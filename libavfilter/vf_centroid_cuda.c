@@ -1,0 +1,32 @@
+/*
+ * centroid and centroid_cuda
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "core/centroid.h"
+#include "lfv_measure.h"
+
+typedef struct CentroidContext {
+    LFVMeasureContext measure;
+    LFVSelectionParams params;
+} CentroidContext;
+
+// clang-format off
+static const AVOption centroid_options[] = {
+    LFV_MEASURE_OPTIONS(offsetof(CentroidContext, params)),
+    { "projections", "add every row's and column's sum", LFV_MEASURE(projections), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME },
+    LFV_LAST_OPTIONS
+};
+// clang-format on
+
+static const LFVFilter centroid_filter = {
+    .op = &lfv_op_centroid,
+    .params = offsetof(CentroidContext, params),
+    .gray_only = 1,
+    .uninit = ff_lfv_measure_uninit,
+    .process = ff_lfv_measure,
+};
+
+LFV_DEFINE_PAIR_EXT(centroid, "Measure the centre of mass of what passes a threshold",
+                    CentroidContext, ONE_OUTPUT, AVFILTER_FLAG_METADATA_ONLY);

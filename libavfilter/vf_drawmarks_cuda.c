@@ -1,0 +1,113 @@
+/*
+ * drawmarks and drawmarks_cuda
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/csp.h"
+#include "libavutil/mem.h"
+#include "libavutil/pixdesc.h"
+
+#include "core/draw.h"
+#include "core/sketch.h"
+#include "lfv_filter.h"
+#include "lfv_record.h"
+
+typedef struct DrawMarksContext {
+    LFVContext base;
+    LFVDrawParams params;
+    LFVSketchParams marks;
+    uint8_t rgba[4];
+    LFVSketch sketch;
+} DrawMarksContext;
+
+// clang-format off
+#define OFFSET(x) offsetof(DrawMarksContext, x)
+static const AVOption drawmarks_options[] = {
+    { "marks", "what to draw", OFFSET(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 31, LFV_RUNTIME, .unit = "marks" },
+    LFV_CONST("cross",   "a cross at the centre",            LFV_MARK_CROSS,   "marks"),
+    LFV_CONST("box",     "the box",                          LFV_MARK_BOX,     "marks"),
+    LFV_CONST("ellipse", "the ellipse of the same moments",  LFV_MARK_ELLIPSE, "marks"),
+    LFV_CONST("id",      "a blob's id",                      LFV_MARK_ID,      "marks"),
+    LFV_CONST("trail",   "the path so far",                  LFV_MARK_TRAIL,   "marks"),
+    { "color",     "colour of the marks",                  OFFSET(rgba),             AV_OPT_TYPE_COLOR, { .str = "lime" }, 0, 0, LFV_RUNTIME },
+    { "thickness", "of lines (0: by the picture's size)",  OFFSET(params.thickness), AV_OPT_TYPE_INT,   { .i64 = 0 },  0, LFV_MAX_THICKNESS, LFV_RUNTIME },
+    { "trail",     "length of the trail, in frames",       OFFSET(marks.trail),      AV_OPT_TYPE_INT,   { .i64 = 50 }, 0, LFV_MAX_TRAIL, LFV_RUNTIME },
+    LFV_LAST_OPTIONS
+};
+// clang-format on
+
+/* In whole numbers, with shares in units of 1/100000, so that every machine agrees. */
+static void colour_to_yuv(int *level, const uint8_t *rgba, const AVLumaCoefficients *shares,
+                          int depth, int full)
+{
+    const int64_t one = 100000, top = (1 << depth) - 1, step = 1 << (depth - 8);
+    int64_t red = av_rescale(one, shares->cr.num, shares->cr.den),
+            blue = av_rescale(one, shares->cb.num, shares->cb.den);
+    int64_t luma = red * rgba[0] + (one - red - blue) * rgba[1] + blue * rgba[2];
+    int64_t swing = full ? top : 224 * step;
+
+    level[LFV_Y] = (int)(full ? av_rescale(luma, top, 255 * one)
+                              : 16 * step + av_rescale(luma, 219 * step, 255 * one));
+    level[LFV_U] =
+        (int)FFMIN(128 * step + av_rescale(one * rgba[2] - luma, swing, 510 * (one - blue)), top);
+    level[LFV_V] =
+        (int)FFMIN(128 * step + av_rescale(one * rgba[0] - luma, swing, 510 * (one - red)), top);
+}
+
+static int convert_colour(AVFilterContext *ctx, void *priv)
+{
+    DrawMarksContext *s = priv;
+    const AVFilterLink *inlink = ctx->inputs[0];
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(s->base.pix_fmt);
+    const AVLumaCoefficients *shares = av_csp_luma_coeffs_from_avcsp(inlink->colorspace);
+    const LFVFormat *fmt = &s->base.setup.fmt;
+    int *level = s->params.level, top = lfv_top(fmt);
+
+    if (!shares || desc->nb_components < 3 || inlink->colorspace == AVCOL_SPC_RGB)
+        shares = av_csp_luma_coeffs_from_avcsp(AVCOL_SPC_SMPTE170M);
+    level[LFV_R] = s->rgba[0] * top / 255;
+    level[LFV_G] = s->rgba[1] * top / 255;
+    level[LFV_B] = s->rgba[2] * top / 255;
+    level[LFV_A] = top;
+    if (!fmt->rgb)
+        colour_to_yuv(level, s->rgba, shares, fmt->depth,
+                      inlink->color_range == AVCOL_RANGE_JPEG || desc->nb_components < 3);
+    return 0;
+}
+
+static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+{
+    DrawMarksContext *s = ctx->priv;
+    const LFVDrawPlan *plan = s->base.task->plan;
+    int ret = 0;
+
+    lfv_sketch_begin(&s->sketch, job->src.w, job->src.h, plan->thickness);
+    for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind <= LFV_KIND_BLOBS; kind++) {
+        LFVResult result;
+
+        if ((ret = ff_lfv_record_read(ctx, &result, in, kind)) > 0)
+            lfv_sketch_add(&s->sketch, &s->marks, &result);
+        av_free(result.objects);
+    }
+    if (ret < 0 || (ret = lfv_sketch_end(&s->sketch, &s->marks)) < 0)
+        return ret;
+    job->strokes = s->sketch.strokes.items;
+    job->nb_strokes = s->sketch.strokes.count;
+    return ff_lfv_transform(ctx, in, job, out);
+}
+
+static av_cold void free_sketch(AVFilterContext *ctx)
+{
+    lfv_sketch_free(&((DrawMarksContext *)ctx->priv)->sketch);
+}
+
+static const LFVFilter drawmarks_filter = {
+    .op = &lfv_op_draw,
+    .params = OFFSET(params),
+    .uninit = free_sketch,
+    .complete = convert_colour,
+    .process = draw_marks,
+};
+
+LFV_DEFINE_PAIR(drawmarks, "Draw what centroid and blobs have found", DrawMarksContext);

@@ -1,0 +1,180 @@
+/*
+ * follow and follow_cuda
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/hwcontext.h"
+#include "libavutil/mem.h"
+
+#include "lfv_filter.h"
+#include "lfv_marks.h"
+#include "lfv_record.h"
+
+typedef struct FollowContext {
+    LFVContext base;
+    int w, h;
+    int64_t id;
+    double smooth;
+
+    int locked;  ///< the subject has been seen
+    double x, y; ///< the window's centre
+} FollowContext;
+
+// clang-format off
+#define OFFSET(x) offsetof(FollowContext, x)
+static const AVOption follow_options[] = {
+    { "w",      "width of the window (0: half the picture)",     OFFSET(w),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
+    { "h",      "height of the window (0: half the picture)",    OFFSET(h),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
+    { "id",     "blob to follow (-1: the centroid, or the largest blob)", OFFSET(id), AV_OPT_TYPE_INT64, { .i64 = -1 }, -1, 0x1p53, LFV_RUNTIME },
+    { "smooth", "share of the way that is left for later frames", OFFSET(smooth), AV_OPT_TYPE_DOUBLE, { .dbl = 0 },  0, 1, LFV_RUNTIME },
+    LFV_LAST_OPTIONS
+};
+// clang-format on
+
+/* Pixels in one chroma sample. A window moves by whole samples. */
+static int grain(const LFVFormat *fmt, int vertical)
+{
+    return 1 << (vertical ? fmt->plane[1].log2_h : fmt->plane[1].log2_w);
+}
+
+static int half(int side, int unit)
+{
+    return side < 2 * unit ? side : side / 2 / unit * unit;
+}
+
+static int make_pool(AVFilterLink *outlink)
+{
+    const FollowContext *s = outlink->src->priv;
+    AVBufferRef **pool = &ff_filter_link(outlink)->hw_frames_ctx;
+    AVHWFramesContext *frames;
+
+    av_buffer_unref(pool);
+    if (!(*pool = av_hwframe_ctx_alloc(s->base.device_ref)))
+        return AVERROR(ENOMEM);
+    frames = (AVHWFramesContext *)(*pool)->data;
+    frames->format = AV_PIX_FMT_CUDA;
+    frames->sw_format = s->base.pix_fmt;
+    /* Encoders find the chroma of a surface from an even height. */
+    frames->width = FFALIGN(outlink->w, 2);
+    frames->height = FFALIGN(outlink->h, 2);
+    return av_hwframe_ctx_init(*pool);
+}
+
+/* The link of cropped CUDA frames has the uncropped size, so this is asked of each frame again. */
+static int check_fit(AVFilterContext *ctx, int w, int h)
+{
+    const AVFilterLink *outlink = ctx->outputs[0];
+
+    if (outlink->w <= w && outlink->h <= h)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "w, h: a window of %dx%d does not fit the %dx%d picture.\n",
+           outlink->w, outlink->h, w, h);
+    return AVERROR(EINVAL);
+}
+
+static int size_window(AVFilterLink *outlink)
+{
+    AVFilterContext *ctx = outlink->src;
+    const FollowContext *s = ctx->priv;
+    const AVFilterLink *inlink = ctx->inputs[0];
+    int ret;
+
+    outlink->w = s->w ? s->w : half(inlink->w, grain(&s->base.setup.fmt, 0));
+    outlink->h = s->h ? s->h : half(inlink->h, grain(&s->base.setup.fmt, 1));
+    if ((ret = check_fit(ctx, inlink->w, inlink->h)) < 0)
+        return ret;
+    return s->base.cuda ? make_pool(outlink) : 0;
+}
+
+static void steer(FollowContext *s, const LFVResult *result, const LFVImage *picture)
+{
+    const LFVObject *subject = NULL;
+    double x, y;
+
+    for (int i = 0; i < result->nb_objects; i++) {
+        const LFVObject *o = &result->objects[i];
+
+        if (s->id < 0 ? !subject || o->area > subject->area : o->id == s->id)
+            subject = o;
+    }
+    if (!subject)
+        return;
+    x = fmin(fmax((subject->x + 0.5) * picture->w / result->w - 0.5, 0), picture->w);
+    y = fmin(fmax((subject->y + 0.5) * picture->h / result->h - 0.5, 0), picture->h);
+    s->x = s->locked ? x + (s->x - x) * s->smooth : x;
+    s->y = s->locked ? y + (s->y - y) * s->smooth : y;
+    s->locked = 1;
+}
+
+static int place(double centre, int window, int side, int unit)
+{
+    double start = floor((centre - (window - 1) / 2.0) / unit + 0.5) * unit;
+
+    return (int)fmin(fmax(start, 0), side - window) / unit * unit;
+}
+
+/* A record of a picture that has been resized since keeps its own scale. */
+static int move_record(AVFrame *out, LFVResult *result, const LFVImage *picture, int x, int y)
+{
+    int dx = (int)-av_rescale(x, result->w, picture->w),
+        dy = (int)-av_rescale(y, result->h, picture->h);
+
+    for (int i = 0; i < result->nb_objects; i++)
+        lfv_object_move(&result->objects[i], dx, dy);
+    if (result->kind == LFV_KIND_CENTROID && result->nb_objects) {
+        result->peak_x = av_sat_add32(result->peak_x, dx);
+        result->peak_y = av_sat_add32(result->peak_y, dy);
+    }
+    result->w = (int)FFMAX(av_rescale(out->width, result->w, picture->w), 1);
+    result->h = (int)FFMAX(av_rescale(out->height, result->h, picture->h), 1);
+    return ff_lfv_marks_attach(out, result);
+}
+
+static int cut_window(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVResult *results,
+                      AVFrame **out)
+{
+    const FollowContext *s = ctx->priv;
+    const LFVFormat *fmt = &s->base.setup.fmt;
+    const LFVImage picture = job->src;
+    int w = ctx->outputs[0]->w, h = ctx->outputs[0]->h, ret;
+    int x = place(s->locked ? s->x : (picture.w - 1) / 2.0, w, picture.w, grain(fmt, 0));
+    int y = place(s->locked ? s->y : (picture.h - 1) / 2.0, h, picture.h, grain(fmt, 1));
+
+    if ((ret = check_fit(ctx, picture.w, picture.h)) < 0 ||
+        (ret = ff_lfv_new_frame(ctx->outputs[0], out, in, w, h)) < 0)
+        return ret;
+    (*out)->crop_left = (*out)->crop_right = (*out)->crop_top = (*out)->crop_bottom = 0;
+    job->src = lfv_window(fmt, &picture, x, y, w, h);
+    job->dst[0] = ff_lfv_picture(&s->base, *out);
+    ret = ff_lfv_report(ctx, lfv_task_run(s->base.task, job), &s->base.task->error);
+    for (int i = 0; ret >= 0 && i < 2; i++)
+        if (results[i].objects)
+            ret = move_record(*out, &results[i], &picture, x, y);
+    return ret < 0 ? ret : ff_lfv_boxes_move(*out, -x, -y);
+}
+
+static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+{
+    FollowContext *s = ctx->priv;
+    LFVResult results[2] = { 0 };
+    int has_centroid = ff_lfv_record_read(ctx, &results[0], in, LFV_KIND_CENTROID),
+        ret = has_centroid;
+
+    if (ret >= 0 && (ret = ff_lfv_record_read(ctx, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
+        if (!ctx->is_disabled)
+            steer(s, &results[s->id >= 0 || !has_centroid], &job->src);
+        ret = cut_window(ctx, in, job, results, out);
+    }
+    av_free(results[0].objects);
+    av_free(results[1].objects);
+    return ret;
+}
+
+static const LFVFilter follow_filter = {
+    .op = &lfv_op_copy,
+    .config_output = size_window,
+    .process = follow_subject,
+};
+
+LFV_DEFINE_PAIR(follow, "Cut a window that follows what was found", FollowContext);

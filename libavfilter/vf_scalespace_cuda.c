@@ -1,0 +1,69 @@
+/*
+ * scalespace and scalespace_cuda
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/avstring.h"
+
+#include "core/convolve.h"
+#include "lfv_filter.h"
+
+typedef struct ScalespaceContext {
+    LFVContext base;
+    LFVScalespaceParams params;
+} ScalespaceContext;
+
+// clang-format off
+#define OFFSET(x) offsetof(ScalespaceContext, params.x)
+static const AVOption scalespace_options[] = {
+    { "sigmas", "list of up to 8 sigmas",                OFFSET(sigmas), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_RUNTIME },
+    { "sizes",  "number of taps for each (0: automatic)", OFFSET(sizes), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_RUNTIME },
+    { "mode",   "what the outputs are",                  OFFSET(mode),   AV_OPT_TYPE_INT,    { .i64 = LFV_SCALE_BLUR }, 0, LFV_SCALE_DOG, LFV_FIXED, .unit = "mode" },
+    LFV_CONST("blur", "one blur for each sigma",            LFV_SCALE_BLUR, "mode"),
+    LFV_CONST("dog",  "differences of neighbouring blurs",  LFV_SCALE_DOG,  "mode"),
+    LFV_BORDER_OPTION(OFFSET(border), LFV_BORDER_MIRROR, LFV_BORDER_ZERO),
+    LFV_PLANES_OPTION(OFFSET(planes), 15),
+    LFV_LAST_OPTIONS
+};
+// clang-format on
+
+static int count_outputs(AVFilterContext *ctx, const ScalespaceContext *s)
+{
+    LFVError err;
+
+    return ff_lfv_report(ctx, lfv_scalespace_outputs(&s->params, &err), &err);
+}
+
+static av_cold int add_outputs(AVFilterContext *ctx)
+{
+    int count = count_outputs(ctx, ctx->priv), ret = count;
+
+    for (int i = 0; ret >= 0 && i < count; i++) {
+        AVFilterPad pad = ff_lfv_outputs[0];
+
+        pad.name = av_asprintf("output%d", i);
+        ret = pad.name ? ff_append_outpad_free_name(ctx, &pad) : AVERROR(ENOMEM);
+    }
+    return ret;
+}
+
+static int keep_outputs(AVFilterContext *ctx, void *priv)
+{
+    int count = count_outputs(ctx, priv);
+
+    if (count < 0 || count == (int)ctx->nb_outputs)
+        return count;
+    av_log(ctx, AV_LOG_ERROR, "sigmas: a command cannot change how many there are.\n");
+    return AVERROR(EINVAL);
+}
+
+static const LFVFilter scalespace_filter = {
+    .op = &lfv_op_scalespace,
+    .params = offsetof(ScalespaceContext, params),
+    .init = add_outputs,
+    .complete = keep_outputs,
+};
+
+LFV_DEFINE_PAIR_EXT(scalespace, "Blur at several scales at once", ScalespaceContext,
+                    SEVERAL_OUTPUTS, AVFILTER_FLAG_DYNAMIC_OUTPUTS);

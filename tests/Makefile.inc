@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# Included by Makefile.am.
+
+sanitize = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+ffmpeg_cppflags = $(AM_CPPFLAGS) -isystem $(ffmpeg_tree)
+response_file = @$(ffmpeg_tree).link
+
+check_PROGRAMS += build/tests/harness
+build_tests_harness_SOURCES = tests/harness/convolve.c tests/harness/main.c tests/harness/map.c \
+    tests/harness/measure.c tests/harness/morphology.c tests/harness/picture.c
+build_tests_harness_LDADD = $(tool_libs)
+
+check_PROGRAMS += build/tests/ranking
+build_tests_ranking_SOURCES = tests/ranking.c tools/fastest/report.c
+build_tests_ranking_LDADD = -lm
+
+check_PROGRAMS += build/tests/graphs
+build_tests_graphs_SOURCES = tests/api/graph.c tests/api/graphs.c tests/api/instances.c \
+    tests/api/results.c
+build_tests_graphs_CPPFLAGS = $(ffmpeg_cppflags)
+build_tests_graphs_LDADD = $(response_file) $(system_libs)
+build_tests_graphs_DEPENDENCIES = $(ffmpeg_tree)/libavfilter/libavfilter.a
+
+check_PROGRAMS += build/tests/read_records
+build_tests_read_records_SOURCES = doc/read_records.c
+build_tests_read_records_CPPFLAGS = $(ffmpeg_cppflags) -I$(srcdir)
+build_tests_read_records_LDADD = $(build_tests_graphs_LDADD)
+build_tests_read_records_DEPENDENCIES = $(build_tests_graphs_DEPENDENCIES)
+
+# All of our C once more, under the sanitizers. Linked first, it takes the place of libavfilter's copy.
+check_LIBRARIES = build/tests/libsanitized.a
+build_tests_libsanitized_a_SOURCES = $(library_c) tests/api/graph.c \
+    libavfilter/lfv_fields.c libavfilter/lfv_formats.c libavfilter/lfv_frames.c \
+    libavfilter/lfv_marks.c libavfilter/lfv_measure.c libavfilter/lfv_record.c \
+    libavfilter/lfv_rows.c libavfilter/lfv_setup.c libavfilter/lfv_stats.c \
+    libavfilter/vf_background_cuda.c libavfilter/vf_binarize_cuda.c libavfilter/vf_blobs_cuda.c \
+    libavfilter/vf_centroid_cuda.c libavfilter/vf_copymarks.c libavfilter/vf_drawmarks_cuda.c \
+    libavfilter/vf_follow_cuda.c libavfilter/vf_gaussian_cuda.c libavfilter/vf_morphology_cuda.c \
+    libavfilter/vf_scalespace_cuda.c libavfilter/vf_separable_cuda.c
+build_tests_libsanitized_a_LIBADD = $(kernels:.cu=.o)
+build_tests_libsanitized_a_CPPFLAGS = $(ffmpeg_cppflags) -isystem $(ffmpeg_tree)/libavfilter
+build_tests_libsanitized_a_CFLAGS = $(AM_CFLAGS) $(sanitize)
+
+check_PROGRAMS += build/tests/sanitized
+build_tests_sanitized_SOURCES = tests/sanitized/faults.c tests/sanitized/fuzz.c \
+    tests/sanitized/main.c tests/sanitized/matching.c
+build_tests_sanitized_CPPFLAGS = $(ffmpeg_cppflags)
+build_tests_sanitized_CFLAGS = $(AM_CFLAGS) $(sanitize)
+build_tests_sanitized_LINK = $(CC) $(sanitize) $(LDFLAGS) -o $@ \
+    -Wl,--whole-archive build/tests/libsanitized.a -Wl,--no-whole-archive
+build_tests_sanitized_DEPENDENCIES = build/tests/libsanitized.a $(build_tests_graphs_DEPENDENCIES)
+build_tests_sanitized_LDADD = $(build_tests_graphs_LDADD)
+
+check_DATA = build/tests/stand-in/libcuda.so.1
+build/tests/stand-in/libcuda.so.1: $(srcdir)/tests/stand-in/driver.c $(srcdir)/tests/stand-in/stand-in.h
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	    $(srcdir)/tests/stand-in/unused-calls $(nv_headers)/ffnvcodec/dynlink_loader.h >$(@D)/unused.c && \
+	    $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $< $(@D)/unused.c -lpthread
+
+test-programs: $(check_LIBRARIES) $(check_PROGRAMS) $(check_DATA)
+
+check-local:
+	$(srcdir)/tests/run
+
+fate: all
+	$(srcdir)/tests/run fate
+
+RELEASES = 9.0 8.1 7.1
+check-releases: $(BUILT_SOURCES)
+	@$(MAKE) $(library)
+	+@MAKE='$(MAKE)' CC='$(CC)' PREFIX='$(prefix)' $(srcdir)/build-aux/check-releases $(RELEASES)
+
+.PHONY: test-programs fate check-releases

@@ -1,0 +1,173 @@
+/*
+ * Records, identities and stats files, as an application meets them. It writes in the current
+ * folder.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <locale.h>
+#include <math.h>
+
+#include "tests.h"
+
+#define OBJECTS 50
+
+/* Neighbours go opposite ways, on wavy lanes that bring them within two pixels of touching. */
+static int place_object(int i, int n, int *x, int *y)
+{
+    int travelled = n * (3 + i % 3) + i * 7 % 40;
+
+    *x = i % 2 ? 10 + travelled : 630 - travelled;
+    *y = 10 + 9 * i + (int)lrint(sin(n / 9.0 + i));
+    return n < 3 || (n + 5 * i) % 37 >= 1 + i % 4;
+}
+
+int test_identities(AVBufferRef *device)
+{
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 648, 480), *out = NULL;
+    int64_t ids[OBJECTS];
+    Graph g;
+
+    OK(graph_open(&g, "blobs%=track=1:max_distance=8", frame, device));
+    for (int n = 0; n < 115; n++) {
+        int x[OBJECTS], y[OBJECTS], visible = 0;
+        LFVRecordObject o;
+        LFVRecord record;
+
+        memset(frame->data[0], 0, (size_t)frame->linesize[0] * frame->height);
+        for (int i = 0; i < OBJECTS; i++) {
+            if (place_object(i, n, &x[i], &y[i])) {
+                frame_fill(frame, x[i] - 2, y[i] - 2, 5, 5);
+                visible++;
+            }
+        }
+        OK(graph_run(&g, &out, frame));
+        OK(lfv_record_find(&record, out, LFV_RECORD_BLOBS));
+        EXPECT(record.nb_objects == visible && record.flags == LFV_RECORD_TRACKED,
+               "%d blobs in frame %d", record.nb_objects, n);
+        for (int k = 0; lfv_record_object(&o, &record, k) >= 0; k++) {
+            int i = (int)lrint((o.y - 10) / 9);
+
+            if (!n)
+                ids[i] = k;
+            EXPECT(o.x == x[i] && o.y == y[i] && o.id == ids[i], "object %d has id %d in frame %d",
+                   i, (int)o.id, n);
+        }
+    }
+    av_frame_free(&frame);
+    av_frame_free(&out);
+    graph_close(&g);
+    return 0;
+}
+
+static int is_wide(LFVRecordWide got, __int128 want)
+{
+    return got.low == (uint64_t)want && got.high == (int64_t)(want >> 64);
+}
+
+/* A white picture has its moments in closed form, and at this size the second pass 2^64. */
+int test_records(AVBufferRef *device)
+{
+    const __int128 w = 16384, h = 2048, top = 65535, sx = w * (w - 1) / 2, sy = h * (h - 1) / 2;
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY16, (int)w, (int)h), *out = NULL;
+    LFVRecord record;
+    Graph g;
+
+    frame_fill(frame, 0, 0, (int)w, (int)h);
+    OK(graph_open(&g, "centroid%=weight=intensity:projections=1,blobs%=weight=intensity", frame,
+                  device));
+    OK(graph_run(&g, &out, frame));
+    for (int kind = LFV_RECORD_CENTROID; kind <= LFV_RECORD_BLOBS; kind++) {
+        LFVRecordObject o = frame_object(out, kind);
+
+        EXPECT(o.mass == top * w * h && o.m10 == top * sx * h && o.m01 == top * sy * w &&
+                   o.x == 8191.5,
+               "first moments");
+        EXPECT(o.m20.high && is_wide(o.m20, top * h * sx * (2 * w - 1) / 3) &&
+                   is_wide(o.m11, top * sx * sy) && is_wide(o.m02, top * w * sy * (2 * h - 1) / 3),
+               "second moments of kind %d", kind);
+    }
+    OK(lfv_record_find(&record, out, LFV_RECORD_CENTROID));
+    EXPECT(record.width == w && record.height == h && record.depth == 16 &&
+               record.threshold == 32767,
+           "header");
+    EXPECT(lfv_record_column_sum(&record, (int)w - 1) == top * h &&
+               lfv_record_row_sum(&record, 0) == top * w && lfv_record_row_sum(&record, (int)h) < 0,
+           "projections");
+    graph_close(&g);
+    av_frame_free(&frame);
+
+    /* A square at (90, 60) is cut out at (80, 50): its moments are those of one at (10, 10). */
+    frame_fill(frame = frame_new(AV_PIX_FMT_GRAY8, 128, 96), 89, 59, 3, 3);
+    OK(graph_open(&g, "centroid%,follow%=w=21:h=21", frame, device));
+    OK(graph_run(&g, &out, frame));
+    {
+        LFVRecordObject o = frame_object(out, LFV_RECORD_CENTROID);
+
+        EXPECT(o.x == 10 && o.y1 == 9 && o.m10 == 90 && is_wide(o.m20, 906) &&
+                   is_wide(o.m11, 900) && out->data[0][9 * out->linesize[0] + 9] == 255,
+               "moved record");
+    }
+    av_frame_free(&frame);
+    av_frame_free(&out);
+    graph_close(&g);
+    return 0;
+}
+
+/* Runs a new graph over one frame with a dot, and returns what the file then holds. */
+static const char *write_stats(AVBufferRef *device, const char *text, int x)
+{
+    static char contents[1000];
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 200, 8), *out = NULL;
+    FILE *file;
+    Graph g;
+
+    frame_fill(frame, x, 3, 2, 1);
+    frame->pts = 1;
+    memset(contents, 0, sizeof(contents));
+    /* Before the graph is closed: a row is in the file once its frame has left. */
+    if (graph_open(&g, text, frame, device) >= 0 && graph_run(&g, &out, frame) >= 0) {
+        file = must(fopen("stats.csv", "r"));
+        contents[fread(contents, 1, sizeof(contents) - 1, file)] = 0;
+        fclose(file);
+    }
+    graph_close(&g);
+    av_frame_free(&frame);
+    av_frame_free(&out);
+    return contents;
+}
+
+#define HEADER "frame,pts_time,id,x,y,area,mass,x1,y1,x2,y2,angle,major,minor\n"
+#define ROW(n, id, x, x2) \
+#n ",0.250000," #id "," #x ".5000,3.0000,2,2," #x ",3," #x2 ",3,0.0000,0.5000,0.0000\n"
+#define EXPECT_FILE(text, x, want) \
+    EXPECT(!strcmp(got = write_stats(device, text, x), want), "%s leaves\n%s", text, got)
+
+int test_stats_modes(AVBufferRef *device)
+{
+    const char *got;
+
+    EXPECT_FILE("blobs%=track=1:stats_file=stats.csv:stats_mode=new", 10, HEADER ROW(0, 0, 10, 11));
+    EXPECT_FILE("blobs%=track=1:stats_file=./stats.csv", 12,
+                HEADER ROW(0, 0, 10, 11) ROW(1, 0, 12, 13));
+    EXPECT_FILE("centroid%=stats_file=stats.csv", 12, "");
+    EXPECT_FILE("blobs%=track=1:stats_file=stats.csv", 150,
+                HEADER ROW(0, 0, 10, 11) ROW(1, 0, 12, 13) ROW(2, 1, 150, 151));
+    remove("stats.csv");
+    EXPECT_FILE("blobs%=track=1:stats_file=stats.csv", 150, HEADER ROW(3, 1, 150, 151));
+    EXPECT_FILE("blobs%=track=1:stats_file=stats.csv:stats_mode=new", 150,
+                HEADER ROW(0, 0, 150, 151));
+    return 0;
+}
+
+int test_locale(AVBufferRef *device)
+{
+    const char *got;
+
+    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8"))
+        return SKIPPED;
+    EXPECT_FILE("separable%=0.75,blobs%=190.5:stats_file=stats.csv:stats_mode=new", 10,
+                HEADER ROW(0, 0, 10, 11));
+    setlocale(LC_NUMERIC, "C");
+    return 0;
+}

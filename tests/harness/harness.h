@@ -1,0 +1,134 @@
+/*
+ * Random cases. Each C path is held to a naive reference, and each CUDA path to its C path.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_TESTS_HARNESS_HARNESS_H
+#define LFV_TESTS_HARNESS_HARNESS_H
+
+#include "core/background.h"
+#include "core/binarize.h"
+#include "core/blobs.h"
+#include "core/border.h"
+#include "core/centroid.h"
+#include "core/convolve.h"
+#include "core/draw.h"
+#include "core/morphology.h"
+#include "tests/check.h"
+#include "tools/random.h"
+
+#define MAX_STROKES 600
+
+enum Content {
+    CONTENT_NOISE,
+    CONTENT_EXTREMES, ///< only 0 and the top level, at any density
+    CONTENT_FEW_LEVELS,
+    CONTENT_FLAT,
+    CONTENT_PATCHES,
+    CONTENT_CHECKERBOARD,
+    CONTENT_SPIRAL,
+    NB_CONTENTS,
+};
+
+typedef struct Case {
+    uint64_t seed;
+    const char *format;
+    LFVFormat fmt;
+    int w, h;
+    int content;
+    int nb_frames;
+
+    const LFVOp *op;
+    union {
+        LFVGaussianParams gaussian;
+        LFVScalespaceParams scalespace;
+        LFVSeparableParams separable;
+        LFVMorphParams morph;
+        LFVBinarizeParams binarize;
+        LFVBackgroundParams background;
+        LFVBlobsParams blobs; ///< the centroid takes its first member
+        LFVDrawParams draw;
+    } params;
+    char text[2][256 * 256 + 1]; ///< what the parameters point at
+
+    /* The same values for the reference, which parses nothing. */
+    double numbers[2][256];
+    int counts[2];
+    LFVMask mask;
+    LFVStroke strokes[MAX_STROKES];
+    int nb_strokes;
+    double *estimate;
+} Case;
+
+typedef struct Suite {
+    const char *name;
+    int takes_float;
+    /** Sets the operation and its parameters. It may shrink the picture to suit its reference. */
+    void (*choose)(Case *c);
+    /** Returns 0 if the C path has done this job right. */
+    int (*verify)(Case *c, const LFVTask *task, const LFVJob *job);
+} Suite;
+
+extern const Suite suite_gaussian, suite_scalespace, suite_separable, suite_morphology,
+    suite_binarize, suite_background, suite_centroid, suite_blobs, suite_draw;
+
+static inline int pick(Case *c, int low, int high)
+{
+    return lfv_random_in(&c->seed, low, high);
+}
+
+static inline int one_in(Case *c, int n)
+{
+    return !pick(c, 0, n - 1);
+}
+
+/** Keeps the picture's pixels times cost within a budget. */
+void shrink(Case *c, double cost);
+
+/** An image in a block of random bytes, with any pitch and alignment. */
+typedef struct Picture {
+    LFVImage image;
+    uint8_t *memory;
+    size_t size;
+} Picture;
+
+/** Pictures made with the same layout number have the same alignment, as those of one pool do. */
+void picture_alloc(Case *c, Picture *picture, uint64_t layout, int flipped);
+void picture_paint(Case *c, const LFVImage *image);
+
+/** Whether two copies of a picture's memory differ anywhere outside its image. */
+int picture_guards_differ(const Case *c, const Picture *picture, const uint8_t *before);
+
+/** A sample as it is stored, and its level. */
+uint32_t word_at(const Case *c, const LFVImage *image, int plane, int channel, int x, int y);
+double level_at(const Case *c, const LFVImage *image, int plane, int channel, int x, int y);
+int gray_at(const Case *c, const LFVImage *image, int x, int y);
+
+/** Walks back and forth until it is inside; -1 for a constant border. */
+int walk_inside(int i, int n, int border);
+
+/** One channel of one plane, as numbers. */
+typedef struct Channel {
+    int plane, channel, component;
+    int w, h;
+    double black;
+    const double *in;
+} Channel;
+
+/**
+ * Checks each channel of dst that is in planes against what expect() writes, and that the others
+ * are copies.
+ */
+int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int planes, double tolerance,
+                    void (*expect)(Case *c, const Channel *channel, double *out, const void *arg),
+                    const void *arg);
+
+/** The threshold that the parameters come to. inside has a byte a pixel, or is NULL for all. */
+double expected_threshold(const Case *c, const char *text, const LFVImage *src,
+                          const uint8_t *inside);
+
+/** Sets text[which] and numbers[which][0] to a random threshold, and returns the text. */
+const char *choose_level(Case *c, int which);
+
+#endif /* LFV_TESTS_HARNESS_HARNESS_H */

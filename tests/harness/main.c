@@ -1,0 +1,263 @@
+/*
+ * Runs the random cases, in C and on every kernel variant that the GPU can run.
+ *
+ * usage: harness [-n CASES] [-s FIRST_SEED] [-v VARIANT] [SUITE...]
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness.h"
+#include "tools/formats.h"
+#include "tools/workload.h"
+
+static const Suite *const suites[] = {
+    &suite_gaussian,   &suite_scalespace, &suite_separable, &suite_morphology, &suite_binarize,
+    &suite_background, &suite_centroid,   &suite_blobs,     &suite_draw,
+};
+
+typedef struct Gpu {
+    const char *name;
+    LFVVariant variant;
+    LFVDevice *device;
+    const char *absent; ///< why there is no device
+    LFVTask *task;
+    int ran, failed;
+} Gpu;
+
+static Gpu gpus[] = {
+    { .name = "best" },
+    { .name = "general", .variant = { .two_pass = 1, .no_rect = 1 } },
+    { .name = "no-matrix", .variant.no_matrix = 1 },
+    { .name = "sm_80", .variant.arch = 80 },
+    { .name = "sm_75", .variant.arch = 75 },
+    { .name = "sm_61", .variant.arch = 61 },
+};
+
+#define CU(function, ...) LFV_CU(&gpu->device->driver, &gpu->task->error, function, __VA_ARGS__)
+
+/* A copy of a picture with all of its guard bytes, at the same alignment. */
+static int upload(Gpu *gpu, CUdeviceptr *memory, LFVImage *image, const Picture *picture,
+                  const uint8_t *bytes)
+{
+    if (CU(cuMemAlloc, memory, picture->size) < 0)
+        return -1;
+    *image = picture->image;
+    for (int p = 0; p < LFV_MAX_PLANES && image->data[p]; p++)
+        image->data[p] = (uint8_t *)(uintptr_t)*memory + (image->data[p] - picture->memory);
+    return CU(cuMemcpyHtoDAsync, *memory, bytes, picture->size, gpu->device->stream);
+}
+
+/* inf - inf is a NaN whose bits are each processor's own. */
+static int same_bytes(const Case *c, const uint8_t *a, const uint8_t *b, size_t size)
+{
+    for (size_t i = 0; i < size; i += 4) {
+        float x, y;
+
+        memcpy(&x, a + i, 4);
+        memcpy(&y, b + i, 4);
+        if (memcmp(a + i, b + i, 4) != 0 && !(lfv_is_float(&c->fmt) && isnan(x) && isnan(y)))
+            return 0;
+    }
+    return 1;
+}
+
+/* The pictures are the source and the outputs after the C path; before has their earlier bytes. */
+static int run_on_gpu(Gpu *gpu, const Case *c, const LFVTask *twin, LFVJob job,
+                      const Picture *pictures, uint8_t *const *before)
+{
+    CUdeviceptr memory[1 + LFV_MAX_OUTPUTS] = { 0 };
+    int ret = lfv_device_enter(gpu->device, &gpu->task->error), same = 1;
+
+    for (int i = 0; ret >= 0 && i <= twin->nb_outputs; i++)
+        ret = upload(gpu, &memory[i], i ? &job.dst[i - 1] : &job.src, &pictures[i], before[i]);
+    if (ret >= 0 && (ret = lfv_task_run(gpu->task, &job)) >= 0)
+        ret = CU(cuStreamSynchronize, gpu->device->stream);
+    for (int i = 0; ret >= 0 && i <= twin->nb_outputs; i++) {
+        uint8_t *got = must(malloc(pictures[i].size));
+
+        ret = CU(cuMemcpyDtoH, got, memory[i], pictures[i].size);
+        same &= ret < 0 || same_bytes(c, got, pictures[i].memory, pictures[i].size);
+        gpu->device->driver.cu->cuMemFree(memory[i]);
+        free(got);
+    }
+    ret = lfv_device_leave(gpu->device, ret, &gpu->task->error);
+    EXPECT(ret >= 0, "%s: %s", gpu->name, gpu->task->error.text);
+    EXPECT(same && (!twin->result || lfv_results_equal(twin->result, gpu->task->result)),
+           "%s differs from C", gpu->name);
+    return 0;
+}
+
+/* Returns whether the C path failed. */
+static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout, int flipped)
+{
+    LFVJob job = { .strokes = c->strokes, .nb_strokes = c->nb_strokes };
+    Picture pictures[1 + LFV_MAX_OUTPUTS];
+    uint8_t *before[1 + LFV_MAX_OUTPUTS];
+    const int count = 1 + task->nb_outputs;
+    int failed;
+
+    for (int i = 0; i < count; i++) {
+        picture_alloc(c, &pictures[i], layout + (i && one_in(c, 12)), flipped);
+        if (!i)
+            picture_paint(c, &pictures[0].image);
+        before[i] = memcpy(must(malloc(pictures[i].size)), pictures[i].memory, pictures[i].size);
+        *(i ? &job.dst[i - 1] : &job.src) = pictures[i].image;
+    }
+    lfv_task_run(task, &job);
+    failed = suite->verify(c, task, &job);
+    for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
+        if (gpu->task) {
+            gpu->failed += run_on_gpu(gpu, c, task, job, pictures, before);
+            gpu->ran++;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (i ? picture_guards_differ(c, &pictures[i], before[i])
+              : memcmp(before[0], pictures[0].memory, pictures[0].size) != 0) {
+            printf("# picture %d was written where it should not be\n", i);
+            failed = 1;
+        }
+        free(pictures[i].memory);
+        free(before[i]);
+    }
+    return failed;
+}
+
+static int random_side(Case *c, int largest)
+{
+    return one_in(c, 6) ? pick(c, 1, 4) : pick(c, 1, one_in(c, 2) ? 70 : largest);
+}
+
+/* Formats go round in turn, so that a short run still meets them all. */
+static void choose_case(const Suite *suite, Case *c, int seed)
+{
+    int nb_formats = 1;
+
+    while (lfv_formats[nb_formats].name)
+        nb_formats++;
+    memset(c, 0, sizeof(*c));
+    c->seed = seed;
+    c->format = seed % 4   ? lfv_formats[(seed - seed / 4) % nb_formats].name
+                : seed % 8 ? "nv12"
+                           : "gray";
+    if (!suite->takes_float && lfv_is_float(lfv_format_find(c->format)))
+        c->format = "gray";
+    c->fmt = *lfv_format_find(c->format);
+    c->w = random_side(c, 700);
+    c->h = random_side(c, 200);
+    if (one_in(c, 50)) {
+        int tall = one_in(c, 2);
+
+        c->w = tall ? pick(c, 1, 5) : LFV_MAX_SIDE;
+        c->h = tall ? LFV_MAX_SIDE : pick(c, 1, 5);
+    }
+    c->content = one_in(c, 3) ? CONTENT_NOISE : pick(c, 0, NB_CONTENTS - 1);
+    c->nb_frames = 1;
+    suite->choose(c);
+}
+
+static int gpu_failures(void)
+{
+    int count = 0;
+
+    for (int i = 0; i < LFV_COUNT(gpus); i++)
+        count += gpus[i].failed;
+    return count;
+}
+
+static int run_case(const Suite *suite, int seed)
+{
+    static Case c;
+    int failed = 0, earlier = gpu_failures(), flipped;
+    uint64_t layout;
+    LFVSetup setup;
+    LFVTask *task;
+    LFVError err;
+
+    choose_case(suite, &c, seed);
+    setup = (LFVSetup){ .fmt = c.fmt, .w = c.w, .h = c.h, .threads.count = pick(&c, 1, 5) };
+    flipped = one_in(&c, 12);
+    layout = lfv_random(&c.seed);
+    EXPECT(lfv_task_create(&task, c.op, &c.params, &setup, &err) >= 0, "seed %d: %s", seed,
+           err.text);
+    for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
+        if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) &&
+            lfv_cuda_task_create(&gpu->task, gpu->device, c.op, &c.params, &setup, &err) < 0) {
+            printf("# %s: %s\n", gpu->name, err.text);
+            gpu->failed++;
+        }
+    }
+    for (int i = 0; i < c.nb_frames; i++)
+        failed |= run_frame(suite, &c, task, layout + i, flipped);
+    if (failed || gpu_failures() > earlier)
+        printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", suite->name, c.format, c.w, c.h,
+               seed, suite->name);
+    for (int i = 0; i < LFV_COUNT(gpus); i++)
+        lfv_task_free(&gpus[i].task);
+    lfv_task_free(&task);
+    free(c.estimate);
+    return failed;
+}
+
+static int run_suite(const Suite *suite, int first, int count)
+{
+    int failed = 0;
+    char name[80];
+
+    for (int seed = first; seed < first + count && failed + gpu_failures() < 8; seed++)
+        failed += run_case(suite, seed);
+    snprintf(name, sizeof(name), "harness %s: C against its reference", suite->name);
+    failed = report(name, failed);
+    for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
+        snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames", suite->name,
+                 gpu->name, gpu->ran);
+        if (gpu->device)
+            failed |= report(name, gpu->failed || (!gpu->ran && count > 9));
+        else if (gpu->absent)
+            printf("SKIP harness %s: CUDA %s (%s)\n", suite->name, gpu->name, gpu->absent);
+        gpu->ran = gpu->failed = 0;
+    }
+    return failed;
+}
+
+int main(int argc, char **argv)
+{
+    int count = 200, first = 1, failed = 0, option;
+    const char *only = NULL;
+    LFVDevice *device;
+    LFVError err;
+
+    while ((option = getopt(argc, argv, "n:s:v:")) != -1) {
+        if (option == '?')
+            return 2;
+        if (option == 'v')
+            only = optarg;
+        else
+            *(option == 'n' ? &count : &first) = (int)strtol(optarg, NULL, 10);
+    }
+    lfv_device_open(&device, 0, &err);
+    for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
+        if (only && strcmp(only, gpu->name) != 0)
+            continue;
+        gpu->absent = device ? "not in this build, or too new for this GPU" : "no GPU";
+        if (device && lfv_device_attach(&gpu->device, device->context, device->stream, &err) >= 0 &&
+            lfv_device_force(gpu->device, &gpu->variant) < 0)
+            lfv_device_free(&gpu->device);
+    }
+    for (int i = 0; i < LFV_COUNT(suites); i++) {
+        int wanted = optind == argc;
+
+        for (int k = optind; k < argc; k++)
+            wanted |= !strcmp(argv[k], suites[i]->name);
+        if (wanted)
+            failed |= run_suite(suites[i], first, count);
+    }
+    for (int i = 0; i < LFV_COUNT(gpus); i++)
+        lfv_device_free(&gpus[i].device);
+    lfv_device_free(&device);
+    return failed;
+}

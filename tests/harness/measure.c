@@ -1,0 +1,227 @@
+/*
+ * centroid against sums over every pixel, and blobs against a flood fill.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <math.h>
+#include <string.h>
+
+#include "harness.h"
+
+static void choose_selection(Case *c)
+{
+    LFVSelectionParams *par = &c->params.blobs.selection;
+
+    par->threshold = choose_level(c, 0);
+    par->invert = pick(c, 0, 1);
+    par->weight = pick(c, 0, 2);
+    par->roi_shape = one_in(c, 3);
+    if (one_in(c, 2)) {
+        par->roi_x = pick(c, -5, c->w - 1);
+        par->roi_y = pick(c, -5, c->h - 1);
+        par->roi_w = one_in(c, 4) ? 0 : pick(c, 6, c->w + 6);
+        par->roi_h = one_in(c, 4) ? 0 : pick(c, 6, c->h + 6);
+    }
+    /* The second frame shows what the first left behind. */
+    c->nb_frames = 2;
+}
+
+/* Returns each pixel's weight, or -1 where it does not pass. */
+static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold)
+{
+    const LFVSelectionParams *par = &c->params.blobs.selection;
+    double w = par->roi_w ? par->roi_w : c->w - par->roi_x,
+           h = par->roi_h ? par->roi_h : c->h - par->roi_y;
+    int n = c->w * c->h, *weights = must(calloc(n, sizeof(*weights)));
+    uint8_t *inside = must(calloc(n, 1));
+
+    for (int i = 0; i < n; i++) {
+        int x = i % c->w, y = i / c->w;
+        double u = 2 * (x + 0.5 - par->roi_x) / w - 1, v = 2 * (y + 0.5 - par->roi_y) / h - 1;
+
+        inside[i] = par->roi_shape ? u * u + v * v < 1 + 1e-14 : fabs(u) < 1 && fabs(v) < 1;
+    }
+    *threshold = expected_threshold(c, par->threshold, src, inside);
+    for (int i = 0; i < n; i++) {
+        int gray = gray_at(c, src, i % c->w, i / c->w), level = (int)floor(*threshold);
+
+        if (!inside[i] || (gray > *threshold) == par->invert)
+            weights[i] = -1;
+        else if (par->weight == LFV_WEIGHT_BINARY)
+            weights[i] = 1;
+        else if (par->weight == LFV_WEIGHT_INTENSITY)
+            weights[i] = par->invert ? lfv_top(&c->fmt) - gray : gray;
+        else
+            weights[i] = par->invert ? level + 1 - gray : gray - level;
+    }
+    free(inside);
+    return weights;
+}
+
+static void add_pixel(LFVObject *o, int x, int y, uint64_t weight)
+{
+    o->x1 = o->area ? LFV_MIN(o->x1, x) : x;
+    o->y1 = o->area ? LFV_MIN(o->y1, y) : y;
+    o->x2 = LFV_MAX(o->x2, x);
+    o->y2 = LFV_MAX(o->y2, y);
+    o->area++;
+    o->mass += weight;
+    o->m10 += weight * x;
+    o->m01 += weight * y;
+    o->m20 += (LFVWide)weight * x * x;
+    o->m11 += (LFVWide)weight * x * y;
+    o->m02 += (LFVWide)weight * y * y;
+}
+
+/* The axes are right if they rebuild the covariance matrix. */
+static int verify_object(const LFVObject *got, const LFVObject *want)
+{
+    long double mass = want->mass, x = want->m10 / mass, y = want->m01 / mass;
+    double cosine = cos(got->angle * M_PI / 180), sine = sin(got->angle * M_PI / 180);
+    double big = got->major * got->major, small = got->minor * got->minor, slack = 1e-9 * (1 + big);
+
+    EXPECT(got->area == want->area && got->mass == want->mass, "area %d or mass is wrong",
+           (int)got->area);
+    EXPECT(got->x1 == want->x1 && got->y1 == want->y1 && got->x2 == want->x2 && got->y2 == want->y2,
+           "wrong box");
+    EXPECT(got->m10 == want->m10 && got->m01 == want->m01 && got->m20 == want->m20 &&
+               got->m11 == want->m11 && got->m02 == want->m02,
+           "wrong moments");
+    if (!want->mass)
+        return 0;
+    EXPECT(fabsl(got->x - x) < 1e-9 && fabsl(got->y - y) < 1e-9, "wrong position");
+    EXPECT(got->angle > -90 && got->angle <= 90 && big >= small && (big > small || got->angle == 0),
+           "angle %g", got->angle);
+    EXPECT(fabsl(want->m20 / mass - x * x - big * cosine * cosine - small * sine * sine) < slack &&
+               fabsl(want->m02 / mass - y * y - big * sine * sine - small * cosine * cosine) <
+                   slack &&
+               fabsl(want->m11 / mass - x * y - (big - small) * sine * cosine) < slack,
+           "wrong axes");
+    return 0;
+}
+
+static void choose_centroid(Case *c)
+{
+    c->op = &lfv_op_centroid;
+    choose_selection(c);
+}
+
+static int verify_projection(const uint32_t *got, const uint32_t *want, int n, int peak)
+{
+    EXPECT(!memcmp(got, want, n * sizeof(*got)), "wrong projection");
+    for (int i = 0; i < n; i++)
+        EXPECT(i < peak ? want[i] < want[peak] : want[i] <= want[peak], "the peak is not at %d",
+               peak);
+    return 0;
+}
+
+static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
+{
+    static uint32_t columns[LFV_MAX_SIDE], rows[LFV_MAX_SIDE];
+    const LFVResult *got = task->result;
+    LFVObject want = { 0 };
+    double threshold;
+    int *weights = weigh_pixels(c, &job->src, &threshold);
+
+    memset(columns, 0, sizeof(columns));
+    memset(rows, 0, sizeof(rows));
+    for (int i = 0; i < c->w * c->h; i++) {
+        if (weights[i] >= 0) {
+            add_pixel(&want, i % c->w, i / c->w, weights[i]);
+            columns[i % c->w] += weights[i];
+            rows[i / c->w] += weights[i];
+        }
+    }
+    free(weights);
+    EXPECT(got->threshold == threshold, "threshold %g, not %g", got->threshold, threshold);
+    EXPECT(got->nb_objects == (want.mass > 0) && got->area == want.area, "wrong finding or area");
+    return verify_projection(got->column_sums, columns, c->w, got->peak_x) ||
+           verify_projection(got->row_sums, rows, c->h, got->peak_y) ||
+           (want.mass && verify_object(got->objects, &want));
+}
+
+static void choose_blobs(Case *c)
+{
+    LFVBlobsParams *par = &c->params.blobs;
+
+    c->op = &lfv_op_blobs;
+    choose_selection(c);
+    par->connectivity = 4 * pick(c, 1, 2);
+    par->min_area = one_in(c, 3) ? pick(c, 0, 9) : 1;
+    par->max_area = one_in(c, 4) ? par->min_area + pick(c, 1, 200) : 0;
+    par->max_blobs = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, one_in(c, 2) ? 10 : 2000);
+}
+
+static LFVObject flood(const Case *c, int *weights, int *stack, int start)
+{
+    LFVObject o = { .id = start };
+    int depth = 0;
+
+    add_pixel(&o, start % c->w, start / c->w, weights[start]);
+    weights[stack[depth++] = start] = -1;
+    while (depth) {
+        int at = stack[--depth];
+
+        for (int k = 0; k < 9; k++) {
+            int x = at % c->w + k % 3 - 1, y = at / c->w + k / 3 - 1;
+
+            if (x < 0 || y < 0 || x >= c->w || y >= c->h || weights[y * c->w + x] < 0 ||
+                (c->params.blobs.connectivity == 4 && k % 2 == 0))
+                continue;
+            add_pixel(&o, x, y, weights[y * c->w + x]);
+            weights[stack[depth++] = y * c->w + x] = -1;
+        }
+    }
+    return o;
+}
+
+static int earlier(const void *a, const void *b)
+{
+    return (int)(((const LFVObject *)a)->id - ((const LFVObject *)b)->id);
+}
+
+static int larger(const void *a, const void *b)
+{
+    int difference = (int)((const LFVObject *)b)->area - (int)((const LFVObject *)a)->area;
+
+    return difference ? difference : earlier(a, b);
+}
+
+static int verify_list(const LFVResult *got, const LFVObject *want, int kept, int count)
+{
+    EXPECT(got->nb_objects == kept && got->left_out == count - kept, "%d blobs, not %d",
+           got->nb_objects, kept);
+    for (int i = 0; i < kept; i++)
+        EXPECT(got->objects[i].id == i && !verify_object(&got->objects[i], &want[i]), "in blob %d",
+               i);
+    return 0;
+}
+
+static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
+{
+    const LFVBlobsParams *par = &c->params.blobs;
+    int n = c->w * c->h, count = 0, failed;
+    double threshold;
+    int *weights = weigh_pixels(c, &job->src, &threshold), *stack = must(calloc(n, sizeof(*stack)));
+    LFVObject *want = must(calloc(n / 2 + 2, sizeof(*want)));
+
+    for (int i = 0; i < n; i++) {
+        if (weights[i] >= 0) {
+            want[count] = flood(c, weights, stack, i);
+            count += (int)want[count].area >= par->min_area &&
+                     (!par->max_area || (int)want[count].area <= par->max_area);
+        }
+    }
+    qsort(want, count, sizeof(*want), larger);
+    qsort(want, LFV_MIN(count, par->max_blobs), sizeof(*want), earlier);
+    failed = task->result->threshold != threshold ||
+             verify_list(task->result, want, LFV_MIN(count, par->max_blobs), count);
+    free(weights);
+    free(stack);
+    free(want);
+    return failed;
+}
+
+const Suite suite_centroid = { "centroid", 0, choose_centroid, verify_centroid };
+const Suite suite_blobs = { "blobs", 0, choose_blobs, verify_blobs };

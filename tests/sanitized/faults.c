@@ -1,0 +1,175 @@
+/*
+ * The CUDA filters' host code on the stand-in driver, which runs no kernels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <dlfcn.h>
+
+#include "tests.h"
+#include "tests/stand-in/stand-in.h"
+
+static LFVStandIn *reset_driver(int fail_at)
+{
+    static LFVStandIn *driver;
+
+    if (!driver)
+        driver = must(dlsym(must(dlopen("libcuda.so.1", RTLD_NOW)), "lfv_stand_in"));
+    *driver = (LFVStandIn){ .fail_at = fail_at };
+    return driver;
+}
+
+static int log_lines;
+
+static void count_errors(void *object, int level, const char *format, va_list args)
+{
+    log_lines += level <= AV_LOG_ERROR;
+}
+
+/* Set-up, frames, a command and teardown. *calls_in_use is the number of calls before teardown. */
+static int walk(const LFVStandIn *driver, const char *text, int *calls_in_use)
+{
+    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 40, 24), *out = NULL;
+    AVBufferRef *device = NULL;
+    Graph g = { 0 };
+    int ret = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0);
+
+    if (ret >= 0)
+        ret = graph_open(&g, text, frame, device);
+    for (; ret >= 0 && frame->pts < 2; frame->pts++)
+        if ((ret = graph_run(&g, &out, frame)) >= 0 && !frame->pts)
+            ret = avfilter_graph_send_command(g.graph, "gaussian_cuda", "sigma", "20", NULL, 0, 0);
+    *calls_in_use = driver->calls;
+    av_buffer_unref(&device);
+    av_frame_free(&out);
+    graph_close(&g);
+    av_frame_free(&frame);
+    return ret;
+}
+
+/*
+ * A failure may pass unreported only where nothing depends on it: when something is released,
+ * when a pool is warmed ahead of need, and in a push or a pop on the way to either.
+ */
+static int may_pass(const char *call)
+{
+    return strstr(call, "Free") || strstr(call, "Destroy") || strstr(call, "Current") ||
+           !strcmp(call, "cuMemAlloc_v2") || !strcmp(call, "cuStreamSynchronize");
+}
+
+static int fail_each_call(const char *text)
+{
+    const LFVStandIn *driver = reset_driver(0);
+    int in_use, total, reported = 0;
+
+    EXPECT(walk(driver, text, &in_use) >= 0 && !driver->objects && !driver->abandoned &&
+               !driver->misuses,
+           "without a fault");
+    total = driver->calls;
+    for (int n = 1; n <= total; n++) {
+        int ret, pushed;
+
+        log_lines = 0;
+        ret = walk(reset_driver(n), text, &in_use);
+        EXPECT(driver->failed, "call %d was never made", n);
+        EXPECT(ret < 0 ? log_lines : n > in_use || may_pass(driver->failed),
+               "call %d, %s, failed in silence", n, driver->failed);
+        /* Without its context nothing can be freed, so that is left to the context's own end. */
+        pushed = !strcmp(driver->failed, "cuCtxPushCurrent_v2");
+        EXPECT(!driver->depth && !driver->objects &&
+                   (pushed || (!driver->abandoned && !driver->misuses)),
+               "call %d, %s, leaves depth %d, %d + %d objects, %d misuses", n, driver->failed,
+               driver->depth, driver->objects, driver->abandoned, driver->misuses);
+        reported += ret < 0;
+    }
+    printf("# %d failures injected: %d ended in an error, the rest were in teardown or harmless\n",
+           total, reported);
+    return 0;
+}
+
+int test_every_fault(void)
+{
+    int failed;
+
+    av_log_set_callback(count_errors);
+    failed = fail_each_call(every_filter) || fail_each_call("gaussian%=timing=1");
+    av_log_set_callback(av_log_default_callback);
+    return failed;
+}
+
+static int count_waits(const char *text, int results, int launches)
+{
+    const LFVStandIn *driver = reset_driver(0);
+    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 64, 48), *in = NULL, *out = NULL;
+    int created = 0, waits = 0, launched = 0, ret;
+    AVBufferRef *device = NULL;
+    Graph g = { 0 };
+
+    if ((ret = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0)) >= 0 &&
+        (ret = graph_open(&g, text, frame, device)) >= 0)
+        ret = graph_upload(&g, &in, frame);
+    for (int n = 0; ret >= 0 && n < 102; n++) {
+        /* The pool may grow for two frames. */
+        if (n == 2) {
+            created = driver->created;
+            waits = driver->waits;
+            launched = driver->launches;
+        }
+        in->pts = n;
+        ret = graph_pass(&g, &out, in);
+    }
+    created = driver->created - created;
+    waits = driver->waits - waits;
+    launched = driver->launches - launched;
+    av_frame_free(&frame);
+    av_frame_free(&in);
+    av_frame_free(&out);
+    graph_close(&g);
+    av_buffer_unref(&device);
+    EXPECT(ret >= 0 && !created && waits == 100 * results &&
+               (!launches || launched == 100 * launches),
+           "%d allocations, %d waits, %d launches", created, waits, launched);
+    return 0;
+}
+
+int test_steady_state(void)
+{
+    return count_waits(every_filter, 2, 0) ||
+           count_waits("gaussian%=1,gaussian%=2,gaussian%=3,gaussian%=4,gaussian%=6,gaussian%=8", 0,
+                       6);
+}
+
+int test_foreign_frames(void)
+{
+    AVFrame *frames[2] = { frame_new(AV_PIX_FMT_NV12, 16, 16),
+                           frame_new(AV_PIX_FMT_GRAY8, 16, 16) };
+    AVBufferRef *devices[2] = { NULL };
+    int refused = 0;
+
+    reset_driver(0);
+    av_hwdevice_ctx_create(&devices[0], AV_HWDEVICE_TYPE_CUDA, "0", NULL, 0);
+    av_hwdevice_ctx_create(&devices[1], AV_HWDEVICE_TYPE_CUDA, "1", NULL, 0);
+    /* Another device, another format, and no frames context at all. */
+    for (int i = 0; i < 3; i++) {
+        AVFrame *in = NULL, *out = NULL;
+        Graph g, other = { 0 };
+
+        if (graph_open(&g, "centroid%", frames[0], must(devices[0])) >= 0 &&
+            graph_open(&other, "null", frames[i == 1], devices[i == 0]) >= 0 &&
+            graph_upload(&other, &in, frames[i == 1]) >= 0) {
+            if (i == 2)
+                av_buffer_unref(&in->hw_frames_ctx);
+            refused += graph_pass(&g, &out, in) == AVERROR(EINVAL);
+        }
+        av_frame_free(&in);
+        av_frame_free(&out);
+        graph_close(&g);
+        graph_close(&other);
+    }
+    for (int i = 0; i < 2; i++) {
+        av_frame_free(&frames[i]);
+        av_buffer_unref(&devices[i]);
+    }
+    EXPECT(refused == 3, "%d of 3 were refused", refused);
+    return 0;
+}

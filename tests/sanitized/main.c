@@ -1,0 +1,27 @@
+/*
+ * Runs the tests under the sanitizers. FUZZ_FACTOR makes the fuzzing longer.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "tests.h"
+
+int main(void)
+{
+    int failed = 0;
+
+    av_log_set_level(getenv("V") ? AV_LOG_INFO : AV_LOG_QUIET);
+    failed |= report("sanitized: matching equals exhaustive search", test_matching());
+    failed |= report("sanitized: 10000 tracks", test_crowd());
+    failed |= report("sanitized: fuzz lists, sizes and masks", fuzz_parsers());
+    failed |= report("sanitized: fuzz commands", fuzz_commands());
+    failed |= report("sanitized: fuzz records", fuzz_records());
+    if (!avfilter_get_by_name("gaussian_cuda")) {
+        printf("SKIP sanitized: driver faults (this build has no CUDA filters)\n");
+        return failed;
+    }
+    failed |= report("sanitized: each driver call fails in turn", test_every_fault());
+    failed |= report("sanitized: no allocation or needless wait after set-up", test_steady_state());
+    failed |= report("sanitized: frames of another device or format", test_foreign_frames());
+    return failed;
+}

@@ -1,0 +1,26 @@
+/*
+ * Tests that run under AddressSanitizer and UBSan, with the stand-in as their CUDA driver.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_TESTS_SANITIZED_TESTS_H
+#define LFV_TESTS_SANITIZED_TESTS_H
+
+#include "tests/api/graph.h"
+
+/* faults.c */
+int test_every_fault(void);
+int test_steady_state(void);
+int test_foreign_frames(void);
+
+/* fuzz.c */
+int fuzz_parsers(void);
+int fuzz_commands(void);
+int fuzz_records(void);
+
+/* matching.c */
+int test_matching(void);
+int test_crowd(void);
+
+#endif /* LFV_TESTS_SANITIZED_TESTS_H */

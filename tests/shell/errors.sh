@@ -1,0 +1,114 @@
+# shellcheck shell=bash disable=SC2154
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# Bad input ends the run, and the first line says why.
+
+on_stand_in() {
+    needs filter gaussian_cuda
+    LD_LIBRARY_PATH=$BUILD/tests/stand-in:${LD_LIBRARY_PATH-} "$@"
+}
+
+twin_bad_options() {
+    local pattern graph
+    while IFS=$'\t' read -r pattern graph; do
+        refused "$pattern" run color=s=32x32:d=0.04,format=nv12 "$graph" -f null -
+    done <<END
+mask: empty	dilate=mask=000|000
+mask: row 2 has 2.*same length	dilate=mask=010|11|010
+mask: row 1 holds '2'.*0 and 1	erode=mask=020
+mask: too large.*255	erode=mask=$(printf '1%.0s' {1..256})
+mask: it sets its own size	dilate=5:mask=111
+anchor_x: 3 is outside.*0 to 2	dilate=3:anchor_x=3
+anchor_y: 1 is outside.*0 to 0	separable=1|1:anchor_y=1
+size: '256'.*1 to 255	dilate=256
+size: 4x4 has an even side	morphology=size=4:shape=disk
+iterations.*1 - 255	dilate=iterations=256
+row: 'nan' is not a finite	separable=1 nan
+column: '1e999' is not a finite	separable=column=1e999
+row: '' is not	separable=1||2
+row: too many.*255	separable=$(printf '1|%.0s' {1..256})
+gain is 1e.12.*at most	separable=1e6:column=1e6
+row: '0,5' holds a comma	separable=row='0,5 0,5'
+threshold: '10,6' holds a comma	centroid=threshold='10,6'
+1,5	gaussian=sigma='1,5'
+No such filter: '5'	gaussian=1,5
+sigma.*0 - 256	gaussian=257
+sigma: not a number	gaussian=nan
+size: 4 is not an odd	gaussian=size=4
+sigmas: too many.*8	scalespace=1 2 3 4 5 6 7 8 9
+sigmas: empty	scalespace
+window: 4 is not an odd	binarize=window=4
+threshold: 512 is not a level of this 8-bit	blobs=512
+outside the 32x32	centroid=roi_x=32
+connectivity: 6 is not 4 or 8	blobs=connectivity=6
+max_area: 5 is below min_area	blobs=min_area=9:max_area=5
+64x16 does not fit	follow=w=64
+END
+}
+
+twin_bad_pictures() {
+    refused 'grayf32le is not supported.*format=gray16' run "$(paint 8x8 grayf32 0)" centroid -f null -
+    refused '16385x1.*1 to 16384' run "$(paint 16385x1 gray 0)" gaussian -f null -
+}
+
+test_the_wrong_kind_of_frame() {
+    needs filter gaussian_cuda
+    refused 'software frames.*hwupload.*twin, gaussian\.' ff -lavfi color=d=0.04,gaussian_cuda -f null -
+    refused 'CUDA frames. Use dilate_cuda' on_stand_in ff -init_hw_device cuda -lavfi color=d=0.04,hwupload,dilate -f null -
+}
+
+test_kernels_that_will_not_load() {
+    local command=(on_stand_in ff -init_hw_device cuda -lavfi 'color=d=0.04,hwupload,centroid_cuda' -f null -)
+    LFV_STAND_IN=o refused 'capability 3.5.*CUDA 12.0.*too old.*--with-kernels=clang' "${command[@]}"
+    LFV_STAND_IN=d refused 'capability 9.0.*CUDA 12.0.*Update the driver' "${command[@]}"
+}
+
+test_a_failing_gpu_ends_the_run() {
+    local call
+    for call in {200..215}; do
+        LFV_STAND_IN_FAIL=$call on_stand_in ff -init_hw_device cuda -lavfi color=s=32x32:d=4,hwupload,dilate_cuda,centroid_cuda=stats_file=rows.csv -f null - 2>log &&
+            continue
+        grep -q 'simulated failure' log
+        [ "$(wc -l <rows.csv)" -lt 20 ]
+        echo "$call" >>failed
+    done
+    # The one failure that harms nothing is that of the pop after an upload that worked.
+    [ "$(wc -l <failed)" -ge 14 ]
+}
+
+twin_stats_files_that_cannot_be_written() {
+    local source=color=s=32x32:d=40,format=gray
+    refused "cannot open 'no/such.csv': No such file" run $source centroid=stats_file=no/such.csv -f null -
+    refused "cannot write to '/dev/full': No space" run $source centroid=stats_file=/dev/full -f null -
+    refused "another filter is writing to './a.csv'" run $source centroid=stats_file=a.csv,blobs=stats_file=./a.csv -f null -
+    refused "another filter is writing to '-'" run $source centroid=stats_file=-,centroid=stats_file=- -f null -
+}
+
+# Only whole rows, numbered from 0.
+whole_rows() {
+    same "$(tail -c 1 "$1" | od -An -c | xargs)" n
+    awk -F, 'NF != 17 || (NR > 1 && $1 != NR - 2) { exit 1 } END { exit NR < 4 }' "$1"
+}
+
+test_a_disk_that_fills_in_mid_row() {
+    (
+        trap '' XFSZ
+        ulimit -f 2
+        refused 'cannot write.*too large' ff -lavfi color=white:s=32x32:d=40,centroid=stats_file=rows.csv -f null -
+    )
+    whole_rows rows.csv
+}
+
+twin_rows_can_be_followed_and_survive_a_signal() {
+    local signal
+    for signal in INT TERM; do
+        rm -f rows.csv
+        ffmpeg -nostdin -v error ${twin:+-init_hw_device cuda} -lavfi "color=white:s=32x32:r=200:d=60,realtime,$(around gray centroid=stats_file=rows.csv)" -f null - &
+        for _ in {1..600}; do
+            [ ! -f rows.csv ] || [ "$(wc -l <rows.csv)" -lt 5 ] || break
+            sleep 0.05
+        done
+        kill -$signal $!
+        wait $! || true
+        whole_rows rows.csv
+    done
+}

@@ -1,0 +1,43 @@
+# shellcheck shell=bash disable=SC2154
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# The graft, on a copy of the files that it edits.
+
+graft() {
+    "$PROJECT/build-aux/graft" tree "$BUILD/liblavfi-vision.a" clang /nowhere
+}
+
+plant() {
+    mkdir tree
+    (cd "$FFMPEG_TREE" && cp --parents RELEASE configure libavfilter/{Makefile,allfilters.c,vf_hwupload_cuda.c} \
+        libavutil/hwcontext_cuda.c tests/Makefile doc/filters.texi "$OLDPWD/tree")
+    "$PROJECT/build-aux/graft" --undo tree
+}
+
+test_repeatable_and_reversible() {
+    plant
+    cp -a tree clean
+    graft
+    grep -q ff_vf_blobs_cuda tree/libavfilter/allfilters.c
+    cp -a tree once
+    graft
+    diff -r once tree
+    "$PROJECT/build-aux/graft" --undo tree
+    diff -r clean tree
+    test -x tree/configure
+}
+
+# spoil FILE SED_SCRIPT MESSAGE
+spoil() {
+    rm -rf tree before
+    plant
+    sed -i "$2" "tree/$1"
+    cp -a tree before
+    refused "$3" graft
+    diff -r before tree
+}
+
+test_a_tree_that_does_not_fit_is_left_alone() {
+    spoil libavutil/hwcontext_cuda.c s/cuMemcpy2DAsync/other/ "hwcontext_cuda.c.*lacks.*cuMemcpy2DAsync"
+    spoil RELEASE 's/.*/6.1.2/' 'FFmpeg 6.1.2.*7.1, 8.1 and 9.0'
+    spoil libavfilter/allfilters.c s/ff_vf_dilation/ff_vf_dilate/ 'of its own named dilate'
+}

@@ -1,0 +1,84 @@
+# shellcheck shell=bash disable=SC2154
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# Results on their way through a graph: metadata, boxes, records, marks and the window.
+
+square='255*between(X,10+4*N,16+4*N)*between(Y,20,24)'
+
+test_ffprobe_shows_the_metadata() {
+    paint 64x48 gray "$square" >graph
+    echo ',centroid,blobs,centroid=255' >>graph
+    same "$(ffprobe -v error -f lavfi -graph_file graph -i - -show_entries frame_tags -of flat | sed 's/.*lavfi_//' | sort | xargs)" \
+        'blobs_count=1 centroid_area=0 centroid_found=0 centroid_mass=0 centroid_threshold=255'
+}
+
+twin_metadata_is_the_row() {
+    same "$(run "$(paint 64x48 gray "$square")" centroid,metadata=print:key=lavfi.centroid.x:file=- -f null - | tail -n 1)" lavfi.centroid.x=13.0000
+}
+
+twin_drawbox_draws_the_boxes() {
+    local source
+    source=$(frames=2 paint 64x48 yuv420p "not(N)*($square+$(dot 40 5 255))" 128 128)
+    same "$(ff ${twin:+-init_hw_device cuda} -v warning -lavfi "$source,$(around yuv420p blobs=bboxes=1),drawbox=box_source=side_data_detection_bboxes:c=red" -f md5 - 2>&1)" \
+        "$(ff -lavfi "$source,drawbox=10:20:7:5:red:enable='not(n)',drawbox=40:5:1:1:red:enable='not(n)'" -f md5 -)"
+}
+
+twin_drawmarks_draws_where_things_are() {
+    local source blank='split[a][b];[b]centroid[m];[a]separable=0[p];[p][m]copymarks'
+    source=$(frames=3 paint 64x48 gray "$square")
+    same "$(rows "$source" "$blank,drawmarks=box:color=white,centroid=254" x1 y1 x2 y2 area)" '10 20 16 24 20|14 20 20 24 20|18 20 24 24 20'
+    same "$(rows "$source" "$blank,drawmarks=cross,centroid=149" x y area)" '13.0000 22.0000 17|17.0000 22.0000 17|21.0000 22.0000 17'
+    same "$(rows "$source" "$blank,drawmarks=trail,centroid=1" x1 x2)" ' |13 17|13 21'
+    same "$(ff ${twin:+-init_hw_device cuda} -lavfi "$source,centroid,scale=128:96,$(around gray separable=0,drawmarks=box,centroid=1:stats_file=-)" -frames 1 -f null - | head -n 2 | columns x1 y1 x2 y2)" '20 40 33 49'
+}
+
+twin_drawmarks_colours() {
+    same "$(samples "$(paint 2x2 nv12 255)" centroid,drawmarks=color=red)" '81 81 81 81 90 240'
+    same "$(samples color=white:s=2x2:d=0.04,format=rgba centroid,drawmarks=color=0x010203 | cut -d' ' -f1-4)" '1 2 3 255'
+}
+
+twin_copymarks_never_takes_an_earlier_frame() {
+    same "$(run "$(frames=5 paint 64x48 gray "$square")" "split[a][b];[b]select='eq(n,1)+eq(n,3)',settb=1/1000,centroid[m];[a][m]copymarks,metadata=print:key=lavfi.centroid.x:file=-" -f framecrc crc |
+        grep -oE '^frame:[0-9]+|x=.*' | xargs)" 'frame:1 x=17.0000 frame:3 x=25.0000'
+    same "$(grep -c '^0,' crc)" 5
+}
+
+gpu_copymarks_joins_two_kinds_of_frame() {
+    same "$(ff -init_hw_device cuda -lavfi "$(paint 64x48 gray "$square"),split[a][b];[b]hwupload,blobs_cuda[m];[a]scale,format=rgb24[p];[p][m]copymarks,metadata=print:file=-" -f null - | tail -n 1)" lavfi.blobs.count=1
+}
+
+twin_follow_keeps_its_subject_in_the_middle() {
+    local source
+    source=$(frames=4 paint 64x48 gray "$square*not(eq(N,2))+$(dot 50 40 255)*lt(N,2)")
+    same "$(rows "$source" blobs,follow=w=15:h=11,centroid=127 x y)" '7.0000 5.0000|7.0000 5.0000| |7.0000 5.0000'
+    same "$(rows "$source" blobs=track=1,follow=w=15:h=11:id=1,centroid=127 area)" '1|1|0|0'
+    same "$(rows "$source" blobs,follow=w=15:h=11:smooth=0.5,centroid=127 x1)" '4|6||9'
+    same "$(samples "$(frames=3 paint 9x1 gray "X+$(dot 7 0 200)*eq(N,1)")" centroid,follow=w=3)" '3 4 5 6 207 8 6 7 8'
+}
+
+# The UUID and the bytes of each of our records, as showinfo prints them.
+records() {
+    grep -A1 'UUID=6b1f52c7' | sed -n 's/.*User Data=//p'
+}
+
+twin_records_come_back_from_h264() {
+    local graph=centroid=projections=1,blobs=connectivity=4:max_blobs=65536
+    needs encoder libx264
+    ff ${twin:+-init_hw_device cuda} -v info -lavfi "$(frames=4 paint 160x120 yuv420p "if(eq(N,2),255*mod(X+Y,2),$square)"),$(around yuv420p $graph),showinfo" \
+        -c:v libx264 -udu_sei 1 marked.mp4 2>&1 | records >sent
+    ff -v info -i marked.mp4 -vf showinfo,drawmarks -f null - 2>&1 | records >back
+    cmp sent back
+    # The largest record: a header and 3640 objects, in hex.
+    same "$(wc -l <back) $(wc -L <back)" "8 $((2 * (72 - 16 + 3640 * 144)))"
+}
+
+twin_the_example_program() {
+    same "$("$BUILD/tests/read_records" "$(spell dilate,centroid,blobs=track=1)" ${twin:+cuda} | tail -n 2)" \
+        'pts 4: centroid 0 at (90.00, 100.00), area 529
+pts 4: blob 0 at (90.00, 100.00), area 529'
+}
+
+# Stored by release 1.0, and never to be made again: every later release must read them.
+test_records_of_version_1_still_open() {
+    same "$(ff -i "$PROJECT/tests/data/records-v1.h264" -vf follow=w=64:h=48,metadata=print:file=- -f null - | grep -E '\.(x|y|area|major|count)=' | xargs)" \
+        'lavfi.centroid.x=13.0000 lavfi.centroid.y=22.0000 lavfi.centroid.area=35 lavfi.centroid.major=2.0000 lavfi.blobs.count=1'
+}

@@ -1,0 +1,59 @@
+# shellcheck shell=bash disable=SC2154
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# Real data, from the folder SAMPLES. The expected figures are OpenCV's or SciPy's.
+
+# track GRAPH: writes rows.csv, and prints the count, median and worst of the distances to tracktor.
+track() {
+    sample tracktor/mouse_video.mp4
+    sample tracktor/mouse_video_tracked.csv
+    decode mouse_video.mp4 "$1:stats_file=rows.csv" -f null -
+    if [ -n "$twin" ]; then
+        twin='' decode mouse_video.mp4 "$1:stats_file=software.csv" -f null -
+        cmp rows.csv software.csv
+    fi
+    awk -F, 'NR == FNR { x[$2 - 1] = $3; y[$2 - 1] = $4; next }
+        FNR > 1 && $4 != "" && $1 in x { printf "%.4f\n", sqrt(($4 - x[$1]) ^ 2 + ($5 - y[$1]) ^ 2) }' mouse_video_tracked.csv rows.csv |
+        sort -n | awk '{ d[NR] = $1 } END { printf "%d %.2f %.2f\n", NR, d[int((NR + 1) / 2)], d[NR] }'
+}
+
+twin_a_mouse_in_its_arena() {
+    local median worst
+    track gaussian=1.5,dilate=3,centroid=threshold=60:invert=1:roi_x=101:roi_y=27:roi_w=416:roi_h=416:roi_shape=ellipse >distances
+    read -r _ median worst <distances
+    echo "# median $median px, worst $worst px"
+    same "$(cut -d, -f3 rows.csv | grep -c 1)" 10000
+    awk "BEGIN { exit !($median <= 1.2 && $worst <= 8) }"
+}
+
+twin_a_mouse_with_no_region() {
+    track morphology=mode=blackhat:size=41,blobs=threshold=60:min_area=150:max_area=1500 >distances
+    same "$(tail -n +2 rows.csv | cut -d, -f3 | xargs | census) $(cut -d' ' -f2 distances)" '9938x0 0.50'
+}
+
+twin_a_laser_spot() {
+    sample laserbeamsize/t-hene.pgm
+    same "$(run_file t-hene.pgm gray centroid=threshold=10:weight=intensity:stats_file=- -f null - | columns x y area mass)" '651.1656 491.2561 184040 12051301'
+}
+
+twin_coins() {
+    local graph=morphology=mode=tophat:size=81,centroid=otsu:stats_file=level.csv,binarize=threshold=otsu,morphology=mode=close,blobs=min_area=300
+    sample skimage/coins.png
+    run_file coins.png gray $graph:stats_file=rows.csv -f null -
+    same "$(columns threshold <level.csv) $(awk -F, 'NR > 1 { sum += $6 } END { print NR - 1, sum }' rows.csv)" '76 24 38019'
+    twin='' run_file coins.png gray $graph:stats_file=software.csv -f null -
+    cmp rows.csv software.csv
+}
+
+# like_opencv GRAPH PICTURE
+like_opencv() {
+    sample "image-js/$2"
+    run_file test.png rgb0 "$1" -pix_fmt rgb24 -f rawvideo - | numbers u1 | tr ' ' '\n' >got
+    ff -i "$2" -pix_fmt rgb24 -f rawvideo - | numbers u1 | tr ' ' '\n' | paste got - |
+        awk '($1 - $2) ^ 2 > 1 { exit 1 } END { exit NR != 240 }'
+}
+
+twin_pictures_from_opencv() {
+    sample image-js/test.png
+    like_opencv gaussian=sigma=1:size=3:border=reflect testGaussianBlur.png
+    like_opencv 'separable=row=0.1 0.2 0.3:column=0.4 0.5 0.6 -0.3 -0.4:border=reflect' testConvolution.png
+}

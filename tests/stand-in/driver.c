@@ -1,0 +1,396 @@
+/*
+ * The stand-in's functions, built as libcuda.so.1.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cuda/driver.h"
+#include "stand-in.h"
+
+enum {
+    INVALID_VALUE = 1,
+    OUT_OF_MEMORY = 2,
+    NO_DEVICE = 100,
+    INVALID_CONTEXT = 201,
+    UNSUPPORTED_PTX = 222,
+    LAUNCH_FAILED = 719,
+};
+
+typedef struct Object {
+    struct Object *next, *context;
+    size_t size;
+    int device;
+    _Alignas(256) uint8_t data[];
+} Object;
+
+LFVStandIn lfv_stand_in;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Object *objects;
+static _Thread_local Object *stack[64];
+static _Thread_local int depth;
+
+static const char *devices(void)
+{
+    const char *list = getenv("LFV_STAND_IN");
+
+    return list ? list : "gg";
+}
+
+static int misuse(int error)
+{
+    lfv_stand_in.misuses++;
+    return error;
+}
+
+static int count_call(const char *name)
+{
+    const char *fail = getenv("LFV_STAND_IN_FAIL");
+
+    if (++lfv_stand_in.calls != (fail ? strtol(fail, NULL, 10) : lfv_stand_in.fail_at))
+        return 0;
+    lfv_stand_in.failed = name;
+    return LAUNCH_FAILED;
+}
+
+#define CALL                      \
+    do {                          \
+        if (count_call(__func__)) \
+            return LAUNCH_FAILED; \
+    } while (0)
+
+#define CALL_IN_CONTEXT                     \
+    do {                                    \
+        CALL;                               \
+        if (!depth)                         \
+            return misuse(INVALID_CONTEXT); \
+    } while (0)
+
+static Object *create(Object *context, size_t size)
+{
+    Object *o = NULL;
+
+    if (posix_memalign((void **)&o, _Alignof(Object), sizeof(*o) + size))
+        abort();
+    pthread_mutex_lock(&lock);
+    *o = (Object){ .next = objects, .context = context, .size = size };
+    objects = o;
+    pthread_mutex_unlock(&lock);
+    lfv_stand_in.objects++;
+    lfv_stand_in.created++;
+    return o;
+}
+
+/* Removes the object of this handle and, if it is a context, what is left in it. */
+static int discard(const void *handle, const Object *context)
+{
+    int found = 0;
+
+    pthread_mutex_lock(&lock);
+    for (Object **link = &objects; *link;) {
+        Object *o = *link;
+        int orphan = o->context && o->context->data == handle;
+
+        if (!orphan && (o->data != handle || o->context != context)) {
+            link = &o->next;
+            continue;
+        }
+        *link = o->next;
+        found |= !orphan;
+        lfv_stand_in.abandoned += orphan;
+        lfv_stand_in.objects--;
+        free(o);
+    }
+    pthread_mutex_unlock(&lock);
+    return found ? 0 : misuse(INVALID_VALUE);
+}
+
+/* A release that is told to fail still releases, since its caller can do nothing more. */
+static int release(const char *name, const void *handle)
+{
+    int error = depth ? discard(handle, stack[depth - 1]) : misuse(INVALID_CONTEXT);
+
+    return count_call(name) ? LAUNCH_FAILED : error;
+}
+
+/* Whether these bytes lie in one object of the current context. */
+static int owned(uintptr_t at, size_t size)
+{
+    int found = 0;
+
+    pthread_mutex_lock(&lock);
+    for (const Object *o = objects; o && !found; o = o->next)
+        found = o->context == stack[depth - 1] && at >= (uintptr_t)o->data &&
+                at + size <= (uintptr_t)o->data + o->size;
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static char current_kind(void)
+{
+    return devices()[stack[depth - 1]->device];
+}
+
+#define EXPORT(name, ...)  \
+    int name(__VA_ARGS__); \
+    int name(__VA_ARGS__)
+
+EXPORT(cuInit, unsigned flags)
+{
+    CALL;
+    return *devices() ? 0 : NO_DEVICE;
+}
+
+EXPORT(cuDriverGetVersion, int *version)
+{
+    *version = 12000;
+    return 0;
+}
+
+EXPORT(cuGetErrorName, int error, const char **name)
+{
+    *name = "STAND_IN_ERROR";
+    return 0;
+}
+
+EXPORT(cuGetErrorString, int error, const char **text)
+{
+    *text = error == OUT_OF_MEMORY ? "out of memory"
+            : error == NO_DEVICE   ? "no CUDA-capable device is detected"
+                                   : "simulated failure";
+    return 0;
+}
+
+EXPORT(cuDeviceGetCount, int *count)
+{
+    CALL;
+    *count = (int)strlen(devices());
+    return 0;
+}
+
+EXPORT(cuDeviceGet, int *device, int index)
+{
+    CALL;
+    *device = index;
+    return index >= 0 && index < (int)strlen(devices()) ? 0 : INVALID_VALUE;
+}
+
+EXPORT(cuDeviceGetName, char *name, int size, int device)
+{
+    snprintf(name, size, "Stand-in %d", device);
+    return 0;
+}
+
+EXPORT(cuDeviceGetUuid, CUuuid *uuid, int device)
+{
+    memset(uuid, 0xA0 + device, sizeof(*uuid));
+    return 0;
+}
+
+/* The bus runs the other way, as nvidia-smi's order may. */
+EXPORT(cuDeviceGetPCIBusId, char *text, int size, int device)
+{
+    snprintf(text, size, "0000:%02X:00.0", 0x90 - device);
+    return 0;
+}
+
+EXPORT(cuDeviceGetAttribute, int *value, int attribute, int device)
+{
+    CALL;
+    *value = attribute == CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT ? 256 : 1;
+    return 0;
+}
+
+EXPORT(cuDeviceComputeCapability, int *major, int *minor, int device)
+{
+    CALL;
+    *major = devices()[device] == 'o' ? 3 : 9;
+    *minor = devices()[device] == 'o' ? 5 : 0;
+    return 0;
+}
+
+static Object *object_of(void *handle)
+{
+    return (Object *)((uint8_t *)handle - offsetof(Object, data));
+}
+
+static void push(Object *context)
+{
+    stack[depth++] = context;
+    lfv_stand_in.depth++;
+}
+
+EXPORT(cuCtxCreate_v2, void **context, unsigned flags, int device)
+{
+    CALL;
+    if (devices()[device] == 'b')
+        return LAUNCH_FAILED;
+    push(create(NULL, 0));
+    stack[depth - 1]->device = device;
+    *context = stack[depth - 1]->data;
+    return 0;
+}
+
+EXPORT(cuCtxDestroy_v2, void *context)
+{
+    return discard(context, NULL);
+}
+
+EXPORT(cuCtxPushCurrent_v2, void *context)
+{
+    CALL;
+    push(object_of(context));
+    return 0;
+}
+
+EXPORT(cuCtxPopCurrent_v2, void **context)
+{
+    if (!depth)
+        return misuse(INVALID_CONTEXT);
+    *context = stack[--depth]->data;
+    lfv_stand_in.depth--;
+    return count_call(__func__);
+}
+
+EXPORT(cuCtxGetCurrent, void **context)
+{
+    *context = depth ? stack[depth - 1]->data : NULL;
+    return 0;
+}
+
+EXPORT(cuCtxGetDevice, int *device)
+{
+    CALL_IN_CONTEXT;
+    *device = stack[depth - 1]->device;
+    return 0;
+}
+
+EXPORT(cuMemGetInfo_v2, size_t *available, size_t *total)
+{
+    CALL_IN_CONTEXT;
+    *available = *total = (size_t)1 << 30;
+    return 0;
+}
+
+/* Defines a pair of calls that make and release an object, whose handle is its memory. */
+#define OBJECT(make, unmake, Extra, size, refusal)      \
+    EXPORT(make, void **handle, Extra extra)            \
+    {                                                   \
+        CALL_IN_CONTEXT;                                \
+        if ((refusal) != 0)                                  \
+            return refusal;                             \
+        *handle = create(stack[depth - 1], size)->data; \
+        return 0;                                       \
+    }                                                   \
+    EXPORT(unmake, void *handle)                        \
+    {                                                   \
+        return release(__func__, handle);               \
+    }
+
+OBJECT(cuMemAlloc_v2, cuMemFree_v2, size_t, extra, (current_kind() == 'm' ? OUT_OF_MEMORY : 0))
+OBJECT(cuMemAllocHost_v2, cuMemFreeHost, size_t, extra, 0)
+OBJECT(cuModuleLoadData, cuModuleUnload, const void *, 1,
+       (current_kind() == 'd' ? UNSUPPORTED_PTX : 0))
+OBJECT(cuStreamCreate, cuStreamDestroy_v2, unsigned, 1, 0)
+OBJECT(cuEventCreate, cuEventDestroy_v2, unsigned, 1, 0)
+
+static int check_handle(const void *handle)
+{
+    return owned((uintptr_t)handle, 1) ? 0 : misuse(INVALID_VALUE);
+}
+
+EXPORT(cuModuleGetFunction, void **function, void *module, const char *name)
+{
+    CALL_IN_CONTEXT;
+    *function = module;
+    return check_handle(module);
+}
+
+EXPORT(cuLaunchKernel, void *function, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
+       unsigned by, unsigned bz, unsigned shared, void *stream, void **args, void **extra)
+{
+    CALL_IN_CONTEXT;
+    lfv_stand_in.launches++;
+    if (!gx || !gy || gy > 65535 || !bx || bx > 1024 || shared > 48 << 10)
+        return misuse(INVALID_VALUE);
+    return check_handle(function);
+}
+
+EXPORT(cuLaunchKernelEx, const LFVLaunchConfig *c, void *function, void **args, void **extra)
+{
+    return cuLaunchKernel(function, c->grid[0], c->grid[1], c->grid[2], c->block[0], c->block[1],
+                          c->block[2], c->shared, c->stream, args, extra);
+}
+
+EXPORT(cuEventRecord, void *event, void *stream)
+{
+    CALL_IN_CONTEXT;
+    return check_handle(event);
+}
+
+EXPORT(cuEventSynchronize, void *event)
+{
+    CALL_IN_CONTEXT;
+    lfv_stand_in.waits++;
+    return check_handle(event);
+}
+
+EXPORT(cuEventElapsedTime, float *milliseconds, void *start, void *end)
+{
+    CALL_IN_CONTEXT;
+    *milliseconds = 0.025f;
+    return check_handle(start) | check_handle(end);
+}
+
+EXPORT(cuStreamSynchronize, void *stream)
+{
+    CALL_IN_CONTEXT;
+    lfv_stand_in.waits++;
+    return stream ? check_handle(stream) : 0;
+}
+
+EXPORT(cuMemsetD8Async, void *dst, unsigned char value, size_t size, void *stream)
+{
+    CALL_IN_CONTEXT;
+    if (!owned((uintptr_t)dst, size))
+        return misuse(INVALID_VALUE);
+    memset(dst, value, size);
+    return 0;
+}
+
+#define COPY(name, on_device)                             \
+    EXPORT(name, void *dst, const void *src, size_t size) \
+    {                                                     \
+        CALL_IN_CONTEXT;                                  \
+        if (!owned((uintptr_t)(on_device), size))         \
+            return misuse(INVALID_VALUE);                 \
+        memcpy(dst, src, size);                           \
+        return 0;                                         \
+    }
+
+COPY(cuMemcpyHtoDAsync_v2, dst)
+COPY(cuMemcpyDtoDAsync_v2, dst)
+COPY(cuMemcpyDtoH_v2, src)
+
+EXPORT(cuMemcpy2DAsync_v2, const CUDA_MEMCPY2D *c, void *stream)
+{
+    int from_device = c->srcMemoryType == CU_MEMORYTYPE_DEVICE,
+        to_device = c->dstMemoryType == CU_MEMORYTYPE_DEVICE;
+    const uint8_t *src = from_device ? (const void *)(uintptr_t)c->srcDevice : c->srcHost;
+    uint8_t *dst = to_device ? (void *)(uintptr_t)c->dstDevice : c->dstHost;
+
+    CALL_IN_CONTEXT;
+    if (c->WidthInBytes > LFV_MIN(c->srcPitch, c->dstPitch) ||
+        LFV_MAX(c->srcPitch, c->dstPitch) > INT32_MAX ||
+        (from_device && !owned(c->srcDevice, (c->Height - 1) * c->srcPitch + c->WidthInBytes)) ||
+        (to_device && !owned(c->dstDevice, (c->Height - 1) * c->dstPitch + c->WidthInBytes)))
+        return misuse(INVALID_VALUE);
+    for (size_t y = 0; y < c->Height; y++)
+        memcpy(dst + y * c->dstPitch, src + y * c->srcPitch, c->WidthInBytes);
+    return 0;
+}

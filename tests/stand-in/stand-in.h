@@ -1,0 +1,31 @@
+/*
+ * A stand-in for the CUDA driver, for tests only: host memory, several devices, and a failure on
+ * demand. It runs no kernels, and so proves nothing about them.
+ *
+ * LFV_STAND_IN lists its devices, a letter each; the default is "gg".
+ *   g  good      o  of compute capability 3.5      m  out of memory
+ *   b  broken: no context can be made              d  its driver rejects every module
+ * LFV_STAND_IN_FAIL=N fails the Nth call, as fail_at does.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_TESTS_STAND_IN_STAND_IN_H
+#define LFV_TESTS_STAND_IN_STAND_IN_H
+
+#include <stdatomic.h>
+
+/** Exported as lfv_stand_in. */
+typedef struct LFVStandIn {
+    atomic_int calls;
+    int fail_at;        ///< the call that is to fail, from 1
+    const char *failed; ///< its name, once it has
+
+    atomic_int objects;   ///< contexts, memory, modules, events and streams that exist
+    atomic_int abandoned; ///< those that were left to the end of their context
+    atomic_int misuses;   ///< calls without their context, or outside their memory or limits
+    atomic_int depth;     ///< of all context stacks together
+    atomic_int created, launches, waits;
+} LFVStandIn;
+
+#endif /* LFV_TESTS_STAND_IN_STAND_IN_H */

@@ -1,0 +1,50 @@
+/*
+ * The benchmark's cases, and its parts.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_TOOLS_BENCH_BENCH_H
+#define LFV_TOOLS_BENCH_BENCH_H
+
+#include <stdio.h>
+
+#include "tools/workload.h"
+
+#define BENCH_BYTES 300000000 /* of source frames: several times any L2 cache */
+
+typedef struct BenchCase {
+    const char *name;
+    LFVStage stage;
+    int content;
+    double target; ///< as a multiple of the copy, on a 4K plane of bytes; 0 for none
+} BenchCase;
+
+/** Each ends with a NULL name. */
+extern const BenchCase bench_targets[], bench_sweep[];
+
+/** A plain copy from the first pool of a workload to the second. */
+typedef struct BenchFloor {
+    LFVWorkload work;
+    CUfunction kernel;
+} BenchFloor;
+
+/** Ends the program if ret is an error. */
+void bench_require(int ret, const LFVError *err);
+
+/** Opens a workload of one stage, and checks its result. */
+void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w, int h,
+                const BenchCase *c);
+
+/** The median of several rounds through the workload's frames. */
+double bench_median(LFVWorkload *work, int (*queue)(void *arg), void *arg);
+
+void bench_floor_open(BenchFloor *floor, LFVDevice *device, const char *format, int w, int h);
+int bench_floor_queue(void *floor);
+
+/** NPP's time for the nearest equivalent, by its fastest route; 0 if there is none. */
+double bench_npp(LFVWorkload *work, const BenchCase *c);
+
+void bench_latency(LFVDevice *device);
+
+#endif /* LFV_TOOLS_BENCH_BENCH_H */

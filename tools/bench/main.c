@@ -1,0 +1,168 @@
+/*
+ * The benchmark: checks each result, and times it beside a plain copy in the same run.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+#include "tools/formats.h"
+
+typedef struct Bench {
+    LFVDevice *device;
+    const char *only;
+    FILE *tsv;
+} Bench;
+
+typedef struct Table {
+    const char *section;
+    const BenchCase *cases;
+    const char *format;
+    int w, h;
+    double allowance; ///< times each case's target; 0 for no targets
+} Table;
+
+static const Table tables[] = {
+    { "targets", bench_targets, "gray", 3840, 2160, 1 },
+    { "frames", bench_targets, "nv12", 3840, 2160, 1.2 },
+    { "frames", bench_targets, "p010", 3840, 2160, 2 },
+    { "sizes", bench_targets, "gray", 1920, 1080, 0 },
+    { "sizes", bench_targets, "gray", 3837, 2161, 0 },
+    { "sizes", bench_targets, "gray", 7680, 4320, 0 },
+    { "formats", bench_targets, "yuv420p", 3840, 2160, 0 },
+    { "formats", bench_targets, "yuv444p16", 3840, 2160, 0 },
+    { "formats", bench_targets, "bgr0", 3840, 2160, 0 },
+    { "formats", bench_targets, "grayf32", 3840, 2160, 0 },
+    { "sweep", bench_sweep, "gray", 3840, 2160, 0 },
+    { "sweep", bench_sweep, "p016", 3840, 2160, 0 },
+};
+
+/* Some cases mean nothing in some formats, or pass their limits. */
+static int applies(const Table *t, const BenchCase *c)
+{
+    LFVSetup small = { .fmt = *lfv_format_find(t->format), .w = 8, .h = 8 };
+    LFVTask *task;
+    LFVError err;
+    int ret = lfv_task_create(&task, c->stage.op, c->stage.params, &small, &err);
+
+    lfv_task_free(&task);
+    return ret >= 0;
+}
+
+static void print_cell(int width, int decimals, double value)
+{
+    if (value > 0)
+        printf(" %*.*f", width, decimals, value);
+    else
+        printf(" %*s", width, "-");
+}
+
+static void print_row(const Bench *b, const Table *t, const char *name, double time, double copy,
+                      double target, double npp, size_t memory)
+{
+    printf("%-26s %9.1f %7.2f", name, time, time / copy);
+    print_cell(7, 2, target);
+    print_cell(9, 1, npp);
+    printf(" %7.0f%s\n", (double)memory / (1 << 20),
+           target > 0 && time / copy > target ? "  MISSED" : "");
+    fflush(stdout);
+    if (b->tsv)
+        fprintf(b->tsv, "%s\t%s\t%d\t%d\t%.2f\t%.3f\t%g\t%.2f\t%zu\n", name, t->format, t->w, t->h,
+                time, time / copy, target, npp, memory);
+}
+
+static void run_table(const Bench *b, const Table *t)
+{
+    BenchFloor floor;
+    double copy;
+
+    bench_floor_open(&floor, b->device, t->format, t->w, t->h);
+    bench_median(&floor.work, bench_floor_queue, &floor); /* wakes the clocks */
+    copy = bench_median(&floor.work, bench_floor_queue, &floor);
+    printf("\n%-9s %5dx%-10d %9s %7s %7s %9s %7s\n", t->format, t->w, t->h, "us", "x copy",
+           "target", "NPP us", "MiB");
+    print_row(b, t, "copy kernel", copy, copy, 0, 0, 0);
+    print_row(b, t, "copy, launched early",
+              bench_median(&floor.work, lfv_workload_queue, &floor.work), copy, 0, 0, 0);
+    lfv_workload_close(&floor.work);
+
+    for (const BenchCase *c = t->cases; c->name; c++) {
+        LFVWorkload work;
+        double time;
+
+        if ((b->only && !strstr(c->name, b->only)) || !applies(t, c))
+            continue;
+        bench_open(&work, b->device, t->format, t->w, t->h, c);
+        time = bench_median(&work, lfv_workload_queue, &work);
+        print_row(b, t, c->name, time, copy, c->target * t->allowance,
+                  t == tables ? bench_npp(&work, c) : 0, work.task_memory);
+        lfv_workload_close(&work);
+    }
+}
+
+static void run_section(const Bench *b, const char *section)
+{
+    int found = !strcmp(section, "latency");
+
+    if (found)
+        bench_latency(b->device);
+    for (int i = 0; i < LFV_COUNT(tables); i++) {
+        if (!strcmp(tables[i].section, section)) {
+            run_table(b, &tables[i]);
+            found = 1;
+        }
+    }
+    if (!found) {
+        fprintf(stderr, "bench: no section is called '%s'\n", section);
+        exit(2);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const all[] = {
+        "latency", "targets", "frames", "sizes", "formats", "sweep"
+    };
+    const char *tsv = NULL;
+    int index = 0, version = 0, option;
+    char name[128] = "";
+    Bench b = { 0 };
+    LFVError err;
+    CUdevice id = 0;
+
+    while ((option = getopt(argc, argv, "d:k:o:")) != -1) {
+        if (option == 'd') {
+            index = (int)strtol(optarg, NULL, 10);
+        } else if (option == 'k') {
+            b.only = optarg;
+        } else if (option == 'o') {
+            tsv = optarg;
+        } else {
+            fprintf(stderr, "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
+                            "[latency|targets|frames|sizes|formats|sweep]...\n");
+            return 2;
+        }
+    }
+    bench_require(lfv_device_open(&b.device, index, &err), &err);
+    bench_require(lfv_device_enter(b.device, &err), &err);
+    if (tsv && !(b.tsv = fopen(tsv, "w")))
+        bench_require(lfv_fail(&err, EIO, "%s: %s", tsv, strerror(errno)), &err);
+    if (b.tsv)
+        fprintf(b.tsv, "case\tformat\twidth\theight\tus\tx_copy\ttarget\tnpp_us\tbytes\n");
+    b.device->driver.cu->cuCtxGetDevice(&id);
+    b.device->driver.cu->cuDeviceGetName(name, sizeof(name), id);
+    b.device->driver.cu->cuDriverGetVersion(&version);
+    printf("%s, CUDA %d.%d driver\n", name, version / 1000, version % 1000 / 10);
+
+    for (int i = 0; optind == argc && i < LFV_COUNT(all); i++)
+        run_section(&b, all[i]);
+    for (int i = optind; i < argc; i++)
+        run_section(&b, argv[i]);
+    lfv_device_leave(b.device, 0, &err);
+    lfv_device_free(&b.device);
+    return b.tsv && fclose(b.tsv);
+}

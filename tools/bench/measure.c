@@ -1,0 +1,70 @@
+/*
+ * How the benchmark checks and times a case.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <stdlib.h>
+
+#include "bench.h"
+#include "tools/formats.h"
+#include "tools/threads.h"
+
+#define ROUNDS   9
+#define ROUND_US 4000 /* slow cases get fewer frames a round */
+
+extern const LFVKernelImage lfv_module_floor[];
+
+void bench_require(int ret, const LFVError *err)
+{
+    if (ret < 0) {
+        fprintf(stderr, "bench: %s\n", err->text);
+        exit(1);
+    }
+}
+
+void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w, int h,
+                const BenchCase *c)
+{
+    *work = (LFVWorkload){ .device = device,
+                           .setup = { *lfv_format_find(format), w, h, lfv_all_processors(), NULL },
+                           .content = c->content,
+                           .stage = { c->stage },
+                           .bytes = BENCH_BYTES };
+    bench_require(lfv_workload_open(work), &work->error);
+    bench_require(lfv_workload_check(work), &work->error);
+}
+
+double bench_median(LFVWorkload *work, int (*queue)(void *arg), void *arg)
+{
+    double times[ROUNDS];
+    int count;
+
+    bench_require(lfv_workload_time(work, queue, arg, 2, &times[0]), &work->error);
+    count = (int)LFV_CLIP(ROUND_US / times[0], 2, 200);
+    for (int i = 0; i < ROUNDS; i++)
+        bench_require(lfv_workload_time(work, queue, arg, count, &times[i]), &work->error);
+    return lfv_quantile(times, ROUNDS, 0.5);
+}
+
+void bench_floor_open(BenchFloor *floor, LFVDevice *device, const char *format, int w, int h)
+{
+    LFVError err;
+
+    bench_open(&floor->work, device, format, w, h, &(BenchCase){ .stage.op = &lfv_op_copy });
+    bench_require(lfv_device_kernel(device, &floor->kernel, lfv_module_floor, "plain_copy", &err),
+                  &err);
+}
+
+int bench_floor_queue(void *arg)
+{
+    BenchFloor *floor = arg;
+    LFVWorkload *work = &floor->work;
+    uint8_t *src = lfv_workload_frame(work, 0, ++work->next).data[0];
+    uint8_t *dst = lfv_workload_frame(work, 1, work->next).data[0];
+    uint32_t chunks = (uint32_t)(work->frame_size / 16);
+    void *args[] = { &dst, &src, &chunks };
+
+    return LFV_CU(&work->device->driver, &work->error, cuLaunchKernel, floor->kernel,
+                  LFV_DIV_UP(chunks, 512), 1, 1, 256, 1, 1, 0, work->device->stream, args, NULL);
+}

@@ -1,0 +1,69 @@
+/*
+ * A chain of operations on a device, with enough frames to defeat its cache.
+ * The benchmark and cuda-find-fastest-device check and time kernels through it.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_TOOLS_WORKLOAD_H
+#define LFV_TOOLS_WORKLOAD_H
+
+#include "cuda/driver.h"
+
+#define LFV_MAX_STAGES 3
+
+enum LFVContent {
+    LFV_CONTENT_NOISE,
+    LFV_CONTENT_DISKS, ///< radius 20, every 96 pixels
+    LFV_CONTENT_CHECKERBOARD,
+    LFV_CONTENT_WHITE,
+};
+
+typedef struct LFVStage {
+    const LFVOp *op;
+    const void *params;
+} LFVStage;
+
+/** The caller fills the first part, and keeps the device's context current. */
+typedef struct LFVWorkload {
+    LFVDevice *device;
+    LFVSetup setup;
+    int content;
+    LFVStage stage[LFV_MAX_STAGES]; ///< each reads the first output of the one before
+    size_t bytes;                   ///< of source frames to rotate through
+
+    int nb_stages;
+    LFVTask *task[LFV_MAX_STAGES];
+    size_t frame_size;
+    int nb_frames, next;
+    int nb_pools;       ///< one of sources, and one for each output of each stage
+    CUdeviceptr memory; ///< all pools
+    size_t task_memory; ///< that the tasks took on the device
+    uint8_t *host;      ///< one frame of each pool, the source first, and one more
+    CUevent event[2];
+    LFVError error;
+} LFVWorkload;
+
+int lfv_workload_open(LFVWorkload *work);
+void lfv_workload_close(LFVWorkload *work);
+
+/** A frame of a pool in device memory. */
+LFVImage lfv_workload_frame(const LFVWorkload *work, int pool, int index);
+
+/** Runs one frame here and in C, and fails if any byte or number differs. */
+int lfv_workload_check(LFVWorkload *work);
+
+/** Queues the stages on the next frame. It takes an LFVWorkload. */
+int lfv_workload_queue(void *work);
+
+/** The microseconds that the stream spends on one of count calls, made back to back. */
+int lfv_workload_time(LFVWorkload *work, int (*queue)(void *arg), void *arg, int count,
+                      double *time);
+
+/** Whether two results agree in every field. */
+int lfv_results_equal(const struct LFVResult *a, const struct LFVResult *b);
+
+/** Sorts times, and returns the one that this fraction of them does not exceed. */
+double lfv_quantile(double *times, int count, double fraction);
+
+#endif /* LFV_TOOLS_WORKLOAD_H */
