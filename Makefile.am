@@ -4,11 +4,11 @@ ffmpeg_tree = build/ffmpeg
 nv_headers = build/nv-codec-headers/include
 DOWNLOADS ?= $(abs_builddir)/build/downloads
 
-AM_CPPFLAGS = -D_GNU_SOURCE -isystem $(nv_headers)
+AM_CPPFLAGS = -D_GNU_SOURCE -iquote $(srcdir) -isystem $(nv_headers)
 # Contraction would make results depend on the processor.
 AM_CFLAGS = -std=gnu17 -fPIC -ffp-contract=off -Wall -Wextra -Wno-unused-parameter -Wshadow \
     -Wno-missing-field-initializers -Wmissing-prototypes -Wstrict-prototypes -Wvla $(WERROR)
-AM_CPPFLAGS += -iquote $(srcdir)
+
 system_libs = -lm -ldl -lpthread
 
 # ---- The library: core/ and cuda/

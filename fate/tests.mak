@@ -26,7 +26,7 @@ lfv_device   = $(if $(1),-init_hw_device cuda)
 lfv_pictures = framecrc $(call lfv_device,$(3)) $(foreach F,$(1),$(foreach S,$(LFV_SIZES),-lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))"))
 lfv_rows     = $(foreach F,$(1),$(foreach S,$(LFV_SIZES),ffmpeg $(call lfv_device,$(3)) -lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))" -f null - &&)) true
 
-LFV_NEEDS = NULLSRC_FILTER FORMAT_FILTER GEQ_FILTER SCALE_FILTER NULLSINK_FILTER SPLIT_FILTER FRAMECRC_MUXER \
+LFV_NEEDS = NULLSRC_FILTER FORMAT_FILTER GEQ_FILTER SCALE_FILTER COPYMARKS_FILTER SPLIT_FILTER FRAMECRC_MUXER \
             NULL_MUXER RAWVIDEO_ENCODER WRAPPED_AVFRAME_ENCODER PIPE_PROTOCOL
 
 # name, kind, formats; the graph is in LFV_GRAPH-name
@@ -45,7 +45,7 @@ LFV_GRAPH-dilate         = dilate@=3
 LFV_GRAPH-dilate-disk    = dilate@=size=15x9:shape=disk:border=reflect:planes=15
 LFV_GRAPH-erode          = erode@=size=20x7:anchor_x=3:iterations=2
 LFV_GRAPH-morphology     = morphology@=mode=tophat:mask=0110|1111|0010:border=replicate
-LFV_GRAPH-scalespace     = scalespace@=sigmas=1|1.6|4[a][b][c];[a]nullsink;[c]nullsink;[b]scalespace@=1|2:mode=dog
+LFV_GRAPH-scalespace     = scalespace@=sigmas=1|1.6|4[a][b][c];[b][a]copymarks[d];[d][c]copymarks,scalespace@=1|2:mode=dog
 LFV_GRAPH-binarize       = binarize@=otsu
 LFV_GRAPH-binarize-local = binarize@=window=15:offset=2.5:invert=1
 LFV_GRAPH-background     = background@=0.25

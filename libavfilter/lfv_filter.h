@@ -54,6 +54,9 @@ int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *err);
 /** The picture of a frame: what its crop fields leave. */
 LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame);
 
+/** A frame from the pool of a CUDA output. The caller frees it even on failure. */
+int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out);
+
 /** A frame of this size from the pool of an output, with the properties of in. */
 int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h);
 

@@ -29,20 +29,26 @@ LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame)
                       (int)(frame->height - frame->crop_top - frame->crop_bottom));
 }
 
+int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out)
+{
+    int ret = AVERROR(ENOMEM);
+
+    if ((*out = av_frame_alloc()))
+        ret = av_hwframe_get_buffer(ff_filter_link(outlink)->hw_frames_ctx, *out, 0);
+    if (ret < 0)
+        av_log(outlink->src, AV_LOG_ERROR, "The frame pool has no frame to give: %s.\n", av_err2str(ret));
+    return ret;
+}
+
 int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h)
 {
     const LFVContext *s = outlink->src->priv;
-    AVBufferRef *pool = ff_filter_link(outlink)->hw_frames_ctx;
-    int ret = 0;
+    int ret;
 
-    *out = s->cuda ? av_frame_alloc() : ff_get_video_buffer(outlink, w, h);
-    if (!*out)
-        return AVERROR(ENOMEM);
-    if (s->cuda && (ret = av_hwframe_get_buffer(pool, *out, 0)) < 0) {
-        av_log(outlink->src, AV_LOG_ERROR, "The frame pool has no frame to give: %s.\n",
-               av_err2str(ret));
+    if (s->cuda && (ret = ff_lfv_pool_frame(outlink, out)) < 0)
         return ret;
-    }
+    if (!s->cuda && !(*out = ff_get_video_buffer(outlink, w, h)))
+        return AVERROR(ENOMEM);
     if ((*out)->width < w || (*out)->height < h) {
         av_log(outlink->src, AV_LOG_ERROR,
                "A frame of %dx%d does not fit its pool; rebuild the graph.\n", w, h);

@@ -77,7 +77,7 @@ av_cold void ff_lfv_uninit(AVFilterContext *ctx)
     av_freep(&s->setup.timing);
 }
 
-/* NaN passes libavutil's test of an option's range, and becomes 0 in an integer. */
+/* A NaN from av_opt_set_double() passes libavutil's test of the option's range. */
 static int check_ranges(AVFilterContext *ctx, void *priv)
 {
     for (const AVOption *o = NULL; (o = av_opt_next(priv, o));) {
@@ -225,17 +225,17 @@ int ff_lfv_config_input(AVFilterLink *inlink)
     return 0;
 }
 
-/* A pool allocates on first use, which would fall on the first frames. This is only a head start.
- */
-static void warm_pool(AVBufferRef *frames)
+/* A pool allocates on first use, which would fall on the first frames. */
+static int warm_pool(AVFilterLink *outlink)
 {
-    AVFrame *held[WARM_FRAMES];
+    AVFrame *held[WARM_FRAMES] = { NULL };
+    int ret = 0;
 
-    for (int i = 0; i < WARM_FRAMES; i++)
-        if ((held[i] = av_frame_alloc()))
-            av_hwframe_get_buffer(frames, held[i], 0);
+    for (int i = 0; ret >= 0 && i < WARM_FRAMES; i++)
+        ret = ff_lfv_pool_frame(outlink, &held[i]);
     for (int i = 0; i < WARM_FRAMES; i++)
         av_frame_free(&held[i]);
+    return ret;
 }
 
 int ff_lfv_config_output(AVFilterLink *outlink)
@@ -252,7 +252,7 @@ int ff_lfv_config_output(AVFilterLink *outlink)
     if (ret >= 0 && s->filter->config_output)
         ret = s->filter->config_output(outlink);
     if (ret >= 0 && s->cuda && !s->filter->gray_only)
-        warm_pool(out->hw_frames_ctx);
+        ret = warm_pool(outlink);
     return ret;
 }
 

@@ -16,7 +16,7 @@ build_tests_ranking_LDADD = -lm
 
 check_PROGRAMS += build/tests/graphs
 build_tests_graphs_SOURCES = tests/api/graph.c tests/api/graphs.c tests/api/instances.c \
-    tests/api/results.c
+    tests/api/encoding.c tests/api/results.c
 build_tests_graphs_CPPFLAGS = $(ffmpeg_cppflags)
 build_tests_graphs_LDADD = $(response_file) $(system_libs)
 build_tests_graphs_DEPENDENCIES = $(ffmpeg_tree)/libavfilter/libavfilter.a

@@ -6,7 +6,10 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <math.h>
+
 #include <libavutil/mastering_display_metadata.h>
+#include <libavutil/opt.h>
 
 #include "tests.h"
 
@@ -156,6 +159,22 @@ static int test_commands(AVBufferRef *device)
     return 0;
 }
 
+/* No text gives a NaN, but a call can. */
+static int test_nan(AVBufferRef *device)
+{
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 8, 8);
+    AVFilterContext *filter;
+    Graph g;
+
+    OK(graph_open(&g, "separable%", frame, device));
+    filter = g.sink->inputs[0]->src;
+    OK(av_opt_set_double(filter->priv, "scale", NAN, 0));
+    EXPECT(avfilter_process_command(filter, "bias", "1", NULL, 0, 0) < 0, "a NaN was planned with");
+    av_frame_free(&frame);
+    graph_close(&g);
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -167,8 +186,10 @@ int main(int argc, char **argv)
         { "properties survive every filter", test_properties, 0 },
         { "crop fields", test_crop_fields, 0 },
         { "commands", test_commands, 0 },
+        { "an option set to NaN", test_nan, 0 },
         { "50 objects keep their identities", test_identities, 0 },
         { "records hold exact moments", test_records, 0 },
+        { "records come back from H.264", test_encoding, 0 },
         { "stats files go on or start anew", test_stats_modes, 0 },
         { "numbers ignore the locale", test_locale, 0 },
         { "16 graphs on 16 threads", test_threads, 0 },

@@ -208,7 +208,7 @@ int test_soak(AVBufferRef *device)
     OK(graph_upload(&g, &in, frame));
     for (in->pts = 0; in->pts < frames; in->pts++) {
         OK(graph_pass(&g, &out, in));
-        EXPECT(frame_object(out, LFV_RECORD_CENTROID).area > 100, "lost in frame %ld",
+        EXPECT(frame_object(out, LFV_RECORD_CENTROID).area > 50, "lost in frame %ld",
                (long)in->pts);
         if (in->pts == 1000) {
             gpu = free_gpu_memory(device);

@@ -17,6 +17,9 @@ typedef int Test(AVBufferRef *device);
 /* instances.c */
 Test test_leaks, test_contexts, test_threads, test_soak;
 
+/* encoding.c */
+Test test_encoding;
+
 /* results.c */
 Test test_identities, test_records, test_stats_modes, test_locale;
 

@@ -26,20 +26,29 @@ static void count_errors(void *object, int level, const char *format, va_list ar
     log_lines += level <= AV_LOG_ERROR;
 }
 
-/* Set-up, frames, a command and teardown. *calls_in_use is the number of calls before teardown. */
-static int walk(const LFVStandIn *driver, const char *text, int *calls_in_use)
+/* The numbers of the calls that a walk has made by each point. */
+typedef struct Milestones {
+    int before_command, after_command, before_teardown;
+} Milestones;
+
+/* Set-up, a frame, a command if there is a filter for it, another frame, and teardown. */
+static int walk(const LFVStandIn *driver, const char *text, Milestones *at)
 {
     AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 40, 24), *out = NULL;
     AVBufferRef *device = NULL;
     Graph g = { 0 };
     int ret = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0);
 
+    if (ret >= 0 && (ret = graph_open(&g, text, frame, device)) >= 0)
+        ret = graph_run(&g, &out, frame);
+    at->before_command = driver->calls;
+    if (ret >= 0 && strstr(text, "gaussian"))
+        ret = avfilter_graph_send_command(g.graph, "gaussian_cuda", "sigma", "20", NULL, 0, 0);
+    at->after_command = driver->calls;
+    frame->pts++;
     if (ret >= 0)
-        ret = graph_open(&g, text, frame, device);
-    for (; ret >= 0 && frame->pts < 2; frame->pts++)
-        if ((ret = graph_run(&g, &out, frame)) >= 0 && !frame->pts)
-            ret = avfilter_graph_send_command(g.graph, "gaussian_cuda", "sigma", "20", NULL, 0, 0);
-    *calls_in_use = driver->calls;
+        ret = graph_run(&g, &out, frame);
+    at->before_teardown = driver->calls;
     av_buffer_unref(&device);
     av_frame_free(&out);
     graph_close(&g);
@@ -48,21 +57,24 @@ static int walk(const LFVStandIn *driver, const char *text, int *calls_in_use)
 }
 
 /*
- * A failure may pass unreported only where nothing depends on it: when something is released,
- * when a pool is warmed ahead of need, and in a push or a pop on the way to either.
+ * A failure may pass unreported only where nothing depends on it: in teardown, in the release of
+ * the task that a command has replaced, and in the pops whose result libavutil does not look at.
  */
-static int may_pass(const char *call)
+static int may_pass(int n, const char *call, const Milestones *at)
 {
-    return strstr(call, "Free") || strstr(call, "Destroy") || strstr(call, "Current") ||
-           !strcmp(call, "cuMemAlloc_v2") || !strcmp(call, "cuStreamSynchronize");
+    if (n > at->before_teardown || !strcmp(call, "cuCtxPopCurrent_v2"))
+        return 1;
+    return n > at->before_command && n <= at->after_command &&
+           (strstr(call, "Free") || strstr(call, "Push") || strstr(call, "StreamSynchronize"));
 }
 
 static int fail_each_call(const char *text)
 {
     const LFVStandIn *driver = reset_driver(0);
-    int in_use, total, reported = 0;
+    int total, reported = 0;
+    Milestones at;
 
-    EXPECT(walk(driver, text, &in_use) >= 0 && !driver->objects && !driver->abandoned &&
+    EXPECT(walk(driver, text, &at) >= 0 && !driver->objects && !driver->abandoned &&
                !driver->misuses,
            "without a fault");
     total = driver->calls;
@@ -70,9 +82,9 @@ static int fail_each_call(const char *text)
         int ret, pushed;
 
         log_lines = 0;
-        ret = walk(reset_driver(n), text, &in_use);
+        ret = walk(reset_driver(n), text, &at);
         EXPECT(driver->failed, "call %d was never made", n);
-        EXPECT(ret < 0 ? log_lines : n > in_use || may_pass(driver->failed),
+        EXPECT(ret < 0 ? log_lines : may_pass(n, driver->failed, &at),
                "call %d, %s, failed in silence", n, driver->failed);
         /* Without its context nothing can be freed, so that is left to the context's own end. */
         pushed = !strcmp(driver->failed, "cuCtxPushCurrent_v2");
@@ -92,7 +104,7 @@ int test_every_fault(void)
     int failed;
 
     av_log_set_callback(count_errors);
-    failed = fail_each_call(every_filter) || fail_each_call("gaussian%=timing=1");
+    failed = fail_each_call(every_filter) || fail_each_call("dilate%=timing=1");
     av_log_set_callback(av_log_default_callback);
     return failed;
 }

@@ -36,8 +36,8 @@ twin_p010_keeps_its_low_bits_clear() {
 
 twin_instances_share_nothing() {
     local pick
-    for pick in '[a]gaussian=4,nullsink;[b]gaussian=1:10436' '[a]gaussian=1,nullsink;[b]gaussian=4:654'; do
-        samples "$(paint 65x65 gray16 "$(dot 32 32 65535)")" "split[a][b];${pick%:*}" u2 |
+    for pick in '[narrow][wide]:10436' '[wide][narrow]:654'; do
+        samples "$(paint 65x65 gray16 "$(dot 32 32 65535)")" "split[a][b];[a]gaussian=1[narrow];[b]gaussian=4[wide];${pick%:*}copymarks" u2 |
             awk -v want="${pick##*:}" '{ peak = $(32 * 65 + 33) } END { print peak; exit (peak - want) ^ 2 > 1 }'
     done
 }
@@ -62,7 +62,7 @@ twin_blurring_does_not_darken() {
 twin_one_scale_may_end_before_another() {
     local source
     source=$(frames=6 paint 40x30 nv12 'mod(X*Y+N,256)' X Y)
-    same "$(run "$source" 'scalespace=1 3[a][b];[a]trim=end_frame=2,nullsink;[b]null' -f framemd5 -)" \
+    same "$(run "$source" 'scalespace=1 3[a][b];[a]trim=end_frame=2[c];[b][c]copymarks' -f framemd5 -)" \
         "$(run "$source" gaussian=3 -f framemd5 -)"
 }
 

@@ -84,6 +84,6 @@ twin_every_example_of_the_reference_and_the_readme() {
         sed -n '/^@example/,/^@end example/{/^@/!p}' "$PROJECT/doc/filters.texi" | sed 's/@\([@{}]\)/\1/g'
         sed -n '/^build.bin.ffmpeg /,/-f null -$/{s/^build.bin.//;p}' "$PROJECT/README.md"
     } | adapt >examples
-    [ "$(grep -c '^ff' examples)" -ge 15 ]
+    same "$(grep -c '^ff' examples)" $(($(grep -c '^@example' "$PROJECT/doc/filters.texi") + 1))
     bash -e examples >/dev/null
 }

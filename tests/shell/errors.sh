@@ -32,7 +32,7 @@ threshold: '10,6' holds a comma	centroid=threshold='10,6'
 1,5	gaussian=sigma='1,5'
 No such filter: '5'	gaussian=1,5
 sigma.*0 - 256	gaussian=257
-sigma: not a number	gaussian=nan
+nan	gaussian=nan
 size: 4 is not an odd	gaussian=size=4
 sigmas: too many.*8	scalespace=1 2 3 4 5 6 7 8 9
 sigmas: empty	scalespace

@@ -55,20 +55,14 @@ twin_follow_keeps_its_subject_in_the_middle() {
     same "$(samples "$(frames=3 paint 9x1 gray "X+$(dot 7 0 200)*eq(N,1)")" centroid,follow=w=3)" '3 4 5 6 207 8 6 7 8'
 }
 
-# The UUID and the bytes of each of our records, as showinfo prints them.
-records() {
-    grep -A1 'UUID=6b1f52c7' | sed -n 's/.*User Data=//p'
-}
-
-twin_records_come_back_from_h264() {
-    local graph=centroid=projections=1,blobs=connectivity=4:max_blobs=65536
+# tests/api compares the bytes. Here the records of a file draw the same marks as fresh ones.
+twin_records_come_back_from_a_file() {
+    local source draw=separable=0,drawmarks,follow,metadata=print:file=-
     needs encoder libx264
-    ff ${twin:+-init_hw_device cuda} -v info -lavfi "$(frames=4 paint 160x120 yuv420p "if(eq(N,2),255*mod(X+Y,2),$square)"),$(around yuv420p $graph),showinfo" \
-        -c:v libx264 -udu_sei 1 marked.mp4 2>&1 | records >sent
-    ff -v info -i marked.mp4 -vf showinfo,drawmarks -f null - 2>&1 | records >back
-    cmp sent back
-    # The largest record: a header and 3640 objects, in hex.
-    same "$(wc -l <back) $(wc -L <back)" "8 $((2 * (72 - 16 + 3640 * 144)))"
+    source=$(frames=4 paint 160x120 yuv420p "if(eq(N,2),255*mod(X+Y,2),$square)")
+    run "$source" centroid,blobs=connectivity=4:max_blobs=3000 -c:v libx264 -udu_sei 1 marked.mp4
+    same "$(ff -i marked.mp4 -vf $draw -f md5 - | grep -v ^frame | sort)" \
+        "$(ff -lavfi "$source,centroid,blobs=connectivity=4:max_blobs=3000,$draw" -f md5 - | grep -v ^frame | sort)"
 }
 
 twin_the_example_program() {

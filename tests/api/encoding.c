@@ -1,0 +1,91 @@
+/*
+ * Records through libx264 and back, the largest one too.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <libavcodec/avcodec.h>
+#include <libavutil/opt.h>
+
+#include "tests.h"
+
+#define FRAMES 4
+#define WIDTH  160
+#define HEIGHT 120
+
+static int compare_records(const AVFrame *sent, const AVFrame *back)
+{
+    for (int kind = LFV_RECORD_CENTROID; kind <= LFV_RECORD_BLOBS; kind++) {
+        LFVRecord a, b;
+
+        OK(lfv_record_find(&a, sent, kind));
+        OK(lfv_record_find(&b, back, kind));
+        EXPECT(!memcmp(a.data, b.data, lfv_record_integer(a.data + 20, 4)), "frame %d differs", (int)sent->pts);
+    }
+    return 0;
+}
+
+static int round_trip(const AVCodec *x264, AVFrame *const *sent)
+{
+    AVCodecContext *encoder = must(avcodec_alloc_context3(x264));
+    AVCodecContext *decoder = must(avcodec_alloc_context3(avcodec_find_decoder(AV_CODEC_ID_H264)));
+    AVPacket *packet = must(av_packet_alloc());
+    AVFrame *back = must(av_frame_alloc());
+    int count = 0;
+
+    encoder->width = WIDTH;
+    encoder->height = HEIGHT;
+    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+    encoder->time_base = (AVRational){ 1, 25 };
+    OK(av_opt_set(encoder->priv_data, "udu_sei", "1", 0));
+    OK(avcodec_open2(encoder, NULL, NULL));
+    OK(avcodec_open2(decoder, NULL, NULL));
+    /* The encoder looks further ahead than there are frames, so all come out after the end. */
+    for (int n = 0; n <= FRAMES; n++)
+        OK(avcodec_send_frame(encoder, n < FRAMES ? sent[n] : NULL));
+    for (int more = 1; more;) {
+        more = avcodec_receive_packet(encoder, packet) >= 0;
+        OK(avcodec_send_packet(decoder, more ? packet : NULL));
+        while (count < FRAMES && avcodec_receive_frame(decoder, back) >= 0)
+            EXPECT(!compare_records(sent[count++], back), "after decoding");
+    }
+    EXPECT(count == FRAMES, "%d frames came back", count);
+    avcodec_free_context(&encoder);
+    avcodec_free_context(&decoder);
+    av_packet_free(&packet);
+    av_frame_free(&back);
+    return 0;
+}
+
+int test_encoding(AVBufferRef *device)
+{
+    const AVCodec *x264 = avcodec_find_encoder_by_name("libx264");
+    AVFrame *frame, *sent[FRAMES] = { NULL };
+    LFVRecordObject last;
+    LFVRecord record;
+    Graph g;
+    int failed;
+
+    if (!x264)
+        return SKIPPED;
+    frame = frame_new(AV_PIX_FMT_YUV420P, WIDTH, HEIGHT);
+    OK(graph_open(&g, "centroid%=projections=1,blobs%=max_blobs=65536", frame, device));
+    for (int n = 0; n < FRAMES; n++) {
+        /* None, one, and then 4799 blobs, of which the last is the largest. */
+        for (int i = 0; n == 2 && i < WIDTH * HEIGHT / 4; i++)
+            frame_fill(frame, 2 * i % WIDTH, 2 * i / WIDTH * 2, 1, 1);
+        if (n)
+            frame_fill(frame, WIDTH - 4, HEIGHT - 2, 3, 1);
+        frame->pts = n;
+        OK(graph_run(&g, &sent[n], frame));
+    }
+    OK(lfv_record_find(&record, sent[2], LFV_RECORD_BLOBS));
+    OK(lfv_record_object(&last, &record, 3639));
+    EXPECT(record.nb_objects == 3640 && record.left_out == 4799 - 3640 && last.area == 3, "the largest record");
+    failed = round_trip(x264, sent);
+    for (int n = 0; n < FRAMES; n++)
+        av_frame_free(&sent[n]);
+    av_frame_free(&frame);
+    graph_close(&g);
+    return failed;
+}
