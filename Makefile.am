@@ -6,7 +6,7 @@ DOWNLOADS ?= $(abs_builddir)/build/downloads
 
 AM_CPPFLAGS = -D_GNU_SOURCE -iquote $(srcdir) -isystem $(nv_headers)
 # Contraction would make results depend on the processor.
-AM_CFLAGS = -std=gnu17 -fPIC -ffp-contract=off -Wall -Wextra -Wno-unused-parameter -Wshadow \
+AM_CFLAGS = -std=gnu17 -fPIC -ffp-contract=off $(NO_JAM) -Wall -Wextra -Wno-unused-parameter -Wshadow \
     -Wno-missing-field-initializers -Wmissing-prototypes -Wstrict-prototypes -Wvla $(WERROR)
 
 system_libs = -lm -ldl -lpthread

@@ -20,6 +20,10 @@ AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
 
+dnl gcc's unroll-and-jam takes the loops over taps before the vectoriser can, and leaves them scalar.
+AS_IF([$CC -Werror -fno-loop-unroll-and-jam -fsyntax-only -x c /dev/null 2>/dev/null],
+  [AC_SUBST([NO_JAM], [-fno-loop-unroll-and-jam])])
+
 AC_ARG_VAR([FFMPEG_FLAGS], [more flags for FFmpeg's configure, such as '--enable-gpl --enable-libx264'])
 AC_ARG_VAR([NVCC], [NVIDIA's CUDA compiler])
 AC_ARG_VAR([CLANG], [clang, to compile kernels without the CUDA Toolkit])

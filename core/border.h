@@ -27,7 +27,7 @@ LFV_INLINE int lfv_border_index(int i, int n, int border)
         return i;
     if (border >= LFV_BORDER_ZERO)
         return -1;
-    if (border == LFV_BORDER_REPLICATE || n == 1)
+    if (border == LFV_BORDER_REPLICATE || n <= 1)
         return i < 0 ? 0 : n - 1;
     if (border != LFV_BORDER_WRAP)
         period = border == LFV_BORDER_MIRROR ? 2 * n - 2 : 2 * n;

@@ -4,8 +4,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <string.h>
-
 #include "border.h"
 #include "convolve.h"
 
@@ -101,7 +99,8 @@ static void filter_rows(LFVTask *task, const void *arg, int index, int count)
     LFVExtent e = lfv_task_extent(task, pass->plane);
     uint32_t *line = plan->lines + index * plan->line_size;
     uint32_t *row = line + taps->anchor * layout->channels, black[4];
-    int rows = e.h + (plan->border == LFV_BORDER_ZERO);
+    int pixel = layout->channels * (int)sizeof(*row),
+        rows = e.h + (plan->border == LFV_BORDER_ZERO);
     const uint32_t *in[LFV_MAX_TAPS];
 
     for (int c = 0; c < layout->channels; c++)
@@ -113,10 +112,9 @@ static void filter_rows(LFVTask *task, const void *arg, int index, int count)
         if (y < e.h)
             lfv_read_levels(&task->fmt, row, lfv_row(pass->src, pass->plane, y), e.samples);
         else
-            for (int x = 0; x < e.w; x++)
-                memcpy(row + x * layout->channels, black, layout->channels * sizeof(*row));
-        lfv_extend_row((uint8_t *)row, e.w, layout->channels * (int)sizeof(*row), taps->anchor,
-                       taps->count - 1 - taps->anchor, plan->border, black);
+            lfv_repeat_pixel((uint8_t *)row, black, pixel, e.w);
+        lfv_extend_row((uint8_t *)row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor,
+                       plan->border, black);
         weigh(pass->kernel->precision, plan->mid + y * plan->mid_pitch, in, 0, e.samples, taps);
     }
 }

@@ -132,13 +132,25 @@ void lfv_write_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels
     write_levels(*fmt, dst, levels, n);
 }
 
+void lfv_repeat_pixel(uint8_t *dst, const void *value, int pixel, int n)
+{
+    if (n)
+        memcpy(dst, value, pixel);
+    for (int done = 1; done < n; done *= 2)
+        memcpy(dst + done * pixel, dst, (size_t)LFV_MIN(done, n - done) * pixel);
+}
+
 void lfv_extend_row(uint8_t *row, int n, int pixel, int left, int right, int border,
                     const void *fill)
 {
+    if (border >= LFV_BORDER_ZERO) {
+        lfv_repeat_pixel(row - left * pixel, fill, pixel, left);
+        lfv_repeat_pixel(row + n * pixel, fill, pixel, right);
+        return;
+    }
     for (int i = -left; i < right; i++) {
         int x = i < 0 ? i : n + i;
-        int from = lfv_border_index(x, n, border);
 
-        memcpy(row + x * pixel, from < 0 ? fill : row + from * pixel, pixel);
+        memcpy(row + x * pixel, row + lfv_border_index(x, n, border) * pixel, pixel);
     }
 }

@@ -127,7 +127,7 @@ static double squared_distance(const Matcher *m, int i, int j)
 
 static Cost to_cost(double squared)
 {
-    return (int64_t)(squared * COST_UNITS + 0.5);
+    return (int64_t)(squared * COST_UNITS);
 }
 
 static void offer_neighbours(Matcher *m, int i, Cost base)

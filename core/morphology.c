@@ -149,8 +149,7 @@ static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip
         if (y >= 0)
             transfer_row(fmt, row, lfv_row(pass->src, p, y), s->e.bytes, 1);
         else
-            for (int x = 0; x < s->e.w; x++)
-                memcpy(row + x * s->e.pixel, fill, s->e.pixel);
+            lfv_repeat_pixel(row, fill, s->e.pixel, s->e.w);
         lfv_extend_row(row, s->e.w, s->e.pixel, window->left, window->w - 1 - window->left, border,
                        fill);
     }

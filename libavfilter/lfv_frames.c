@@ -36,7 +36,8 @@ int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out)
     if ((*out = av_frame_alloc()))
         ret = av_hwframe_get_buffer(ff_filter_link(outlink)->hw_frames_ctx, *out, 0);
     if (ret < 0)
-        av_log(outlink->src, AV_LOG_ERROR, "The frame pool has no frame to give: %s.\n", av_err2str(ret));
+        av_log(outlink->src, AV_LOG_ERROR, "The frame pool has no frame to give: %s.\n",
+               av_err2str(ret));
     return ret;
 }
 

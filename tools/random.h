@@ -22,7 +22,8 @@ static inline uint64_t lfv_random(uint64_t *state)
 /** From low to high, inclusive. */
 static inline int lfv_random_in(uint64_t *state, int low, int high)
 {
-    return low + (int)(lfv_random(state) % ((uint64_t)(high - low) + 1));
+    return high > low ? low + (int)(lfv_random(state) % ((uint64_t)(uint32_t)(high - low) + 1))
+                      : low;
 }
 
 /** From 0 up to 1. */

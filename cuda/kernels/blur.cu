@@ -132,7 +132,7 @@ DEV void blur(const LFVBlurArgs &a)
         if (i)
             taps.load(a.output[i][slot].taps);
         p.dst = a.output[i][slot].dst;
-        filter_strip<BYTES, N>(a.frame, p, taps, x + 32 * BYTES * warp_index(), y);
+        filter_strip<BYTES, N>(a.frame, p, taps, afresh(x + 32 * BYTES * warp_index()), afresh(y));
     }
 }
 

@@ -100,13 +100,19 @@ DEV Words<4> load_chunk(const Plane &p, u64 at, int x)
     return x < p.x1 ? load_partial_chunk(at, p.x0 - x, p.x1 - x) : Words<4>{};
 }
 
-/* Bytes [first, end), one by one. It is rare, and so out of line. */
+/*
+ * Bytes [first, end), one by one. It is rare, and so out of line. The words come singly, because
+ * clang would pass a structure through memory, and on the common path too.
+ */
 template <int N>
-DEV_CALL void store_partly(u64 dst, u64 src, Words<N> w, u32 keep, int first, int end)
+DEV_CALL void store_partly(u64 dst, u64 src, u32 w0, u32 w1, u32 w2, u32 w3, u32 keep, int first,
+                           int end)
 {
+    const u32 w[4] = { w0, w1, w2, w3 };
+
     UNROLL
     for (int i = 0; i < N; i++, dst += 4, src += 4, first -= 4, end -= 4) {
-        const u32 word = keep ? (w.v[i] & ~keep) | (load_part(src, first, end) & keep) : w.v[i];
+        const u32 word = keep ? (w[i] & ~keep) | (load_part(src, first, end) & keep) : w[i];
 
         UNROLL
         for (int b = 0; b < 4; b++)
@@ -131,7 +137,8 @@ DEV void store_pixels(const Plane &p, int x, int y, Words<N> w)
         }
         store_words(dst_at(p, x, y), w);
     } else if (x < p.x1) {
-        store_partly(dst_at(p, x, y), src_at(p, x, y), w, p.keep, p.x0 - x, p.x1 - x);
+        store_partly<N>(dst_at(p, x, y), src_at(p, x, y), w.v[0], w.v[1 % N], w.v[2 % N],
+                        w.v[3 % N], p.keep, p.x0 - x, p.x1 - x);
     }
 }
 

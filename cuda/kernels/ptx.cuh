@@ -63,6 +63,14 @@ DEV void await_turn()
 #endif
 }
 
+/* The same value, but nothing made from it is moved out of a loop, where it would fill registers.
+ */
+DEV int afresh(int v)
+{
+    asm volatile("" : "+r"(v));
+    return v;
+}
+
 /* Arithmetic. */
 
 #define OPERATION_3(name, instruction)                                          \

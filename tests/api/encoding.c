@@ -20,7 +20,8 @@ static int compare_records(const AVFrame *sent, const AVFrame *back)
 
         OK(lfv_record_find(&a, sent, kind));
         OK(lfv_record_find(&b, back, kind));
-        EXPECT(!memcmp(a.data, b.data, lfv_record_integer(a.data + 20, 4)), "frame %d differs", (int)sent->pts);
+        EXPECT(!memcmp(a.data, b.data, lfv_record_integer(a.data + 20, 4)), "frame %d differs",
+               (int)sent->pts);
     }
     return 0;
 }
@@ -81,7 +82,8 @@ int test_encoding(AVBufferRef *device)
     }
     OK(lfv_record_find(&record, sent[2], LFV_RECORD_BLOBS));
     OK(lfv_record_object(&last, &record, 3639));
-    EXPECT(record.nb_objects == 3640 && record.left_out == 4799 - 3640 && last.area == 3, "the largest record");
+    EXPECT(record.nb_objects == 3640 && record.left_out == 4799 - 3640 && last.area == 3,
+           "the largest record");
     failed = round_trip(x264, sent);
     for (int n = 0; n < FRAMES; n++)
         av_frame_free(&sent[n]);

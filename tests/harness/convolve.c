@@ -57,7 +57,7 @@ static void expect_gaussian(Case *c, const Channel *ch, double *out, const void 
 {
     const LFVGaussianParams *par = arg;
     const LFVLayout *layout = &c->fmt.plane[ch->plane];
-    double row[LFV_MAX_TAPS], column[LFV_MAX_TAPS];
+    double row[LFV_MAX_TAPS] = { 0 }, column[LFV_MAX_TAPS] = { 0 };
 
     convolve(ch, out, bell(row, par->sigma, par->size, layout->log2_w),
              bell(column, par->sigma_v < 0 ? par->sigma : par->sigma_v,

@@ -95,8 +95,8 @@ static int run_on_gpu(Gpu *gpu, const Case *c, const LFVTask *twin, LFVJob job,
 static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout, int flipped)
 {
     LFVJob job = { .strokes = c->strokes, .nb_strokes = c->nb_strokes };
-    Picture pictures[1 + LFV_MAX_OUTPUTS];
-    uint8_t *before[1 + LFV_MAX_OUTPUTS];
+    Picture pictures[1 + LFV_MAX_OUTPUTS] = { 0 };
+    uint8_t *before[1 + LFV_MAX_OUTPUTS] = { NULL };
     const int count = 1 + task->nb_outputs;
     int failed;
 

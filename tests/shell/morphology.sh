@@ -34,7 +34,7 @@ twin_equal_to_morpho() {
         source=testsrc2=s=98x62:d=0.04,scale,format=$format
         for mode in erode dilate open close gradient tophat blackhat; do
             same "$(run "$source" morphology=$mode:size=9:shape=disk -f md5 -)" \
-                "$(ff -lavfi "${source}[a];$(paint 9x9 $format "$top_level*lte(hypot(X-4,Y-4),4)")[b];[a][b]morpho=$mode" -f md5 -)"
+                "$(ff -lavfi "${source}[a];$(paint 9x9 "$format" "$top_level*lte(hypot(X-4,Y-4),4)")[b];[a][b]morpho=$mode" -f md5 -)"
         done
     done
 }

@@ -282,7 +282,7 @@ EXPORT(cuMemGetInfo_v2, size_t *available, size_t *total)
     EXPORT(make, void **handle, Extra extra)            \
     {                                                   \
         CALL_IN_CONTEXT;                                \
-        if ((refusal) != 0)                                  \
+        if ((refusal) != 0)                             \
             return refusal;                             \
         *handle = create(stack[depth - 1], size)->data; \
         return 0;                                       \
