@@ -1,5 +1,5 @@
 /*
- * Separable convolution in C: rows into a plane of 32-bit values, then columns.
+ * Separable convolution in C: rows into 32-bit values, then columns.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -12,6 +12,8 @@
 
 /* The column pass works in bands of this many bytes of mid, so that they stay in cache. */
 #define BAND_BYTES (256 << 10)
+
+#define RING_ROWS 64
 
 typedef struct Pass {
     const LFVImage *src, *dst;
@@ -90,67 +92,119 @@ static void weigh(int precision, uint32_t *out, const uint32_t *const *in, int s
         weigh_32(out, in, start, n, taps);
 }
 
-static void filter_rows(LFVTask *task, const void *arg, int index, int count)
+/* The row pass of row y, or of a row of constant border if y is negative. */
+static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_t *out, int y)
 {
-    const Pass *pass = arg;
     const LFVConvolvePlan *plan = task->plan;
     const LFVLayout *layout = &task->fmt.plane[pass->plane];
     const LFVTaps *taps = &pass->kernel->row;
     LFVExtent e = lfv_task_extent(task, pass->plane);
-    uint32_t *line = plan->lines + index * plan->line_size;
+    uint32_t *line = plan->lines + slice * plan->line_size;
     uint32_t *row = line + taps->anchor * layout->channels, black[4];
-    int pixel = layout->channels * (int)sizeof(*row),
-        rows = e.h + (plan->border == LFV_BORDER_ZERO);
+    int pixel = layout->channels * (int)sizeof(*row);
     const uint32_t *in[LFV_MAX_TAPS];
 
     for (int c = 0; c < layout->channels; c++)
         black[c] = lfv_black(&task->fmt, layout->component[c]);
     for (int k = 0; k < taps->count; k++)
         in[k] = line + k * layout->channels;
-    for (int y = lfv_slice_start(rows, index, count); y < lfv_slice_start(rows, index + 1, count);
-         y++) {
-        if (y < e.h)
-            lfv_read_levels(&task->fmt, row, lfv_row(pass->src, pass->plane, y), e.samples);
-        else
-            lfv_repeat_pixel((uint8_t *)row, black, pixel, e.w);
-        lfv_extend_row((uint8_t *)row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor,
-                       plan->border, black);
-        weigh(pass->kernel->precision, plan->mid + y * plan->mid_pitch, in, 0, e.samples, taps);
+    if (y >= 0)
+        lfv_read_levels(&task->fmt, row, lfv_row(pass->src, pass->plane, y), e.samples);
+    else
+        lfv_repeat_pixel((uint8_t *)row, black, pixel, e.w);
+    lfv_extend_row((uint8_t *)row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor,
+                   plan->border, black);
+    weigh(pass->kernel->precision, out, in, 0, e.samples, taps);
+}
+
+/* The column pass of n samples of row y, from sample x on; both are whole pixels. */
+static void finish_row(const LFVTask *task, const Pass *pass, int slice, const uint32_t *const *in,
+                       int x, int y, int n)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    const LFVFormat *fmt = &task->fmt;
+    uint32_t *line = plan->lines + slice * plan->line_size;
+    uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
+    int top = lfv_top(fmt);
+
+    weigh(pass->kernel->precision, line, in, x, n, &pass->kernel->column);
+    if (pass->kernel->precision == LFV_PRECISION_32)
+        for (int i = 0; i < n; i++)
+            line[i] = LFV_CLIP((int32_t)line[i], 0, top);
+    lfv_write_levels(fmt, dst, line, n);
+    lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes), dst,
+                            lfv_row(pass->src, pass->plane, y) + x * fmt->bytes,
+                            n / fmt->plane[pass->plane].channels);
+}
+
+/* For a short kernel: each slice keeps only the rows under it, which then stay in cache. */
+static void filter_in_ring(LFVTask *task, const void *arg, int index, int count)
+{
+    const Pass *pass = arg;
+    const LFVConvolvePlan *plan = task->plan;
+    const LFVTaps *taps = &pass->kernel->column;
+    LFVExtent e = lfv_task_extent(task, pass->plane);
+    int first = lfv_slice_start(e.h, index, count),
+        rows = lfv_slice_start(e.h, index + 1, count) - first;
+    uint32_t *ring = plan->mid + (size_t)index * taps->count * plan->mid_pitch;
+    const uint32_t *in[RING_ROWS];
+
+    for (int i = 0; i < rows + taps->count - 1; i++) {
+        filter_row(task, pass, index, ring + i % taps->count * plan->mid_pitch,
+                   lfv_border_index(first + i - taps->anchor, e.h, plan->border));
+        if (i < taps->count - 1)
+            continue;
+        for (int k = 0; k < taps->count; k++)
+            in[k] = ring + (i + 1 + k) % taps->count * plan->mid_pitch;
+        finish_row(task, pass, index, in, 0, first + i + 1 - taps->count, e.samples);
     }
+}
+
+static void filter_rows(LFVTask *task, const void *arg, int index, int count)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    int h = lfv_task_extent(task, ((const Pass *)arg)->plane).h,
+        rows = h + (plan->border == LFV_BORDER_ZERO);
+
+    for (int y = lfv_slice_start(rows, index, count); y < lfv_slice_start(rows, index + 1, count);
+         y++)
+        filter_row(task, arg, index, plan->mid + y * plan->mid_pitch, y < h ? y : -1);
 }
 
 static void filter_columns(LFVTask *task, const void *arg, int index, int count)
 {
     const Pass *pass = arg;
     const LFVConvolvePlan *plan = task->plan;
-    const LFVFormat *fmt = &task->fmt;
     const LFVTaps *taps = &pass->kernel->column;
     LFVExtent e = lfv_task_extent(task, pass->plane);
     int first = lfv_slice_start(e.h, index, count), end = lfv_slice_start(e.h, index + 1, count);
-    int band = LFV_ALIGN(BAND_BYTES / 4 / taps->count, BLOCK), top = lfv_top(fmt);
-    uint32_t *line = plan->lines + index * plan->line_size;
+    int band =
+        LFV_ALIGN(BAND_BYTES / 4 / taps->count, BLOCK * task->fmt.plane[pass->plane].channels);
     const uint32_t *in[LFV_MAX_TAPS];
 
     for (int x = 0; x < e.samples; x += band) {
-        int n = LFV_MIN(band, e.samples - x);
-
         for (int y = first; y < end; y++) {
             for (int k = 0; k < taps->count; k++) {
                 int from = lfv_border_index(y + k - taps->anchor, e.h, plan->border);
 
                 in[k] = plan->mid + (from < 0 ? e.h : from) * plan->mid_pitch;
             }
-            weigh(pass->kernel->precision, line, in, x, n, taps);
-            if (pass->kernel->precision == LFV_PRECISION_32)
-                for (int i = 0; i < n; i++)
-                    line[i] = LFV_CLIP((int32_t)line[i], 0, top);
-            lfv_write_levels(fmt, lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes, line, n);
+            finish_row(task, pass, index, in, x, y, LFV_MIN(band, e.samples - x));
         }
     }
-    for (int y = first; y < end; y++)
-        lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes),
-                                lfv_row(pass->dst, pass->plane, y),
-                                lfv_row(pass->src, pass->plane, y), e.w);
+}
+
+static void filter_plane(LFVTask *task, const Pass *pass)
+{
+    int count = pass->kernel->column.count;
+
+    /* Rings repeat the rows between slices, and must fit in mid. */
+    if (count <= RING_ROWS && count * task->threads.count <= lfv_task_extent(task, pass->plane).h) {
+        lfv_task_slices(task, filter_in_ring, pass);
+    } else {
+        lfv_task_slices(task, filter_rows, pass);
+        lfv_task_slices(task, filter_columns, pass);
+    }
 }
 
 int lfv_convolve_prepare(LFVTask *task)
@@ -180,12 +234,10 @@ void lfv_convolve_run(LFVTask *task, const LFVJob *job)
         for (int p = 0; p < task->fmt.nb_planes; p++) {
             Pass pass = { &job->src, dst, &plan->kernel[s][p], p };
 
-            if (!lfv_channels(&task->fmt, p, plan->planes)) {
+            if (lfv_channels(&task->fmt, p, plan->planes))
+                filter_plane(task, &pass);
+            else
                 lfv_copy_plane(&task->fmt, p, dst, &job->src);
-                continue;
-            }
-            lfv_task_slices(task, filter_rows, &pass);
-            lfv_task_slices(task, filter_columns, &pass);
         }
         if (plan->dog && s > 0) {
             LFVSubtraction dog = lfv_dog_step(task, &job->dst[s - 1], dst, s - 1);

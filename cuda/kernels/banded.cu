@@ -49,8 +49,8 @@ DEV void filter_rows(const LFVPassArgs &a)
             barrier();
         load_tile<LFV_PASS_THREADS>(
             p, a.frame.border,
-            { from, band * LFV_BANDED_H - pass.column.anchor, PITCH, LFV_BANDED_H,
-              LFV_MAX(from, x - left),
+            { from, afresh(band * LFV_BANDED_H - pass.column.anchor), PITCH, LFV_BANDED_H,
+              afresh(LFV_MAX(from, x - left)),
               LFV_MIN(from + (LFV_BANDED_W - 16 + 32 * count) * BYTES, end) });
         ROLLED
         for (int c = 0; c < count; c++) {
