@@ -149,11 +149,10 @@ struct Tile {
     int first, end; /* the bytes of each row that are needed; others may hold anything */
 };
 
-/* One byte of every step-th row, from the plane. Many rows are in flight at once. */
+/* One byte of every step-th row, from the plane. BATCH rows are in flight at once. */
+template <int BATCH>
 DEV void fetch_column(const Plane &p, int border, const Tile &t, int x, int from, int row, int step)
 {
-    const int BATCH = 8;
-
     ROLLED
     for (; row < t.rows; row += BATCH * step) {
         int y[BATCH];
@@ -211,7 +210,8 @@ DEV void load_edges(const Plane &p, int border, const Tile &t, int left, int rig
         if (ARRIVED && in_tile)
             repeat_column(p, t, x, from, thread_index() >> log2, THREADS >> log2);
         if (!ARRIVED && !in_tile)
-            fetch_column(p, border, t, x, from, thread_index() >> log2, THREADS >> log2);
+            fetch_column<1024 / THREADS>(p, border, t, x, from, thread_index() >> log2,
+                                         THREADS >> log2);
     }
 }
 
