@@ -102,7 +102,8 @@ include tests/Makefile.inc
 
 # ---- Housekeeping
 
-EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy core cuda doc fate libavfilter tests tools \
+EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy core cuda doc \
+    fate/ref fate/tests.mak libavfilter tests tools \
     $(addprefix build-aux/,build-ffmpeg check-releases compile-kernel fetch graft install-ffmpeg \
                            lean-flags lint mend-ffmpeg packages)
 dist-hook:

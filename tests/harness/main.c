@@ -77,7 +77,7 @@ static int run_on_gpu(Gpu *gpu, const Case *c, const LFVTask *twin, LFVJob job,
     if (ret >= 0 && (ret = lfv_task_run(gpu->task, &job)) >= 0)
         ret = CU(cuStreamSynchronize, gpu->device->stream);
     for (int i = 0; ret >= 0 && i <= twin->nb_outputs; i++) {
-        uint8_t *got = must(malloc(pictures[i].size));
+        uint8_t *got = must(malloc(pictures[i].size + 1));
 
         ret = CU(cuMemcpyDtoH, got, memory[i], pictures[i].size);
         same &= ret < 0 || same_bytes(c, got, pictures[i].memory, pictures[i].size);
