@@ -52,10 +52,10 @@ struct Extreme {
 };
 
 /* Defines NAME_BYTES_0, which erodes, and NAME_BYTES_1, which dilates. */
-#define EXTREME_KERNEL(name, threads, Args, bytes, max)                          \
-    DENSE_KERNEL(threads, 1024 / (threads)) name##_##bytes##_##max(const Args a) \
-    {                                                                            \
-        name<bytes, Extreme<bytes, max>>(a);                                     \
+#define EXTREME_KERNEL(name, threads, Args, bytes, max)            \
+    DENSE_KERNEL(threads, 16) name##_##bytes##_##max(const Args a) \
+    {                                                              \
+        name<bytes, Extreme<bytes, max>>(a);                       \
     }
 
 #define EXTREME_KERNELS(name, threads, Args)  \
