@@ -62,17 +62,21 @@ test_kernels_that_will_not_load() {
     LFV_STAND_IN=d refused 'capability 9.0.*CUDA 12.0.*Update the driver' "${command[@]}"
 }
 
+# A frame takes one upload, three launches and one wait. Those before the failure keep their rows.
 test_a_failing_gpu_ends_the_run() {
-    local call
-    for call in {200..215}; do
-        LFV_STAND_IN_FAIL=$call on_stand_in ff -init_hw_device cuda -lavfi color=s=32x32:d=4,hwupload,dilate_cuda,centroid_cuda=stats_file=rows.csv -f null - 2>log &&
-            continue
-        grep -q 'simulated failure' log
-        [ "$(wc -l <rows.csv)" -lt 20 ]
-        echo "$call" >>failed
-    done
-    # The one failure that harms nothing is that of the pop after an upload that worked.
-    [ "$(wc -l <failed)" -ge 14 ]
+    local call rows
+    while read -r call rows; do
+        LFV_STAND_IN_FAIL=$call refused "${call%%[_:]*}.*simulated failure" on_stand_in ff -init_hw_device cuda \
+            -lavfi color=s=32x32:d=4,format=gray,hwupload,dilate_cuda,centroid_cuda=stats_file=rows.csv -f null -
+        same "$call $(tail -n +2 rows.csv | wc -l)" "$call $rows"
+    done <<END
+cuMemcpy2DAsync_v2:11 10
+cuLaunchKernel:31 10
+cuLaunchKernel:32 10
+cuLaunchKernel:33 10
+cuEventRecord:11 10
+cuEventSynchronize:11 10
+END
 }
 
 twin_stats_files_that_cannot_be_written() {

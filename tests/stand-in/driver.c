@@ -50,9 +50,13 @@ static int misuse(int error)
 
 static int count_call(const char *name)
 {
+    static atomic_int namesakes;
     const char *fail = getenv("LFV_STAND_IN_FAIL");
+    size_t length = strlen(name);
+    int named = fail && !strncmp(fail, name, length) && fail[length] == ':' &&
+                ++namesakes == strtol(fail + length + 1, NULL, 10);
 
-    if (++lfv_stand_in.calls != (fail ? strtol(fail, NULL, 10) : lfv_stand_in.fail_at))
+    if (++lfv_stand_in.calls != lfv_stand_in.fail_at && !named)
         return 0;
     lfv_stand_in.failed = name;
     return LAUNCH_FAILED;
