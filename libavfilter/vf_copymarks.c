@@ -30,16 +30,32 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
     return ret < 0 ? ret : ff_set_common_formats2(ctx, in, out, ff_all_formats(AVMEDIA_TYPE_VIDEO));
 }
 
-/* Compares in the coarser time base. Frames without a timestamp pair off in order. */
+/*
+ * Containers round timestamps to a millisecond or less. A time base that is coarser than that, or
+ * than the frame, is a frame rate, and rounding to it would make different frames meet.
+ */
+static int only_rounds(AVRational unit, const AVFilterLink *pictures, const AVFrame *picture)
+{
+    return av_cmp_q(unit, (AVRational){ 1, 1000 }) <= 0 &&
+           (picture->duration <= 0 ||
+            av_compare_ts(1, unit, picture->duration, pictures->time_base) <= 0);
+}
+
+/* Frames without a timestamp pair off in order. */
 static int compare_times(const AVFilterContext *ctx, const AVFrame *picture, const AVFrame *marked)
 {
     AVRational a = ctx->inputs[0]->time_base, b = ctx->inputs[1]->time_base;
-    AVRational coarser = av_cmp_q(a, b) > 0 ? a : b;
+    AVRational units[2] = { a, b };
 
     if (picture->pts == AV_NOPTS_VALUE || marked->pts == AV_NOPTS_VALUE)
         return 0;
-    return FFDIFFSIGN(av_rescale_q(picture->pts, a, coarser),
-                      av_rescale_q(marked->pts, b, coarser));
+    if (av_cmp_q(a, b) < 0)
+        FFSWAP(AVRational, units[0], units[1]);
+    for (int i = 0; i < 2; i++)
+        if (only_rounds(units[i], ctx->inputs[0], picture))
+            return FFDIFFSIGN(av_rescale_q(picture->pts, a, units[i]),
+                              av_rescale_q(marked->pts, b, units[i]));
+    return av_compare_ts(picture->pts, a, marked->pts, b);
 }
 
 /* Drops the second input's frames that are too early. Returns 1 if it has this picture's frame. */

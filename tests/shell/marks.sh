@@ -42,6 +42,20 @@ twin_copymarks_never_takes_an_earlier_frame() {
     same "$(grep -c '^0,' crc)" 5
 }
 
+# marked_frames RATE FRAMES FILTERS_OF_PICTURES FILTERS_OF_MARKS
+marked_frames() {
+    ff -lavfi "color=s=8x8:r=$1,trim=end_frame=$2,split[a][b];[a]$3[p];[b]$4,blobs[m];[p][m]copymarks,metadata=print:file=-" -f null - |
+        sed -n 's/^frame:\([0-9]*\).*/\1/p' | xargs
+}
+
+test_copymarks_between_frame_rates_and_time_bases() {
+    same "$(marked_frames 25 15 null fps=5)" '0 5 10'
+    same "$(marked_frames 10000 15 null fps=2000)" '0 5 10'
+    same "$(marked_frames 25 12 null fps=30)" '0 5 10'
+    same "$(marked_frames 30000/1001 4 settb=1/1000 null)" '0 1 2 3'
+    same "$(marked_frames 30000/1001 4 settb=1/90000 settb=1/1000)" '0 1 2 3'
+}
+
 gpu_copymarks_joins_two_kinds_of_frame() {
     same "$(ff -init_hw_device cuda -lavfi "$(paint 64x48 gray "$square"),split[a][b];[b]hwupload,blobs_cuda[m];[a]scale,format=rgb24[p];[p][m]copymarks,metadata=print:file=-" -f null - | tail -n 1)" lavfi.blobs.count=1
 }
