@@ -21,8 +21,7 @@ typedef struct Pass {
     int plane;
 } Pass;
 
-/* In each of these, tap k weighs in[k] + start. Values travel as 32-bit words, whatever their type.
- */
+/* In each of these, tap k weighs in[k] + start. Values of any type travel as 32-bit words. */
 LFV_VECTORISED static void weigh_16(uint32_t *restrict out, const uint32_t *const *in, int start,
                                     int n, const LFVTaps *taps)
 {

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#include "gate.h"
 #include "gray.h"
 
 #define PIECE 256
@@ -24,8 +23,6 @@ static void read_palette(uint32_t *gray, const uint8_t *indices, const uint8_t *
 static void read_mixed(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y,
                        int n)
 {
-    static const uint32_t rgb[LFV_PAD + 1] = { LFV_GRAY_G, LFV_GRAY_B, LFV_GRAY_R };
-    static const uint32_t luma[LFV_PAD + 1] = { 1 << 15 };
     uint32_t levels[4 * PIECE];
 
     for (int i = 0; i < n; i++)
@@ -38,7 +35,9 @@ static void read_mixed(const LFVFormat *fmt, uint32_t *gray, const LFVImage *ima
         lfv_read_levels(fmt, levels, lfv_row(image, p, y) + x * channels * fmt->bytes,
                         n * channels);
         for (int c = 0; c < channels; c++) {
-            uint32_t share = (fmt->rgb ? rgb : luma)[fmt->plane[p].component[c]];
+            int component = fmt->plane[p].component[c];
+            uint32_t luma = component == LFV_Y ? 1 << 15 : 0;
+            uint32_t share = fmt->rgb ? lfv_gray_share(component) : luma;
 
             for (int i = 0; share && i < n; i++)
                 gray[i] += share * levels[i * channels + c];

@@ -7,7 +7,16 @@
 #ifndef LFV_CORE_GRAY_H
 #define LFV_CORE_GRAY_H
 
+#include "gate.h"
 #include "image.h"
+
+/** What a component of an RGB pixel adds to its gray value, in units of 2^-15. */
+static inline uint32_t lfv_gray_share(int component)
+{
+    static const uint32_t shares[LFV_PAD + 1] = { LFV_GRAY_G, LFV_GRAY_B, LFV_GRAY_R };
+
+    return shares[component];
+}
 
 void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y,
                    int n);

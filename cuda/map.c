@@ -32,8 +32,7 @@ static void queue_map(LFVTask *task, const State *s, const LFVJob *job, LFVMapAr
     for (int p = first; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], &job->src, COLOUR_PLANES);
 
-        /* The estimate goes by the place in the picture, which a moving crop shifts in its chunk.
-         */
+        /* The estimate goes by the place in the picture, which a crop may shift in its chunk. */
         if (task->op == &lfv_op_background && !p)
             lfv_cuda_unalign(&plane);
         lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);

@@ -10,8 +10,7 @@
 #include "core/subtract.h"
 #include "launch.h"
 
-/* A picture may start this far into a chunk, so whatever is sized by its width has this to spare.
- */
+/* A picture may start this far into a chunk, so what is sized by its width has this to spare. */
 #define LFV_SLACK 16
 
 typedef struct LFVStack {

@@ -243,8 +243,7 @@ int ff_lfv_config_output(AVFilterLink *outlink)
     AVFilterContext *ctx = outlink->src;
     const LFVContext *s = ctx->priv;
     FilterLink *out = ff_filter_link(outlink);
-    /* With the input's own pool, a frame that passes through is as welcome downstream as a new one.
-     */
+    /* With the input's own pool, a frame that passes through is as welcome as a new one. */
     int ret = s->cuda ? av_buffer_replace(&out->hw_frames_ctx,
                                           ff_filter_link(ctx->inputs[0])->hw_frames_ctx)
                       : 0;
