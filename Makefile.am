@@ -24,9 +24,9 @@ library_c = \
     cuda/selection.c cuda/stopwatch.c
 kernels = \
     cuda/kernels/banded.cu cuda/kernels/blur.cu cuda/kernels/centroid.cu cuda/kernels/chords.cu \
-    cuda/kernels/direct.cu cuda/kernels/draw.cu cuda/kernels/label.cu cuda/kernels/otsu.cu \
-    cuda/kernels/point.cu cuda/kernels/publish.cu cuda/kernels/rect.cu cuda/kernels/square.cu \
-    cuda/kernels/tally.cu cuda/kernels/window.cu
+    cuda/kernels/direct.cu cuda/kernels/draw.cu cuda/kernels/label.cu cuda/kernels/moments.cu \
+    cuda/kernels/otsu.cu cuda/kernels/point.cu cuda/kernels/publish.cu cuda/kernels/rect.cu \
+    cuda/kernels/square.cu cuda/kernels/tally.cu cuda/kernels/tiles.cu cuda/kernels/window.cu
 
 library = build/liblavfi-vision.a
 noinst_LIBRARIES = build/liblavfi-vision.a build/libtools.a

@@ -43,6 +43,10 @@ typedef struct LFVKernelFrame {
 #define LFV_BLUR_REACH(n)        (16 * (n)-8)
 #define LFV_BLUR_PITCH(bytes, n) ((bytes) * (LFV_BLUR_W + 32 * ((n) | 1)))
 #define LFV_BLUR_ROWS(bytes, n)  (LFV_BLUR_H(bytes, n) + 2 * LFV_BLUR_REACH(n))
+#define LFV_BLUR_TILE(bytes, n)  (LFV_BLUR_PITCH(bytes, n) * LFV_BLUR_ROWS(bytes, n))
+/* The shortest kernel gathers its results behind the tile, and stores whole lines of cache. */
+#define LFV_BLUR_STAGED(bytes, n) ((bytes) == 1 && (n) == 1)
+#define LFV_BLUR_STAGE_PITCH      (LFV_BLUR_W + 16)
 
 typedef struct LFVBlurArgs {
     LFVKernelFrame frame;
@@ -88,6 +92,7 @@ typedef struct LFVPassPlane {
 typedef struct LFVPassArgs {
     LFVKernelFrame frame;
     LFVPassPlane pass[LFV_MAX_PLANES];
+    int32_t strip; ///< the sample of each row at which this launch, and so mid, starts
 } LFVPassArgs;
 
 /* Morphology with a rectangle. */
@@ -112,8 +117,7 @@ typedef struct LFVRectArgs {
 #define LFV_SQUARE_H       (LFV_SQUARE_THREADS / 16 * LFV_SQUARE_ROWS)
 #define LFV_SQUARE_PITCH   (LFV_SQUARE_W + 32)
 
-/* Morphology with any mask, which is cut into cells. A warp's last word only feeds its neighbour.
- */
+/* Morphology with any mask, cut into cells. A warp's last word only feeds its neighbour. */
 #define LFV_CHORD_THREADS 256
 #define LFV_CHORD_W       124
 #define LFV_CHORD_H       64
@@ -226,11 +230,15 @@ typedef struct LFVPublishArgs {
 
 /*
  * Blobs. The picture becomes a bit a pixel. A node is a run of bits within one word, numbered
- * word * 16 + first bit / 2, which rises in raster order.
+ * word * 16 + its place among the word's runs, which rises in raster order.
  */
 #define LFV_BLOBS_THREADS 256
 #define LFV_BLOBS_W       8 /* words */
 #define LFV_BLOBS_H       32
+#define LFV_SEAM_THREADS  (32 * (LFV_BLOBS_W + 2))
+#define LFV_BLOBS_ROUNDS  3                        /* blobs that a warp sums as one */
+#define LFV_BLOBS_NODES   (16 * LFV_BLOBS_THREADS) /* of a tile */
+#define LFV_BLOBS_SHARED  (4 * LFV_BLOBS_NODES + 88 * LFV_BLOBS_ROUNDS * LFV_BLOBS_W)
 #define LFV_RANK_BITS     12
 #define LFV_RANK_PASSES   5
 
@@ -258,7 +266,8 @@ typedef struct LFVRanking {
 typedef struct LFVBlobsArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
-    uint64_t bits, parents, areas, candidates, ranking;
+    uint64_t bits, roots; ///< for each word: its pixels, and which of its nodes are roots
+    uint64_t parents, areas, candidates, ranking;
     uint64_t list; ///< LFVBlobList, then LFVBlobSums
     int32_t words, rows;
     int32_t diagonal;

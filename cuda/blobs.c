@@ -15,7 +15,7 @@ typedef struct State {
     LFVCudaSelection selection;
     LFVMailbox box;
     LFVBlobsArgs args;
-    CUfunction mask, merge, count, gather, rank, keep, moments;
+    CUfunction tiles, seams, count, gather, rank, keep, moments;
     uint64_t *order; ///< each blob's first node, above its place in the list
 } State;
 
@@ -38,6 +38,7 @@ static void prepare(LFVTask *task, void *state)
                                s->box.device + offsetof(LFVBlobList, level));
     s->order = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->order));
     a->bits = lfv_cuda_alloc(task, words * sizeof(uint32_t));
+    a->roots = lfv_cuda_alloc(task, words * sizeof(uint32_t));
     a->parents = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
@@ -51,13 +52,14 @@ static void prepare(LFVTask *task, void *state)
     a->node_bits = bits_in(nodes);
     a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RANK_BITS);
 
-    s->mask = lfv_cuda_kernel(task, lfv_module_label, "blobs_mask_%d", lfv_gray_pixel(task));
-    s->merge = lfv_cuda_kernel(task, lfv_module_label, "blobs_merge");
+    s->tiles = lfv_cuda_kernel(task, lfv_module_tiles, "blobs_tiles_%d", lfv_gray_pixel(task));
+    s->seams = lfv_cuda_kernel(task, lfv_module_label, "blobs_seams");
     s->count = lfv_cuda_kernel(task, lfv_module_label, "blobs_count");
     s->gather = lfv_cuda_kernel(task, lfv_module_label, "blobs_gather");
     s->rank = lfv_cuda_kernel(task, lfv_module_tally, "blobs_rank");
     s->keep = lfv_cuda_kernel(task, lfv_module_tally, "blobs_keep");
-    s->moments = lfv_cuda_kernel(task, lfv_module_tally, "blobs_moments_%d", lfv_gray_pixel(task));
+    s->moments =
+        lfv_cuda_kernel(task, lfv_module_moments, "blobs_moments_%d", lfv_gray_pixel(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -66,26 +68,25 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
               head = sizeof(LFVBlobList) / 8;
     const State *s = state;
     LFVBlobsArgs a = s->args;
-    LFVGrid words, squares, ranks;
+    LFVGrid words, tiles, ranks;
 
     a.plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
     a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
     words = (LFVGrid){ LFV_DIV_UP(a.words * a.rows, threads), 1, threads, 0 };
-    squares =
-        (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads, 0 };
+    tiles = (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads,
+                       LFV_BLOBS_SHARED };
     ranks = (LFVGrid){ LFV_MIN(words.w, RANK_BLOCKS), 1, threads,
                        (4 << LFV_RANK_BITS) + LFV_SCAN_SCRATCH + 8 };
 
-    lfv_cuda_launch(task, s->mask, words, &a);
-    lfv_cuda_launch(task, s->merge, squares, &a);
-    lfv_cuda_launch(task, s->count, squares, &a);
-    lfv_cuda_launch(task, s->gather, squares, &a);
+    lfv_cuda_launch(task, s->tiles, tiles, &a);
+    lfv_cuda_launch(task, s->seams, (LFVGrid){ tiles.w, tiles.h, LFV_SEAM_THREADS, 0 }, &a);
+    lfv_cuda_launch(task, s->count, words, &a);
+    lfv_cuda_launch(task, s->gather, words, &a);
     for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
         lfv_cuda_launch(task, s->rank, ranks, &a);
     lfv_cuda_launch(task, s->keep, ranks, &a);
-    squares.shared = 16 * threads * sizeof(uint32_t);
-    lfv_cuda_launch(task, s->moments, squares, &a);
+    lfv_cuda_launch(task, s->moments, tiles, &a);
     lfv_mailbox_send(task, &s->box,
                      (LFVPublishArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
                                        .words = head,

@@ -11,6 +11,8 @@
 #include "fragments.h"
 #include "planes.h"
 
+#define NARROWEST_STRIP LFV_DIRECT_W /* whole tiles of every pass */
+
 enum Route {
     ROUTE_BLUR,
     ROUTE_BANDED,
@@ -21,6 +23,7 @@ typedef struct Scale {
     int route;
     int span;   ///< of the blur kernel
     int digits; ///< of the banded kernels
+    int strip;  ///< samples of each row that go through both passes at once
     int reach[LFV_MAX_PLANES];
     CUdeviceptr taps[LFV_MAX_PLANES];
     LFVPassPlane pass[LFV_MAX_PLANES]; ///< mid is an offset
@@ -107,9 +110,7 @@ static void upload_band(LFVTask *task, LFVPassTaps *out, const LFVTaps *taps, LF
     out->chunks = band.chunks;
 }
 
-/* Each returns the bytes of mid. */
-static size_t prepare_banded(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p,
-                             int digits)
+static void prepare_banded(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p, int digits)
 {
     LFVExtent e = lfv_task_extent(task, p);
     int step = task->fmt.plane[p].channels;
@@ -123,28 +124,53 @@ static size_t prepare_banded(LFVTask *task, LFVPassPlane *pass, const LFVKernel 
     pass->tile_pitch = LFV_BANDED_PITCH * task->fmt.bytes;
     pass->tile_rows = LFV_BANDED_H;
     pass->mid_rows = LFV_ALIGN(e.h + 32 * pass->column.chunks - 16, LFV_BANDED_H);
-    return (size_t)pass->mid_pitch * pass->mid_rows * digits;
 }
 
-static size_t prepare_direct(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p)
+static void prepare_direct(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p)
 {
     LFVExtent e = lfv_task_extent(task, p);
     size_t tap = lfv_tap_size(k->precision);
 
     pass->row.taps = lfv_cuda_upload(task, k->row.tap, k->row.count * tap);
     pass->column.taps = lfv_cuda_upload(task, k->column.tap, k->column.count * tap);
-    pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_DIRECT_W);
+    pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, 32);
     pass->tile_pitch = LFV_ALIGN(LFV_DIRECT_W * task->fmt.bytes + k->row.count * e.pixel + 16, 16);
     pass->tile_rows = 16 * pass->tile_pitch <= LFV_MAX_SHARED / 2 ? 16 : 4;
     pass->mid_rows = LFV_ALIGN(LFV_ALIGN(e.h, 4) + k->column.count - 1, pass->tile_rows);
-    return (size_t)pass->mid_pitch * pass->mid_rows * 4;
+}
+
+/* Returns the bytes of mid. */
+static size_t lay_out_mid(const LFVTask *task, Scale *scale)
+{
+    size_t size = 0, sample = scale->route == ROUTE_BANDED ? scale->digits : 4;
+
+    FOR_EACH_PLANE (task, p) {
+        LFVPassPlane *pass = &scale->pass[p];
+
+        pass->mid = size;
+        pass->mid_pitch = LFV_MIN(pass->mid_pitch, scale->strip);
+        size += sample * pass->mid_pitch * pass->mid_rows;
+    }
+    return size;
+}
+
+/* mid holds the vertical border too, which would dwarf a flat picture. So that goes in strips. */
+static size_t choose_strip(const LFVTask *task, Scale *scale)
+{
+    LFVImage frame;
+    size_t budget = 5 * lfv_image_layout(&frame, &task->fmt, task->w, task->h, NULL) + (16 << 20);
+    size_t size;
+
+    scale->strip = lfv_cuda(task)->device->variant.strips ? NARROWEST_STRIP : 8 * LFV_MAX_SIDE;
+    while ((size = lay_out_mid(task, scale)) > budget && scale->strip > NARROWEST_STRIP)
+        scale->strip /= 2;
+    return size;
 }
 
 static size_t prepare_passes(LFVTask *task, Scale *scale, const LFVKernel *kernel)
 {
     int banded = scale->route == ROUTE_BANDED;
     int type = kernel->precision == LFV_PRECISION_DOUBLE ? 8 : task->fmt.bytes;
-    size_t size = 0;
 
     if (banded) {
         scale->kernel =
@@ -160,11 +186,12 @@ static size_t prepare_passes(LFVTask *task, Scale *scale, const LFVKernel *kerne
 
         pass->row = pass_taps(&kernel[p].row);
         pass->column = pass_taps(&kernel[p].column);
-        pass->mid = size;
-        size += banded ? prepare_banded(task, pass, &kernel[p], p, scale->digits)
-                       : prepare_direct(task, pass, &kernel[p], p);
+        if (banded)
+            prepare_banded(task, pass, &kernel[p], p, scale->digits);
+        else
+            prepare_direct(task, pass, &kernel[p], p);
     }
-    return size;
+    return choose_strip(task, scale);
 }
 
 static void prepare(LFVTask *task, void *state)
@@ -221,8 +248,9 @@ static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, co
             args.output[i][slot].taps = scale[i].taps[p];
         }
     }
-    stack.grid.shared =
-        LFV_BLUR_PITCH(task->fmt.bytes, scale->span) * LFV_BLUR_ROWS(task->fmt.bytes, scale->span);
+    stack.grid.shared = LFV_BLUR_TILE(task->fmt.bytes, scale->span);
+    if (LFV_BLUR_STAGED(task->fmt.bytes, scale->span))
+        stack.grid.shared += LFV_BLUR_STAGE_PITCH * LFV_BLUR_H(1, 1);
     lfv_cuda_launch(task, scale->kernel, stack.grid, &args);
     return args.nb_outputs;
 }
@@ -232,6 +260,8 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
 {
     const LFVConvolvePlan *plan = task->plan;
     int banded = scale->route == ROUTE_BANDED, bytes = task->fmt.bytes;
+    int rows_w = banded ? LFV_BANDED_W : LFV_DIRECT_W, widest = 0;
+    int columns_w = banded ? LFV_BANDED_COLUMNS_W : LFV_DIRECT_COLUMNS_W;
     LFVPassArgs first = { 0 }, second = { 0 };
     LFVStack rows = lfv_stack_begin(task, &first.frame, plan->border, LFV_PASS_THREADS);
     LFVStack columns = lfv_stack_begin(task, &second.frame, plan->border, LFV_PASS_THREADS);
@@ -239,11 +269,9 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
         LFVPassPlane pass = scale->pass[p];
-        int slot = lfv_stack_add_rows(&rows, &plane, bytes * (banded ? LFV_BANDED_W : LFV_DIRECT_W),
-                                      pass.tile_rows, pass.mid_rows);
+        int slot = lfv_stack_add_rows(&rows, &plane, bytes * rows_w, pass.tile_rows, pass.mid_rows);
 
-        lfv_stack_add(&columns, &plane,
-                      bytes * (banded ? LFV_BANDED_COLUMNS_W : LFV_DIRECT_COLUMNS_W),
+        lfv_stack_add(&columns, &plane, bytes * columns_w,
                       banded ? LFV_BANDED_COLUMNS_H : LFV_DIRECT_COLUMNS_H);
         rows.grid.shared = LFV_MAX(rows.grid.shared, pass.tile_pitch * pass.tile_rows);
         if (banded) {
@@ -252,11 +280,17 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
             columns.grid.shared =
                 LFV_MAX(columns.grid.shared, 2 * groups * scale->digits * LFV_BANDED_CELL);
         }
+        widest = LFV_MAX(widest, plane.x1 / bytes);
         pass.mid += s->mid;
         first.pass[slot] = second.pass[slot] = pass;
     }
-    lfv_cuda_launch(task, scale->kernel, rows.grid, &first);
-    lfv_cuda_launch(task, scale->columns, columns.grid, &second);
+    rows.grid.w = LFV_MIN(rows.grid.w, scale->strip / rows_w);
+    columns.grid.w = LFV_MIN(columns.grid.w, scale->strip / columns_w);
+    for (int x = 0; x < widest; x += scale->strip) {
+        first.strip = second.strip = x;
+        lfv_cuda_launch(task, scale->kernel, rows.grid, &first);
+        lfv_cuda_launch(task, scale->columns, columns.grid, &second);
+    }
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)

@@ -17,6 +17,7 @@ typedef struct LFVVariant {
     int arch;      ///< take the PTX written for this compute capability; 0: the best code there is
     int two_pass;  ///< convolve short kernels as long ones
     int no_matrix; ///< convolve without the matrix units
+    int strips;    ///< make both passes in the narrowest strips
     int no_rect;   ///< treat a rectangle as any other mask
 } LFVVariant;
 

@@ -18,7 +18,7 @@
 
 #include "device.h"
 
-#define LFV_MAX_MODULES 16
+#define LFV_MAX_MODULES 32
 
 /** CUlaunchAttribute and CUlaunchConfig, which nv-codec-headers lacks. */
 typedef struct LFVLaunchAttribute {

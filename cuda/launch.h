@@ -28,8 +28,9 @@ extern const LFVLauncher lfv_launcher_convolve, lfv_launcher_morphology, lfv_lau
 
 extern const LFVKernelImage lfv_module_banded[], lfv_module_blur[], lfv_module_centroid[],
     lfv_module_chords[], lfv_module_direct[], lfv_module_draw[], lfv_module_label[],
-    lfv_module_otsu[], lfv_module_point[], lfv_module_publish[], lfv_module_rect[],
-    lfv_module_square[], lfv_module_tally[], lfv_module_window[];
+    lfv_module_moments[], lfv_module_otsu[], lfv_module_point[], lfv_module_publish[],
+    lfv_module_rect[], lfv_module_square[], lfv_module_tally[], lfv_module_tiles[],
+    lfv_module_window[];
 
 /** A task's backend_state. */
 typedef struct LFVCudaTask {

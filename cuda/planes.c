@@ -84,7 +84,7 @@ int lfv_stack_add(LFVStack *stack, const LFVKernelPlane *plane, int w, int h)
 
 void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image)
 {
-    int w = task->w + 4 * LFV_SLACK;
+    int w = task->w + (LFV_SLACK << task->fmt.plane[1].log2_w) / task->fmt.bytes;
     CUdeviceptr memory =
         lfv_cuda_alloc(task, lfv_image_layout(image, &task->fmt, w, task->h, NULL));
 

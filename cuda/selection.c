@@ -6,20 +6,27 @@
 
 #include <math.h>
 
+#include "core/gray.h"
 #include "core/otsu.h"
 #include "selection.h"
+
+#define HISTOGRAM_BLOCKS 528 /* enough to fill a large GPU */
 
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
                                 CUdeviceptr level)
 {
+    int levels = lfv_top(&task->fmt) + 1;
+
     cs->sel = sel;
     cs->spans = lfv_cuda_upload(task, sel->spans, task->h * sizeof(*sel->spans));
     if (!sel->otsu)
         return;
     cs->level = level;
-    cs->histogram = lfv_cuda_alloc(task, sizeof(uint32_t) << task->fmt.depth);
+    cs->histogram = lfv_cuda_alloc(task, levels * sizeof(uint32_t) +
+                                             (1 + levels / LFV_OTSU_THREADS) * sizeof(LFVSplit));
     cs->count = lfv_cuda_kernel(task, lfv_module_otsu, "histogram_%d", lfv_gray_pixel(task));
     cs->otsu = lfv_cuda_kernel(task, lfv_module_otsu, "otsu");
+    cs->final = lfv_cuda_kernel(task, lfv_module_otsu, "otsu_final");
 }
 
 LFVGrid lfv_cuda_scan_grid(const LFVKernelGray *gray)
@@ -36,21 +43,26 @@ static void queue_otsu(LFVTask *task, const LFVCudaSelection *cs, const LFVKerne
     int levels = gray->top + 1, threads = LFV_MIN(levels, LFV_OTSU_THREADS);
 
     grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
+    grid.h = LFV_MIN(grid.h, LFV_MAX(HISTOGRAM_BLOCKS / grid.w, 1));
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
     lfv_cuda_launch(task, cs->count, grid, &args);
-    grid = (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH + threads * (int)sizeof(LFVSplit) };
+    grid = (LFVGrid){ levels / threads, 1, threads,
+                      LFV_SCAN_SCRATCH + threads * (int)sizeof(LFVSplit) };
     lfv_cuda_launch(task, cs->otsu, grid, &args);
+    if (grid.w > 1) {
+        grid.w = 1;
+        lfv_cuda_launch(task, cs->final, grid, &args);
+    }
 }
 
 LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
                                        const LFVKernelPlane *plane)
 {
-    static const uint32_t shares[LFV_PAD + 1] = { LFV_GRAY_G, LFV_GRAY_B, LFV_GRAY_R };
     const LFVSelection *sel = cs->sel;
     LFVKernelGray gray = { .top = lfv_top(&task->fmt), .shift = task->fmt.shift };
 
     for (int c = 0; c < task->fmt.plane[0].channels; c++)
-        gray.shares[c / 2] |= shares[task->fmt.plane[0].component[c]] << c % 2 * 16;
+        gray.shares[c / 2] |= lfv_gray_share(task->fmt.plane[0].component[c]) << c % 2 * 16;
     if (!sel)
         return gray;
     gray.spans = cs->spans;

@@ -13,7 +13,7 @@
 typedef struct LFVCudaSelection {
     const LFVSelection *sel; ///< NULL for gray values alone
     CUdeviceptr spans, histogram, level;
-    CUfunction count, otsu;
+    CUfunction count, otsu, final;
 } LFVCudaSelection;
 
 /** The bytes in a pixel of the first plane, by which gray kernels are named. */

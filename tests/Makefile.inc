@@ -43,7 +43,8 @@ build_tests_libsanitized_a_CFLAGS = $(AM_CFLAGS) $(sanitize)
 
 check_PROGRAMS += build/tests/sanitized
 build_tests_sanitized_SOURCES = tests/sanitized/faults.c tests/sanitized/fuzz.c \
-    tests/sanitized/main.c tests/sanitized/matching.c
+    tests/sanitized/main.c tests/sanitized/matching.c tests/sanitized/memory.c \
+    tools/formats.c
 build_tests_sanitized_CPPFLAGS = $(ffmpeg_cppflags)
 build_tests_sanitized_CFLAGS = $(AM_CFLAGS) $(sanitize)
 build_tests_sanitized_LINK = $(CC) $(sanitize) $(LDFLAGS) -o $@ \

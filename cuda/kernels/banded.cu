@@ -31,7 +31,7 @@ DEV void filter_rows(const LFVPassArgs &a)
     const int slot = plane_slot(a.frame), PITCH = LFV_BANDED_PITCH * BYTES;
     const Plane p = a.frame.plane[slot];
     const LFVPassPlane pass = a.pass[slot];
-    const int x = block_x() * LFV_BANDED_W * BYTES, band = block_y() - p.first_row;
+    const int x = (a.strip + block_x() * LFV_BANDED_W) * BYTES, band = block_y() - p.first_row;
     const int left = pass.row.anchor << p.log2_pixel, start = x - LFV_ALIGN(left, 16 * BYTES);
     const int end =
         LFV_MIN(x + LFV_BANDED_W * BYTES, p.x1) - left + ((pass.row.count - 1) << p.log2_pixel);
@@ -118,7 +118,7 @@ DEV void filter_columns(const LFVPassArgs &a)
     const int slot = plane_slot(a.frame), CELL = DIGITS * LFV_BANDED_CELL;
     const Plane p = a.frame.plane[slot];
     const LFVPassPlane pass = a.pass[slot];
-    const int x = block_x() * LFV_BANDED_COLUMNS_W * BYTES,
+    const int x = (a.strip + block_x() * LFV_BANDED_COLUMNS_W) * BYTES,
               y = (block_y() - p.first_row) * LFV_BANDED_COLUMNS_H;
     u32 sum[4][2 * DIGITS - 1][4] = {}, out[2][2][4];
 

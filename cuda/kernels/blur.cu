@@ -6,6 +6,8 @@
 
 #include "fragments.cuh"
 
+#define STAGE LFV_BLUR_TILE(1, 1) /* where the stage starts */
+
 /* Two digits of each of N chunks. */
 template <int N>
 struct Taps {
@@ -21,6 +23,28 @@ struct Taps {
     }
 };
 
+/*
+ * Taps of two digits times samples of DIGITS, plus round. Horner's rule lets all powers of 256
+ * share four registers, whose sums wrap as unsigned ones do.
+ */
+template <int DIGITS, int N>
+DEV void weigh(u32 *sum, const Words<4> (*taps)[2], const u32 (*digit)[DIGITS][2], u32 round)
+{
+    UNROLL
+    for (int power = DIGITS; power >= 0; power--) {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            sum[i] = power == DIGITS ? 0 : sum[i] * 256 + (power ? 0 : round);
+        UNROLL
+        for (int i = 0; i < 2 * N; i++) {
+            const int c = i / 2, tap = i % 2, d = power - tap;
+
+            if (d >= 0 && d < DIGITS)
+                multiply_matrices(sum, taps[c][tap], digit[c][d][0], digit[c][d][1]);
+        }
+    }
+}
+
 /* The row pass of 16x16 samples, as mid[set][digit]. */
 template <int BYTES, int N>
 DEV void filter_rows(u32 (*mid)[2], int offset, const Words<4> (*taps)[2], int bits, u32 valid)
@@ -30,25 +54,15 @@ DEV void filter_rows(u32 (*mid)[2], int offset, const Words<4> (*taps)[2], int b
 
     UNROLL
     for (int half = 0; half < 2; half++) {
-        const u32 round = 1 << (bits - 1);
-        u32 sum[3][4] = { { round, round, round, round } };
+        u32 digit[N][BYTES][2];
 
         UNROLL
-        for (int c = 0; c < N; c++) {
-            u32 digit[BYTES][2];
-
-            read_digits<BYTES>(digit, offset + 8 * half * PITCH + 32 * c * BYTES, valid);
-            UNROLL
-            for (int i = 0; i < 2 * BYTES; i++)
-                multiply_matrices(sum[i / 2 + i % 2], taps[c][i % 2], digit[i / 2][0],
-                                  digit[i / 2][1]);
-        }
+        for (int c = 0; c < N; c++)
+            read_digits<BYTES>(digit[c], offset + 8 * half * PITCH + 32 * c * BYTES, valid);
+        weigh<BYTES, N>(value[half], taps, digit, 1 << (bits - 1));
         UNROLL
-        for (int i = 0; i < 4; i++) {
-            u32 total = (sum[2][i] * 256 + sum[1][i]) * 256 + sum[0][i];
-
-            value[half][i] = BYTES == 1 ? total : total >> bits;
-        }
+        for (int i = 0; i < 4; i++)
+            value[half][i] >>= BYTES == 1 ? 0 : bits;
     }
     UNROLL
     for (int s = 0; s < 2; s++)
@@ -61,22 +75,15 @@ template <int BYTES, int N>
 DEV void filter_columns(u32 *out, const u32 (*mid)[2][2][2], int tile, int set, const Taps<N> &taps,
                         int depth, int shift)
 {
-    const u32 round = 1u << (31 - depth);
-    u32 sum[3][4] = { { round, round, round, round } };
+    u32 digit[N][2][2];
 
     UNROLL
-    for (int i = 0; i < 4 * N; i++) {
-        const int c = i / 4, tap = i % 2, digit = i / 2 % 2;
-
-        multiply_matrices(sum[tap + digit], taps.down[c][tap], mid[2 * c][tile][set][digit],
-                          mid[2 * c + 1][tile][set][digit]);
-    }
+    for (int i = 0; i < 4 * N; i++)
+        digit[i / 4][i % 2][i / 2 % 2] = mid[i / 2][tile][set][i % 2];
+    weigh<2, N>(out, taps.down, digit, 1u << (31 - depth));
     UNROLL
-    for (int i = 0; i < 4; i++) {
-        u32 total = (sum[2][i] * 256 + sum[1][i]) * 256 + sum[0][i];
-
-        out[i] = BYTES == 1 ? total : total >> (32 - depth) << shift;
-    }
+    for (int i = 0; i < 4; i++)
+        out[i] = BYTES == 1 ? out[i] : out[i] >> (32 - depth) << shift;
 }
 
 /*
@@ -106,7 +113,22 @@ DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, const Taps<N> &ta
         for (int i = 0; i < 4; i++)
             filter_columns<BYTES>(out[i / 2][i % 2], mid + oldest, i / 2, i % 2, taps, depth,
                                   f.shift);
-        store_results<BYTES>(p, x, y + 16 * oldest, out);
+        if constexpr (LFV_BLUR_STAGED(BYTES, N)) {
+            /* Four samples to a word, in rows g and g + 8 of each tile. */
+            UNROLL
+            for (int i = 0; i < 4; i++) {
+                const u32(*v)[4] = out[i / 2];
+                const int h = 2 * (i % 2);
+
+                shared<u32>(STAGE +
+                            (16 * oldest + 4 * h + (lane_index() >> 2)) * LFV_BLUR_STAGE_PITCH +
+                            32 * warp_index() + 16 * (i / 2) + 4 * (lane_index() & 3)) =
+                    permute(permute(v[0][h], v[0][h + 1], 0x73),
+                            permute(v[1][h], v[1][h + 1], 0x73), 0x5410);
+            }
+        } else {
+            store_results<BYTES>(p, x, y + 16 * oldest, out);
+        }
     }
 }
 
@@ -119,20 +141,43 @@ DEV void blur(const LFVBlurArgs &a)
               reach = a.reach[slot];
     Taps<N> taps;
 
+    prefetch_pixels<LFV_BLUR_THREADS, W, LFV_BLUR_H(BYTES, N)>(p, x, y);
     taps.load(a.output[0][slot].taps);
-    await_turn();
-    if (x >= p.x1)
-        return;
-    load_tile<LFV_BLUR_THREADS>(p, a.frame.border,
-                                { x - 16 * N * BYTES, y - LFV_BLUR_REACH(N),
-                                  LFV_BLUR_PITCH(BYTES, N), LFV_BLUR_ROWS(BYTES, N),
-                                  LFV_MAX(x, p.x0) - reach, LFV_MIN(x + W, p.x1) + reach });
+    const int ROWS = LFV_BLUR_ROWS(BYTES, N), SPAN = W + 32 * N * BYTES;
+    const Tile tile = { x - 16 * N * BYTES,       y - LFV_BLUR_REACH(N),
+                        LFV_BLUR_PITCH(BYTES, N), ROWS,
+                        LFV_MAX(x, p.x0) - reach, LFV_MIN(x + W, p.x1) + reach };
+
+    if (is_whole(p, tile.x, SPAN) && tile.y >= 0 && tile.y + ROWS <= p.h) {
+        await_inner_tile<LFV_BLUR_THREADS, SPAN, ROWS>(p, tile);
+    } else {
+        await_turn();
+        if (x >= p.x1)
+            return;
+        load_tile<LFV_BLUR_THREADS>(p, a.frame.border, tile);
+    }
     ROLLED
     for (int i = 0; i < a.nb_outputs; i++) {
         if (i)
             taps.load(a.output[i][slot].taps);
         p.dst = a.output[i][slot].dst;
-        filter_strip<BYTES, N>(a.frame, p, taps, afresh(x + 32 * BYTES * warp_index()), afresh(y));
+        if constexpr (LFV_BLUR_STAGED(BYTES, N)) {
+            if (i)
+                barrier();
+            filter_strip<BYTES, N>(a.frame, p, taps, 0, 0);
+            barrier();
+            UNROLL
+            for (int r = 0; r < LFV_BLUR_H(1, 1); r += 16) {
+                const int t = afresh(thread_index()), row = r + t / 8, column = t % 8 * 16;
+
+                store_pixels(p, x + column, y + row,
+                             shared<Words<4>>(STAGE + row * LFV_BLUR_STAGE_PITCH + column));
+            }
+        } else {
+            const int own = afresh(x + 32 * BYTES * warp_index());
+
+            filter_strip<BYTES, N>(a.frame, p, taps, own, afresh(y));
+        }
     }
 }
 

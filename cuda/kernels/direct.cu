@@ -66,7 +66,9 @@ DEV void filter_rows(const LFVPassArgs &a)
     const int slot = plane_slot(a.frame), BYTES = sizeof(Sample);
     const Plane p = a.frame.plane[slot];
     const LFVPassPlane pass = a.pass[slot];
-    const int x = block_x() * LFV_DIRECT_W * BYTES, y = (block_y() - p.first_row) * pass.tile_rows;
+    const int x = (a.strip + block_x() * LFV_DIRECT_W) * BYTES,
+              y = (block_y() - p.first_row) * pass.tile_rows;
+    const int column = block_x() * LFV_DIRECT_W + thread_index();
     const int first = x - (pass.row.anchor << p.log2_pixel);
     const int end =
         first + LFV_MIN(LFV_DIRECT_W * BYTES, p.x1 - x) + ((pass.row.count - 1) << p.log2_pixel);
@@ -77,7 +79,7 @@ DEV void filter_rows(const LFVPassArgs &a)
     load_tile<LFV_PASS_THREADS>(
         p, a.frame.border,
         { first & ~15, y - pass.column.anchor, pass.tile_pitch, pass.tile_rows, first, end });
-    for (int row = 0; row < pass.tile_rows; row += 4) {
+    for (int row = 0; row < pass.tile_rows && column < pass.mid_pitch; row += 4) {
         int at = row * pass.tile_pitch + (first & 15) + thread_index() * BYTES;
         Sum sum[4];
 
@@ -97,8 +99,7 @@ DEV void filter_rows(const LFVPassArgs &a)
         }
         UNROLL
         for (int r = 0; r < 4; r++)
-            store_32(pass.mid +
-                         4 * ((u64)(y + row + r) * pass.mid_pitch + x / BYTES + thread_index()),
+            store_32(pass.mid + 4 * ((u64)(y + row + r) * pass.mid_pitch + column),
                      sum[r].result(pass.row));
     }
 }
@@ -111,13 +112,14 @@ DEV void filter_columns(const LFVPassArgs &a)
     const Plane p = a.frame.plane[slot];
     const LFVPassPlane pass = a.pass[slot];
     const int column = block_x() * LFV_DIRECT_COLUMNS_W + 4 * lane_index();
+    const int x = (a.strip + column) * BYTES;
     const int y = (block_y() - p.first_row) * LFV_DIRECT_COLUMNS_H + 4 * warp_index();
     u64 at = pass.mid + 4 * ((u64)y * pass.mid_pitch + column);
     Words<4> rows[4];
     Sum sum[16];
 
     await_turn();
-    if (column * BYTES >= p.x1 || y >= p.h)
+    if (x >= p.x1 || y >= p.h)
         return;
     UNROLL
     for (int i = 0; i < 16; i++)
@@ -149,7 +151,7 @@ DEV void filter_columns(const LFVPassArgs &a)
                 v = (u32)LFV_CLIP((int)v, 0, top) << a.frame.shift;
             out.v[i * BYTES / 4] |= v << 8 * (i * BYTES % 4);
         }
-        store_pixels(p, column * BYTES, y + r, out);
+        store_pixels(p, x, y + r, out);
     }
 }
 

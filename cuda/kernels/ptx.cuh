@@ -46,14 +46,26 @@ SPECIAL_REGISTER(block_threads, "ntid.x")
 SPECIAL_REGISTER(block_x, "ctaid.x")
 SPECIAL_REGISTER(block_y, "ctaid.y")
 SPECIAL_REGISTER(grid_w, "nctaid.x")
+SPECIAL_REGISTER(grid_h, "nctaid.y")
 
 DEV void barrier()
 {
     asm volatile("bar.sync 0;" ::: "memory");
 }
 
+/* A barrier that tells whether any thread of the block voted for it. */
+DEV bool barrier_vote(bool vote)
+{
+    u32 any = vote;
+
+    asm volatile(
+        "{ .reg .pred p; setp.ne.u32 p, %0, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
+        : "+r"(any)::"memory");
+    return any;
+}
+
 /*
- * Every kernel calls this before it touches memory that another may write or read. From Hopper
+ * Every kernel calls this before it loads or stores what another may write or read. From Hopper
  * on, a kernel is set up while the one before it still runs, and waits for that one here.
  */
 DEV void await_turn()
@@ -63,8 +75,7 @@ DEV void await_turn()
 #endif
 }
 
-/* The same value, but nothing made from it is moved out of a loop, where it would fill registers.
- */
+/* The same value, but nothing made from it is hoisted out of a loop, to fill registers there. */
 DEV int afresh(int v)
 {
     asm volatile("" : "+r"(v));
@@ -195,25 +206,36 @@ REDUCTION(warp_or, "or.b32", a | b)
 
 /* Global memory. */
 
-#define ACCESS(suffix, Type, reg, space, type)                                  \
-    DEV Type load_##suffix(u64 at)                                              \
-    {                                                                           \
-        Type v;                                                                 \
-        asm volatile("ld." space "." type " %0, [%1];" : "=" reg(v) : "l"(at)); \
-        return v;                                                               \
-    }                                                                           \
-    DEV void store_##suffix(u64 at, Type v)                                     \
-    {                                                                           \
-        asm volatile("st." space "." type " [%0], %1;" ::"l"(at), reg(v));      \
+#define LOAD(name, Type, reg, form)                                   \
+    DEV Type name(u64 at)                                             \
+    {                                                                 \
+        Type v;                                                       \
+        asm volatile("ld." form " %0, [%1];" : "=" reg(v) : "l"(at)); \
+        return v;                                                     \
     }
 
-ACCESS(8, u32, "r", "global", "u8")
-ACCESS(16, u32, "r", "global", "u16")
-ACCESS(32, u32, "r", "global", "u32")
-ACCESS(64, u64, "l", "global", "u64")
-ACCESS(double, double, "d", "global", "f64")
+#define STORE(name, Type, reg, form)                             \
+    DEV void name(u64 at, Type v)                                \
+    {                                                            \
+        asm volatile("st." form " [%0], %1;" ::"l"(at), reg(v)); \
+    }
+
+LOAD(load_8, u32, "r", "global.u8")
+LOAD(load_32, u32, "r", "global.u32")
+LOAD(load_64, u64, "l", "global.u64")
+LOAD(load_double, double, "d", "global.f64")
+STORE(store_8, u32, "r", "global.u8")
+STORE(store_32, u32, "r", "global.u32")
+STORE(store_64, u64, "l", "global.u64")
 /* For a word that other blocks change meanwhile. */
-ACCESS(live, u32, "r", "volatile.global", "u32")
+LOAD(load_live, u32, "r", "volatile.global.u32")
+STORE(store_live, u32, "r", "volatile.global.u32")
+
+/* Starts a sector on its way into L2. That cache is coherent, so this needs no turn. */
+DEV void prefetch(u64 at)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
+}
 
 template <int N>
 DEV Words<N> load_words(u64 at)
@@ -279,9 +301,19 @@ DEV u32 shared_address(int offset)
     return base + offset;
 }
 
-DEV void shared_increment(int offset)
+DEV void shared_add(int offset, u32 v)
 {
-    asm volatile("red.shared.add.u32 [%0], 1;" ::"r"(shared_address(offset)) : "memory");
+    asm volatile("red.shared.add.u32 [%0], %1;" ::"r"(shared_address(offset)), "r"(v) : "memory");
+}
+
+/* Returns the value that it found. */
+DEV u32 shared_min(int offset, u32 v)
+{
+    asm volatile("atom.shared.min.u32 %0, [%1], %0;"
+                 : "+r"(v)
+                 : "r"(shared_address(offset))
+                 : "memory");
+    return v;
 }
 
 /* These two take a shared_address(). */

@@ -7,9 +7,8 @@
 #include <dlfcn.h>
 
 #include "tests.h"
-#include "tests/stand-in/stand-in.h"
 
-static LFVStandIn *reset_driver(int fail_at)
+LFVStandIn *reset_driver(int fail_at)
 {
     static LFVStandIn *driver;
 

@@ -8,8 +8,10 @@
 #define LFV_TESTS_SANITIZED_TESTS_H
 
 #include "tests/api/graph.h"
+#include "tests/stand-in/stand-in.h"
 
 /* faults.c */
+LFVStandIn *reset_driver(int fail_at);
 int test_every_fault(void);
 int test_steady_state(void);
 int test_foreign_frames(void);
@@ -22,5 +24,8 @@ int fuzz_records(void);
 /* matching.c */
 int test_matching(void);
 int test_crowd(void);
+
+/* memory.c */
+int test_gpu_memory(void);
 
 #endif /* LFV_TESTS_SANITIZED_TESTS_H */

@@ -296,7 +296,14 @@ EXPORT(cuMemGetInfo_v2, size_t *available, size_t *total)
         return release(__func__, handle);               \
     }
 
-OBJECT(cuMemAlloc_v2, cuMemFree_v2, size_t, extra, (current_kind() == 'm' ? OUT_OF_MEMORY : 0))
+static size_t counted(size_t size)
+{
+    lfv_stand_in.allocated += size;
+    return size;
+}
+
+OBJECT(cuMemAlloc_v2, cuMemFree_v2, size_t, counted(extra),
+       (current_kind() == 'm' ? OUT_OF_MEMORY : 0))
 OBJECT(cuMemAllocHost_v2, cuMemFreeHost, size_t, extra, 0)
 OBJECT(cuModuleLoadData, cuModuleUnload, const void *, 1,
        (current_kind() == 'd' ? UNSUPPORTED_PTX : 0))

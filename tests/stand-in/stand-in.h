@@ -27,6 +27,7 @@ typedef struct LFVStandIn {
     atomic_int misuses;   ///< calls without their context, or outside their memory or limits
     atomic_int depth;     ///< of all context stacks together
     atomic_int created, launches, waits;
+    atomic_size_t allocated; ///< bytes of device memory, freed or not
 } LFVStandIn;
 
 #endif /* LFV_TESTS_STAND_IN_STAND_IN_H */
