@@ -19,11 +19,20 @@ enum Route {
     ROUTE_DIRECT,
 };
 
+/* What a route of two passes asks of its launches. Widths are in samples. */
+typedef struct Geometry {
+    int rows_w;
+    int columns_w, columns_h;
+    int columns_shared;
+    int mid_sample; ///< bytes
+} Geometry;
+
 typedef struct Scale {
     int route;
     int span;   ///< of the blur kernel
     int digits; ///< of the banded kernels
     int strip;  ///< samples of each row that go through both passes at once
+    Geometry geometry;
     int reach[LFV_MAX_PLANES];
     CUdeviceptr taps[LFV_MAX_PLANES];
     LFVPassPlane pass[LFV_MAX_PLANES]; ///< mid is an offset
@@ -89,67 +98,102 @@ static void prepare_blur(LFVTask *task, Scale *scale, const LFVKernel *kernel)
     }
 }
 
-static LFVPassTaps pass_taps(const LFVTaps *taps)
+/* data is the taps in the form that the kernel reads. */
+static LFVPassTaps upload_taps(LFVTask *task, const LFVTaps *taps, const void *data, size_t size)
 {
-    return (LFVPassTaps){ .round = taps->round,
+    return (LFVPassTaps){ .taps = lfv_cuda_upload(task, data, size),
+                          .round = taps->round,
                           .bias = taps->bias,
                           .count = taps->count,
                           .anchor = taps->anchor,
                           .shift = taps->shift };
 }
 
-static void upload_band(LFVTask *task, LFVPassTaps *out, const LFVTaps *taps, LFVBand band)
+static LFVPassTaps upload_band(LFVTask *task, const LFVTaps *taps, LFVBand band)
 {
+    LFVPassTaps out = { 0 };
     uint8_t *fragments;
 
     band.chunks = LFV_DIV_UP(band.before + 16 + (taps->count - 1 - taps->anchor) * band.step, 32);
     fragments = lfv_task_alloc(task, band.chunks * band.digits, LFV_FRAGMENT_BYTES);
     if (fragments)
-        out->taps = lfv_cuda_upload(task, fragments,
-                                    lfv_fragments_write(fragments, taps, &band) - fragments);
-    out->chunks = band.chunks;
+        out = upload_taps(task, taps, fragments,
+                          lfv_fragments_write(fragments, taps, &band) - fragments);
+    out.chunks = band.chunks;
+    return out;
 }
 
-static void prepare_banded(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p, int digits)
+static void prepare_banded(LFVTask *task, Scale *scale, const LFVKernel *kernel)
 {
-    LFVExtent e = lfv_task_extent(task, p);
-    int step = task->fmt.plane[p].channels;
+    int bytes = task->fmt.bytes, digits = scale->digits, chunks = 0;
 
-    upload_band(
-        task, &pass->row, &k->row,
-        (LFVBand){ .digits = digits, .step = step, .before = LFV_ALIGN(k->row.anchor * step, 16) });
-    upload_band(task, &pass->column, &k->column,
-                (LFVBand){ .digits = digits, .down = 1, .step = 1, .before = k->column.anchor });
-    pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_BANDED_W);
-    pass->tile_pitch = LFV_BANDED_PITCH * task->fmt.bytes;
-    pass->tile_rows = LFV_BANDED_H;
-    pass->mid_rows = LFV_ALIGN(e.h + 32 * pass->column.chunks - 16, LFV_BANDED_H);
+    scale->kernel = lfv_cuda_kernel(task, lfv_module_banded, "banded_rows_%d_%d", bytes, digits);
+    scale->columns =
+        lfv_cuda_kernel(task, lfv_module_banded, "banded_columns_%d_%d", bytes, digits);
+    FOR_EACH_PLANE (task, p) {
+        const LFVKernel *k = &kernel[p];
+        LFVPassPlane *pass = &scale->pass[p];
+        LFVExtent e = lfv_task_extent(task, p);
+        int step = task->fmt.plane[p].channels, before = LFV_ALIGN(k->row.anchor * step, 16);
+
+        pass->row = upload_band(task, &k->row,
+                                (LFVBand){ .digits = digits, .step = step, .before = before });
+        pass->column = upload_band(
+            task, &k->column,
+            (LFVBand){ .digits = digits, .down = 1, .step = 1, .before = k->column.anchor });
+        pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_BANDED_W);
+        pass->tile_pitch = LFV_BANDED_PITCH * bytes;
+        pass->tile_rows = LFV_BANDED_H;
+        pass->mid_rows = LFV_ALIGN(e.h + 32 * pass->column.chunks - 16, LFV_BANDED_H);
+        chunks = LFV_MAX(chunks, LFV_MIN(pass->column.chunks, LFV_BANDED_SEGMENT));
+    }
+    scale->geometry = (Geometry){
+        .rows_w = LFV_BANDED_W,
+        .columns_w = LFV_BANDED_COLUMNS_W,
+        .columns_h = LFV_BANDED_COLUMNS_H,
+        .columns_shared = 2 * LFV_BANDED_GROUPS(chunks) * digits * LFV_BANDED_CELL,
+        .mid_sample = digits,
+    };
 }
 
-static void prepare_direct(LFVTask *task, LFVPassPlane *pass, const LFVKernel *k, int p)
+static void prepare_direct(LFVTask *task, Scale *scale, const LFVKernel *kernel)
 {
-    LFVExtent e = lfv_task_extent(task, p);
-    size_t tap = lfv_tap_size(k->precision);
+    int bytes = task->fmt.bytes, type = kernel->precision == LFV_PRECISION_DOUBLE ? 8 : bytes;
 
-    pass->row.taps = lfv_cuda_upload(task, k->row.tap, k->row.count * tap);
-    pass->column.taps = lfv_cuda_upload(task, k->column.tap, k->column.count * tap);
-    pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, 32);
-    pass->tile_pitch = LFV_ALIGN(LFV_DIRECT_W * task->fmt.bytes + k->row.count * e.pixel + 16, 16);
-    pass->tile_rows = 16 * pass->tile_pitch <= LFV_MAX_SHARED / 2 ? 16 : 4;
-    pass->mid_rows = LFV_ALIGN(LFV_ALIGN(e.h, 4) + k->column.count - 1, pass->tile_rows);
+    scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%d", type);
+    scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%d", type);
+    FOR_EACH_PLANE (task, p) {
+        const LFVKernel *k = &kernel[p];
+        LFVPassPlane *pass = &scale->pass[p];
+        LFVExtent e = lfv_task_extent(task, p);
+        size_t tap = lfv_tap_size(k->precision);
+
+        pass->row = upload_taps(task, &k->row, k->row.tap, k->row.count * tap);
+        pass->column = upload_taps(task, &k->column, k->column.tap, k->column.count * tap);
+        pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, 32);
+        pass->tile_pitch = LFV_ALIGN(LFV_DIRECT_W * bytes + k->row.count * e.pixel + 16, 16);
+        pass->tile_rows = 16 * pass->tile_pitch <= LFV_MAX_SHARED / 2 ? 16 : 4;
+        pass->mid_rows = LFV_ALIGN(LFV_ALIGN(e.h, 4) + k->column.count - 1, pass->tile_rows);
+    }
+    scale->geometry = (Geometry){
+        .rows_w = LFV_DIRECT_W,
+        .columns_w = LFV_DIRECT_COLUMNS_W,
+        .columns_h = LFV_DIRECT_COLUMNS_H,
+        .mid_sample = 4,
+    };
 }
 
 /* Returns the bytes of mid. */
 static size_t lay_out_mid(const LFVTask *task, Scale *scale)
 {
-    size_t size = 0, sample = scale->route == ROUTE_BANDED ? scale->digits : 4;
+    size_t size = 0;
 
     FOR_EACH_PLANE (task, p) {
         LFVPassPlane *pass = &scale->pass[p];
 
         pass->mid = size;
         pass->mid_pitch = LFV_MIN(pass->mid_pitch, scale->strip);
-        size += sample * pass->mid_pitch * pass->mid_rows;
+        size += (size_t)scale->geometry.mid_sample * pass->mid_pitch * pass->mid_rows;
     }
     return size;
 }
@@ -167,30 +211,18 @@ static size_t choose_strip(const LFVTask *task, Scale *scale)
     return size;
 }
 
-static size_t prepare_passes(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+/* Returns the bytes of mid. */
+static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVKernel *kernel)
 {
-    int banded = scale->route == ROUTE_BANDED;
-    int type = kernel->precision == LFV_PRECISION_DOUBLE ? 8 : task->fmt.bytes;
-
-    if (banded) {
-        scale->kernel =
-            lfv_cuda_kernel(task, lfv_module_banded, "banded_rows_%d_%d", type, scale->digits);
-        scale->columns =
-            lfv_cuda_kernel(task, lfv_module_banded, "banded_columns_%d_%d", type, scale->digits);
-    } else {
-        scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%d", type);
-        scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%d", type);
+    choose_route(task, scale, kernel);
+    if (scale->route == ROUTE_BLUR) {
+        prepare_blur(task, scale, kernel);
+        return 0;
     }
-    FOR_EACH_PLANE (task, p) {
-        LFVPassPlane *pass = &scale->pass[p];
-
-        pass->row = pass_taps(&kernel[p].row);
-        pass->column = pass_taps(&kernel[p].column);
-        if (banded)
-            prepare_banded(task, pass, &kernel[p], p, scale->digits);
-        else
-            prepare_direct(task, pass, &kernel[p], p);
-    }
+    if (scale->route == ROUTE_BANDED)
+        prepare_banded(task, scale, kernel);
+    else
+        prepare_direct(task, scale, kernel);
     return choose_strip(task, scale);
 }
 
@@ -201,13 +233,8 @@ static void prepare(LFVTask *task, void *state)
     size_t largest = 0;
 
     for (int i = 0; i < plan->nb_scales; i++) {
-        size_t size = 0;
+        size_t size = prepare_scale(task, &s->scale[i], plan->kernel[i]);
 
-        choose_route(task, &s->scale[i], plan->kernel[i]);
-        if (s->scale[i].route == ROUTE_BLUR)
-            prepare_blur(task, &s->scale[i], plan->kernel[i]);
-        else
-            size = prepare_passes(task, &s->scale[i], plan->kernel[i]);
         largest = LFV_MAX(largest, size);
     }
     s->mid = lfv_cuda_alloc(task, largest);
@@ -259,9 +286,8 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
                          const LFVImage *src)
 {
     const LFVConvolvePlan *plan = task->plan;
-    int banded = scale->route == ROUTE_BANDED, bytes = task->fmt.bytes;
-    int rows_w = banded ? LFV_BANDED_W : LFV_DIRECT_W, widest = 0;
-    int columns_w = banded ? LFV_BANDED_COLUMNS_W : LFV_DIRECT_COLUMNS_W;
+    const Geometry *g = &scale->geometry;
+    int bytes = task->fmt.bytes, widest = 0;
     LFVPassArgs first = { 0 }, second = { 0 };
     LFVStack rows = lfv_stack_begin(task, &first.frame, plan->border, LFV_PASS_THREADS);
     LFVStack columns = lfv_stack_begin(task, &second.frame, plan->border, LFV_PASS_THREADS);
@@ -269,23 +295,18 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
         LFVPassPlane pass = scale->pass[p];
-        int slot = lfv_stack_add_rows(&rows, &plane, bytes * rows_w, pass.tile_rows, pass.mid_rows);
+        int slot =
+            lfv_stack_add_rows(&rows, &plane, bytes * g->rows_w, pass.tile_rows, pass.mid_rows);
 
-        lfv_stack_add(&columns, &plane, bytes * columns_w,
-                      banded ? LFV_BANDED_COLUMNS_H : LFV_DIRECT_COLUMNS_H);
+        lfv_stack_add(&columns, &plane, bytes * g->columns_w, g->columns_h);
         rows.grid.shared = LFV_MAX(rows.grid.shared, pass.tile_pitch * pass.tile_rows);
-        if (banded) {
-            int groups = LFV_BANDED_GROUPS(LFV_MIN(pass.column.chunks, LFV_BANDED_SEGMENT));
-
-            columns.grid.shared =
-                LFV_MAX(columns.grid.shared, 2 * groups * scale->digits * LFV_BANDED_CELL);
-        }
         widest = LFV_MAX(widest, plane.x1 / bytes);
         pass.mid += s->mid;
         first.pass[slot] = second.pass[slot] = pass;
     }
-    rows.grid.w = LFV_MIN(rows.grid.w, scale->strip / rows_w);
-    columns.grid.w = LFV_MIN(columns.grid.w, scale->strip / columns_w);
+    rows.grid.w = LFV_MIN(rows.grid.w, scale->strip / g->rows_w);
+    columns.grid.w = LFV_MIN(columns.grid.w, scale->strip / g->columns_w);
+    columns.grid.shared = g->columns_shared;
     for (int x = 0; x < widest; x += scale->strip) {
         first.strip = second.strip = x;
         lfv_cuda_launch(task, scale->kernel, rows.grid, &first);
