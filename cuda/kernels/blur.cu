@@ -114,22 +114,41 @@ DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, const Taps<N> &ta
             filter_columns<BYTES>(out[i / 2][i % 2], mid + oldest, i / 2, i % 2, taps, depth,
                                   f.shift);
         if constexpr (LFV_BLUR_STAGED(BYTES, N)) {
-            /* Four samples to a word, in rows g and g + 8 of each tile. */
             UNROLL
             for (int i = 0; i < 4; i++) {
-                const u32(*v)[4] = out[i / 2];
-                const int h = 2 * (i % 2);
+                const int row = 16 * oldest + 8 * (i % 2) + (lane_index() >> 2);
+                const int column = 32 * warp_index() + 16 * (i / 2) + 4 * (lane_index() & 3);
 
-                shared<u32>(STAGE +
-                            (16 * oldest + 4 * h + (lane_index() >> 2)) * LFV_BLUR_STAGE_PITCH +
-                            32 * warp_index() + 16 * (i / 2) + 4 * (lane_index() & 3)) =
-                    permute(permute(v[0][h], v[0][h + 1], 0x73),
-                            permute(v[1][h], v[1][h + 1], 0x73), 0x5410);
+                shared<Words<1>>(STAGE + row * LFV_BLUR_STAGE_PITCH + column) =
+                    pack_results<1>(out[i / 2], i % 2);
             }
         } else {
             store_results<BYTES>(p, x, y + 16 * oldest, out);
         }
     }
+}
+
+/*
+ * await_turn() and load_tile() for a tile of W bytes and H rows that lies in whole chunks of the
+ * picture. With its size known, next to nothing stands between the turn and the first load.
+ */
+template <int W, int H>
+DEV void await_inner_tile(const Plane &p, const Tile &t)
+{
+    const int STEP = LFV_BLUR_THREADS / (W / 16);
+    const int row = (u32)thread_index() / (W / 16), x = 16 * thread_index() - row * W;
+    const u32 to = shared_address(row * t.pitch + x);
+    u64 from = src_at(p, t.x + x, t.y + row);
+
+    await_turn();
+    if (row < STEP) {
+        UNROLL
+        for (int i = 0; i < H; i += STEP, from += (int64_t)STEP * p.src_pitch)
+            if (i + STEP <= H || i + row < H)
+                copy_chunk(to + i * t.pitch, from);
+    }
+    await_copies();
+    barrier();
 }
 
 template <int BYTES, int N>
@@ -149,7 +168,7 @@ DEV void blur(const LFVBlurArgs &a)
                         LFV_MAX(x, p.x0) - reach, LFV_MIN(x + W, p.x1) + reach };
 
     if (is_whole(p, tile.x, SPAN) && tile.y >= 0 && tile.y + ROWS <= p.h) {
-        await_inner_tile<LFV_BLUR_THREADS, SPAN, ROWS>(p, tile);
+        await_inner_tile<SPAN, ROWS>(p, tile);
     } else {
         await_turn();
         if (x >= p.x1)

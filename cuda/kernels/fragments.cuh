@@ -56,9 +56,23 @@ DEV void gather_bytes(u32 &first, u32 &second, u32 a, u32 b, u32 c, u32 d, int l
 }
 
 /*
- * Stores 32x16 results of a column pass, as [tile][set][register].
+ * A lane's four samples of the upper or lower half of a tile, from results as [set][register].
  * A byte is taken from the top of its word, and a 16-bit sample from the bottom.
  */
+template <int BYTES>
+DEV Words<BYTES> pack_results(const u32 (*v)[4], int half)
+{
+    const int pick = BYTES == 1 ? 0x73 : 0x5410;
+    const u32 left = permute(v[0][2 * half], v[0][2 * half + 1], pick);
+    const u32 right = permute(v[1][2 * half], v[1][2 * half + 1], pick);
+
+    if constexpr (BYTES == 1)
+        return { { permute(left, right, 0x5410) } };
+    else
+        return { { left, right } };
+}
+
+/* Stores 32x16 results of a column pass, as [tile][set][register]. */
 template <int BYTES>
 DEV void store_results(const Plane &p, int x, int y, u32 (*v)[2][4])
 {
@@ -66,24 +80,20 @@ DEV void store_results(const Plane &p, int x, int y, u32 (*v)[2][4])
 
     UNROLL
     for (int half = 0; half < 2; half++) {
-        const int row = y + (lane_index() >> 2) + 8 * half, pick = BYTES == 1 ? 0x73 : 0x5410;
-        Words<2> w[2];
+        const int row = y + (lane_index() >> 2) + 8 * half;
+        const Words<BYTES> left = pack_results<BYTES>(v[0], half);
+        const Words<BYTES> right = pack_results<BYTES>(v[1], half);
 
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            w[i / 2].v[i % 2] =
-                permute(v[i / 2][i % 2][2 * half], v[i / 2][i % 2][2 * half + 1], pick);
         if constexpr (BYTES == 1) {
             /* Neighbours trade a word, so that four lanes fill a sector of 32 bytes. */
-            u32 a = permute(w[0].v[0], w[0].v[1], 0x5410),
-                b = permute(w[1].v[0], w[1].v[1], 0x5410);
-            u32 got = from_lane(t & 1 ? a : b, thread_index() ^ 1);
+            const u32 a = left.v[0], b = right.v[0];
+            const u32 got = from_lane(t & 1 ? a : b, thread_index() ^ 1);
 
             store_pixels<2>(p, x + 4 * t + 12 * (t & 1), row,
                             { { t & 1 ? got : a, t & 1 ? b : got } });
         } else {
-            store_pixels(p, x + 8 * t, row, w[0]);
-            store_pixels(p, x + 8 * t + 32, row, w[1]);
+            store_pixels(p, x + 8 * t, row, left);
+            store_pixels(p, x + 8 * t + 32, row, right);
         }
     }
 }

@@ -142,7 +142,10 @@ DEV void store_pixels(const Plane &p, int x, int y, Words<N> w)
     }
 }
 
-/* Asks L2 for what the picture has of W bytes of H rows. */
+/*
+ * Asks L2 for what the picture has of W bytes of H rows, before the turn. It pays in kernels that
+ * are bound by memory; those that do more for each pixel gain next to nothing.
+ */
 template <int THREADS, int W, int H>
 DEV void prefetch_pixels(const Plane &p, int x, int y)
 {
@@ -279,29 +282,6 @@ DEV void load_tile(const Plane &p, int border, const Tile &t)
         load_edges<THREADS, true>(p, border, t, left, right);
         barrier();
     }
-}
-
-/*
- * await_turn() and load_tile() for a tile of W bytes and H rows that lies in whole chunks of the
- * picture. With its size known, next to nothing stands between the turn and the first load.
- */
-template <int THREADS, int W, int H>
-DEV void await_inner_tile(const Plane &p, const Tile &t)
-{
-    const int STEP = THREADS / (W / 16);
-    const int row = (u32)thread_index() / (W / 16), x = 16 * thread_index() - row * W;
-    const u32 to = shared_address(row * t.pitch + x);
-    u64 from = src_at(p, t.x + x, t.y + row);
-
-    await_turn();
-    if (row < STEP) {
-        UNROLL
-        for (int i = 0; i < H; i += STEP, from += (int64_t)STEP * p.src_pitch)
-            if (i + STEP <= H || i + row < H)
-                copy_chunk(to + i * t.pitch, from);
-    }
-    await_copies();
-    barrier();
 }
 
 #endif /* LFV_CUDA_KERNELS_PLANE_CUH */

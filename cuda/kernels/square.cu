@@ -16,6 +16,7 @@ DEV void square(const LFVKernelFrame &f)
     const int row = LFV_SQUARE_ROWS * (thread_index() >> 4);
     E across[LFV_SQUARE_ROWS + 2][4];
 
+    prefetch_pixels<LFV_SQUARE_THREADS, LFV_SQUARE_W, LFV_SQUARE_H>(p, x, y);
     await_turn();
     if (x >= p.x1)
         return;
