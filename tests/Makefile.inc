@@ -27,6 +27,12 @@ build_tests_read_records_CPPFLAGS = $(ffmpeg_cppflags) -I$(srcdir)
 build_tests_read_records_LDADD = $(build_tests_graphs_LDADD)
 build_tests_read_records_DEPENDENCIES = $(build_tests_graphs_DEPENDENCIES)
 
+check_PROGRAMS += build/tests/released
+build_tests_released_SOURCES = tests/released/reader.c
+build_tests_released_CPPFLAGS = $(ffmpeg_cppflags)
+build_tests_released_LDADD = $(build_tests_graphs_LDADD)
+build_tests_released_DEPENDENCIES = $(build_tests_graphs_DEPENDENCIES)
+
 # All of our C once more, under the sanitizers. Linked first, it takes the place of libavfilter's copy.
 check_LIBRARIES = build/tests/libsanitized.a
 build_tests_libsanitized_a_SOURCES = $(library_c) tests/api/graph.c \
