@@ -13,39 +13,34 @@ system_libs = -lm -ldl -lpthread
 
 # ---- The library: core/ and cuda/
 
-library_c = \
-    core/background.c core/binarize.c core/blobs.c core/centroid.c core/convolve.c \
-    core/convolve_plan.c core/draw.c core/error.c core/exact.c core/gray.c core/image.c \
-    core/match.c core/morphology.c core/morphology_plan.c core/parse.c core/result.c \
-    core/selection.c core/sketch.c core/subtract.c core/taps.c core/task.c core/timing.c \
-    core/tracker.c \
-    cuda/backend.c cuda/blobs.c cuda/centroid.c cuda/convolve.c cuda/device.c cuda/draw.c \
-    cuda/fragments.c cuda/launch.c cuda/map.c cuda/morphology.c cuda/planes.c cuda/program.c \
-    cuda/selection.c cuda/stopwatch.c
-kernels = \
-    cuda/kernels/banded.cu cuda/kernels/blur.cu cuda/kernels/centroid.cu cuda/kernels/chords.cu \
-    cuda/kernels/direct.cu cuda/kernels/draw.cu cuda/kernels/label.cu cuda/kernels/moments.cu \
-    cuda/kernels/otsu.cu cuda/kernels/point.cu cuda/kernels/publish.cu cuda/kernels/rect.cu \
-    cuda/kernels/square.cu cuda/kernels/tally.cu cuda/kernels/tiles.cu cuda/kernels/window.cu
+# Sources are found by their folders, so that a new one needs no line here. Automake cannot do that.
+# $(call objects,FOLDER,PATTERNS) names the objects in build/FOLDER of the sources that match.
+objects = $(patsubst $(srcdir)/%,build/$(1)/%.o,$(basename $(sort $(wildcard $(addprefix $(srcdir)/,$(2))))))
+compile = $(AM_V_CC)$(MKDIR_P) $(@D) && $(COMPILE) -MMD -MP -c -o $@ $<
+
+build/objects/%.o: $(srcdir)/%.c
+	$(compile)
+
+build/kernels/%.o: $(srcdir)/%.cu build/kernels.choice $(srcdir)/build-aux/compile-kernel
+	$(AM_V_GEN)$(srcdir)/build-aux/compile-kernel $(KERNELS) '$(KERNEL_COMPILER)' '$(CUDA_ARCHS)' \
+	    $< $(@:.o=.s) -I$(srcdir) -MMD -MP -MF $(@:.o=.d) -MT $@ $(KERNEL_WERROR) && $(CC) -c -o $@ $(@:.o=.s)
+
+-include $(shell find build/objects build/kernels build/sanitized -name '*.d' 2>/dev/null)
 
 library = build/liblavfi-vision.a
-noinst_LIBRARIES = build/liblavfi-vision.a build/libtools.a
-build_liblavfi_vision_a_SOURCES = $(library_c) $(kernels)
+library_sources = core/*.c cuda/*.c
+kernel_objects = $(call objects,kernels,cuda/*/*.cu)
+library_objects = $(call objects,objects,$(library_sources)) $(kernel_objects)
 
-SUFFIXES = .cu
-.cu.o:
-	$(AM_V_GEN)$(srcdir)/build-aux/compile-kernel $(KERNELS) '$(KERNEL_COMPILER)' '$(CUDA_ARCHS)' \
-	    $< build/kernels/$(*F).s -I$(srcdir) $(KERNEL_WERROR) && $(CC) -c -o $@ build/kernels/$(*F).s
-
-$(kernels:.cu=.o) tools/bench/floor.o: build/kernels.choice $(srcdir)/build-aux/compile-kernel \
-    $(wildcard $(srcdir)/cuda/kernels/*.cuh) \
-    $(addprefix $(srcdir)/,cuda/args.h core/border.h core/common.h core/estimate.h core/gate.h \
-                           core/otsu.h core/stroke.h)
+$(library): $(library_objects) build/library.choice
+	$(AM_V_GEN)rm -f $@ && $(AR) qcs $@ $(library_objects)
 
 # Each of these files changes only when what it records does.
 remember = $(MKDIR_P) build && echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 build/kernels.choice: Makefile
 	@$(call remember,$(KERNELS) $(KERNEL_COMPILER) $(CUDA_ARCHS))
+build/library.choice: FORCE
+	@$(call remember,$(library_objects))
 build/nv.choice: Makefile
 	@$(call remember,$(NV_SOURCE))
 
@@ -57,6 +52,7 @@ build/nv.done: build/nv.choice
 
 # ---- Programs that need no FFmpeg
 
+noinst_LIBRARIES = build/libtools.a
 build_libtools_a_SOURCES = tools/formats.c tools/threads.c tools/workload.c
 tool_libs = build/libtools.a $(library) $(system_libs)
 
@@ -67,9 +63,9 @@ build_bin_cuda_find_fastest_device_LDADD = $(tool_libs)
 dist_man1_MANS = doc/cuda-find-fastest-device.1
 
 check_PROGRAMS = build/bin/bench
-build_bin_bench_SOURCES = tools/bench/cases.c tools/bench/floor.cu tools/bench/latency.c \
-    tools/bench/main.c tools/bench/measure.c tools/bench/npp.c
-build_bin_bench_LDADD = $(NPP_LIBS) $(tool_libs)
+build_bin_bench_SOURCES = tools/bench/cases.c tools/bench/latency.c tools/bench/main.c \
+    tools/bench/measure.c tools/bench/npp.c
+build_bin_bench_LDADD = build/kernels/tools/bench/floor.o $(NPP_LIBS) $(tool_libs)
 tools/bench/npp.o: AM_CPPFLAGS += $(NPP_CPPFLAGS)
 
 bench: $(BUILT_SOURCES)
@@ -113,9 +109,9 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-lean --with-kernels=$(KERNELS) --with-cu
     '--with-ffmpeg=$(FFMPEG_SOURCE)' '--with-nv-codec-headers=$(NV_SOURCE)'
 
 clean-local:
-	rm -rf $(addprefix build/,bin kernels tests releases demo ffmpeg ffmpeg.* *.choice bench.tsv)
+	rm -rf $(addprefix build/,bin objects kernels sanitized tests releases demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
 	rm -rf $(addprefix build/,downloads nv-* nv.done *.log)
 
-.PHONY: bench graft ungraft
+.PHONY: FORCE bench graft ungraft

@@ -6,9 +6,9 @@ ffmpeg_cppflags = $(AM_CPPFLAGS) -isystem $(ffmpeg_tree)
 response_file = @$(ffmpeg_tree).link
 
 check_PROGRAMS += build/tests/harness
-build_tests_harness_SOURCES = tests/harness/convolve.c tests/harness/main.c tests/harness/map.c \
-    tests/harness/measure.c tests/harness/morphology.c tests/harness/picture.c
-build_tests_harness_LDADD = $(tool_libs)
+build_tests_harness_SOURCES =
+build_tests_harness_DEPENDENCIES = $(call objects,objects,tests/harness/*.c) build/libtools.a $(library)
+build_tests_harness_LDADD = $(build_tests_harness_DEPENDENCIES) $(system_libs)
 
 check_PROGRAMS += build/tests/ranking
 build_tests_ranking_SOURCES = tests/ranking.c tools/fastest/report.c
@@ -34,29 +34,17 @@ build_tests_released_LDADD = $(build_tests_graphs_LDADD)
 build_tests_released_DEPENDENCIES = $(build_tests_graphs_DEPENDENCIES)
 
 # All of our C once more, under the sanitizers. Linked first, it takes the place of libavfilter's copy.
-check_LIBRARIES = build/tests/libsanitized.a
-build_tests_libsanitized_a_SOURCES = $(library_c) tests/api/graph.c \
-    libavfilter/lfv_fields.c libavfilter/lfv_formats.c libavfilter/lfv_frames.c \
-    libavfilter/lfv_marks.c libavfilter/lfv_measure.c libavfilter/lfv_record.c \
-    libavfilter/lfv_rows.c libavfilter/lfv_setup.c libavfilter/lfv_stats.c \
-    libavfilter/vf_background_cuda.c libavfilter/vf_binarize_cuda.c libavfilter/vf_blobs_cuda.c \
-    libavfilter/vf_centroid_cuda.c libavfilter/vf_copymarks.c libavfilter/vf_drawmarks_cuda.c \
-    libavfilter/vf_follow_cuda.c libavfilter/vf_gaussian_cuda.c libavfilter/vf_morphology_cuda.c \
-    libavfilter/vf_scalespace_cuda.c libavfilter/vf_separable_cuda.c
-build_tests_libsanitized_a_LIBADD = $(kernels:.cu=.o)
-build_tests_libsanitized_a_CPPFLAGS = $(ffmpeg_cppflags) -isystem $(ffmpeg_tree)/libavfilter
-build_tests_libsanitized_a_CFLAGS = $(AM_CFLAGS) $(sanitize)
+build/sanitized/%.o: $(srcdir)/%.c
+	$(compile) -iquote $(srcdir)/libavfilter -isystem $(ffmpeg_tree) -isystem $(ffmpeg_tree)/libavfilter $(sanitize)
+
+sanitized_sources = $(library_sources) libavfilter/*.c tests/sanitized/*.c tests/api/graph.c tools/formats.c
+sanitized_objects = $(call objects,sanitized,$(sanitized_sources)) $(kernel_objects)
 
 check_PROGRAMS += build/tests/sanitized
-build_tests_sanitized_SOURCES = tests/sanitized/faults.c tests/sanitized/fuzz.c \
-    tests/sanitized/main.c tests/sanitized/matching.c tests/sanitized/memory.c \
-    tools/formats.c
-build_tests_sanitized_CPPFLAGS = $(ffmpeg_cppflags)
-build_tests_sanitized_CFLAGS = $(AM_CFLAGS) $(sanitize)
-build_tests_sanitized_LINK = $(CC) $(sanitize) $(LDFLAGS) -o $@ \
-    -Wl,--whole-archive build/tests/libsanitized.a -Wl,--no-whole-archive
-build_tests_sanitized_DEPENDENCIES = build/tests/libsanitized.a $(build_tests_graphs_DEPENDENCIES)
-build_tests_sanitized_LDADD = $(build_tests_graphs_LDADD)
+build_tests_sanitized_SOURCES =
+build_tests_sanitized_LDFLAGS = $(sanitize)
+build_tests_sanitized_DEPENDENCIES = $(sanitized_objects) $(build_tests_graphs_DEPENDENCIES)
+build_tests_sanitized_LDADD = $(sanitized_objects) $(build_tests_graphs_LDADD)
 
 check_DATA = build/tests/stand-in/libcuda.so.1
 build/tests/stand-in/libcuda.so.1: $(srcdir)/tests/stand-in/driver.c $(srcdir)/tests/stand-in/stand-in.h
@@ -64,7 +52,7 @@ build/tests/stand-in/libcuda.so.1: $(srcdir)/tests/stand-in/driver.c $(srcdir)/t
 	    $(srcdir)/tests/stand-in/unused-calls $(nv_headers)/ffnvcodec/dynlink_loader.h >$(@D)/unused.c && \
 	    $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $< $(@D)/unused.c -lpthread
 
-test-programs: $(check_LIBRARIES) $(check_PROGRAMS) $(check_DATA)
+test-programs: $(check_PROGRAMS) $(check_DATA)
 
 check-local:
 	$(srcdir)/tests/run
