@@ -11,7 +11,7 @@ AM_CFLAGS = -std=gnu17 -fPIC -ffp-contract=off $(NO_JAM) -Wall -Wextra -Wno-unus
 
 system_libs = -lm -ldl -lpthread
 
-# ---- The library: core/ and cuda/
+# ---- The library: vision/ and cuda/
 
 # Sources are found by their folders, so that a new one needs no line here. Automake cannot do that.
 # $(call objects,FOLDER,PATTERNS) names the objects in build/FOLDER of the sources that match.
@@ -28,7 +28,7 @@ build/kernels/%.o: $(srcdir)/%.cu build/kernels.choice $(srcdir)/build-aux/compi
 -include $(shell find build/objects build/kernels build/sanitized -name '*.d' 2>/dev/null)
 
 library = build/liblavfi-vision.a
-library_sources = core/*.c cuda/*.c
+library_sources = vision/*/*.c cuda/*.c
 kernel_objects = $(call objects,kernels,cuda/*/*.cu)
 library_objects = $(call objects,objects,$(library_sources)) $(kernel_objects)
 
@@ -98,8 +98,8 @@ include tests/Makefile.inc
 
 # ---- Housekeeping
 
-EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy core cuda doc \
-    fate/ref fate/tests.mak libavfilter tests tools \
+EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy cuda doc \
+    fate/ref fate/tests.mak libavfilter tests tools vision \
     $(addprefix build-aux/,build-ffmpeg check-releases compile-kernel fetch graft install-ffmpeg \
                            lean-flags lint mend-ffmpeg packages)
 dist-hook:

@@ -1,16 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 AC_PREREQ([2.69])
 AC_INIT([lavfi-vision], [1.0])
-AC_CONFIG_SRCDIR([core/task.c])
+AC_CONFIG_SRCDIR([vision/base/task.c])
 AC_CONFIG_AUX_DIR([build-aux/automake])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
-
-dnl Autoconf sweeps up core dumps with "rm -f core", and would complain each time about our folder.
-rm () {
-  for arg; do shift; test "$arg" = core || set -- "$@" "$arg"; done
-  command rm "$@"
-}
 
 dnl The software twins rely on the vectoriser, which older compilers run only at -O3.
 : "${CFLAGS=-O3 -g}"

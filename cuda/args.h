@@ -8,8 +8,8 @@
 #ifndef LFV_CUDA_ARGS_H
 #define LFV_CUDA_ARGS_H
 
-#include "core/common.h"
-#include "core/stroke.h"
+#include "vision/base/common.h"
+#include "vision/draw/stroke.h"
 
 /**
  * One plane of a source and a destination. Rows start on a multiple of 16 bytes, up to 15 bytes

@@ -6,13 +6,13 @@
 
 #include <errno.h>
 
-#include "core/background.h"
-#include "core/binarize.h"
-#include "core/blobs.h"
-#include "core/centroid.h"
-#include "core/convolve.h"
-#include "core/draw.h"
-#include "core/morphology.h"
+#include "vision/background/background.h"
+#include "vision/binarize/binarize.h"
+#include "vision/blobs/blobs.h"
+#include "vision/centroid/centroid.h"
+#include "vision/convolve/convolve.h"
+#include "vision/draw/draw.h"
+#include "vision/morphology/morphology.h"
 #include "planes.h"
 #include "stopwatch.h"
 

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "core/blobs.h"
+#include "vision/blobs/blobs.h"
 #include "measure.h"
 
 #define RANK_BLOCKS 264

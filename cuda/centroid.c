@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/centroid.h"
+#include "vision/centroid/centroid.h"
 #include "measure.h"
 
 typedef struct State {

@@ -7,7 +7,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/convolve.h"
+#include "vision/convolve/convolve.h"
 #include "fragments.h"
 #include "planes.h"
 

@@ -8,7 +8,7 @@
 #ifndef LFV_CUDA_DEVICE_H
 #define LFV_CUDA_DEVICE_H
 
-#include "core/task.h"
+#include "vision/base/task.h"
 
 typedef struct LFVDevice LFVDevice;
 

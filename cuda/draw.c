@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "core/draw.h"
+#include "vision/draw/draw.h"
 #include "planes.h"
 
 static void prepare(LFVTask *task, void *state)

@@ -9,7 +9,7 @@
 
 #include <ffnvcodec/dynlink_cuda.h>
 
-#include "core/error.h"
+#include "vision/base/error.h"
 
 /* The loader reports through our messages, and never prints. */
 #define FFNV_LOG_FUNC(err, format, ...)       lfv_fail(err, 0, format, __VA_ARGS__)

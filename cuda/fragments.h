@@ -7,7 +7,7 @@
 #ifndef LFV_CUDA_FRAGMENTS_H
 #define LFV_CUDA_FRAGMENTS_H
 
-#include "core/taps.h"
+#include "vision/convolve/taps.h"
 
 #define LFV_FRAGMENT_BYTES 512
 

@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/background.h"
-#include "core/binarize.h"
+#include "vision/background/background.h"
+#include "vision/binarize/binarize.h"
 #include "selection.h"
 
 #define COLOUR_PLANES 7

@@ -7,7 +7,7 @@
 #ifndef LFV_CUDA_MEASURE_H
 #define LFV_CUDA_MEASURE_H
 
-#include "core/result.h"
+#include "vision/base/result.h"
 #include "selection.h"
 
 typedef struct LFVMailbox {

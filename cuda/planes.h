@@ -7,7 +7,7 @@
 #ifndef LFV_CUDA_PLANES_H
 #define LFV_CUDA_PLANES_H
 
-#include "core/subtract.h"
+#include "vision/subtract/subtract.h"
 #include "launch.h"
 
 /* A picture may start this far into a chunk, so what is sized by its width has this to spare. */

@@ -7,7 +7,7 @@
 #ifndef LFV_CUDA_PROGRAM_H
 #define LFV_CUDA_PROGRAM_H
 
-#include "core/morphology.h"
+#include "vision/morphology/morphology.h"
 #include "launch.h"
 
 /** Returns the program in device memory, for pixels of this many bytes. */

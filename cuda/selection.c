@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#include "core/gray.h"
-#include "core/otsu.h"
+#include "vision/base/gray.h"
+#include "vision/threshold/otsu.h"
 #include "selection.h"
 
 #define HISTOGRAM_BLOCKS 528 /* enough to fill a large GPU */

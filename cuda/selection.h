@@ -7,7 +7,7 @@
 #ifndef LFV_CUDA_SELECTION_H
 #define LFV_CUDA_SELECTION_H
 
-#include "core/selection.h"
+#include "vision/threshold/selection.h"
 #include "planes.h"
 
 typedef struct LFVCudaSelection {

@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/timing.h"
+#include "vision/base/timing.h"
 #include "launch.h"
 #include "stopwatch.h"
 

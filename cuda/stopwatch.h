@@ -7,7 +7,7 @@
 #ifndef LFV_CUDA_STOPWATCH_H
 #define LFV_CUDA_STOPWATCH_H
 
-#include "core/task.h"
+#include "vision/base/task.h"
 
 void lfv_stopwatch_prepare(LFVTask *task);
 void lfv_stopwatch_start(LFVTask *task);

@@ -8,7 +8,7 @@
 #ifndef LFV_FILTER_FIELDS_H
 #define LFV_FILTER_FIELDS_H
 
-#include "core/result.h"
+#include "vision/base/result.h"
 
 #define LFV_MAX_FIELDS 15
 

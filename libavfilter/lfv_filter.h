@@ -11,8 +11,8 @@
 #include "libavutil/internal.h"
 #include "libavutil/opt.h"
 
-#include "core/border.h"
-#include "core/task.h"
+#include "vision/base/border.h"
+#include "vision/base/task.h"
 #include "lfv_compat.h"
 #include "lfv_formats.h"
 

@@ -9,7 +9,7 @@
 
 #include "libavutil/pixfmt.h"
 
-#include "core/image.h"
+#include "vision/base/image.h"
 #include "avfilter.h"
 
 /**

@@ -9,7 +9,7 @@
 
 #include "libavutil/frame.h"
 
-#include "core/result.h"
+#include "vision/base/result.h"
 
 /** Replaces the record and the metadata of the result's kind. */
 int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result);

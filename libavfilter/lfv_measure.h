@@ -7,7 +7,7 @@
 #ifndef LFV_FILTER_MEASURE_H
 #define LFV_FILTER_MEASURE_H
 
-#include "core/selection.h"
+#include "vision/threshold/selection.h"
 #include "lfv_filter.h"
 #include "lfv_rows.h"
 #include "lfv_stats.h"

@@ -9,7 +9,7 @@
 
 #include "libavutil/frame.h"
 
-#include "core/result.h"
+#include "vision/base/result.h"
 
 /** Replaces the frame's record of this kind. Of too many objects, it keeps the largest. */
 int ff_lfv_record_write(AVFrame *frame, const LFVResult *result);

@@ -9,7 +9,7 @@
 
 #include "libavutil/bprint.h"
 
-#include "core/result.h"
+#include "vision/base/result.h"
 
 enum LFVStatsFormat {
     LFV_STATS_CSV,

@@ -8,7 +8,7 @@
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 
-#include "core/timing.h"
+#include "vision/base/timing.h"
 #include "cuda/device.h"
 #include "lfv_filter.h"
 

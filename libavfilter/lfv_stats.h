@@ -10,7 +10,7 @@
 
 #include "libavutil/bprint.h"
 
-#include "core/tracker.h"
+#include "vision/track/tracker.h"
 
 /** What goes on from one frame to the next. */
 typedef struct LFVSeries {

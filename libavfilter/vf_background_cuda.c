@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/background.h"
+#include "vision/background/background.h"
 #include "lfv_filter.h"
 
 typedef struct BackgroundContext {

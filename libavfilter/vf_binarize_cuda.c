@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/binarize.h"
+#include "vision/binarize/binarize.h"
 #include "lfv_filter.h"
 
 typedef struct BinarizeContext {

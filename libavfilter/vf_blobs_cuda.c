@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/blobs.h"
+#include "vision/blobs/blobs.h"
 #include "lfv_measure.h"
 
 typedef struct BlobsContext {

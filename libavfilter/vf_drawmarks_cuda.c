@@ -8,8 +8,8 @@
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 
-#include "core/draw.h"
-#include "core/sketch.h"
+#include "vision/draw/draw.h"
+#include "vision/draw/sketch.h"
 #include "lfv_filter.h"
 #include "lfv_record.h"
 

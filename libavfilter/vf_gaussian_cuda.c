@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/convolve.h"
+#include "vision/convolve/convolve.h"
 #include "lfv_filter.h"
 
 typedef struct GaussianContext {

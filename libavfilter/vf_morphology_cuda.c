@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/morphology.h"
+#include "vision/morphology/morphology.h"
 #include "lfv_filter.h"
 
 typedef struct MorphologyContext {

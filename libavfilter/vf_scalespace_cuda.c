@@ -6,7 +6,7 @@
 
 #include "libavutil/avstring.h"
 
-#include "core/convolve.h"
+#include "vision/convolve/convolve.h"
 #include "lfv_filter.h"
 
 typedef struct ScalespaceContext {

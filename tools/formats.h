@@ -7,7 +7,7 @@
 #ifndef LFV_TOOLS_FORMATS_H
 #define LFV_TOOLS_FORMATS_H
 
-#include "core/image.h"
+#include "vision/base/image.h"
 
 typedef struct LFVNamedFormat {
     const char *name;

@@ -7,7 +7,7 @@
 #ifndef LFV_TOOLS_THREADS_H
 #define LFV_TOOLS_THREADS_H
 
-#include "core/task.h"
+#include "vision/base/task.h"
 
 /** One thread for each processor. */
 LFVThreads lfv_all_processors(void);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/result.h"
+#include "vision/base/result.h"
 #include "random.h"
 #include "workload.h"
 

@@ -6,7 +6,7 @@
 
 #include "plane.cuh"
 
-/* A sum in the arithmetic of core/taps.h. Values travel as 32-bit words. */
+/* A sum in the arithmetic of vision/convolve/taps.h. Values travel as 32-bit words. */
 struct IntegerSum {
     typedef int32_t Tap;
     int64_t sum;

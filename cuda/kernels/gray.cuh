@@ -7,7 +7,7 @@
 #ifndef LFV_CUDA_KERNELS_GRAY_CUH
 #define LFV_CUDA_KERNELS_GRAY_CUH
 
-#include "core/gate.h"
+#include "vision/threshold/threshold.h"
 #include "plane.cuh"
 
 DEV LFVGate frame_gate(const LFVKernelGray &g)

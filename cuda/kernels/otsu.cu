@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/otsu.h"
+#include "vision/threshold/otsu.h"
 #include "prefix.cuh"
 #include "scan.cuh"
 

@@ -8,7 +8,7 @@
 #ifndef LFV_CUDA_KERNELS_PLANE_CUH
 #define LFV_CUDA_KERNELS_PLANE_CUH
 
-#include "core/border.h"
+#include "vision/base/border.h"
 #include "ptx.cuh"
 
 typedef LFVKernelPlane Plane;

@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/estimate.h"
+#include "vision/background/estimate.h"
 #include "gray.cuh"
 
 /* A thread's place: one chunk of LFV_POINT_ROWS rows, which lie STEP apart. */

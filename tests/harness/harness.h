@@ -7,14 +7,14 @@
 #ifndef LFV_TESTS_HARNESS_HARNESS_H
 #define LFV_TESTS_HARNESS_HARNESS_H
 
-#include "core/background.h"
-#include "core/binarize.h"
-#include "core/blobs.h"
-#include "core/border.h"
-#include "core/centroid.h"
-#include "core/convolve.h"
-#include "core/draw.h"
-#include "core/morphology.h"
+#include "vision/background/background.h"
+#include "vision/binarize/binarize.h"
+#include "vision/blobs/blobs.h"
+#include "vision/base/border.h"
+#include "vision/centroid/centroid.h"
+#include "vision/convolve/convolve.h"
+#include "vision/draw/draw.h"
+#include "vision/morphology/morphology.h"
 #include "tests/check.h"
 #include "tools/random.h"
 

@@ -10,7 +10,7 @@
 #include <libavutil/mem.h>
 #include <libavutil/opt.h>
 
-#include "core/parse.h"
+#include "vision/base/parse.h"
 #include "tests.h"
 #include "tools/random.h"
 

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#include "core/match.h"
-#include "core/tracker.h"
+#include "vision/track/hungarian.h"
+#include "vision/track/tracker.h"
 #include "tests.h"
 #include "tools/random.h"
 

@@ -4,11 +4,11 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "core/background.h"
-#include "core/binarize.h"
-#include "core/blobs.h"
-#include "core/convolve.h"
-#include "core/morphology.h"
+#include "vision/background/background.h"
+#include "vision/binarize/binarize.h"
+#include "vision/blobs/blobs.h"
+#include "vision/convolve/convolve.h"
+#include "vision/morphology/morphology.h"
 #include "cuda/device.h"
 #include "tests.h"
 #include "tools/formats.h"

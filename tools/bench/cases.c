@@ -5,13 +5,13 @@
  */
 
 #include "bench.h"
-#include "core/background.h"
-#include "core/binarize.h"
-#include "core/blobs.h"
-#include "core/border.h"
-#include "core/centroid.h"
-#include "core/convolve.h"
-#include "core/morphology.h"
+#include "vision/background/background.h"
+#include "vision/binarize/binarize.h"
+#include "vision/blobs/blobs.h"
+#include "vision/base/border.h"
+#include "vision/centroid/centroid.h"
+#include "vision/convolve/convolve.h"
+#include "vision/morphology/morphology.h"
 
 // clang-format off
 #define GAUSSIAN(s, b)   { &lfv_op_gaussian, &(LFVGaussianParams){ s, -1, 0, -1, b, 15 } }

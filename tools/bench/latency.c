@@ -5,7 +5,7 @@
  */
 
 #include "bench.h"
-#include "core/timing.h"
+#include "vision/base/timing.h"
 #include "tools/formats.h"
 
 #define STREAMS 6

@@ -16,11 +16,11 @@ double bench_npp(LFVWorkload *work, const BenchCase *c)
 #include <math.h>
 #include <npp.h>
 
-#include "core/binarize.h"
-#include "core/blobs.h"
-#include "core/centroid.h"
-#include "core/convolve.h"
-#include "core/morphology.h"
+#include "vision/binarize/binarize.h"
+#include "vision/blobs/blobs.h"
+#include "vision/centroid/centroid.h"
+#include "vision/convolve/convolve.h"
+#include "vision/morphology/morphology.h"
 
 #define SCRATCH_BYTES (256 << 20)
 

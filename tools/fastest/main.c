@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/parse.h"
+#include "vision/base/parse.h"
 #include "fastest.h"
 #include "tools/formats.h"
 #include "tools/threads.h"

@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-#include "core/border.h"
-#include "core/centroid.h"
-#include "core/convolve.h"
-#include "core/morphology.h"
-#include "core/timing.h"
+#include "vision/base/border.h"
+#include "vision/centroid/centroid.h"
+#include "vision/convolve/convolve.h"
+#include "vision/morphology/morphology.h"
+#include "vision/base/timing.h"
 #include "fastest.h"
 #include "tools/workload.h"
 

@@ -1,0 +1,66 @@
+/*
+ * The difference from a running estimate of the background.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <math.h>
+
+#include "background.h"
+#include "estimate.h"
+#include "vision/base/gray.h"
+
+static int plan_background(LFVTask *task, const void *arg)
+{
+    const LFVBackgroundParams *par = arg;
+    LFVBackgroundPlan *plan = task->plan;
+
+    plan->rate = (int32_t)lrint(ldexp(par->rate, LFV_RATE_BITS));
+    return 0;
+}
+
+static int prepare_background(LFVTask *task)
+{
+    LFVBackgroundPlan *plan = task->plan;
+
+    plan->estimate = lfv_task_alloc(task, task->h, task->w * sizeof(uint32_t));
+    plan->lines = lfv_task_alloc(task, task->threads.count, task->w * sizeof(uint32_t));
+    return 0;
+}
+
+LFV_VECTORISED static void step_row(uint32_t *restrict gray, uint32_t *restrict estimate, int n,
+                                    int depth, int32_t rate, int first)
+{
+    for (int x = 0; x < n; x++)
+        gray[x] = lfv_estimate_step(&estimate[x], gray[x], depth, rate, first);
+}
+
+static void step_rows(LFVTask *task, const void *arg, int index, int count)
+{
+    const LFVBackgroundPlan *plan = task->plan;
+    const LFVJob *job = arg;
+    uint32_t *gray = plan->lines + index * task->w;
+    int end = lfv_slice_start(task->h, index + 1, count);
+
+    for (int y = lfv_slice_start(task->h, index, count); y < end; y++) {
+        lfv_read_gray(&task->fmt, gray, &job->src, 0, y, task->w);
+        step_row(gray, plan->estimate + y * task->w, task->w, task->fmt.depth, plan->rate,
+                 !plan->started);
+        lfv_write_gray(&task->fmt, &job->dst[0], &job->src, y, gray);
+    }
+}
+
+static void run_background(LFVTask *task, const LFVJob *job)
+{
+    lfv_task_slices(task, step_rows, job);
+    ((LFVBackgroundPlan *)task->plan)->started = 1;
+}
+
+const LFVOp lfv_op_background = {
+    .name = "background",
+    .plan_size = sizeof(LFVBackgroundPlan),
+    .plan = plan_background,
+    .replans_in_place = 1,
+    .prepare = prepare_background,
+    .run = run_background,
+};

@@ -1,0 +1,33 @@
+/*
+ * One step of the running background estimate, for both processors.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_BACKGROUND_ESTIMATE_H
+#define LFV_VISION_BACKGROUND_ESTIMATE_H
+
+#include "vision/base/common.h"
+
+#define LFV_RATE_BITS 30
+
+/**
+ * Returns a pixel's distance from its estimate, and then moves the estimate towards it.
+ * @param estimate a level in the top depth bits, and its fraction below
+ * @param rate     in units of 2^-LFV_RATE_BITS
+ */
+LFV_INLINE uint32_t lfv_estimate_step(uint32_t *estimate, uint32_t gray, int depth, int32_t rate,
+                                      int first)
+{
+    const int fraction = 32 - depth;
+    uint32_t target = gray << fraction, old = first ? target : *estimate;
+    uint32_t distance = target > old ? target - old : old - target;
+    uint32_t step =
+        (uint32_t)(((uint64_t)distance * (uint32_t)rate + (1u << (LFV_RATE_BITS - 1))) >>
+                   LFV_RATE_BITS);
+
+    *estimate = target > old ? old + step : old - step;
+    return (distance + (1u << (fraction - 1))) >> fraction;
+}
+
+#endif /* LFV_VISION_BACKGROUND_ESTIMATE_H */

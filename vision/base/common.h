@@ -1,0 +1,39 @@
+/*
+ * Limits and macros that host code and kernels share.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_BASE_COMMON_H
+#define LFV_VISION_BASE_COMMON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define LFV_MAX_SIDE    16384
+#define LFV_MAX_PLANES  4
+#define LFV_MAX_OUTPUTS 8
+
+#define LFV_MIN(a, b)        ((a) < (b) ? (a) : (b))
+#define LFV_MAX(a, b)        ((a) > (b) ? (a) : (b))
+#define LFV_CLIP(v, lo, hi)  LFV_MIN(LFV_MAX(v, lo), hi)
+#define LFV_DIV_UP(a, b)     (((a) + (b)-1) / (b))
+#define LFV_ALIGN(a, b)      (LFV_DIV_UP(a, b) * (b))
+#define LFV_SHIFT_UP(a, log) (((a) + (1 << (log)) - 1) >> (log))
+#define LFV_COUNT(array)     ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* Marks arithmetic that is written once and compiled for both processors. */
+#if defined(__CUDACC__) || defined(__CUDA__)
+#define LFV_INLINE static inline __attribute__((device, always_inline))
+#else
+#define LFV_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
+/* Marks a loop that is worth compiling again for wider vectors, to be chosen at load time. */
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define LFV_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define LFV_VECTORISED
+#endif
+
+#endif /* LFV_VISION_BASE_COMMON_H */

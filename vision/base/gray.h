@@ -1,0 +1,28 @@
+/*
+ * The gray value of a pixel, for the operations that look at nothing else.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_BASE_GRAY_H
+#define LFV_VISION_BASE_GRAY_H
+
+#include "vision/threshold/threshold.h"
+#include "image.h"
+
+/** What a component of an RGB pixel adds to its gray value, in units of 2^-15. */
+static inline uint32_t lfv_gray_share(int component)
+{
+    static const uint32_t shares[LFV_PAD + 1] = { LFV_GRAY_G, LFV_GRAY_B, LFV_GRAY_R };
+
+    return shares[component];
+}
+
+void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y,
+                   int n);
+
+/** Writes row y of dst as a gray picture: chroma is neutral, and alpha is that of src. */
+void lfv_write_gray(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src, int y,
+                    const uint32_t *gray);
+
+#endif /* LFV_VISION_BASE_GRAY_H */

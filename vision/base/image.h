@@ -1,0 +1,106 @@
+/*
+ * Pixel formats, pictures, and access to their rows.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_BASE_IMAGE_H
+#define LFV_VISION_BASE_IMAGE_H
+
+#include "common.h"
+
+/** The bit of each component in the planes option. */
+enum LFVComponent {
+    LFV_Y,
+    LFV_U,
+    LFV_V,
+    LFV_A,
+    LFV_PAD, ///< carries nothing, and is always copied
+    LFV_G = LFV_Y,
+    LFV_B = LFV_U,
+    LFV_R = LFV_V,
+};
+
+typedef struct LFVLayout {
+    int channels;       ///< samples interleaved in one pixel
+    int log2_w, log2_h; ///< subsampling
+    int component[4];   ///< what each channel holds
+} LFVLayout;
+
+typedef struct LFVFormat {
+    int bytes;   ///< of one sample: 1, 2, or 4 for float
+    int depth;   ///< bits in a level
+    int shift;   ///< unused bits below the level
+    int swapped; ///< samples are not in the host's byte order
+    int rgb;
+    int palette; ///< data[1] holds 256 ARGB words; for measuring only
+    int nb_planes;
+    LFVLayout plane[LFV_MAX_PLANES];
+} LFVFormat;
+
+/** A picture in host or device memory. On the host a pitch may be negative. */
+typedef struct LFVImage {
+    uint8_t *data[LFV_MAX_PLANES];
+    ptrdiff_t pitch[LFV_MAX_PLANES];
+    int w, h;
+} LFVImage;
+
+/** The measures of one plane. */
+typedef struct LFVExtent {
+    int w, h;
+    int pixel;   ///< bytes in a pixel
+    int samples; ///< in a row
+    int bytes;   ///< in a row
+} LFVExtent;
+
+static inline int lfv_is_float(const LFVFormat *fmt)
+{
+    return fmt->bytes == 4;
+}
+
+/** The highest level of an integer format. */
+static inline int lfv_top(const LFVFormat *fmt)
+{
+    return lfv_is_float(fmt) ? 0 : (1 << fmt->depth) - 1;
+}
+
+static inline uint8_t *lfv_row(const LFVImage *image, int plane, int y)
+{
+    return image->data[plane] + y * image->pitch[plane];
+}
+
+LFVExtent lfv_extent(const LFVFormat *fmt, int plane, int w, int h);
+
+/** The level of black in a component: 0, or the middle for chroma. */
+int lfv_black(const LFVFormat *fmt, int component);
+
+/** The channels of a plane, a bit each, whose components are set in planes. */
+unsigned lfv_channels(const LFVFormat *fmt, int plane, unsigned planes);
+
+/** A view of part of an image. Chroma starts at the sample that covers (x, y). */
+LFVImage lfv_window(const LFVFormat *fmt, const LFVImage *image, int x, int y, int w, int h);
+
+/** Lays out planes one after another from base, and returns the bytes that they take. */
+size_t lfv_image_layout(LFVImage *image, const LFVFormat *fmt, int w, int h, uint8_t *base);
+
+void lfv_copy_plane(const LFVFormat *fmt, int plane, const LFVImage *dst, const LFVImage *src);
+
+/** Copies the channels of n pixels that are not set in channels. */
+void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels, uint8_t *dst,
+                             const uint8_t *src, int n);
+
+/** Unpacks n samples into levels. A float is passed as its bits. */
+void lfv_read_levels(const LFVFormat *fmt, uint32_t *levels, const uint8_t *src, int n);
+void lfv_write_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels, int n);
+
+/** Writes one pixel of this many bytes n times. */
+void lfv_repeat_pixel(uint8_t *dst, const void *value, int pixel, int n);
+
+/**
+ * Extends a row of n pixels by left and right pixels on its two sides.
+ * @param fill one pixel, for the constant borders
+ */
+void lfv_extend_row(uint8_t *row, int n, int pixel, int left, int right, int border,
+                    const void *fill);
+
+#endif /* LFV_VISION_BASE_IMAGE_H */

@@ -1,0 +1,52 @@
+/*
+ * What a measurement finds.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_BASE_RESULT_H
+#define LFV_VISION_BASE_RESULT_H
+
+#include "common.h"
+
+/* Second moments pass 2^64 on large 16-bit pictures. */
+__extension__ typedef unsigned __int128 LFVWide;
+
+enum LFVKind {
+    LFV_KIND_CENTROID = 1,
+    LFV_KIND_BLOBS,
+};
+
+typedef struct LFVObject {
+    int64_t id;
+    int32_t x1, y1, x2, y2; ///< inclusive
+    uint64_t area;
+    /* Sums of the weight, and of it times x, y, xx, xy, yy. Two's complement once moved. */
+    uint64_t mass, m10, m01;
+    LFVWide m20, m11, m02;
+    double x, y, angle, major, minor;
+} LFVObject;
+
+typedef struct LFVResult {
+    int kind;
+    int w, h; ///< of the picture
+    int depth;
+    double threshold;
+    int tracked; ///< ids last from frame to frame
+    LFVObject *objects;
+    int nb_objects;   ///< for a centroid, whether it was found
+    int64_t left_out; ///< objects that passed the area limits but are not listed
+
+    /* Of a centroid alone. */
+    uint64_t area; ///< which may be above 0 with nothing found, if nothing weighs anything
+    int peak_x, peak_y;
+    const uint32_t *column_sums, *row_sums; ///< w and h of them, or NULL
+} LFVResult;
+
+/** Works out the position and the axes from the sums. Without mass, it is the box's centre. */
+void lfv_object_finish(LFVObject *object);
+
+/** Adds (dx, dy) to every coordinate. */
+void lfv_object_move(LFVObject *object, int dx, int dy);
+
+#endif /* LFV_VISION_BASE_RESULT_H */

@@ -1,0 +1,125 @@
+/*
+ * An operation, and a task: that operation planned for one format and picture size.
+ * A task runs in C, or on the backend that it was made for.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_BASE_TASK_H
+#define LFV_VISION_BASE_TASK_H
+
+#include "error.h"
+#include "image.h"
+
+typedef struct LFVTask LFVTask;
+
+/** One frame's work. */
+typedef struct LFVJob {
+    LFVImage src;
+    LFVImage dst[LFV_MAX_OUTPUTS];
+    const struct LFVStroke *strokes; ///< for lfv_op_draw
+    int nb_strokes;
+} LFVJob;
+
+typedef struct LFVOp {
+    const char *name;
+    size_t plan_size;
+    int takes_float;
+    /**
+     * Checks the parameters and fills task->plan, which keeps no pointer into them. That each plain
+     * number lies in the range of its option is the caller's to see to.
+     */
+    int (*plan)(LFVTask *task, const void *params);
+    /** Set if plan() alone can change a running task, whose state then survives the change. */
+    int replans_in_place;
+    /** Allocates what the C path needs; optional. */
+    int (*prepare)(LFVTask *task);
+    /** The C path. It allocates nothing and cannot fail. */
+    void (*run)(LFVTask *task, const LFVJob *job);
+} LFVOp;
+
+/** Does slice index of count. */
+typedef void LFVSlice(LFVTask *task, const void *arg, int index, int count);
+
+typedef struct LFVThreads {
+    int count;
+    /** Calls slice count times, in any order or at once. NULL runs them in turn. */
+    void (*execute)(void *opaque, LFVSlice *slice, LFVTask *task, const void *arg, int count);
+    void *opaque;
+} LFVThreads;
+
+/** Where a task runs. Images are in that backend's memory. */
+typedef struct LFVBackend {
+    int (*run)(LFVTask *task, const LFVJob *job);
+    int (*copy)(LFVTask *task, const LFVImage *dst, const LFVImage *src);
+    void (*release)(LFVTask *task);
+} LFVBackend;
+
+/** What a task is made for. */
+typedef struct LFVSetup {
+    LFVFormat fmt;
+    int w, h;
+    LFVThreads threads;
+    struct LFVTiming *timing; ///< collects the time of each run; optional
+} LFVSetup;
+
+struct LFVTask {
+    const LFVOp *op;
+    LFVFormat fmt;
+    int w, h;
+    LFVThreads threads;
+    struct LFVTiming *timing;
+
+    void *plan;
+    int nb_outputs;           ///< pictures written by a run; 0 for a measurement
+    struct LFVResult *result; ///< of the last run of a measurement
+
+    const LFVBackend *backend;
+    void *backend_state;
+    struct LFVBlock *blocks;
+    int out_of_memory;
+    LFVError error; ///< why the last call failed
+};
+
+/** Makes a task that runs in C. */
+int lfv_task_create(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
+                    LFVError *err);
+void lfv_task_free(LFVTask **task);
+
+static inline int lfv_task_run(LFVTask *task, const LFVJob *job)
+{
+    return task->backend->run(task, job);
+}
+
+static inline int lfv_task_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
+{
+    return task->backend->copy(task, dst, src);
+}
+
+/** For backends: plans a task and hands it to prepare(), which must set task->backend. */
+int lfv_task_create_on(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
+                       int (*prepare)(LFVTask *task, const void *arg), const void *arg,
+                       LFVError *err);
+
+/** Zeroed memory that lives as long as the task. NULL also fails the task's creation. */
+void *lfv_task_alloc(LFVTask *task, size_t count, size_t size);
+void lfv_task_alloc_image(LFVTask *task, LFVImage *image);
+
+/** Runs threads.count slices. */
+void lfv_task_slices(LFVTask *task, LFVSlice *slice, const void *arg);
+
+/** The first of n rows that belongs to slice index. */
+static inline int lfv_slice_start(int n, int index, int count)
+{
+    return (int)((int64_t)n * index / count);
+}
+
+static inline LFVExtent lfv_task_extent(const LFVTask *task, int plane)
+{
+    return lfv_extent(&task->fmt, plane, task->w, task->h);
+}
+
+/** Copies the job's source, which may be any window of the task's picture. */
+extern const LFVOp lfv_op_copy;
+
+#endif /* LFV_VISION_BASE_TASK_H */

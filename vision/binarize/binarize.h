@@ -1,0 +1,33 @@
+/*
+ * Thresholding into a black and white picture.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_BINARIZE_BINARIZE_H
+#define LFV_VISION_BINARIZE_BINARIZE_H
+
+#include "vision/threshold/selection.h"
+
+#define LFV_MAX_WINDOW 1023
+
+typedef struct LFVBinarizeParams {
+    const char *threshold;
+    int invert;
+    const char *upper; ///< NULL: no bound
+    int window;        ///< 0: none
+    double offset;     ///< added to the window's mean
+} LFVBinarizeParams;
+
+typedef struct LFVBinarizePlan {
+    LFVSelection sel;
+    int upper;
+    int window;
+    int64_t margin; ///< above the mean means: value * window^2 - the window's sum > margin
+
+    uint32_t *column_sums; ///< the C path's, a row with its border for each slice
+} LFVBinarizePlan;
+
+extern const LFVOp lfv_op_binarize;
+
+#endif /* LFV_VISION_BINARIZE_BINARIZE_H */

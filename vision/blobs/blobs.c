@@ -1,0 +1,238 @@
+/*
+ * Connected components in C: runs of passing pixels, joined under their first run.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+
+#include "blobs.h"
+#include "vision/base/gray.h"
+
+#define DROPPED UINT32_MAX
+
+typedef struct LFVRun {
+    uint16_t x0, x1; ///< [x0, x1)
+    uint32_t parent; ///< never a later run
+    uint32_t value;  ///< of a root: the blob's area, and later its place in the result
+} LFVRun;
+
+typedef struct Pass {
+    const LFVImage *src;
+    LFVGate gate;
+} Pass;
+
+#define FOR_EACH_RUN(plan, y, i)                                        \
+    for (int y = (plan)->sel.y; y < (plan)->sel.y + (plan)->sel.h; y++) \
+        for (uint32_t i = y * (plan)->most_runs, end = i + (plan)->nb_runs[y]; i < end; i++)
+
+static int plan_blobs(LFVTask *task, const void *arg)
+{
+    const LFVBlobsParams *par = arg;
+    LFVBlobsPlan *plan = task->plan;
+
+    if (par->connectivity != 4 && par->connectivity != 8)
+        return lfv_fail(&task->error, EINVAL, "connectivity: %d is not 4 or 8", par->connectivity);
+    if (par->max_area && par->max_area < par->min_area)
+        return lfv_fail(&task->error, EINVAL, "max_area: %d is below min_area, %d", par->max_area,
+                        par->min_area);
+    plan->diagonal = par->connectivity == 8;
+    plan->min_area = par->min_area;
+    plan->max_area = par->max_area ? par->max_area : INT32_MAX;
+    plan->max_blobs = par->max_blobs;
+    plan->result = (LFVResult){
+        .kind = LFV_KIND_BLOBS,
+        .w = task->w,
+        .h = task->h,
+        .depth = task->fmt.depth,
+        .objects = lfv_task_alloc(task, par->max_blobs, sizeof(LFVObject)),
+    };
+    task->result = &plan->result;
+    task->nb_outputs = 0;
+    return lfv_selection_plan(task, &plan->sel, &par->selection);
+}
+
+static int prepare_blobs(LFVTask *task)
+{
+    LFVBlobsPlan *plan = task->plan;
+
+    lfv_selection_prepare(task, &plan->sel);
+    plan->most_runs = LFV_DIV_UP(plan->sel.w, 2);
+    plan->runs = lfv_task_alloc(task, task->h, plan->most_runs * sizeof(LFVRun));
+    plan->nb_runs = lfv_task_alloc(task, task->h, sizeof(int));
+    return 0;
+}
+
+static void find_runs(LFVTask *task, const void *arg, int index, int count)
+{
+    const Pass *pass = arg;
+    const LFVBlobsPlan *plan = task->plan;
+    const LFVSelection *sel = &plan->sel;
+    const int flip = pass->gate.flip, lowest = pass->gate.lowest;
+    int last = sel->y + lfv_slice_start(sel->h, index + 1, count);
+
+    for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < last; y++) {
+        const uint32_t *gray = lfv_selection_row(task, sel, pass->src, y, index);
+        uint32_t i = y * plan->most_runs;
+
+        for (int x = sel->spans[y].x0, end = sel->spans[y].x1; x < end; x++) {
+            int x0 = x;
+
+            while (x < end && ((int)gray[x] ^ flip) >= lowest)
+                x++;
+            if (x > x0) {
+                plan->runs[i] = (LFVRun){ x0, x, i, 0 };
+                i++;
+            }
+        }
+        plan->nb_runs[y] = (int)i - y * plan->most_runs;
+    }
+}
+
+static uint32_t find_root(LFVRun *runs, uint32_t i)
+{
+    while (runs[i].parent != i)
+        i = runs[i].parent = runs[runs[i].parent].parent;
+    return i;
+}
+
+static void join_rows(const LFVBlobsPlan *plan, int y)
+{
+    LFVRun *runs = plan->runs;
+    uint32_t a = (y - 1) * plan->most_runs, a_end = a + plan->nb_runs[y - 1];
+    uint32_t b = y * plan->most_runs, b_end = b + plan->nb_runs[y];
+
+    while (a < a_end && b < b_end) {
+        if (runs[a].x0 < runs[b].x1 + plan->diagonal && runs[b].x0 < runs[a].x1 + plan->diagonal) {
+            uint32_t p = find_root(runs, a), q = find_root(runs, b);
+
+            runs[LFV_MAX(p, q)].parent = LFV_MIN(p, q);
+        }
+        if (runs[a].x1 < runs[b].x1)
+            a++;
+        else
+            b++;
+    }
+}
+
+/* The number of blobs from this area up to the limit. */
+static int64_t count_from(const LFVBlobsPlan *plan, uint32_t area)
+{
+    int64_t count = 0;
+
+    FOR_EACH_RUN (plan, y, i)
+        count += plan->runs[i].parent == i && plan->runs[i].value >= area &&
+                 plan->runs[i].value <= plan->max_area;
+    return count;
+}
+
+/* Gives each root its place in the result. Those of the cutoff area share what room is left. */
+static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest)
+{
+    uint32_t cutoff = plan->min_area;
+    int64_t room = plan->max_blobs;
+    int count = 0;
+
+    if (candidates > plan->max_blobs) {
+        while (cutoff < largest) {
+            uint32_t middle = cutoff + (largest - cutoff + 1) / 2;
+
+            if (count_from(plan, middle) >= plan->max_blobs)
+                cutoff = middle;
+            else
+                largest = middle - 1;
+        }
+        room -= count_from(plan, cutoff + 1);
+    }
+    FOR_EACH_RUN (plan, y, i) {
+        LFVRun *run = &plan->runs[i];
+        uint32_t area = run->value;
+
+        if (run->parent != i)
+            continue;
+        run->value = DROPPED;
+        if (area > plan->max_area || area < cutoff || (area == cutoff && room-- <= 0))
+            continue;
+        run->value = count;
+        plan->result.objects[count++] = (LFVObject){ .x1 = run->x0, .y1 = y, .area = area };
+    }
+    return count;
+}
+
+static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRun *run, int y)
+{
+    uint32_t *gray = ((LFVBlobsPlan *)task->plan)->sel.lines;
+    LFVGate gate = pass->gate;
+    uint64_t mass = 0, m10 = 0;
+    LFVWide m20 = 0;
+
+    if (gate.gain)
+        lfv_read_gray(&task->fmt, gray + run->x0, pass->src, run->x0, y, run->x1 - run->x0);
+    for (uint64_t x = run->x0; x < run->x1; x++) {
+        uint64_t weight = gate.gain ? ((int)gray[x] ^ gate.flip) + gate.offset : 1;
+
+        mass += weight;
+        m10 += weight * x;
+        m20 += (uint64_t)(weight * x * x);
+    }
+    o->mass += mass;
+    o->m10 += m10;
+    o->m01 += mass * y;
+    o->m20 += m20;
+    o->m11 += (LFVWide)m10 * y;
+    o->m02 += (LFVWide)mass * y * y;
+    o->x1 = LFV_MIN(o->x1, run->x0);
+    o->x2 = LFV_MAX(o->x2, run->x1 - 1);
+    o->y2 = y;
+}
+
+void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates)
+{
+    LFVBlobsPlan *plan = task->plan;
+
+    plan->result.threshold = plan->sel.threshold;
+    plan->result.nb_objects = count;
+    plan->result.left_out = candidates - count;
+    for (int i = 0; i < count; i++) {
+        plan->result.objects[i].id = i;
+        lfv_object_finish(&plan->result.objects[i]);
+    }
+}
+
+static void run_blobs(LFVTask *task, const LFVJob *job)
+{
+    LFVBlobsPlan *plan = task->plan;
+    Pass pass = { &job->src, lfv_selection_gate(task, &plan->sel, &job->src) };
+    LFVRun *runs = plan->runs;
+    uint32_t largest = 0;
+    int64_t candidates;
+    int count;
+
+    lfv_task_slices(task, find_runs, &pass);
+    for (int y = plan->sel.y + 1; y < plan->sel.y + plan->sel.h; y++)
+        join_rows(plan, y);
+    /* In raster order a run's parent already points at the root. */
+    FOR_EACH_RUN (plan, y, i) {
+        LFVRun *root = &runs[runs[i].parent = runs[runs[i].parent].parent];
+
+        root->value += runs[i].x1 - runs[i].x0;
+        largest = LFV_MAX(largest, root->value);
+    }
+    candidates = count_from(plan, plan->min_area);
+    count = select_blobs(plan, candidates, largest);
+    FOR_EACH_RUN (plan, y, i) {
+        uint32_t place = runs[runs[i].parent].value;
+
+        if (place != DROPPED)
+            add_run(task, &pass, &plan->result.objects[place], &runs[i], y);
+    }
+    lfv_blobs_finish(task, count, candidates);
+}
+
+const LFVOp lfv_op_blobs = {
+    .name = "blobs",
+    .plan_size = sizeof(LFVBlobsPlan),
+    .plan = plan_blobs,
+    .prepare = prepare_blobs,
+    .run = run_blobs,
+};

@@ -1,0 +1,33 @@
+/*
+ * The centre of mass of all passing pixels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_CENTROID_CENTROID_H
+#define LFV_VISION_CENTROID_CENTROID_H
+
+#include "vision/base/result.h"
+#include "vision/threshold/selection.h"
+
+typedef struct LFVCentroidPlan {
+    LFVSelection sel;
+    LFVResult result;
+    LFVObject object;
+
+    /* The C path's memory. */
+    LFVObject *parts;      ///< one for each slice
+    uint32_t *column_sums; ///< a row of them for each slice
+    uint32_t *row_sums;
+} LFVCentroidPlan;
+
+/** Takes LFVSelectionParams. */
+extern const LFVOp lfv_op_centroid;
+
+/**
+ * Completes the result from the two projections, which give every moment but one.
+ * The backend has set the area, the box and m11 of plan->object, and zeroed the rest.
+ */
+void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint32_t *row_sums);
+
+#endif /* LFV_VISION_CENTROID_CENTROID_H */

@@ -1,0 +1,247 @@
+/*
+ * Separable convolution in C: rows into 32-bit values, then columns.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "vision/base/border.h"
+#include "convolve.h"
+
+/* Samples whose sums stay in registers. Buffers are padded to a multiple of it. */
+#define BLOCK 32
+
+/* The column pass works in bands of this many bytes of mid, so that they stay in cache. */
+#define BAND_BYTES (256 << 10)
+
+#define RING_ROWS 64
+
+typedef struct Pass {
+    const LFVImage *src, *dst;
+    const LFVKernel *kernel;
+    int plane;
+} Pass;
+
+/* In each of these, tap k weighs in[k] + start. Values of any type travel as 32-bit words. */
+LFV_VECTORISED static void weigh_16(uint32_t *restrict out, const uint32_t *const *in, int start,
+                                    int n, const LFVTaps *taps)
+{
+    const uint32_t *tap = taps->tap, round = (uint32_t)taps->round;
+    const int count = taps->count, pairs = taps->symmetric ? count / 2 : 0, shift = taps->shift;
+
+    for (int x = 0; x < n; x += BLOCK) {
+        uint32_t sum[BLOCK];
+
+        for (int i = 0; i < BLOCK; i++)
+            sum[i] = round;
+        for (int k = 0; k < pairs; k++) {
+            const uint32_t *a = in[k] + start + x, *b = in[count - 1 - k] + start + x;
+
+            for (int i = 0; i < BLOCK; i++)
+                sum[i] += tap[k] * (a[i] + b[i]);
+        }
+        for (int k = pairs; k < count - pairs; k++) {
+            const uint32_t *a = in[k] + start + x;
+
+            for (int i = 0; i < BLOCK; i++)
+                sum[i] += tap[k] * a[i];
+        }
+        for (int i = 0; i < BLOCK; i++)
+            out[x + i] = sum[i] >> shift;
+    }
+}
+
+typedef float __attribute__((may_alias)) AliasedFloat;
+
+#define DEFINE_WEIGH(name, Value, Tap, Sum, first, last)                                          \
+    LFV_VECTORISED static void name(uint32_t *restrict out, const uint32_t *const *in, int start, \
+                                    int n, const LFVTaps *taps)                                   \
+    {                                                                                             \
+        const Tap *tap = taps->tap;                                                               \
+                                                                                                  \
+        for (int x = 0; x < n; x += BLOCK) {                                                      \
+            Sum sum[BLOCK];                                                                       \
+                                                                                                  \
+            for (int i = 0; i < BLOCK; i++)                                                       \
+                sum[i] = (Sum)(first);                                                            \
+            for (int k = 0; k < taps->count; k++) {                                               \
+                const Value *a = (const Value *)in[k] + start + x;                                \
+                                                                                                  \
+                for (int i = 0; i < BLOCK; i++)                                                   \
+                    sum[i] += (Sum)tap[k] * a[i];                                                 \
+            }                                                                                     \
+            for (int i = 0; i < BLOCK; i++)                                                       \
+                ((Value *)out)[x + i] = (Value)(last);                                            \
+        }                                                                                         \
+    }
+
+DEFINE_WEIGH(weigh_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)
+DEFINE_WEIGH(weigh_float, AliasedFloat, float, float, taps->bias, sum[i])
+DEFINE_WEIGH(weigh_double, AliasedFloat, double, double, taps->bias, sum[i])
+
+static void weigh(int precision, uint32_t *out, const uint32_t *const *in, int start, int n,
+                  const LFVTaps *taps)
+{
+    if (precision == LFV_PRECISION_16)
+        weigh_16(out, in, start, n, taps);
+    else if (precision == LFV_PRECISION_FLOAT)
+        weigh_float(out, in, start, n, taps);
+    else if (precision == LFV_PRECISION_DOUBLE)
+        weigh_double(out, in, start, n, taps);
+    else
+        weigh_32(out, in, start, n, taps);
+}
+
+/* The row pass of row y, or of a row of constant border if y is negative. */
+static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_t *out, int y)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    const LFVLayout *layout = &task->fmt.plane[pass->plane];
+    const LFVTaps *taps = &pass->kernel->row;
+    LFVExtent e = lfv_task_extent(task, pass->plane);
+    uint32_t *line = plan->lines + slice * plan->line_size;
+    uint32_t *row = line + taps->anchor * layout->channels, black[4];
+    int pixel = layout->channels * (int)sizeof(*row);
+    const uint32_t *in[LFV_MAX_TAPS];
+
+    for (int c = 0; c < layout->channels; c++)
+        black[c] = lfv_black(&task->fmt, layout->component[c]);
+    for (int k = 0; k < taps->count; k++)
+        in[k] = line + k * layout->channels;
+    if (y >= 0)
+        lfv_read_levels(&task->fmt, row, lfv_row(pass->src, pass->plane, y), e.samples);
+    else
+        lfv_repeat_pixel((uint8_t *)row, black, pixel, e.w);
+    lfv_extend_row((uint8_t *)row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor,
+                   plan->border, black);
+    weigh(pass->kernel->precision, out, in, 0, e.samples, taps);
+}
+
+/* The column pass of n samples of row y, from sample x on; both are whole pixels. */
+static void finish_row(const LFVTask *task, const Pass *pass, int slice, const uint32_t *const *in,
+                       int x, int y, int n)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    const LFVFormat *fmt = &task->fmt;
+    uint32_t *line = plan->lines + slice * plan->line_size;
+    uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
+    int top = lfv_top(fmt);
+
+    weigh(pass->kernel->precision, line, in, x, n, &pass->kernel->column);
+    if (pass->kernel->precision == LFV_PRECISION_32)
+        for (int i = 0; i < n; i++)
+            line[i] = LFV_CLIP((int32_t)line[i], 0, top);
+    lfv_write_levels(fmt, dst, line, n);
+    lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes), dst,
+                            lfv_row(pass->src, pass->plane, y) + x * fmt->bytes,
+                            n / fmt->plane[pass->plane].channels);
+}
+
+/* For a short kernel: each slice keeps only the rows under it, which then stay in cache. */
+static void filter_in_ring(LFVTask *task, const void *arg, int index, int count)
+{
+    const Pass *pass = arg;
+    const LFVConvolvePlan *plan = task->plan;
+    const LFVTaps *taps = &pass->kernel->column;
+    LFVExtent e = lfv_task_extent(task, pass->plane);
+    int first = lfv_slice_start(e.h, index, count),
+        rows = lfv_slice_start(e.h, index + 1, count) - first;
+    uint32_t *ring = plan->mid + (size_t)index * taps->count * plan->mid_pitch;
+    const uint32_t *in[RING_ROWS];
+
+    for (int i = 0; i < rows + taps->count - 1; i++) {
+        filter_row(task, pass, index, ring + i % taps->count * plan->mid_pitch,
+                   lfv_border_index(first + i - taps->anchor, e.h, plan->border));
+        if (i < taps->count - 1)
+            continue;
+        for (int k = 0; k < taps->count; k++)
+            in[k] = ring + (i + 1 + k) % taps->count * plan->mid_pitch;
+        finish_row(task, pass, index, in, 0, first + i + 1 - taps->count, e.samples);
+    }
+}
+
+static void filter_rows(LFVTask *task, const void *arg, int index, int count)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    int h = lfv_task_extent(task, ((const Pass *)arg)->plane).h,
+        rows = h + (plan->border == LFV_BORDER_ZERO);
+
+    for (int y = lfv_slice_start(rows, index, count); y < lfv_slice_start(rows, index + 1, count);
+         y++)
+        filter_row(task, arg, index, plan->mid + y * plan->mid_pitch, y < h ? y : -1);
+}
+
+static void filter_columns(LFVTask *task, const void *arg, int index, int count)
+{
+    const Pass *pass = arg;
+    const LFVConvolvePlan *plan = task->plan;
+    const LFVTaps *taps = &pass->kernel->column;
+    LFVExtent e = lfv_task_extent(task, pass->plane);
+    int first = lfv_slice_start(e.h, index, count), end = lfv_slice_start(e.h, index + 1, count);
+    int band =
+        LFV_ALIGN(BAND_BYTES / 4 / taps->count, BLOCK * task->fmt.plane[pass->plane].channels);
+    const uint32_t *in[LFV_MAX_TAPS];
+
+    for (int x = 0; x < e.samples; x += band) {
+        for (int y = first; y < end; y++) {
+            for (int k = 0; k < taps->count; k++) {
+                int from = lfv_border_index(y + k - taps->anchor, e.h, plan->border);
+
+                in[k] = plan->mid + (from < 0 ? e.h : from) * plan->mid_pitch;
+            }
+            finish_row(task, pass, index, in, x, y, LFV_MIN(band, e.samples - x));
+        }
+    }
+}
+
+static void filter_plane(LFVTask *task, const Pass *pass)
+{
+    int count = pass->kernel->column.count;
+
+    /* Rings repeat the rows between slices, and must fit in mid. */
+    if (count <= RING_ROWS && count * task->threads.count <= lfv_task_extent(task, pass->plane).h) {
+        lfv_task_slices(task, filter_in_ring, pass);
+    } else {
+        lfv_task_slices(task, filter_rows, pass);
+        lfv_task_slices(task, filter_columns, pass);
+    }
+}
+
+int lfv_convolve_prepare(LFVTask *task)
+{
+    LFVConvolvePlan *plan = task->plan;
+    int samples = 0;
+
+    for (int p = 0; p < task->fmt.nb_planes; p++)
+        samples = LFV_MAX(samples, lfv_task_extent(task, p).samples);
+    /* An odd number of cache lines, so that a column spreads over all cache sets. */
+    plan->mid_pitch = LFV_ALIGN(samples, BLOCK) + 16;
+    plan->line_size = plan->mid_pitch + 4 * LFV_ALIGN(LFV_MAX_TAPS, 16);
+    plan->mid = lfv_task_alloc(task, plan->mid_pitch * (task->h + 1), sizeof(*plan->mid));
+    plan->lines = lfv_task_alloc(task, plan->line_size * task->threads.count, sizeof(*plan->lines));
+    if (plan->dog)
+        lfv_task_alloc_image(task, &plan->coarsest);
+    return 0;
+}
+
+void lfv_convolve_run(LFVTask *task, const LFVJob *job)
+{
+    const LFVConvolvePlan *plan = task->plan;
+
+    for (int s = 0; s < plan->nb_scales; s++) {
+        const LFVImage *dst = s < task->nb_outputs ? &job->dst[s] : &plan->coarsest;
+
+        for (int p = 0; p < task->fmt.nb_planes; p++) {
+            Pass pass = { &job->src, dst, &plan->kernel[s][p], p };
+
+            if (lfv_channels(&task->fmt, p, plan->planes))
+                filter_plane(task, &pass);
+            else
+                lfv_copy_plane(&task->fmt, p, dst, &job->src);
+        }
+        if (plan->dog && s > 0) {
+            LFVSubtraction dog = lfv_dog_step(task, &job->dst[s - 1], dst, s - 1);
+
+            lfv_subtract(task, &dog);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+/*
+ * Quantises separable kernels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+
+#include "vision/base/exact.h"
+#include "taps.h"
+
+void lfv_gaussian_taps(LFVRealTaps *taps, double sigma, int radius)
+{
+    double sum = 0;
+
+    /* Below this sigma the first neighbour weighs less than 2^-280. */
+    if (sigma < 0.05)
+        radius = 0;
+    taps->anchor = radius;
+    taps->count = 2 * radius + 1;
+    for (int i = -radius; i <= radius; i++)
+        sum += taps->tap[radius + i] = i ? lfv_exp(-(i * i) / (2 * sigma * sigma)) : 1;
+    for (int i = 0; i < taps->count; i++)
+        taps->tap[i] /= sum;
+}
+
+double lfv_taps_gain(const LFVRealTaps *taps)
+{
+    double gain = 0;
+
+    for (int i = 0; i < taps->count; i++)
+        gain += fabs(taps->tap[i]);
+    return gain;
+}
+
+static int is_average(const LFVRealTaps *taps)
+{
+    for (int i = 0; i < taps->count; i++)
+        if (taps->tap[i] < 0)
+            return 0;
+    return fabs(lfv_taps_gain(taps) - 1) < 1e-9;
+}
+
+/* The largest s with value * 2^s < 2^bits. */
+static int headroom(double value, int bits)
+{
+    int exponent;
+
+    frexp(value, &exponent);
+    return bits - exponent;
+}
+
+/*
+ * Rounds the running sums from both ends, which keeps both the total of 2^scale and any symmetry.
+ * Returns the largest error that any picture can show, as a fraction of the top level.
+ */
+static double quantise_average(int32_t *q, const LFVRealTaps *taps, int scale, int bits)
+{
+    int n = taps->count, peak = 0;
+    int64_t rest = INT64_C(1) << scale;
+    double above = 0, below = 0;
+
+    for (int i = 1; i < n; i++)
+        if (taps->tap[i] > taps->tap[peak] || (i == n / 2 && taps->tap[i] == taps->tap[peak]))
+            peak = i;
+    for (int step = -1; step <= 1; step += 2) {
+        double sum = 0;
+        int64_t given = 0;
+
+        for (int i = step > 0 ? 0 : n - 1; i != peak; i += step) {
+            sum += taps->tap[i];
+            q[i] = (int32_t)(llrint(ldexp(sum, scale)) - given);
+            given += q[i];
+        }
+        rest -= given;
+    }
+    q[peak] = (int32_t)rest;
+    for (int i = 0; i < n; i++) {
+        double error;
+
+        /* A tap of 1.0 does not fit. What it loses is counted as error, and rounds away. */
+        q[i] = LFV_CLIP(q[i], 0, (1 << bits) - 1);
+        error = ldexp(q[i], -scale) - taps->tap[i];
+        above += fmax(error, 0);
+        below += fmax(-error, 0);
+    }
+    return fmax(above, below);
+}
+
+static int average_scale(const LFVRealTaps *taps, int precision, int bits)
+{
+    double largest = 0;
+
+    if (precision == LFV_PRECISION_16)
+        return 16;
+    for (int i = 0; i < taps->count; i++)
+        largest = fmax(largest, taps->tap[i]);
+    return LFV_MIN(headroom(largest * 1.001, bits), 31);
+}
+
+/* Tries k->precision. Beside the last rounding, 0.1 or 0.5 level is left. */
+static int plan_average(LFVKernel *k, const LFVFormat *fmt, const LFVRealTaps *row,
+                        const LFVRealTaps *column)
+{
+    int bits = k->precision == LFV_PRECISION_24 ? 24 : 16;
+    int row_scale = average_scale(row, k->precision, bits),
+        column_scale = average_scale(column, k->precision, bits);
+    int fraction = bits - fmt->depth;
+    double error = quantise_average(k->row.tap, row, row_scale, bits) +
+                   quantise_average(k->column.tap, column, column_scale, bits);
+
+    k->row.shift = row_scale - fraction;
+    k->column.shift = column_scale + fraction;
+    return error * lfv_top(fmt) + ldexp(0.5, -fraction) < (fmt->depth <= 10 ? 0.099 : 0.49);
+}
+
+static void quantise_each(int32_t *q, const LFVRealTaps *taps, int scale)
+{
+    for (int i = 0; i < taps->count; i++)
+        q[i] = (int32_t)lrint(ldexp(taps->tap[i], scale));
+}
+
+/*
+ * Scales each list to a gain just under 2^30, so that mid stays near 30 bits and the last sum near
+ * 60. The cap on the last shift leaves room for the bias.
+ */
+static void plan_signed(LFVKernel *k, const LFVFormat *fmt, const LFVRealTaps *row,
+                        const LFVRealTaps *column)
+{
+    int row_scale = headroom(lfv_taps_gain(row), 30);
+    int column_scale = headroom(lfv_taps_gain(column), 30);
+    int shift = row_scale + column_scale - fmt->depth;
+
+    /* Beside a list of zeros, the other may have any gain at all. */
+    k->column.shift = LFV_CLIP(shift, 1, 44);
+    k->row.shift = fmt->depth;
+    quantise_each(k->row.tap, row, row_scale);
+    quantise_each(k->column.tap, column, column_scale - LFV_MAX(shift - 44, 0));
+}
+
+/* Drops the zeros at both ends, as far as the anchor. */
+static void finish_integers(LFVTaps *taps, double bias)
+{
+    int32_t *q = taps->tap;
+
+    for (; taps->anchor > 0 && !*q; taps->anchor--, taps->count--)
+        q++;
+    while (taps->count > taps->anchor + 1 && !q[taps->count - 1])
+        taps->count--;
+    taps->tap = q;
+    taps->symmetric = taps->count & 1;
+    for (int i = 0; i < taps->count; i++)
+        taps->symmetric &= q[i] == q[taps->count - 1 - i];
+    taps->round = llrint(ldexp(bias + 0.5, taps->shift));
+}
+
+static void store_reals(LFVTaps *taps, const LFVRealTaps *real, int precision)
+{
+    for (int i = 0; i < real->count; i++) {
+        if (precision == LFV_PRECISION_DOUBLE)
+            ((double *)taps->tap)[i] = real->tap[i];
+        else
+            ((float *)taps->tap)[i] = (float)real->tap[i];
+    }
+}
+
+int lfv_kernel_plan(LFVTask *task, LFVKernel *k, const LFVRealTaps *row, const LFVRealTaps *column,
+                    double bias)
+{
+    const LFVFormat *fmt = &task->fmt;
+    int average = bias == 0 && is_average(row) && is_average(column);
+
+    k->row = (LFVTaps){ .count = row->count, .anchor = row->anchor };
+    k->column = (LFVTaps){ .count = column->count, .anchor = column->anchor, .bias = bias };
+    k->row.tap = lfv_task_alloc(task, row->count, sizeof(double));
+    k->column.tap = lfv_task_alloc(task, column->count, sizeof(double));
+    if (task->out_of_memory)
+        return -ENOMEM;
+
+    if (lfv_is_float(fmt)) {
+        double range = lfv_taps_gain(row) * lfv_taps_gain(column) + fabs(bias);
+        double error = (row->count + column->count + 4) * range * FLT_EPSILON / 2;
+
+        k->precision = error < 1e-5 ? LFV_PRECISION_FLOAT : LFV_PRECISION_DOUBLE;
+        store_reals(&k->row, row, k->precision);
+        store_reals(&k->column, column, k->precision);
+        return 0;
+    }
+    k->precision = average ? LFV_PRECISION_16 : LFV_PRECISION_32;
+    while (k->precision < LFV_PRECISION_32 && !plan_average(k, fmt, row, column))
+        k->precision++;
+    if (k->precision == LFV_PRECISION_32)
+        plan_signed(k, fmt, row, column);
+    finish_integers(&k->row, 0);
+    finish_integers(&k->column, bias);
+    return 0;
+}

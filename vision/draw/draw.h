@@ -1,0 +1,27 @@
+/*
+ * Paints a job's strokes on a copy of its picture, in one colour.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_DRAW_DRAW_H
+#define LFV_VISION_DRAW_DRAW_H
+
+#include "stroke.h"
+#include "vision/base/task.h"
+
+#define LFV_MAX_THICKNESS 64
+
+typedef struct LFVDrawParams {
+    int level[4];  ///< of each component
+    int thickness; ///< 0: by the picture's size
+} LFVDrawParams;
+
+typedef struct LFVDrawPlan {
+    uint8_t pixel[LFV_MAX_PLANES][8];
+    int thickness;
+} LFVDrawPlan;
+
+extern const LFVOp lfv_op_draw;
+
+#endif /* LFV_VISION_DRAW_DRAW_H */

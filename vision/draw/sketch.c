@@ -1,0 +1,213 @@
+/*
+ * Turns results into the strokes that show them.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "vision/base/exact.h"
+#include "vision/track/hungarian.h"
+#include "sketch.h"
+
+#define ELLIPSE_SIDES 24
+
+/* With many objects trails get shorter, so that memory and drawing time stay bounded. */
+#define MAX_TRAIL_STEPS (1 << 19)
+
+typedef struct Step {
+    int64_t frame;
+    LFVStroke stroke;
+} Step;
+
+typedef struct Sighting {
+    int64_t id;
+    LFVPoint at;
+} Sighting;
+
+static void append(LFVSketch *sketch, LFVArray *array, const void *item, size_t size)
+{
+    if (array->count == array->capacity) {
+        void *items = realloc(array->items, (2 * array->capacity + 64) * size);
+
+        if (!items) {
+            sketch->out_of_memory = 1;
+            return;
+        }
+        array->items = items;
+        array->capacity = 2 * array->capacity + 64;
+    }
+    memcpy((char *)array->items + array->count++ * size, item, size);
+}
+
+/* A record may come from any file, so this takes NaN too. */
+static int16_t snap(double v)
+{
+    return (int16_t)floor(fmin(fmax(v, LFV_STROKE_MIN), LFV_STROKE_MAX) + 0.5);
+}
+
+static LFVStroke stroke(double x0, double y0, double x1, double y1)
+{
+    return (LFVStroke){ snap(x0), snap(y0), snap(x1), snap(y1) };
+}
+
+static void line(LFVSketch *sketch, double x0, double y0, double x1, double y1)
+{
+    LFVStroke s = stroke(x0, y0, x1, y1);
+
+    append(sketch, &sketch->strokes, &s, sizeof(s));
+}
+
+static LFVPoint to_frame(const LFVSketch *sketch, const LFVResult *result, double x, double y)
+{
+    return (LFVPoint){ (x + 0.5) * sketch->w / result->w - 0.5,
+                       (y + 0.5) * sketch->h / result->h - 0.5 };
+}
+
+/* Two standard deviations out, which is the outline of a solid ellipse. */
+static void add_ellipse(LFVSketch *sketch, const LFVResult *result, const LFVObject *o)
+{
+    LFVPoint axis, last = { 0 };
+
+    lfv_unit_vector(o->angle / 360, &axis.x, &axis.y);
+    for (int i = 0; i <= ELLIPSE_SIDES; i++) {
+        double u, v;
+        LFVPoint p;
+
+        lfv_unit_vector((double)i / ELLIPSE_SIDES, &u, &v);
+        u *= 2 * o->major;
+        v *= 2 * o->minor;
+        p = to_frame(sketch, result, o->x + u * axis.x - v * axis.y,
+                     o->y + u * axis.y + v * axis.x);
+        if (i)
+            line(sketch, last.x, last.y, p.x, p.y);
+        last = p;
+    }
+}
+
+/* Seven-segment digits above the corner of the box, or below its edge where there is no room. */
+static void add_id(LFVSketch *sketch, uint64_t id, LFVPoint corner)
+{
+    static const uint8_t lit[10] = { 0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F };
+    static const uint8_t ends[7][4] = { { 0, 0, 1, 0 }, { 1, 0, 1, 1 }, { 1, 1, 1, 2 },
+                                        { 0, 2, 1, 2 }, { 0, 1, 0, 2 }, { 0, 0, 0, 1 },
+                                        { 0, 1, 1, 1 } };
+    double t = sketch->thickness, side = 4 * t, x = snap(corner.x), y = snap(corner.y) - 11 * t;
+    uint64_t place = 1;
+
+    if (y < 0)
+        y += 14 * t;
+    while (id / place >= 10)
+        place *= 10;
+    for (; place; place /= 10) {
+        for (int i = 0; i < 7; i++)
+            if (lit[id / place % 10] >> i & 1)
+                line(sketch, x + ends[i][0] * side, y + ends[i][1] * side, x + ends[i][2] * side,
+                     y + ends[i][3] * side);
+        x += 7 * t;
+    }
+}
+
+static void add_object(LFVSketch *sketch, int marks, const LFVResult *result, const LFVObject *o)
+{
+    LFVPoint c = to_frame(sketch, result, o->x, o->y);
+    LFVPoint a = to_frame(sketch, result, o->x1 - 0.5, o->y1 - 0.5);
+    LFVPoint b = to_frame(sketch, result, o->x2 + 0.5, o->y2 + 0.5);
+    double arm = 4 * sketch->thickness;
+
+    /* From the outer edge of the box to the centres of the pixels just inside it. */
+    a = (LFVPoint){ a.x + 0.5, a.y + 0.5 };
+    b = (LFVPoint){ b.x - 0.5, b.y - 0.5 };
+    if (marks & LFV_MARK_CROSS) {
+        line(sketch, c.x - arm, c.y, c.x + arm, c.y);
+        line(sketch, c.x, c.y - arm, c.x, c.y + arm);
+    }
+    if (marks & LFV_MARK_BOX) {
+        line(sketch, a.x, a.y, b.x, a.y);
+        line(sketch, b.x, a.y, b.x, b.y);
+        line(sketch, a.x, b.y, b.x, b.y);
+        line(sketch, a.x, a.y, a.x, b.y);
+    }
+    if (marks & LFV_MARK_ELLIPSE)
+        add_ellipse(sketch, result, o);
+    if (marks & LFV_MARK_ID && result->kind == LFV_KIND_BLOBS)
+        add_id(sketch, o->id, a);
+}
+
+static int by_id(const void *a, const void *b)
+{
+    int64_t p = ((const Sighting *)a)->id, q = ((const Sighting *)b)->id;
+
+    return (p > q) - (p < q);
+}
+
+static void extend_trails(LFVSketch *sketch, const LFVResult *result)
+{
+    LFVArray *before = &sketch->sightings[result->kind == LFV_KIND_BLOBS], now = { 0 };
+
+    for (int i = 0; i < result->nb_objects; i++) {
+        const LFVObject *o = &result->objects[i];
+        Sighting here = { o->id, to_frame(sketch, result, o->x, o->y) };
+        const Sighting *last =
+            before->count ? bsearch(&here, before->items, before->count, sizeof(here), by_id)
+                          : NULL;
+
+        if (last) {
+            Step step = { sketch->frame, stroke(last->at.x, last->at.y, here.at.x, here.at.y) };
+
+            append(sketch, &sketch->trail, &step, sizeof(step));
+        }
+        append(sketch, &now, &here, sizeof(here));
+    }
+    if (now.items)
+        qsort(now.items, now.count, sizeof(Sighting), by_id);
+    free(before->items);
+    *before = now;
+}
+
+void lfv_sketch_begin(LFVSketch *sketch, int w, int h, int thickness)
+{
+    if (w != sketch->w || h != sketch->h)
+        lfv_sketch_free(sketch);
+    sketch->w = w;
+    sketch->h = h;
+    sketch->thickness = thickness;
+    sketch->strokes.count = 0;
+    sketch->frame++;
+}
+
+void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *par, const LFVResult *result)
+{
+    for (int i = 0; i < result->nb_objects; i++)
+        add_object(sketch, par->marks, result, &result->objects[i]);
+    /* An untracked id may be another object in the next frame. */
+    if (result->tracked || result->kind == LFV_KIND_CENTROID)
+        extend_trails(sketch, result);
+}
+
+int lfv_sketch_end(LFVSketch *sketch, const LFVSketchParams *par)
+{
+    Step *steps = sketch->trail.items;
+    int old = LFV_MAX(sketch->trail.count - MAX_TRAIL_STEPS, 0);
+
+    while (old < sketch->trail.count && steps[old].frame <= sketch->frame - par->trail)
+        old++;
+    sketch->trail.count -= old;
+    if (old)
+        memmove(steps, steps + old, sketch->trail.count * sizeof(*steps));
+    for (int i = 0; par->marks & LFV_MARK_TRAIL && i < sketch->trail.count; i++)
+        append(sketch, &sketch->strokes, &steps[i].stroke, sizeof(LFVStroke));
+    return sketch->out_of_memory ? -ENOMEM : 0;
+}
+
+void lfv_sketch_free(LFVSketch *sketch)
+{
+    free(sketch->strokes.items);
+    free(sketch->trail.items);
+    free(sketch->sightings[0].items);
+    free(sketch->sightings[1].items);
+    *sketch = (LFVSketch){ 0 };
+}

@@ -1,0 +1,54 @@
+/*
+ * Turns results into the strokes that show them.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_DRAW_SKETCH_H
+#define LFV_VISION_DRAW_SKETCH_H
+
+#include "vision/base/result.h"
+#include "stroke.h"
+
+#define LFV_MAX_TRAIL 100000
+
+enum LFVMark {
+    LFV_MARK_CROSS = 1,
+    LFV_MARK_BOX = 2,
+    LFV_MARK_ELLIPSE = 4,
+    LFV_MARK_ID = 8,
+    LFV_MARK_TRAIL = 16,
+};
+
+typedef struct LFVSketchParams {
+    int marks;
+    int trail; ///< its length in frames
+} LFVSketchParams;
+
+typedef struct LFVArray {
+    void *items;
+    int count, capacity;
+} LFVArray;
+
+/** Starts zeroed. */
+typedef struct LFVSketch {
+    LFVArray strokes;      ///< LFVStroke: all of this frame
+    LFVArray trail;        ///< steps of recent frames, oldest first
+    LFVArray sightings[2]; ///< each kind's objects in its last frame, by id
+    int64_t frame;
+    int w, h, thickness;
+    int out_of_memory;
+} LFVSketch;
+
+/** Starts a frame. */
+void lfv_sketch_begin(LFVSketch *sketch, int w, int h, int thickness);
+
+/** Adds the marks of one result, scaled from its picture to the frame. */
+void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *params, const LFVResult *result);
+
+/** Adds the trails, which completes sketch->strokes. Returns 0, or -ENOMEM. */
+int lfv_sketch_end(LFVSketch *sketch, const LFVSketchParams *params);
+
+void lfv_sketch_free(LFVSketch *sketch);
+
+#endif /* LFV_VISION_DRAW_SKETCH_H */

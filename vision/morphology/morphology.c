@@ -1,0 +1,240 @@
+/*
+ * Dilation and erosion in C, a strip of rows at a time.
+ *
+ * The strip is folded onto itself until each sample is the extreme of 2^n samples downwards. Two
+ * such samples cover a chord, so the cost follows the mask's width, and the logarithm of its
+ * height. A rectangle is folded sideways too.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <string.h>
+
+#include "vision/base/border.h"
+#include "morphology.h"
+
+#define MIN_STRIP_ROWS 32
+
+/* Rows are processed in whole blocks of this many bytes, and padded for it. */
+#define BLOCK 64
+
+typedef struct Pass {
+    const LFVImage *src, *dst;
+    int dilate;
+} Pass;
+
+/* dst = the extreme of a, b and c. They may overlap dst if none of them starts before it. */
+#define DEFINE_EXTREME(name, Type, PICK)                                               \
+    LFV_VECTORISED static void name(uint8_t *dst, const uint8_t *a, const uint8_t *b,  \
+                                    const uint8_t *c, size_t bytes)                    \
+    {                                                                                  \
+        typedef Type __attribute__((may_alias)) Sample;                                \
+                                                                                       \
+        for (size_t at = 0; at < bytes; at += BLOCK) {                                 \
+            const Sample *x = (const Sample *)(a + at), *y = (const Sample *)(b + at); \
+            const Sample *z = (const Sample *)(c + at);                                \
+            Type best[BLOCK / sizeof(Type)];                                           \
+                                                                                       \
+            for (size_t i = 0; i < BLOCK / sizeof(Type); i++) {                        \
+                Type u = x[i], v = y[i], w = z[i];                                     \
+                                                                                       \
+                u = PICK(u, v);                                                        \
+                best[i] = PICK(u, w);                                                  \
+            }                                                                          \
+            for (size_t i = 0; i < BLOCK / sizeof(Type); i++)                          \
+                ((Sample *)(dst + at))[i] = best[i];                                   \
+        }                                                                              \
+    }
+
+DEFINE_EXTREME(min_8, uint8_t, LFV_MIN)
+DEFINE_EXTREME(max_8, uint8_t, LFV_MAX)
+DEFINE_EXTREME(min_16, uint16_t, LFV_MIN)
+DEFINE_EXTREME(max_16, uint16_t, LFV_MAX)
+DEFINE_EXTREME(min_float, float, LFV_MIN)
+DEFINE_EXTREME(max_float, float, LFV_MAX)
+
+typedef struct Strip {
+    void (*extreme)(uint8_t *dst, const uint8_t *a, const uint8_t *b, const uint8_t *c,
+                    size_t bytes);
+    const LFVWindow *window;
+    uint8_t *in;  ///< the rows with their border
+    uint8_t *out; ///< may be in
+    size_t pitch;
+    int rows; ///< of output
+    LFVExtent e;
+} Strip;
+
+static size_t strip_pitch(const LFVExtent *e, const LFVWindow *window)
+{
+    return LFV_ALIGN((size_t)(e->w + window->w - 1) * e->pixel, BLOCK);
+}
+
+/* Widens every sample's reach to length steps, by up to three times a round. */
+static void fold(const Strip *s, int rows, size_t step, int length, int downwards)
+{
+    for (int reach = 1; reach < length;) {
+        int more = LFV_MIN(2 * reach, length - reach);
+
+        reach += more;
+        s->extreme(s->in, s->in, s->in + more / 2 * step, s->in + more * step,
+                   (rows - (downwards ? reach - 1 : 0)) * s->pitch);
+    }
+}
+
+static void cover_chords(const Strip *s)
+{
+    const LFVWindow *window = s->window;
+    int reach = 1;
+
+    for (int first = 0, end; first < window->nb_chords; first = end) {
+        int wanted = 1 << lfv_chord_level(window->chords[first].length);
+
+        for (; reach < wanted; reach *= 2)
+            s->extreme(s->in, s->in, s->in, s->in + reach * s->pitch,
+                       (s->rows + window->h - 2 * reach) * s->pitch);
+        for (end = first; end < window->nb_chords && window->chords[end].length < 2 * reach;)
+            end++;
+        for (int y = 0; y < s->rows; y++) {
+            uint8_t *out = s->out + y * s->pitch;
+
+            for (int i = first; i < end; i++) {
+                LFVChord c = window->chords[i];
+                const uint8_t *head = s->in + (y + c.y) * s->pitch + c.x * s->e.pixel;
+
+                s->extreme(out, i ? out : head, head, head + (c.length - reach) * s->pitch,
+                           s->e.bytes);
+            }
+        }
+    }
+}
+
+/* Copies a row to or from the host's byte order, without the bits that hold no level. */
+static void transfer_row(const LFVFormat *fmt, uint8_t *restrict dst, const uint8_t *restrict src,
+                         int bytes, int swap_first)
+{
+    uint16_t valid = lfv_top(fmt) << fmt->shift;
+    int swapped = fmt->swapped;
+
+    if (fmt->bytes != 2) {
+        memcpy(dst, src, bytes);
+        return;
+    }
+    if (swapped && !swap_first)
+        valid = __builtin_bswap16(valid);
+    for (int i = 0; i < bytes; i += 2) {
+        uint16_t word;
+
+        memcpy(&word, src + i, 2);
+        word = (swapped ? __builtin_bswap16(word) : word) & (swap_first ? 0xFFFF : valid);
+        memcpy(dst + i, &word, 2);
+    }
+}
+
+static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip *s, int y0)
+{
+    const LFVFormat *fmt = &task->fmt;
+    const LFVWindow *window = s->window;
+    int border = ((const LFVMorphPlan *)task->plan)->border;
+    LFVFormat words = { .bytes = fmt->bytes };
+    uint32_t outside[4];
+    uint8_t fill[16];
+
+    for (int c = 0; c < fmt->plane[p].channels; c++)
+        outside[c] = lfv_morph_fill(task, fmt->plane[p].component[c], pass->dilate);
+    lfv_write_levels(&words, fill, outside, fmt->plane[p].channels);
+    for (int i = 0; i < s->rows + window->h - 1; i++) {
+        int y = lfv_border_index(y0 + i - window->up, s->e.h, border);
+        uint8_t *row = s->in + i * s->pitch + window->left * s->e.pixel;
+
+        if (y >= 0)
+            transfer_row(fmt, row, lfv_row(pass->src, p, y), s->e.bytes, 1);
+        else
+            lfv_repeat_pixel(row, fill, s->e.pixel, s->e.w);
+        lfv_extend_row(row, s->e.w, s->e.pixel, window->left, window->w - 1 - window->left, border,
+                       fill);
+    }
+}
+
+static void filter_plane(const LFVTask *task, const Pass *pass, int p, int index, int count)
+{
+    const LFVMorphPlan *plan = task->plan;
+    const LFVFormat *fmt = &task->fmt;
+    const LFVWindow *window = &plan->window[pass->dilate];
+    Strip s = { .window = window, .e = lfv_task_extent(task, p) };
+    int end = lfv_slice_start(s.e.h, index + 1, count);
+
+    if (fmt->bytes == 1)
+        s.extreme = pass->dilate ? max_8 : min_8;
+    else if (fmt->bytes == 2)
+        s.extreme = pass->dilate ? max_16 : min_16;
+    else
+        s.extreme = pass->dilate ? max_float : min_float;
+    s.pitch = strip_pitch(&s.e, window);
+    s.in = plan->strips + index * plan->strip_size;
+    s.out = window->full ? s.in : s.in + (plan->strip_rows + window->h) * s.pitch;
+
+    for (int y = lfv_slice_start(s.e.h, index, count); y < end; y += s.rows) {
+        s.rows = LFV_MIN(plan->strip_rows, end - y);
+        load_strip(task, pass, p, &s, y);
+        if (window->full) {
+            fold(&s, s.rows + window->h - 1, s.pitch, window->h, 1);
+            fold(&s, s.rows, s.e.pixel, window->w, 0);
+        } else {
+            cover_chords(&s);
+        }
+        for (int i = 0; i < s.rows; i++) {
+            uint8_t *dst = lfv_row(pass->dst, p, y + i);
+
+            transfer_row(fmt, dst, s.out + i * s.pitch, s.e.bytes, 0);
+            lfv_copy_other_channels(fmt, p, lfv_channels(fmt, p, plan->planes), dst,
+                                    lfv_row(pass->src, p, y + i), s.e.w);
+        }
+    }
+}
+
+static void filter_slice(LFVTask *task, const void *arg, int index, int count)
+{
+    const LFVMorphPlan *plan = task->plan;
+
+    for (int p = 0; p < task->fmt.nb_planes; p++)
+        if (lfv_channels(&task->fmt, p, plan->planes))
+            filter_plane(task, arg, p, index, count);
+}
+
+static void run_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
+{
+    Pass pass = { src, dst, dilate };
+
+    lfv_task_slices(task, filter_slice, &pass);
+}
+
+int lfv_morph_prepare(LFVTask *task)
+{
+    LFVMorphPlan *plan = task->plan;
+    const LFVWindow *window = &plan->window[0];
+    int slice_rows = LFV_DIV_UP(task->h, task->threads.count);
+    size_t pitch = 0;
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVExtent e = lfv_task_extent(task, p);
+
+        pitch = LFV_MAX(pitch, strip_pitch(&e, window));
+    }
+    plan->strip_rows = LFV_MIN(LFV_MAX(MIN_STRIP_ROWS, 2 * window->h), slice_rows);
+    plan->strip_size = (2 * plan->strip_rows + window->h) * pitch;
+    plan->strips = lfv_task_alloc(task, task->threads.count, plan->strip_size);
+    for (int i = 0; i < plan->nb_spares; i++)
+        lfv_task_alloc_image(task, &plan->spare[i]);
+    return 0;
+}
+
+void lfv_morph_run(LFVTask *task, const LFVJob *job)
+{
+    static const LFVMorphSteps steps = { run_pass, lfv_subtract };
+    const LFVMorphPlan *plan = task->plan;
+
+    lfv_morph_compose(task, job, plan->spare, &steps);
+    for (int p = 0; p < task->fmt.nb_planes; p++)
+        if (!lfv_channels(&task->fmt, p, plan->planes))
+            lfv_copy_plane(&task->fmt, p, &job->dst[0], &job->src);
+}

@@ -1,0 +1,95 @@
+/*
+ * Dilation, erosion, and what is composed of them.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_MORPHOLOGY_MORPHOLOGY_H
+#define LFV_VISION_MORPHOLOGY_MORPHOLOGY_H
+
+#include "vision/base/parse.h"
+#include "vision/subtract/subtract.h"
+
+#define LFV_MAX_ITERATIONS 255
+
+enum LFVMorphMode {
+    LFV_MORPH_ERODE,
+    LFV_MORPH_DILATE,
+    LFV_MORPH_OPEN,
+    LFV_MORPH_CLOSE,
+    LFV_MORPH_GRADIENT,
+    LFV_MORPH_TOPHAT,
+    LFV_MORPH_BLACKHAT,
+};
+
+enum LFVShape {
+    LFV_SHAPE_RECT,
+    LFV_SHAPE_CROSS,
+    LFV_SHAPE_DIAMOND,
+    LFV_SHAPE_DISK,
+};
+
+typedef struct LFVMorphParams {
+    int mode;
+    const char *size; ///< NULL: 3
+    int shape;
+    const char *mask;       ///< in place of size and shape
+    int anchor_x, anchor_y; ///< negative: size / 2
+    int iterations;
+    int border;
+    int planes;
+} LFVMorphParams;
+
+/** An unbroken piece of a column of the mask. */
+typedef struct LFVChord {
+    uint8_t x, y, length;
+} LFVChord;
+
+/** out(p) is the extreme of in(p + (x - left, y - up)) over all (x, y) of the chords. */
+typedef struct LFVWindow {
+    int w, h, left, up;
+    int full;         ///< a rectangle
+    LFVChord *chords; ///< shortest first
+    int nb_chords;
+} LFVWindow;
+
+typedef struct LFVMorphPlan {
+    int mode;
+    LFVWindow window[2]; ///< for erosion; and its reflection, for dilation
+    int iterations;
+    int border;
+    int planes;
+    int nb_spares; ///< pictures needed between passes
+
+    /* The C path's memory. */
+    LFVImage spare[2];
+    uint8_t *strips; ///< one for each slice
+    size_t strip_size;
+    int strip_rows;
+} LFVMorphPlan;
+
+/** How a backend does the two steps that every mode is made of. */
+typedef struct LFVMorphSteps {
+    void (*pass)(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate);
+    void (*subtract)(LFVTask *task, const LFVSubtraction *sub);
+} LFVMorphSteps;
+
+extern const LFVOp lfv_op_morphology;
+
+/** Orders the steps of the plan's mode. Planes with no selected channel are left unwritten. */
+void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare,
+                       const LFVMorphSteps *steps);
+
+/** The word that stands outside the picture in a component, if the border is a constant. */
+uint32_t lfv_morph_fill(const LFVTask *task, int component, int dilate);
+
+/** The largest n with 2^n <= length: two windows of that size cover a chord. */
+static inline int lfv_chord_level(int length)
+{
+    return 31 - __builtin_clz(length);
+}
+
+int lfv_morph_prepare(LFVTask *task);
+void lfv_morph_run(LFVTask *task, const LFVJob *job);
+
+#endif /* LFV_VISION_MORPHOLOGY_MORPHOLOGY_H */

@@ -1,0 +1,145 @@
+/*
+ * The threshold and the region.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "vision/base/gray.h"
+#include "otsu.h"
+#include "vision/base/parse.h"
+#include "selection.h"
+
+int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level)
+{
+    int top = lfv_top(&task->fmt), ret = lfv_parse_list(option, text, level, 1, &task->error);
+
+    if (ret >= 0 && (*level < -1 || *level >= top + 1))
+        return lfv_fail(&task->error, EINVAL,
+                        "%s: %g is not a level of this %d-bit format; it must be from -1 to %d",
+                        option, *level, task->fmt.depth, top);
+    return ret;
+}
+
+/* How many pixels at each end of row y of a w x h box have their centres outside its ellipse. */
+static int ellipse_margin(int64_t y, int64_t w, int64_t h)
+{
+    int64_t dy = 2 * y + 1 - h, room = w * w * (h * h - dy * dy), low = 0, high = (w + 1) / 2;
+
+    while (low < high) {
+        int64_t x = (low + high) / 2, dx = 2 * x + 1 - w;
+
+        if (dx * dx * h * h <= room)
+            high = x;
+        else
+            low = x + 1;
+    }
+    return (int)low;
+}
+
+static int plan_region(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *par)
+{
+    int w = par->roi_w ? par->roi_w : task->w - par->roi_x;
+    int h = par->roi_h ? par->roi_h : task->h - par->roi_y;
+
+    sel->x = LFV_MAX(par->roi_x, 0);
+    sel->y = LFV_MAX(par->roi_y, 0);
+    sel->w = LFV_MIN(par->roi_x + w, task->w) - sel->x;
+    sel->h = LFV_MIN(par->roi_y + h, task->h) - sel->y;
+    if (sel->w < 1 || sel->h < 1)
+        return lfv_fail(&task->error, EINVAL,
+                        "roi_x, roi_y: the region at (%d, %d) lies outside the %dx%d picture",
+                        par->roi_x, par->roi_y, task->w, task->h);
+    sel->spans = lfv_task_alloc(task, task->h, sizeof(*sel->spans));
+    if (!sel->spans)
+        return -ENOMEM;
+    for (int y = sel->y; y < sel->y + sel->h; y++) {
+        int margin =
+            par->roi_shape == LFV_REGION_ELLIPSE ? ellipse_margin(y - par->roi_y, w, h) : 0;
+        int x0 = LFV_MAX(par->roi_x + margin, 0), x1 = LFV_MIN(par->roi_x + w - margin, task->w);
+
+        if (x0 < x1)
+            sel->spans[y] = (LFVSpan){ x0, x1 };
+    }
+    return 0;
+}
+
+int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *par)
+{
+    int ret;
+
+    sel->invert = par->invert;
+    sel->weight = par->weight;
+    sel->otsu = par->threshold && lfv_is_word(par->threshold, "otsu");
+    sel->threshold = lfv_top(&task->fmt) >> 1;
+    if (par->threshold && !sel->otsu &&
+        (ret = lfv_parse_level(task, "threshold", par->threshold, &sel->threshold)) < 0)
+        return ret;
+    return plan_region(task, sel, par);
+}
+
+void lfv_selection_prepare(LFVTask *task, LFVSelection *sel)
+{
+    sel->lines = lfv_task_alloc(task, task->threads.count, task->w * sizeof(uint32_t));
+    if (sel->otsu)
+        sel->histograms =
+            lfv_task_alloc(task, task->threads.count, sizeof(uint32_t) << task->fmt.depth);
+}
+
+uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
+                            int y, int slice)
+{
+    uint32_t *line = sel->lines + slice * task->w;
+    LFVSpan span = sel->spans[y];
+
+    lfv_read_gray(&task->fmt, line + span.x0, src, span.x0, y, span.x1 - span.x0);
+    return line;
+}
+
+typedef struct Census {
+    const LFVSelection *sel;
+    const LFVImage *src;
+} Census;
+
+static void count_levels(LFVTask *task, const void *arg, int index, int count)
+{
+    const Census *census = arg;
+    const LFVSelection *sel = census->sel;
+    uint32_t *bins = sel->histograms + (index << task->fmt.depth);
+    int end = sel->y + lfv_slice_start(sel->h, index + 1, count);
+
+    memset(bins, 0, sizeof(*bins) << task->fmt.depth);
+    for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
+        const uint32_t *gray = lfv_selection_row(task, sel, census->src, y, index);
+
+        for (int x = sel->spans[y].x0; x < sel->spans[y].x1; x++)
+            bins[gray[x]]++;
+    }
+}
+
+static uint32_t otsu_level(LFVTask *task, const LFVSelection *sel, const LFVImage *src)
+{
+    LFVSplit all = { 0 }, running = { 0 }, best = { .score = -1 };
+    int levels = 1 << task->fmt.depth;
+    uint32_t *bins = sel->histograms;
+
+    lfv_task_slices(task, count_levels, &(Census){ sel, src });
+    for (int i = levels; i < levels * task->threads.count; i++)
+        bins[i & (levels - 1)] += bins[i];
+    for (int i = 0; i < levels; i++) {
+        all.count += bins[i];
+        all.sum += (uint64_t)bins[i] * i;
+    }
+    lfv_otsu_scan(&best, &running, bins, 0, levels, &all);
+    return best.level;
+}
+
+LFVGate lfv_selection_gate(LFVTask *task, LFVSelection *sel, const LFVImage *src)
+{
+    if (sel->otsu)
+        sel->threshold = otsu_level(task, sel, src);
+    return lfv_gate((int)floor(sel->threshold), lfv_top(&task->fmt), sel->invert, sel->weight);
+}

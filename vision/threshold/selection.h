@@ -1,0 +1,52 @@
+/*
+ * The threshold and the region, which binarize, centroid and blobs share.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_THRESHOLD_SELECTION_H
+#define LFV_VISION_THRESHOLD_SELECTION_H
+
+#include "threshold.h"
+#include "vision/base/task.h"
+
+enum LFVRegionShape {
+    LFV_REGION_RECT,
+    LFV_REGION_ELLIPSE,
+};
+
+typedef struct LFVSelectionParams {
+    const char *threshold; ///< a number, "otsu", or NULL for half the range
+    int invert;
+    int weight;
+    int roi_x, roi_y;
+    int roi_w, roi_h; ///< 0: up to the picture's edge
+    int roi_shape;
+} LFVSelectionParams;
+
+typedef struct LFVSelection {
+    int otsu;
+    double threshold;
+    int invert, weight;
+    int x, y, w, h; ///< the region's box, cut to the picture
+    LFVSpan *spans; ///< the region in each row of the picture
+
+    /* The C path's memory, a share for each slice. */
+    uint32_t *lines;
+    uint32_t *histograms;
+} LFVSelection;
+
+/** Reads a threshold or an upper bound, which must lie from -1 to the top level. */
+int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level);
+
+int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *params);
+void lfv_selection_prepare(LFVTask *task, LFVSelection *sel);
+
+/** Settles sel->threshold for this picture, and returns its gate. */
+LFVGate lfv_selection_gate(LFVTask *task, LFVSelection *sel, const LFVImage *src);
+
+/** The gray values of the region's part of row y, indexed by column, in the slice's memory. */
+uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
+                            int y, int slice);
+
+#endif /* LFV_VISION_THRESHOLD_SELECTION_H */
