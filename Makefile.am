@@ -28,7 +28,7 @@ build/kernels/%.o: $(srcdir)/%.cu build/kernels.choice $(srcdir)/build-aux/compi
 -include $(shell find build/objects build/kernels build/sanitized -name '*.d' 2>/dev/null)
 
 library = build/liblavfi-vision.a
-library_sources = vision/*/*.c cuda/*.c
+library_sources = vision/*/*.c cuda/*/*.c
 kernel_objects = $(call objects,kernels,cuda/*/*.cu)
 library_objects = $(call objects,objects,$(library_sources)) $(kernel_objects)
 

@@ -65,7 +65,7 @@ KERNELS=
 for kind in $wanted; do
   AS_CASE([$kind], [nvcc], [KERNEL_COMPILER=$NVCC], [clang], [KERNEL_COMPILER=$CLANG], [KERNEL_COMPILER=])
   dnl Only CUDA 12 and later assemble this kernel for sm_90.
-  AS_IF(["$srcdir/build-aux/compile-kernel" $kind "$KERNEL_COMPILER" 90 "$srcdir/cuda/kernels/square.cu" \
+  AS_IF(["$srcdir/build-aux/compile-kernel" $kind "$KERNEL_COMPILER" 90 "$srcdir/cuda/morphology/square.cu" \
            conftest.dir/probe.s -I"$srcdir" >&AS_MESSAGE_LOG_FD 2>&1], [KERNELS=$kind; break])
 done
 rm -rf conftest.dir

@@ -9,7 +9,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "vision/base/timing.h"
-#include "cuda/device.h"
+#include "cuda/runtime/device.h"
 #include "lfv_filter.h"
 
 #include "config.h"

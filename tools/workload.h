@@ -8,7 +8,7 @@
 #ifndef LFV_TOOLS_WORKLOAD_H
 #define LFV_TOOLS_WORKLOAD_H
 
-#include "cuda/driver.h"
+#include "cuda/runtime/driver.h"
 
 #define LFV_MAX_STAGES 3
 

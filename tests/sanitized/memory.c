@@ -9,7 +9,7 @@
 #include "vision/blobs/blobs.h"
 #include "vision/convolve/convolve.h"
 #include "vision/morphology/morphology.h"
-#include "cuda/device.h"
+#include "cuda/runtime/device.h"
 #include "tests.h"
 #include "tools/formats.h"
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cuda/driver.h"
+#include "cuda/runtime/driver.h"
 #include "stand-in.h"
 
 enum {

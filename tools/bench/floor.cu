@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "cuda/kernels/ptx.cuh"
+#include "cuda/device/ptx.cuh"
 
 KERNEL(256) plain_copy(u64 dst, u64 src, u32 chunks)
 {

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-#include "cuda/driver.h"
+#include "cuda/runtime/driver.h"
 
 typedef struct Candidate {
     int index; ///< CUDA's, which is the one that FFmpeg takes

@@ -1,0 +1,106 @@
+/*
+ * Thresholding against a local mean: running sums down columns, then prefix sums along rows.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "cuda/device/gray.cuh"
+#include "cuda/device/reduce.cuh"
+
+DEV int mirrored(int i, int n)
+{
+    return (u32)i < (u32)n ? i : index_outside(i, n, LFV_BORDER_MIRROR);
+}
+
+/* A thread takes one column of a strip, with eight rows in flight. */
+template <int PIXEL>
+DEV void window_columns(const LFVMapArgs &a)
+{
+    const Plane p = a.frame.plane[0];
+    const LFVKernelGray g = a.gray;
+    const int x = block_x() * LFV_WINDOW_THREADS + thread_index(), radius = a.window / 2;
+    const int first = block_y() * a.strip, end = LFV_MIN(first + a.strip, p.h);
+    u32 sum = 0;
+
+    await_turn();
+    if (p.x0 + x * PIXEL >= p.x1)
+        return;
+    for (int y = first - 2 * radius; y < end; y += 8) {
+        int rows[8][2];
+        u32 enters[8], leaves[8];
+
+        UNROLL
+        for (int i = 0; i < 16; i++)
+            rows[i / 2][i % 2] = i % 2 && y + i / 2 < first
+                                     ? 0
+                                     : mirrored(y + i / 2 + (i % 2 ? -radius : radius), p.h);
+        UNROLL
+        for (int i = 0; i < 8; i++) {
+            enters[i] = gray_at<PIXEL>(p, g, x, rows[i][0]);
+            leaves[i] = y + i >= first ? gray_at<PIXEL>(p, g, x, rows[i][1]) : 0;
+        }
+        UNROLL
+        for (int i = 0; i < 8; i++) {
+            sum += enters[i];
+            if (y + i >= first && y + i < end)
+                store_32(a.table + 4 * ((u64)(y + i) * a.table_pitch + x), sum);
+            sum -= leaves[i];
+        }
+    }
+}
+
+/* A block takes a piece of one row: as many pixels as its prefix sums cover, less the window. */
+template <int PIXEL>
+DEV void window_rows(const LFVMapArgs &a)
+{
+    const int COVERED = LFV_WINDOW_THREADS * LFV_WINDOW_SPAN, piece = COVERED - a.window;
+    const Plane p = a.frame.plane[0];
+    const LFVKernelGray g = a.gray;
+    const int w = (p.x1 - p.x0) / PIXEL, first = block_x() * piece, y = block_y();
+    const int count = LFV_MIN(piece, w - first), own = LFV_WINDOW_SPAN * thread_index();
+    u32 column[LFV_WINDOW_SPAN], gray[LFV_WINDOW_SPAN];
+    int from[LFV_WINDOW_SPAN];
+    u64 sum = 0, total;
+
+    await_turn();
+    UNROLL
+    for (int i = 0; i < LFV_WINDOW_SPAN; i++)
+        from[i] = own + i < count + a.window ? mirrored(first + own + i - a.window / 2, w) : 0;
+    UNROLL
+    for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
+        const int k = i * LFV_WINDOW_THREADS + thread_index();
+
+        column[i] = load_32(a.table + 4 * ((u64)y * a.table_pitch + from[i]));
+        gray[i] = k < count ? gray_at<PIXEL>(p, g, first + k, y) : 0;
+    }
+    UNROLL
+    for (int i = 0; i < LFV_WINDOW_SPAN; i++)
+        sum += column[i];
+    sum = block_prefix(sum, total, 8 * COVERED);
+    UNROLL
+    for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
+        shared<u64>(8 * (own + i)) = sum;
+        sum += column[i];
+    }
+    barrier();
+    UNROLL
+    for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
+        const int k = i * LFV_WINDOW_THREADS + thread_index(), x = p.x0 + (first + k) * PIXEL;
+
+        if (k >= count)
+            break;
+        const int64_t around = shared<u64>(8 * (k + a.window)) - shared<u64>(8 * k);
+        const bool above = (int64_t)gray[i] * (a.window * a.window) - around > a.margin;
+        const u32 pixel =
+            above != g.invert && (int)gray[i] <= a.upper ? pixel_of<PIXEL>(g, g.top) : 0;
+
+        UNROLL
+        for (int b = 0; b < PIXEL; b++)
+            store_8(dst_at(p, x + b, y), PIXEL == 4 && p.keep >> 8 * b & 1
+                                             ? load_8(src_at(p, x + b, y))
+                                             : pixel >> 8 * b);
+    }
+}
+
+GRAY_KERNELS(window_columns, LFV_WINDOW_THREADS, LFVMapArgs)
+GRAY_KERNELS(window_rows, LFV_WINDOW_THREADS, LFVMapArgs)

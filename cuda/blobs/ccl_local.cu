@@ -1,0 +1,164 @@
+/*
+ * Blobs, first part: each tile finds its own in shared memory, with their areas.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "union_find.cuh"
+
+#define BITS (4 * LFV_BLOBS_NODES)
+
+/* Each node has a word: its parent, and in the end a root's area. */
+DEV int entry(u32 node)
+{
+    return 4 * place_of(node, LFV_BLOBS_THREADS);
+}
+
+struct TileForest {
+    static const int words = LFV_BLOBS_W;
+
+    METHOD u32 bits(int x, int y) const
+    {
+        return (u32)x < words && y >= 0 ? shared<u32>(BITS + 4 * (y * words + x)) : 0;
+    }
+
+    /*
+     * Hangs the later node under the earlier, and goes on with whichever pair that parts. The
+     * later of the pair gets earlier each time, so it ends.
+     */
+    METHOD void unite(u32 a, u32 b) const
+    {
+        while (a != b) {
+            const u32 later = LFV_MAX(a, b);
+
+            b = LFV_MIN(a, b);
+            a = shared_min(entry(later), b);
+            if (a == later)
+                break;
+        }
+    }
+};
+
+/* Thresholds 32 pixels into a word. */
+template <int PIXEL>
+DEV u32 read_word(const LFVBlobsArgs &a, int x, int row)
+{
+    typedef Gated<PIXEL> G;
+    const Plane p = a.plane;
+    const LFVKernelGray g = a.gray;
+    const int byte = g.x + 32 * PIXEL * x, y = g.y + row;
+    Words<4> chunk[2 * PIXEL];
+    u32 bits = 0;
+
+    UNROLL
+    for (int i = 0; i < 2 * PIXEL; i++)
+        chunk[i] = load_chunk(p, src_at(p, byte + 16 * i, y), byte + 16 * i);
+    const u32 span = load_32(g.spans + 4 * y);
+    const LFVGate gate = frame_gate(g);
+
+    UNROLL
+    for (int i = 0; i < 2 * PIXEL; i++)
+        bits |= G::to_bits(G(g, gate, chunk[i]).pass) << G::PIXELS * i;
+    return bits & inside_bits(span, (byte - p.x0) / PIXEL, 32);
+}
+
+/*
+ * Makes each node's parent its root, by doubling the step. A round reads one half of the entries
+ * and writes the other, and after the last the two are alike.
+ */
+DEV void flatten(u32 first, u32 end)
+{
+    bool moved = true;
+
+    for (int from = 0; barrier_vote(moved); from ^= 2) {
+        moved = false;
+        for (u32 node = first; node < end; node++) {
+            const u32 parent = shared<u16>(entry(node) + from),
+                      next = shared<u16>(entry(parent) + from);
+
+            shared<u16>(entry(node) + (from ^ 2)) = next;
+            moved |= next != parent;
+        }
+    }
+}
+
+/* The number in the picture of a node of the tile. */
+DEV u32 outer(const LFVBlobsArgs &a, u32 node)
+{
+    const int x = block_x() * LFV_BLOBS_W + node / 16 % LFV_BLOBS_W;
+    const int y = block_y() * LFV_BLOBS_H + node / 16 / LFV_BLOBS_W;
+
+    return 16 * (y * a.words + x) + node % 16;
+}
+
+/* Writes the parents and the roots' areas, and returns which of the thread's nodes are roots. */
+DEV u32 write_trees(const LFVBlobsArgs &a, u32 first, u32 bits)
+{
+    u32 roots = 0, last = first, saved = 0;
+
+    for (int k = 0; k < count_runs(bits); k++) {
+        const u32 root = shared<u16>(entry(first + k));
+
+        store_32(parent_at(a, outer(a, first) + k), outer(a, root));
+        if (root == first + k) {
+            roots |= 1 << k;
+            shared<u32>(entry(root)) = 0;
+        }
+    }
+    barrier();
+    for (int k = 0; bits; k++) {
+        const u32 root = roots >> k & 1 ? first + k : shared<u16>(entry(first + k));
+
+        if (root != last && saved)
+            shared_add(entry(last), saved);
+        saved = (root == last ? saved : 0) + count_ones(take_run(bits));
+        last = root;
+    }
+    if (saved)
+        shared_add(entry(last), saved);
+    barrier();
+    for (u32 left = roots; left; left &= left - 1)
+        store_32(area_at(a, outer(a, first) + lowest_bit(left)),
+                 shared<u32>(entry(first + lowest_bit(left))));
+    return roots;
+}
+
+DEV void clear_counters(const LFVBlobsArgs &a)
+{
+    const u32 index = (block_y() * grid_w() + block_x()) * LFV_BLOBS_THREADS + thread_index();
+
+    for (u32 i = index; i < sizeof(LFVRanking) / 8; i += grid_w() * grid_h() * LFV_BLOBS_THREADS)
+        store_64(a.ranking + 8 * i, 0);
+    if (!index)
+        store_64(a.list, 0);
+}
+
+/* A thread takes one word. */
+template <int PIXEL>
+DEV void blobs_tiles(const LFVBlobsArgs &a)
+{
+    const int column = thread_index() % LFV_BLOBS_W, row = thread_index() / LFV_BLOBS_W;
+    const int x = block_x() * LFV_BLOBS_W + column, y = block_y() * LFV_BLOBS_H + row;
+    const bool inside = x < a.words && y < a.rows;
+
+    await_turn();
+    clear_counters(a);
+    const u32 bits = inside ? read_word<PIXEL>(a, x, y) : 0;
+    const u32 first = 16 * thread_index(), end = first + count_runs(bits);
+    u32 roots = 0;
+
+    shared<u32>(BITS + 4 * thread_index()) = bits;
+    for (u32 node = first; node < end; node++)
+        shared<u32>(entry(node)) = node;
+    if (barrier_vote(bits)) {
+        join_runs(TileForest(), column, row, ~0u, a.diagonal);
+        flatten(first, end);
+        roots = write_trees(a, first, bits);
+    }
+    if (inside) {
+        store_32(a.bits + 4 * (y * a.words + x), bits);
+        store_32(a.roots + 4 * (y * a.words + x), roots);
+    }
+}
+
+GRAY_KERNELS(blobs_tiles, LFV_BLOBS_THREADS, LFVBlobsArgs)

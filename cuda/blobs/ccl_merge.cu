@@ -1,0 +1,119 @@
+/*
+ * Blobs, second part: joins the tiles' trees, and lists those within the area limits.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "union_find.cuh"
+
+struct PictureForest {
+    const LFVBlobsArgs &args;
+    int words;
+
+    METHOD u32 bits(int x, int y) const
+    {
+        return bits_at(args, x, y);
+    }
+
+    /*
+     * A parent is never a later node, and a write here only moves a node nearer to its root. So
+     * threads may shorten the same path at once, and any order gives the same roots.
+     */
+    METHOD u32 find_root(u32 node) const
+    {
+        for (u32 parent = load_live(parent_at(args, node)); parent != node;) {
+            const u32 next = load_live(parent_at(args, parent));
+
+            if (next != parent)
+                store_live(parent_at(args, node), next);
+            node = parent;
+            parent = next;
+        }
+        return node;
+    }
+
+    /* Each round lowers one of the two, so it ends. */
+    METHOD void unite(u32 a, u32 b) const
+    {
+        a = find_root(a);
+        b = find_root(b);
+        while (a != b) {
+            const u32 later = LFV_MAX(a, b), earlier = LFV_MIN(a, b);
+            const u32 found = compare_and_swap(parent_at(args, later), later, earlier);
+
+            if (found == later)
+                break;
+            a = find_root(found);
+            b = earlier;
+        }
+    }
+};
+
+/* A thread takes one pixel of a tile's top row. The last two warps take its sides. */
+KERNEL(LFV_SEAM_THREADS) blobs_seams(const LFVBlobsArgs a)
+{
+    const int side = warp_index() - LFV_BLOBS_W, lane = lane_index();
+    const int x = block_x() * LFV_BLOBS_W + (side < 0 ? warp_index() : side * (LFV_BLOBS_W - 1));
+    const int y = block_y() * LFV_BLOBS_H + (side < 0 ? 0 : lane);
+
+    await_turn();
+    if (side < 0 || lane)
+        join_runs(PictureForest{ a, a.words }, x, y, 1u << (side < 0 ? lane : 31 * side),
+                  a.diagonal);
+}
+
+DEV int own_word()
+{
+    return block_x() * LFV_BLOBS_THREADS + thread_index();
+}
+
+DEV u32 own_roots(const LFVBlobsArgs &a)
+{
+    return own_word() < a.words * a.rows ? load_32(a.roots + 4 * own_word()) : 0;
+}
+
+/* Each root of a tile that has been joined to another hands over its area. */
+KERNEL(LFV_BLOBS_THREADS) blobs_count(const LFVBlobsArgs a)
+{
+    await_turn();
+    const u32 roots = own_roots(a);
+    u32 joined = 0;
+
+    for (u32 left = roots; left; left &= left - 1) {
+        const u32 node = 16 * own_word() + lowest_bit(left);
+        const u32 root = PictureForest{ a, a.words }.find_root(node);
+
+        if (root == node)
+            continue;
+        atomic_add(area_at(a, root), load_32(area_at(a, node)));
+        store_32(area_at(a, node), JOINED | root);
+        joined |= left & -left;
+    }
+    if (joined)
+        store_32(a.roots + 4 * own_word(), roots ^ joined);
+}
+
+/* Lists the roots within the area limits, in any order. */
+KERNEL(LFV_BLOBS_THREADS) blobs_gather(const LFVBlobsArgs a)
+{
+    u32 chosen = 0, before = 0, total = 0, start = 0;
+
+    await_turn();
+    for (u32 left = own_roots(a); left; left &= left - 1) {
+        const u32 area = load_32(area_at(a, 16 * own_word() + lowest_bit(left)));
+
+        if (area >= a.min_area && area <= a.max_area)
+            chosen |= left & -left;
+    }
+    UNROLL
+    for (int k = 0; k < 5; k++) {
+        const u32 lanes = warp_vote(count_ones(chosen) >> k & 1);
+
+        before += count_ones(lanes & ((1u << lane_index()) - 1)) << k;
+        total += count_ones(lanes) << k;
+    }
+    if (!lane_index() && total)
+        start = atomic_add(LIST_FIELD(a, candidates), total);
+    for (start = from_lane(start, 0) + before; chosen; chosen &= chosen - 1)
+        store_32(a.candidates + 4 * (u64)start++, 16 * own_word() + lowest_bit(chosen));
+}

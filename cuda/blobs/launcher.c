@@ -1,0 +1,131 @@
+/*
+ * Launches the labelling of blobs. Nothing returns to the host but the final list.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <stdlib.h>
+
+#include "vision/blobs/blobs.h"
+#include "cuda/runtime/readback.h"
+
+#define RANK_BLOCKS 264
+
+typedef struct State {
+    LFVCudaSelection selection;
+    LFVMailbox box;
+    LFVBlobsArgs args;
+    CUfunction tiles, seams, count, gather, rank, keep, moments;
+    uint64_t *order; ///< each blob's first node, above its place in the list
+} State;
+
+static int bits_in(uint64_t value)
+{
+    return 64 - __builtin_clzll(value);
+}
+
+static void prepare(LFVTask *task, void *state)
+{
+    const LFVBlobsPlan *plan = task->plan;
+    const LFVSelection *sel = &plan->sel;
+    size_t words = (size_t)LFV_DIV_UP(sel->w + LFV_SLACK, 32) * sel->h, nodes = 16 * words;
+    uint64_t largest = LFV_MIN((uint64_t)sel->w * sel->h, plan->max_area);
+    State *s = state;
+    LFVBlobsArgs *a = &s->args;
+
+    lfv_mailbox_prepare(task, &s->box, sizeof(LFVBlobList) + plan->max_blobs * sizeof(LFVBlobSums));
+    lfv_cuda_selection_prepare(task, &s->selection, sel,
+                               s->box.device + offsetof(LFVBlobList, level));
+    s->order = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->order));
+    a->bits = lfv_cuda_alloc(task, words * sizeof(uint32_t));
+    a->roots = lfv_cuda_alloc(task, words * sizeof(uint32_t));
+    a->parents = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
+    a->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
+    a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
+    a->ranking = lfv_cuda_alloc(task, sizeof(LFVRanking));
+    a->list = s->box.device;
+    a->rows = sel->h;
+    a->diagonal = plan->diagonal;
+    a->min_area = plan->min_area;
+    a->max_area = plan->max_area;
+    a->max_blobs = plan->max_blobs;
+    a->node_bits = bits_in(nodes);
+    a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RANK_BITS);
+
+    s->tiles = lfv_cuda_kernel(task, lfv_module_ccl_local, "blobs_tiles_%d", lfv_gray_pixel(task));
+    s->seams = lfv_cuda_kernel(task, lfv_module_ccl_merge, "blobs_seams");
+    s->count = lfv_cuda_kernel(task, lfv_module_ccl_merge, "blobs_count");
+    s->gather = lfv_cuda_kernel(task, lfv_module_ccl_merge, "blobs_gather");
+    s->rank = lfv_cuda_kernel(task, lfv_module_radix_select, "blobs_rank");
+    s->keep = lfv_cuda_kernel(task, lfv_module_radix_select, "blobs_keep");
+    s->moments =
+        lfv_cuda_kernel(task, lfv_module_moments, "blobs_moments_%d", lfv_gray_pixel(task));
+}
+
+static void queue(LFVTask *task, void *state, const LFVJob *job)
+{
+    const int threads = LFV_BLOBS_THREADS, each = sizeof(LFVBlobSums) / 8,
+              head = sizeof(LFVBlobList) / 8;
+    const State *s = state;
+    LFVBlobsArgs a = s->args;
+    LFVGrid words, tiles, ranks;
+
+    a.plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0);
+    a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
+    a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
+    words = (LFVGrid){ LFV_DIV_UP(a.words * a.rows, threads), 1, threads, 0 };
+    tiles = (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads,
+                       LFV_BLOBS_SHARED };
+    ranks = (LFVGrid){ LFV_MIN(words.w, RANK_BLOCKS), 1, threads,
+                       (4 << LFV_RANK_BITS) + LFV_SCAN_SCRATCH + 8 };
+
+    lfv_cuda_launch(task, s->tiles, tiles, &a);
+    lfv_cuda_launch(task, s->seams, (LFVGrid){ tiles.w, tiles.h, LFV_SEAM_THREADS, 0 }, &a);
+    lfv_cuda_launch(task, s->count, words, &a);
+    lfv_cuda_launch(task, s->gather, words, &a);
+    for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
+        lfv_cuda_launch(task, s->rank, ranks, &a);
+    lfv_cuda_launch(task, s->keep, ranks, &a);
+    lfv_cuda_launch(task, s->moments, tiles, &a);
+    lfv_mailbox_send(task, &s->box,
+                     (LFVPublishArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
+                                       .words = head,
+                                       .each = each },
+                     head + each * (int)a.max_blobs);
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static void collect(LFVTask *task, void *state)
+{
+    LFVBlobsPlan *plan = task->plan;
+    const State *s = state;
+    const LFVBlobList *list = s->box.host;
+    const LFVBlobSums *sums = (const LFVBlobSums *)(list + 1);
+
+    for (uint32_t i = 0; i < list->kept; i++)
+        s->order[i] = (uint64_t)sums[i].first << 32 | i;
+    qsort(s->order, list->kept, sizeof(*s->order), ascending);
+    for (uint32_t i = 0; i < list->kept; i++) {
+        const LFVBlobSums *b = &sums[(uint32_t)s->order[i]];
+        LFVObject *o = &plan->result.objects[i];
+
+        *o = lfv_object_in_box(b->box);
+        o->area = b->area;
+        o->mass = b->sum[0];
+        o->m10 = b->sum[1];
+        o->m01 = b->sum[2];
+        o->m20 = (LFVWide)b->carry[0] << 64 | b->sum[3];
+        o->m11 = (LFVWide)b->carry[1] << 64 | b->sum[4];
+        o->m02 = (LFVWide)b->carry[2] << 64 | b->sum[5];
+    }
+    if (plan->sel.otsu)
+        plan->sel.threshold = list->level;
+    lfv_blobs_finish(task, (int)list->kept, list->candidates);
+}
+
+const LFVLauncher lfv_launcher_blobs = { sizeof(State), prepare, queue, collect };

@@ -1,0 +1,213 @@
+/*
+ * Blobs, last part: the moments of those that are kept.
+ * A warp takes a square of 32x32 pixels, so that its threads share blobs.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "union_find.cuh"
+#include "cuda/device/reduce.cuh"
+
+#define NONE  (~0u)
+#define SUMS  6
+#define TERMS (SUMS + 4) /* the sums of LFVBlobSums, then the sides of its box */
+#define NOTES (LFV_BLOBS_ROUNDS * LFV_BLOBS_W)
+
+/* Sums over part of a warp's square, in the square's coordinates. */
+struct Part {
+    u64 sum[SUMS];
+    u32 columns, rows;
+};
+
+/* The same in the picture's coordinates. */
+struct Note {
+    u64 term[TERMS];
+    u32 root;
+};
+
+static_assert(4 * LFV_BLOBS_NODES + NOTES * sizeof(Note) == LFV_BLOBS_SHARED, "shared memory");
+
+/* Shared memory holds the root of each of a thread's runs, and then the notes of the block. */
+DEV u32 &root_of(int run)
+{
+    return shared<u32>(4 * (run * LFV_BLOBS_THREADS + thread_index()));
+}
+
+DEV Note &note_at(int index)
+{
+    return shared<Note>(4 * LFV_BLOBS_NODES + sizeof(Note) * index);
+}
+
+DEV Note to_note(const Part &part, u32 root, u64 x, u64 y)
+{
+    const u64 *s = part.sum;
+
+    return { { s[0], s[1] + x * s[0], s[2] + y * s[0], s[3] + x * (2 * s[1] + x * s[0]),
+               s[4] + y * s[1] + x * (s[2] + y * s[0]), s[5] + y * (2 * s[2] + y * s[0]),
+               LFV_MAX_SIDE - x - lowest_bit(part.columns),
+               LFV_MAX_SIDE - y - lowest_bit(part.rows), x + 32 - leading_zeros(part.columns),
+               y + 32 - leading_zeros(part.rows) },
+             root };
+}
+
+DEV u64 blob_at(const LFVBlobsArgs &a, u32 root)
+{
+    return sums_at(a, load_32(area_at(a, root)) ^ KEPT);
+}
+
+DEV void add_term(u64 blob, int i, u64 term)
+{
+    if (i >= SUMS) {
+        atomic_max(blob + offsetof(LFVBlobSums, box) + 4 * (i - SUMS), term);
+        return;
+    }
+    const u64 old = atomic_add_64(blob + offsetof(LFVBlobSums, sum) + 8 * i, term);
+
+    if (i >= 3 && old + term < term)
+        atomic_add(blob + offsetof(LFVBlobSums, carry) + 4 * (i - 3), 1);
+}
+
+/* A thread takes one term of one note. The first note on a blob speaks for all of them. */
+DEV void add_notes(const LFVBlobsArgs &a)
+{
+    const int own = thread_index() / TERMS, i = thread_index() % TERMS;
+    const u32 root = own < NOTES ? note_at(own).root : NONE;
+    u64 term = 0;
+
+    if (root == NONE)
+        return;
+    ROLLED
+    for (int other = 0; other < NOTES; other++) {
+        if (note_at(other).root != root)
+            continue;
+        if (other < own)
+            return;
+        term = i < SUMS ? term + note_at(other).term[i] : LFV_MAX(term, note_at(other).term[i]);
+    }
+    add_term(blob_at(a, root), i, term);
+}
+
+/* The pixels of a thread's word that are set in bits. x and y are the square's. */
+template <int PIXEL>
+DEV Part weigh(const LFVBlobsArgs &a, const LFVGate &gate, u32 bits, int x, int y)
+{
+    const Plane p = a.plane;
+    const LFVKernelGray g = a.gray;
+    const u64 row = lane_index();
+    u32 mass = 0, by_x = 0, by_xx = 0;
+
+    ROLLED
+    for (int first = 0; first < 32; first += 8) {
+        u32 weight[8];
+
+        if (!(bits >> first & 255))
+            continue;
+        UNROLL
+        for (int i = 0; i < 8; i++) {
+            weight[i] = bits >> (first + i) & 1;
+            if (weight[i] && gate.gain)
+                weight[i] =
+                    (gray_at<PIXEL>(p, g, x + first + i, y + row) ^ gate.flip) + gate.offset;
+        }
+        UNROLL
+        for (int i = 0; i < 8; i++) {
+            mass += weight[i];
+            by_x += weight[i] * (first + i);
+            by_xx += weight[i] * (first + i) * (first + i);
+        }
+    }
+    return { { mass, by_x, mass * row, by_xx, by_x * row, mass * row * row },
+             bits,
+             bits ? 1u << row : 0 };
+}
+
+/* Fills root_of(), with NONE for a blob that is not kept, and returns the earliest root. */
+DEV u32 find_roots(const LFVBlobsArgs &a, int word, u32 bits)
+{
+    u32 earliest = NONE, last = NONE, root = NONE;
+
+    for (int k = 0; k < count_runs(bits); k++) {
+        const u32 parent = load_32(parent_at(a, 16 * word + k));
+
+        if (parent != last) {
+            u32 area = load_32(area_at(a, parent));
+
+            root = area & JOINED ? area ^ JOINED : parent;
+            if (area & JOINED)
+                area = load_32(area_at(a, root));
+            root = area & KEPT ? root : NONE;
+            last = parent;
+        }
+        root_of(k) = root;
+        earliest = LFV_MIN(earliest, root);
+    }
+    return earliest;
+}
+
+/* Returns the pixels of one root, and sets next to the earliest root after it. */
+DEV u32 pixels_of(u32 root, u32 bits, u32 &next)
+{
+    u32 chosen = 0;
+
+    next = NONE;
+    for (int k = 0; bits; k++) {
+        const u32 run = take_run(bits), other = root_of(k);
+
+        chosen |= other == root ? run : 0;
+        next = other > root ? LFV_MIN(next, other) : next;
+    }
+    return chosen;
+}
+
+/*
+ * In each round the warp agrees on one blob and notes it once, and the block adds up its notes,
+ * which spares a large blob a queue of atomics. What is left then is small blobs, and goes singly.
+ */
+template <int PIXEL>
+DEV void blobs_moments(const LFVBlobsArgs &a)
+{
+    const LFVKernelGray g = a.gray;
+    const int column = block_x() * LFV_BLOBS_W + warp_index(),
+              row = block_y() * LFV_BLOBS_H + lane_index();
+    const int x = (g.x - a.plane.x0) / PIXEL + 32 * column, y = g.y + block_y() * LFV_BLOBS_H;
+
+    await_turn();
+    const LFVGate gate = frame_gate(g);
+    const u32 bits = bits_at(a, column, row);
+    u32 next = find_roots(a, row * a.words + column, bits);
+
+    ROLLED
+    for (int round = 0; round < LFV_BLOBS_ROUNDS; round++) {
+        const u32 root = ~warp_max(~next);
+        Note &note = note_at(LFV_BLOBS_ROUNDS * warp_index() + round);
+
+        if (root == NONE) {
+            if (!lane_index())
+                note.root = NONE;
+            continue;
+        }
+        Part part = weigh<PIXEL>(a, gate, pixels_of(root, bits, next), x, y);
+
+        UNROLL
+        for (int i = 0; i < SUMS; i++)
+            part.sum[i] = warp_sum_64(part.sum[i]);
+        part.columns = warp_or(part.columns);
+        part.rows = warp_or(part.rows);
+        if (!lane_index())
+            note = to_note(part, root, x, y);
+    }
+    barrier();
+    add_notes(a);
+    while (next != NONE) {
+        const u32 root = next;
+        const u64 blob = blob_at(a, root);
+        const Note note =
+            to_note(weigh<PIXEL>(a, gate, pixels_of(root, bits, next), x, y), root, x, y);
+
+        UNROLL
+        for (int i = 0; i < TERMS; i++)
+            add_term(blob, i, note.term[i]);
+    }
+}
+
+GRAY_KERNELS(blobs_moments, LFV_BLOBS_THREADS, LFVBlobsArgs)

@@ -1,0 +1,98 @@
+/*
+ * Blobs, third part: which to keep.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "union_find.cuh"
+#include "cuda/device/reduce.cuh"
+
+#define BINS (1 << LFV_RANK_BITS)
+
+typedef LFVRanking::LFVCutoff Cutoff;
+
+/* Larger blobs have larger keys, and of two alike the earlier one. No two keys are equal. */
+DEV u64 key_of(const LFVBlobsArgs &a, u32 node, u32 area)
+{
+    return (u64)area << a.node_bits | (((1u << a.node_bits) - 1) ^ node);
+}
+
+/* Reads the last pass's histogram for one more digit of the cutoff. Every block finds the same. */
+DEV u64 refine_cutoff(const LFVBlobsArgs &a)
+{
+    const int EACH = BINS / LFV_BLOBS_THREADS, highest = BINS - 1 - EACH * thread_index();
+    const int found = 4 * BINS + LFV_SCAN_SCRATCH;
+    const u64 bins = a.ranking + 4 * BINS * (a.pass - 1);
+    const u64 cutoffs = a.ranking + offsetof(LFVRanking, cutoff) + sizeof(Cutoff) * (a.pass - 1);
+    const u64 digits = a.pass > 1 ? load_64(cutoffs - sizeof(Cutoff)) : 0;
+    const u32 wanted = a.pass > 1 ? load_32(cutoffs - sizeof(Cutoff) + 8) : a.max_blobs;
+    u32 count[EACH], sum = 0;
+    u64 total;
+
+    UNROLL
+    for (int i = 0; i < EACH; i++)
+        sum += count[i] = load_32(bins + 4 * (highest - i));
+    sum = block_prefix(sum, total, 4 * BINS);
+    UNROLL
+    for (int i = 0; i < EACH; sum += count[i++]) {
+        if (sum < wanted && wanted <= sum + count[i]) {
+            shared<u64>(found) = digits << LFV_RANK_BITS | (highest - i);
+            if (!block_x()) {
+                store_64(cutoffs, shared<u64>(found));
+                store_32(cutoffs + 8, wanted - sum);
+            }
+        }
+    }
+    barrier();
+    return shared<u64>(found);
+}
+
+/* With too many candidates: counts the next digit of the keys that match the cutoff so far. */
+KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
+{
+    await_turn();
+    const u32 count = load_32(LIST_FIELD(a, candidates));
+    const int shift = LFV_RANK_BITS * (a.nb_passes - 1 - a.pass);
+
+    if (count <= a.max_blobs)
+        return;
+    const u64 digits = a.pass ? refine_cutoff(a) : 0;
+
+    for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
+        shared<u32>(4 * i) = 0;
+    barrier();
+    for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
+         i += grid_w() * LFV_BLOBS_THREADS) {
+        const u32 node = load_32(a.candidates + 4 * (u64)i);
+        const u64 key = key_of(a, node, load_32(area_at(a, node))) >> shift;
+
+        if (key >> LFV_RANK_BITS == digits)
+            shared_add(4 * (key % BINS), 1);
+    }
+    barrier();
+    for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
+        if (const u32 n = shared<u32>(4 * i))
+            atomic_add(a.ranking + 4 * (BINS * a.pass + i), n);
+}
+
+/* Gives each blob that is kept a place in the list, in any order; the host sorts it. */
+KERNEL(LFV_BLOBS_THREADS) blobs_keep(const LFVBlobsArgs a)
+{
+    await_turn();
+    const u32 count = load_32(LIST_FIELD(a, candidates));
+    const u64 cutoff = count > a.max_blobs ? refine_cutoff(a) : 0;
+
+    for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
+         i += grid_w() * LFV_BLOBS_THREADS) {
+        const u32 node = load_32(a.candidates + 4 * (u64)i), area = load_32(area_at(a, node));
+
+        if (key_of(a, node, area) < cutoff)
+            continue;
+        const u32 place = atomic_add(LIST_FIELD(a, kept), 1);
+
+        store_32(area_at(a, node), KEPT | place);
+        UNROLL
+        for (u32 k = 0; k < sizeof(LFVBlobSums); k += 8)
+            store_64(sums_at(a, place) + k, k ? 0 : (u64)area << 32 | node);
+    }
+}

@@ -1,0 +1,108 @@
+/*
+ * The nodes of the blob kernels, and the forest in which each blob is a tree under its first node.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_BLOBS_UNION_FIND_CUH
+#define LFV_CUDA_BLOBS_UNION_FIND_CUH
+
+#include "cuda/device/gray.cuh"
+
+/* Only a node that was a root within its tile has an area. Two flags give that word other uses. */
+#define KEPT   0x80000000u /* the rest is the blob's place in the list */
+#define JOINED 0x40000000u /* the rest is the blob's root, in another tile */
+
+#define LIST_FIELD(a, field) ((a).list + offsetof(LFVBlobList, field))
+
+DEV u64 sums_at(const LFVBlobsArgs &a, u32 place)
+{
+    return a.list + sizeof(LFVBlobList) + place * sizeof(LFVBlobSums);
+}
+
+/* The first runs of all words lie together, then the second ones: most words have one at most. */
+DEV u32 place_of(u32 node, u32 words)
+{
+    return node % 16 * words + node / 16;
+}
+
+DEV u64 parent_at(const LFVBlobsArgs &a, u32 node)
+{
+    return a.parents + 4 * (u64)place_of(node, a.words * a.rows);
+}
+
+DEV u64 area_at(const LFVBlobsArgs &a, u32 node)
+{
+    return a.areas + 4 * (u64)place_of(node, a.words * a.rows);
+}
+
+/* A word of the picture, with 0 all around it. */
+DEV u32 bits_at(const LFVBlobsArgs &a, int x, int y)
+{
+    return (u32)x < (u32)a.words && (u32)y < (u32)a.rows ? load_32(a.bits + 4 * (y * a.words + x))
+                                                         : 0;
+}
+
+DEV int lowest_bit(u32 bits)
+{
+    return leading_zeros(reverse_bits(bits));
+}
+
+/* Removes the first run from bits, and returns it. */
+DEV u32 take_run(u32 &bits)
+{
+    const u32 rest = bits & (bits + (bits & -bits)), run = bits ^ rest;
+
+    bits = rest;
+    return run;
+}
+
+DEV int count_runs(u32 bits)
+{
+    return count_ones(bits & ~(bits << 1));
+}
+
+/* The node of the run that holds a set bit. */
+DEV u32 node_of(int word, u32 bits, int bit)
+{
+    return 16 * word + count_runs(bits << (31 - bit)) - 1;
+}
+
+/*
+ * Unites the runs of word (x, y) with those before and above them, at the pixels that are set in
+ * where. Each place where two runs meet counts once, and not at all if others imply it.
+ * A Forest has bits(x, y), unite(node, node), and its words a row.
+ */
+template <class Forest>
+DEV void join_runs(const Forest &f, int x, int y, u32 where, bool diagonal)
+{
+    const u32 own = f.bits(x, y);
+
+    if (!(own & where))
+        return;
+    const int word = y * f.words + x;
+    const u32 left = f.bits(x - 1, y), right = f.bits(x + 1, y), up = f.bits(x, y - 1);
+    const u32 up_left = f.bits(x - 1, y - 1), up_right = f.bits(x + 1, y - 1);
+    const u32 both = own & up, open = diagonal ? own & ~up : 0;
+    const u32 straight = both & ~(both << 1);
+    const u32 back = open & (up << 1 | up_left >> 31) & ~(own << 1 | left >> 31);
+    const u32 forth = open & (up >> 1 | up_right << 31) & ~(own >> 1 | right << 31);
+
+    ROLLED
+    for (int side = -1; side <= 1; side++) {
+        for (u32 meets = where & (side < 0 ? back
+                                  : side   ? forth
+                                           : straight);
+             meets; meets &= meets - 1) {
+            const int bit = lowest_bit(meets), there = bit + side;
+            const u32 above = there < 0 ? up_left : there > 31 ? up_right : up;
+
+            f.unite(node_of(word, own, bit),
+                    node_of(word - f.words + (there >> 5), above, there & 31));
+        }
+    }
+    if (where & own & left >> 31 & ~(up & up_left >> 31))
+        f.unite(16 * word, node_of(word - 1, left, 31));
+}
+
+#endif /* LFV_CUDA_BLOBS_UNION_FIND_CUH */

@@ -1,0 +1,172 @@
+/*
+ * Convolution with any taps on any GPU, in two passes of plain multiply-adds.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "cuda/device/plane.cuh"
+
+/* A sum in the arithmetic of vision/convolve/taps.h. Values travel as 32-bit words. */
+struct IntegerSum {
+    typedef int32_t Tap;
+    int64_t sum;
+
+    static METHOD Tap tap(u64 taps, int k)
+    {
+        return load_32(taps + 4 * k);
+    }
+
+    METHOD void start(const LFVPassTaps &t)
+    {
+        sum = t.round;
+    }
+
+    METHOD void add(Tap tap, u32 value)
+    {
+        sum += (int64_t)tap * (int32_t)value;
+    }
+
+    METHOD u32 result(const LFVPassTaps &t) const
+    {
+        return sum >> t.shift;
+    }
+};
+
+template <class Real>
+struct RealSum {
+    typedef Real Tap;
+    Real sum;
+
+    static METHOD Tap tap(u64 taps, int k)
+    {
+        return sizeof(Real) == 8 ? (Real)load_double(taps + 8 * k)
+                                 : as_float(load_32(taps + 4 * k));
+    }
+
+    METHOD void start(const LFVPassTaps &t)
+    {
+        sum = t.bias;
+    }
+
+    METHOD void add(Tap tap, u32 value)
+    {
+        sum = add_rounded(sum, multiply_rounded(tap, (Real)as_float(value)));
+    }
+
+    METHOD u32 result(const LFVPassTaps &) const
+    {
+        return as_bits((float)sum);
+    }
+};
+
+/* A thread takes one column of the tile, four rows at a time. */
+template <class Sample, class Sum>
+DEV void filter_rows(const LFVPassArgs &a)
+{
+    const int slot = plane_slot(a.frame), BYTES = sizeof(Sample);
+    const Plane p = a.frame.plane[slot];
+    const LFVPassPlane pass = a.pass[slot];
+    const int x = (a.strip + block_x() * LFV_DIRECT_W) * BYTES,
+              y = (block_y() - p.first_row) * pass.tile_rows;
+    const int column = block_x() * LFV_DIRECT_W + thread_index();
+    const int first = x - (pass.row.anchor << p.log2_pixel);
+    const int end =
+        first + LFV_MIN(LFV_DIRECT_W * BYTES, p.x1 - x) + ((pass.row.count - 1) << p.log2_pixel);
+
+    await_turn();
+    if (x >= p.x1)
+        return;
+    load_tile<LFV_PASS_THREADS>(
+        p, a.frame.border,
+        { first & ~15, y - pass.column.anchor, pass.tile_pitch, pass.tile_rows, first, end });
+    for (int row = 0; row < pass.tile_rows && column < pass.mid_pitch; row += 4) {
+        int at = row * pass.tile_pitch + (first & 15) + thread_index() * BYTES;
+        Sum sum[4];
+
+        UNROLL
+        for (int r = 0; r < 4; r++)
+            sum[r].start(pass.row);
+        ROLLED
+        for (int k = 0; k < pass.row.count; k++, at += 1 << p.log2_pixel) {
+            const typename Sum::Tap tap = Sum::tap(pass.row.taps, k);
+
+            UNROLL
+            for (int r = 0; r < 4; r++) {
+                u32 v = shared<Sample>(at + r * pass.tile_pitch);
+
+                sum[r].add(tap, BYTES == 2 ? (v & a.frame.valid) >> a.frame.shift : v);
+            }
+        }
+        UNROLL
+        for (int r = 0; r < 4; r++)
+            store_32(pass.mid + 4 * ((u64)(y + row + r) * pass.mid_pitch + column),
+                     sum[r].result(pass.row));
+    }
+}
+
+/* A thread takes 4x4 samples, and slides four rows of mid past the taps. */
+template <int BYTES, class Sum>
+DEV void filter_columns(const LFVPassArgs &a)
+{
+    const int slot = plane_slot(a.frame), top = (1u << (a.frame.depth & 31)) - 1;
+    const Plane p = a.frame.plane[slot];
+    const LFVPassPlane pass = a.pass[slot];
+    const int column = block_x() * LFV_DIRECT_COLUMNS_W + 4 * lane_index();
+    const int x = (a.strip + column) * BYTES;
+    const int y = (block_y() - p.first_row) * LFV_DIRECT_COLUMNS_H + 4 * warp_index();
+    u64 at = pass.mid + 4 * ((u64)y * pass.mid_pitch + column);
+    Words<4> rows[4];
+    Sum sum[16];
+
+    await_turn();
+    if (x >= p.x1 || y >= p.h)
+        return;
+    UNROLL
+    for (int i = 0; i < 16; i++)
+        sum[i].start(pass.column);
+    UNROLL
+    for (int r = 1; r < 4; r++, at += 4 * pass.mid_pitch)
+        rows[r] = load_words<4>(at);
+    ROLLED
+    for (int k = 0; k < pass.column.count; k++, at += 4 * pass.mid_pitch) {
+        const typename Sum::Tap tap = Sum::tap(pass.column.taps, k);
+
+        UNROLL
+        for (int r = 0; r < 3; r++)
+            rows[r] = rows[r + 1];
+        rows[3] = load_words<4>(at);
+        UNROLL
+        for (int i = 0; i < 16; i++)
+            sum[i].add(tap, rows[i / 4].v[i % 4]);
+    }
+    UNROLL
+    for (int r = 0; r < 4; r++) {
+        Words<BYTES> out = {};
+
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            u32 v = sum[4 * r + i].result(pass.column);
+
+            if (BYTES < 4)
+                v = (u32)LFV_CLIP((int)v, 0, top) << a.frame.shift;
+            out.v[i * BYTES / 4] |= v << 8 * (i * BYTES % 4);
+        }
+        store_pixels(p, x, y + r, out);
+    }
+}
+
+#define DIRECT(name, Sample, Sum)                                       \
+    KERNEL(LFV_PASS_THREADS) direct_rows_##name(const LFVPassArgs a)    \
+    {                                                                   \
+        filter_rows<Sample, Sum>(a);                                    \
+    }                                                                   \
+    KERNEL(LFV_PASS_THREADS) direct_columns_##name(const LFVPassArgs a) \
+    {                                                                   \
+        filter_columns<sizeof(Sample), Sum>(a);                         \
+    }
+
+/* Named by the bytes of a sample, or of the sum where that is a double. */
+DIRECT(1, u8, IntegerSum)
+DIRECT(2, u16, IntegerSum)
+DIRECT(4, u32, RealSum<float>)
+DIRECT(8, u32, RealSum<double>)

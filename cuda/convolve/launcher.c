@@ -1,0 +1,343 @@
+/*
+ * Launches separable convolution. Three routes give the same bytes:
+ *   blur    short kernels of 16-bit taps, in one launch
+ *   banded  averages of any length, on the matrix units
+ *   direct  signed taps, float, and GPUs without matrix units
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "vision/convolve/convolve.h"
+#include "toeplitz.h"
+#include "cuda/runtime/planes.h"
+
+#define NARROWEST_STRIP LFV_DIRECT_W /* whole tiles of every pass */
+
+enum Route {
+    ROUTE_BLUR,
+    ROUTE_BANDED,
+    ROUTE_DIRECT,
+};
+
+/* What a route of two passes asks of its launches. Widths are in samples. */
+typedef struct Geometry {
+    int rows_w;
+    int columns_w, columns_h;
+    int columns_shared;
+    int mid_sample; ///< bytes
+} Geometry;
+
+typedef struct Scale {
+    int route;
+    int span;   ///< of the blur kernel
+    int digits; ///< of the banded kernels
+    int strip;  ///< samples of each row that go through both passes at once
+    Geometry geometry;
+    int reach[LFV_MAX_PLANES];
+    CUdeviceptr taps[LFV_MAX_PLANES];
+    LFVPassPlane pass[LFV_MAX_PLANES]; ///< mid is an offset
+    CUfunction kernel;                 ///< the blur, or the row pass
+    CUfunction columns;
+} Scale;
+
+typedef struct State {
+    Scale scale[LFV_MAX_OUTPUTS];
+    CUdeviceptr mid;
+    LFVImage coarsest;
+    CUfunction subtract;
+} State;
+
+#define FOR_EACH_PLANE(task, p)                     \
+    for (int p = 0; p < (task)->fmt.nb_planes; p++) \
+        if (lfv_channels(&(task)->fmt, p, ((const LFVConvolvePlan *)(task)->plan)->planes))
+
+static int reach_of(const LFVTaps *taps)
+{
+    return LFV_MAX(taps->anchor, taps->count - 1 - taps->anchor);
+}
+
+/* All planes of a frame take the route that the most demanding of them needs. */
+static void choose_route(const LFVTask *task, Scale *scale, const LFVKernel *kernel)
+{
+    const LFVDevice *dev = lfv_cuda(task)->device;
+    int precision = LFV_PRECISION_16, reach = 0;
+
+    FOR_EACH_PLANE (task, p) {
+        int across = reach_of(&kernel[p].row) * task->fmt.plane[p].channels;
+
+        scale->reach[p] = across * task->fmt.bytes;
+        precision = LFV_MAX(precision, kernel[p].precision);
+        reach = LFV_MAX(reach, LFV_MAX(across, reach_of(&kernel[p].column)));
+    }
+    scale->span = LFV_DIV_UP(reach + 8, 16);
+    scale->digits = precision == LFV_PRECISION_24 ? 3 : 2;
+    /* Bytes need three digits only for the oddest of taps, so there is no kernel for that. */
+    if (precision > LFV_PRECISION_24 || scale->digits > task->fmt.bytes + 1 || dev->arch < 75 ||
+        dev->variant.no_matrix)
+        scale->route = ROUTE_DIRECT;
+    else if (precision > LFV_PRECISION_16 || scale->span > 4 - task->fmt.bytes ||
+             dev->variant.two_pass)
+        scale->route = ROUTE_BANDED;
+    else
+        scale->route = ROUTE_BLUR;
+}
+
+static void prepare_blur(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+{
+    int n = scale->span;
+
+    scale->kernel = lfv_cuda_kernel(task, lfv_module_mma_fused, "blur_%d_%d", task->fmt.bytes, n);
+    FOR_EACH_PLANE (task, p) {
+        LFVBand across = { 0, task->fmt.plane[p].channels, LFV_BLUR_REACH(n), n, 2 };
+        LFVBand down = { 1, 1, LFV_BLUR_REACH(n), n, 2 };
+        uint8_t fragments[12 * LFV_FRAGMENT_BYTES], *end;
+
+        end = lfv_fragments_write(fragments, &kernel[p].row, &across);
+        end = lfv_fragments_write(end, &kernel[p].column, &down);
+        scale->taps[p] = lfv_cuda_upload(task, fragments, end - fragments);
+    }
+}
+
+/* data is the taps in the form that the kernel reads. */
+static LFVPassTaps upload_taps(LFVTask *task, const LFVTaps *taps, const void *data, size_t size)
+{
+    return (LFVPassTaps){ .taps = lfv_cuda_upload(task, data, size),
+                          .round = taps->round,
+                          .bias = taps->bias,
+                          .count = taps->count,
+                          .anchor = taps->anchor,
+                          .shift = taps->shift };
+}
+
+static LFVPassTaps upload_band(LFVTask *task, const LFVTaps *taps, LFVBand band)
+{
+    LFVPassTaps out = { 0 };
+    uint8_t *fragments;
+
+    band.chunks = LFV_DIV_UP(band.before + 16 + (taps->count - 1 - taps->anchor) * band.step, 32);
+    fragments = lfv_task_alloc(task, band.chunks * band.digits, LFV_FRAGMENT_BYTES);
+    if (fragments)
+        out = upload_taps(task, taps, fragments,
+                          lfv_fragments_write(fragments, taps, &band) - fragments);
+    out.chunks = band.chunks;
+    return out;
+}
+
+static void prepare_banded(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+{
+    int bytes = task->fmt.bytes, digits = scale->digits, chunks = 0;
+
+    scale->kernel =
+        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "banded_rows_%d_%d", bytes, digits);
+    scale->columns =
+        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "banded_columns_%d_%d", bytes, digits);
+    FOR_EACH_PLANE (task, p) {
+        const LFVKernel *k = &kernel[p];
+        LFVPassPlane *pass = &scale->pass[p];
+        LFVExtent e = lfv_task_extent(task, p);
+        int step = task->fmt.plane[p].channels, before = LFV_ALIGN(k->row.anchor * step, 16);
+
+        pass->row = upload_band(task, &k->row,
+                                (LFVBand){ .digits = digits, .step = step, .before = before });
+        pass->column = upload_band(
+            task, &k->column,
+            (LFVBand){ .digits = digits, .down = 1, .step = 1, .before = k->column.anchor });
+        pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_BANDED_W);
+        pass->tile_pitch = LFV_BANDED_PITCH * bytes;
+        pass->tile_rows = LFV_BANDED_H;
+        pass->mid_rows = LFV_ALIGN(e.h + 32 * pass->column.chunks - 16, LFV_BANDED_H);
+        chunks = LFV_MAX(chunks, LFV_MIN(pass->column.chunks, LFV_BANDED_SEGMENT));
+    }
+    scale->geometry = (Geometry){
+        .rows_w = LFV_BANDED_W,
+        .columns_w = LFV_BANDED_COLUMNS_W,
+        .columns_h = LFV_BANDED_COLUMNS_H,
+        .columns_shared = 2 * LFV_BANDED_GROUPS(chunks) * digits * LFV_BANDED_CELL,
+        .mid_sample = digits,
+    };
+}
+
+static void prepare_direct(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+{
+    int bytes = task->fmt.bytes, type = kernel->precision == LFV_PRECISION_DOUBLE ? 8 : bytes;
+
+    scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%d", type);
+    scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%d", type);
+    FOR_EACH_PLANE (task, p) {
+        const LFVKernel *k = &kernel[p];
+        LFVPassPlane *pass = &scale->pass[p];
+        LFVExtent e = lfv_task_extent(task, p);
+        size_t tap = lfv_tap_size(k->precision);
+
+        pass->row = upload_taps(task, &k->row, k->row.tap, k->row.count * tap);
+        pass->column = upload_taps(task, &k->column, k->column.tap, k->column.count * tap);
+        pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, 32);
+        pass->tile_pitch = LFV_ALIGN(LFV_DIRECT_W * bytes + k->row.count * e.pixel + 16, 16);
+        pass->tile_rows = 16 * pass->tile_pitch <= LFV_MAX_SHARED / 2 ? 16 : 4;
+        pass->mid_rows = LFV_ALIGN(LFV_ALIGN(e.h, 4) + k->column.count - 1, pass->tile_rows);
+    }
+    scale->geometry = (Geometry){
+        .rows_w = LFV_DIRECT_W,
+        .columns_w = LFV_DIRECT_COLUMNS_W,
+        .columns_h = LFV_DIRECT_COLUMNS_H,
+        .mid_sample = 4,
+    };
+}
+
+/* Returns the bytes of mid. */
+static size_t lay_out_mid(const LFVTask *task, Scale *scale)
+{
+    size_t size = 0;
+
+    FOR_EACH_PLANE (task, p) {
+        LFVPassPlane *pass = &scale->pass[p];
+
+        pass->mid = size;
+        pass->mid_pitch = LFV_MIN(pass->mid_pitch, scale->strip);
+        size += (size_t)scale->geometry.mid_sample * pass->mid_pitch * pass->mid_rows;
+    }
+    return size;
+}
+
+/* mid holds the vertical border too, which would dwarf a flat picture. So that goes in strips. */
+static size_t choose_strip(const LFVTask *task, Scale *scale)
+{
+    LFVImage frame;
+    size_t budget = 5 * lfv_image_layout(&frame, &task->fmt, task->w, task->h, NULL) + (16 << 20);
+    size_t size;
+
+    scale->strip = lfv_cuda(task)->device->variant.strips ? NARROWEST_STRIP : 8 * LFV_MAX_SIDE;
+    while ((size = lay_out_mid(task, scale)) > budget && scale->strip > NARROWEST_STRIP)
+        scale->strip /= 2;
+    return size;
+}
+
+/* Returns the bytes of mid. */
+static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+{
+    choose_route(task, scale, kernel);
+    if (scale->route == ROUTE_BLUR) {
+        prepare_blur(task, scale, kernel);
+        return 0;
+    }
+    if (scale->route == ROUTE_BANDED)
+        prepare_banded(task, scale, kernel);
+    else
+        prepare_direct(task, scale, kernel);
+    return choose_strip(task, scale);
+}
+
+static void prepare(LFVTask *task, void *state)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    State *s = state;
+    size_t largest = 0;
+
+    for (int i = 0; i < plan->nb_scales; i++) {
+        size_t size = prepare_scale(task, &s->scale[i], plan->kernel[i]);
+
+        largest = LFV_MAX(largest, size);
+    }
+    s->mid = lfv_cuda_alloc(task, largest);
+    if (plan->dog) {
+        lfv_cuda_alloc_image(task, &s->coarsest);
+        s->subtract = lfv_cuda_subtract_kernel(task);
+    }
+}
+
+static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVImage *dst, int i)
+{
+    int same = scale[i].route == ROUTE_BLUR && scale[i].span == scale[0].span;
+
+    FOR_EACH_PLANE (task, p)
+        same &= dst[i].pitch[p] == dst[0].pitch[p] &&
+                !(((uintptr_t)dst[i].data[p] ^ (uintptr_t)dst[0].data[p]) & 15);
+    return same;
+}
+
+/* Blurs as many of the next scales as can share one tile, and returns their number. */
+static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, const LFVImage *src,
+                      int left)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    LFVBlurArgs args = { .nb_outputs = 1 };
+    LFVStack stack = lfv_stack_begin(task, &args.frame, plan->border, LFV_BLUR_THREADS);
+
+    while (args.nb_outputs < left && can_share_launch(task, scale, dst, args.nb_outputs))
+        args.nb_outputs++;
+    FOR_EACH_PLANE (task, p) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
+        int slot = lfv_stack_add(&stack, &plane, LFV_BLUR_W * task->fmt.bytes,
+                                 LFV_BLUR_H(task->fmt.bytes, scale->span));
+
+        for (int i = 0; i < args.nb_outputs; i++) {
+            args.reach[slot] = LFV_MAX(args.reach[slot], scale[i].reach[p]);
+            args.output[i][slot].dst = (uintptr_t)dst[i].data[p] - plane.x0;
+            args.output[i][slot].taps = scale[i].taps[p];
+        }
+    }
+    stack.grid.shared = LFV_BLUR_TILE(task->fmt.bytes, scale->span);
+    if (LFV_BLUR_STAGED(task->fmt.bytes, scale->span))
+        stack.grid.shared += LFV_BLUR_STAGE_PITCH * LFV_BLUR_H(1, 1);
+    lfv_cuda_launch(task, scale->kernel, stack.grid, &args);
+    return args.nb_outputs;
+}
+
+static void queue_passes(LFVTask *task, const State *s, const Scale *scale, const LFVImage *dst,
+                         const LFVImage *src)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    const Geometry *g = &scale->geometry;
+    int bytes = task->fmt.bytes, widest = 0;
+    LFVPassArgs first = { 0 }, second = { 0 };
+    LFVStack rows = lfv_stack_begin(task, &first.frame, plan->border, LFV_PASS_THREADS);
+    LFVStack columns = lfv_stack_begin(task, &second.frame, plan->border, LFV_PASS_THREADS);
+
+    FOR_EACH_PLANE (task, p) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
+        LFVPassPlane pass = scale->pass[p];
+        int slot =
+            lfv_stack_add_rows(&rows, &plane, bytes * g->rows_w, pass.tile_rows, pass.mid_rows);
+
+        lfv_stack_add(&columns, &plane, bytes * g->columns_w, g->columns_h);
+        rows.grid.shared = LFV_MAX(rows.grid.shared, pass.tile_pitch * pass.tile_rows);
+        widest = LFV_MAX(widest, plane.x1 / bytes);
+        pass.mid += s->mid;
+        first.pass[slot] = second.pass[slot] = pass;
+    }
+    rows.grid.w = LFV_MIN(rows.grid.w, scale->strip / g->rows_w);
+    columns.grid.w = LFV_MIN(columns.grid.w, scale->strip / g->columns_w);
+    columns.grid.shared = g->columns_shared;
+    for (int x = 0; x < widest; x += scale->strip) {
+        first.strip = second.strip = x;
+        lfv_cuda_launch(task, scale->kernel, rows.grid, &first);
+        lfv_cuda_launch(task, scale->columns, columns.grid, &second);
+    }
+}
+
+static void queue(LFVTask *task, void *state, const LFVJob *job)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    const State *s = state;
+    LFVImage dst[LFV_MAX_OUTPUTS];
+
+    for (int i = 0; i < plan->nb_scales; i++)
+        dst[i] = i < task->nb_outputs ? job->dst[i] : lfv_cuda_align(task, &s->coarsest, &job->src);
+    for (int i = 0, done; i < plan->nb_scales; i += done) {
+        done = 1;
+        if (s->scale[i].route == ROUTE_BLUR)
+            done = queue_blur(task, &s->scale[i], &dst[i], &job->src, plan->nb_scales - i);
+        else
+            queue_passes(task, s, &s->scale[i], &dst[i], &job->src);
+    }
+    for (int i = 0; i < task->nb_outputs; i++) {
+        if (plan->dog) {
+            LFVSubtraction dog = lfv_dog_step(task, &dst[i], &dst[i + 1], i);
+
+            lfv_cuda_subtract(task, s->subtract, &dog);
+        }
+        lfv_cuda_copy_others(task, &dst[i], &job->src, plan->planes);
+    }
+}
+
+const LFVLauncher lfv_launcher_convolve = { sizeof(State), prepare, queue, NULL };

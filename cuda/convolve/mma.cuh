@@ -1,0 +1,101 @@
+/*
+ * Convolution as products of byte matrices. Taps and samples are split into bytes, their
+ * digits, so every sum is exact.
+ *
+ * The taps form a banded matrix of 16 outputs, in chunks of 32 inputs. A row pass over 16x16
+ * samples leaves in each lane just the bytes that the column pass wants from that lane. After the
+ * column pass, lane 4 g + t holds columns 4 t to 4 t + 3 of rows g and g + 8.
+ * cuda/convolve/toeplitz.c lays the taps out to match.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_CONVOLVE_MMA_CUH
+#define LFV_CUDA_CONVOLVE_MMA_CUH
+
+#include "cuda/device/plane.cuh"
+
+DEV Words<4> load_fragment(u64 taps, int index)
+{
+    return load_words<4>(taps + (index * 32 + lane_index()) * 16);
+}
+
+/* The offset of a lane's 8 samples within a chunk of 8 rows. */
+template <int BYTES>
+DEV int lane_offset(int pitch)
+{
+    return (lane_index() >> 2) * pitch + (lane_index() & 3) * 8 * BYTES;
+}
+
+/* Reads 8 samples from shared memory, a digit in each pair of words. */
+template <int BYTES>
+DEV void read_digits(u32 (*digit)[2], int offset, u32 valid)
+{
+    Words<2 *BYTES> w = shared<Words<2 * BYTES>>(offset);
+
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        if constexpr (BYTES == 1) {
+            digit[0][i] = w.v[i];
+        } else {
+            u32 a = w.v[2 * i] & valid, b = w.v[2 * i + 1] & valid;
+
+            digit[0][i] = permute(a, b, 0x6420);
+            digit[1][i] = permute(a, b, 0x7531);
+        }
+    }
+}
+
+/* Byte low and the next of four values, each gathered into one word. */
+DEV void gather_bytes(u32 &first, u32 &second, u32 a, u32 b, u32 c, u32 d, int low)
+{
+    u32 ab = permute(a, b, 0x5140 + 0x1111 * low), cd = permute(c, d, 0x5140 + 0x1111 * low);
+
+    first = permute(ab, cd, 0x5410);
+    second = permute(ab, cd, 0x7632);
+}
+
+/*
+ * A lane's four samples of the upper or lower half of a tile, from results as [set][register].
+ * A byte is taken from the top of its word, and a 16-bit sample from the bottom.
+ */
+template <int BYTES>
+DEV Words<BYTES> pack_results(const u32 (*v)[4], int half)
+{
+    const int pick = BYTES == 1 ? 0x73 : 0x5410;
+    const u32 left = permute(v[0][2 * half], v[0][2 * half + 1], pick);
+    const u32 right = permute(v[1][2 * half], v[1][2 * half + 1], pick);
+
+    if constexpr (BYTES == 1)
+        return { { permute(left, right, 0x5410) } };
+    else
+        return { { left, right } };
+}
+
+/* Stores 32x16 results of a column pass, as [tile][set][register]. */
+template <int BYTES>
+DEV void store_results(const Plane &p, int x, int y, u32 (*v)[2][4])
+{
+    const int t = lane_index() & 3;
+
+    UNROLL
+    for (int half = 0; half < 2; half++) {
+        const int row = y + (lane_index() >> 2) + 8 * half;
+        const Words<BYTES> left = pack_results<BYTES>(v[0], half);
+        const Words<BYTES> right = pack_results<BYTES>(v[1], half);
+
+        if constexpr (BYTES == 1) {
+            /* Neighbours trade a word, so that four lanes fill a sector of 32 bytes. */
+            const u32 a = left.v[0], b = right.v[0];
+            const u32 got = from_lane(t & 1 ? a : b, thread_index() ^ 1);
+
+            store_pixels<2>(p, x + 4 * t + 12 * (t & 1), row,
+                            { { t & 1 ? got : a, t & 1 ? b : got } });
+        } else {
+            store_pixels(p, x + 8 * t, row, left);
+            store_pixels(p, x + 8 * t + 32, row, right);
+        }
+    }
+}
+
+#endif /* LFV_CUDA_CONVOLVE_MMA_CUH */

@@ -1,0 +1,111 @@
+/*
+ * Gray values of the first plane. PIXEL is its bytes a pixel: 1, 2, or 4 for RGB.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_DEVICE_GRAY_CUH
+#define LFV_CUDA_DEVICE_GRAY_CUH
+
+#include "vision/threshold/threshold.h"
+#include "plane.cuh"
+
+DEV LFVGate frame_gate(const LFVKernelGray &g)
+{
+    return lfv_gate(g.level_at ? (int)load_32(g.level_at) : g.level, g.top, g.invert, g.weight);
+}
+
+/* The gray value of the pixel at the bottom of a word. */
+template <int PIXEL>
+DEV u32 gray_of(const LFVKernelGray &g, u32 word)
+{
+    if (PIXEL == 4)
+        return dot_high(g.shares[1], word, dot_low(g.shares[0], word, 16384)) >> 15;
+    return PIXEL == 2 ? word >> g.shift & g.top : word & 255;
+}
+
+template <int PIXEL>
+DEV u32 gray_of(const LFVKernelGray &g, const Words<4> &chunk, int pixel)
+{
+    return gray_of<PIXEL>(g, chunk.v[pixel * PIXEL / 4] >> 8 * (pixel * PIXEL % 4));
+}
+
+/* Of one pixel, by its place in the picture. */
+template <int PIXEL>
+DEV u32 gray_at(const Plane &p, const LFVKernelGray &g, int x, int y)
+{
+    return gray_of<PIXEL>(g, load_part(src_at(p, p.x0 + x * PIXEL, y), 0, PIXEL));
+}
+
+/* The pixel that shows a gray value. */
+template <int PIXEL>
+DEV u32 pixel_of(const LFVKernelGray &g, u32 gray)
+{
+    return PIXEL == 4 ? gray * 0x01010101 : PIXEL == 2 ? gray << g.shift : gray;
+}
+
+/* A bit for each of n <= 32 pixels from x, set if the pixel is in a row's span. */
+DEV u32 inside_bits(u32 span, int x, int n)
+{
+    const int first = LFV_CLIP((int)(span & 0xFFFF) - x, 0, n),
+              end = LFV_CLIP((int)(span >> 16) - x, 0, n);
+
+    return (u32)((1ull << end) - (1ull << first));
+}
+
+/* A chunk's pixels against a gate. Bytes go two to a register, in lanes of 16 bits. */
+template <int PIXEL>
+struct Gated {
+    static const int PIXELS = 16 / PIXEL, LANES = PIXEL == 1 ? 2 : 1, REGS = PIXELS / LANES;
+    u32 value[REGS]; /* flipped */
+    u32 pass[REGS];  /* 0 or 1 */
+
+    METHOD Gated(const LFVKernelGray &g, const LFVGate &gate, const Words<4> &chunk)
+    {
+        UNROLL
+        for (int i = 0; i < REGS; i++) {
+            if (PIXEL == 1) {
+                value[i] =
+                    permute(chunk.v[i / 2] ^ gate.flip * 0x01010101u, 0, i % 2 ? 0x4342 : 0x4140);
+                pass[i] = permute(value[i] + (256 - gate.lowest) * 0x10001u, 0, 0x4341);
+            } else {
+                value[i] = gray_of<PIXEL>(g, chunk, i) ^ gate.flip;
+                pass[i] = (int)value[i] >= gate.lowest;
+            }
+        }
+    }
+
+    static METHOD u32 lane(u32 reg, int i)
+    {
+        return LANES == 1 ? reg : i % 2 ? reg >> 16 : reg & 0xFFFF;
+    }
+
+    static METHOD u32 total(u32 reg)
+    {
+        return LANES == 1 ? reg : dot_low(reg, 0x0101, 0);
+    }
+
+    /* One bit a pixel, from registers of 0 and 1. */
+    static METHOD u32 to_bits(const u32 *flags)
+    {
+        u32 bits = 0;
+
+        UNROLL
+        for (int i = 0; i < REGS; i++)
+            bits += flags[i] << LANES * i;
+        return LANES == 1 ? bits : (bits | bits >> 15) & 0xFFFF;
+    }
+};
+
+#define GRAY_KERNEL(name, threads, Args, pixel)  \
+    KERNEL(threads) name##_##pixel(const Args a) \
+    {                                            \
+        name<pixel>(a);                          \
+    }
+
+#define GRAY_KERNELS(name, threads, Args) \
+    GRAY_KERNEL(name, threads, Args, 1)   \
+    GRAY_KERNEL(name, threads, Args, 2)   \
+    GRAY_KERNEL(name, threads, Args, 4)
+
+#endif /* LFV_CUDA_DEVICE_GRAY_CUH */

@@ -1,0 +1,43 @@
+/*
+ * Sums across a warp and a block.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_DEVICE_REDUCE_CUH
+#define LFV_CUDA_DEVICE_REDUCE_CUH
+
+#include "plane.cuh"
+
+/* The total of a warp's values, each below 2^52. */
+DEV u64 warp_sum_64(u64 v)
+{
+    return warp_sum((u32)v & 0x3FFFFFF) + ((u64)warp_sum((u32)(v >> 26)) << 26);
+}
+
+/*
+ * Returns the sum of v over the threads before this one, and over all of them in total.
+ * It uses LFV_SCAN_SCRATCH bytes of shared memory, and the whole block must call it.
+ */
+DEV u64 block_prefix(u64 v, u64 &total, int scratch)
+{
+    u64 running = v, before;
+
+    UNROLL
+    for (int step = 1; step < 32; step *= 2) {
+        const int from = thread_index() - step;
+        const u64 other = from_lane((u32)running, from) | (u64)from_lane(running >> 32, from) << 32;
+
+        running += lane_index() >= step ? other : 0;
+    }
+    if (lane_index() == 31)
+        shared<u64>(scratch + 8 * warp_index()) = running;
+    barrier();
+    before = lane_index() < block_threads() / 32 ? shared<u64>(scratch + 8 * lane_index()) : 0;
+    total = warp_sum_64(before);
+    before = warp_sum_64(lane_index() < warp_index() ? before : 0);
+    barrier();
+    return before + running - v;
+}
+
+#endif /* LFV_CUDA_DEVICE_REDUCE_CUH */

@@ -1,0 +1,42 @@
+/*
+ * Launches the painting of strokes. They travel as kernel arguments, so that no buffer has to be
+ * waited for before it is used again.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <string.h>
+
+#include "vision/draw/draw.h"
+#include "cuda/runtime/planes.h"
+
+static void prepare(LFVTask *task, void *state)
+{
+    *(CUfunction *)state = lfv_cuda_kernel(task, lfv_module_draw, "draw");
+}
+
+static void queue(LFVTask *task, void *state, const LFVJob *job)
+{
+    const LFVDrawPlan *plan = task->plan;
+    LFVDrawArgs args = {
+        .nb_planes = task->fmt.nb_planes, .w = task->w, .h = task->h, .thickness = plan->thickness
+    };
+
+    for (int p = 0; p < args.nb_planes; p++) {
+        args.frame.plane[p] = lfv_cuda_plane(task, p, &job->dst[0], &job->dst[0], 0);
+        args.log2_w[p] = task->fmt.plane[p].log2_w;
+        args.log2_h[p] = task->fmt.plane[p].log2_h;
+        memcpy(&args.pixel[p], plan->pixel[p], sizeof(args.pixel[p]));
+    }
+    lfv_cuda_copy_others(task, &job->dst[0], &job->src, 0);
+    for (int i = 0; i < job->nb_strokes; i += args.count) {
+        args.count = LFV_MIN(job->nb_strokes - i, LFV_DRAW_STROKES);
+        memcpy(args.stroke, job->strokes + i, args.count * sizeof(*args.stroke));
+        lfv_cuda_launch(
+            task, *(CUfunction *)state,
+            (LFVGrid){ LFV_DIV_UP(32 * args.count, LFV_DRAW_THREADS), 1, LFV_DRAW_THREADS, 0 },
+            &args);
+    }
+}
+
+const LFVLauncher lfv_launcher_draw = { sizeof(CUfunction), prepare, queue, NULL };

@@ -1,0 +1,108 @@
+/*
+ * Morphology with any mask. A tile is folded downwards, level by level, into a table of the
+ * extremes of 2^level rows, and two entries of it cover a chord. Chords at the same byte within a
+ * word are gathered first, and shifted into place together.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "minmax.cuh"
+
+#define ROWS (LFV_CHORD_H / (LFV_CHORD_THREADS / 32))
+
+template <class E>
+DEV void fold(int to, int from, int rows, int reach)
+{
+    ROLLED
+    for (int at = 16 * thread_index(); at < rows * LFV_CHORD_PITCH; at += 16 * LFV_CHORD_THREADS) {
+        Words<4> a = shared<Words<4>>(from + at);
+        Words<4> b = shared<Words<4>>(from + at + reach * LFV_CHORD_PITCH);
+
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            a.v[i] = (E(a.v[i]) | E(b.v[i])).word();
+        shared<Words<4>>(to + at) = a;
+    }
+    barrier();
+}
+
+struct Program {
+    u64 at;
+
+    METHOD int next()
+    {
+        at += 4;
+        return load_32(at - 4);
+    }
+};
+
+template <class E>
+DEV void gather_group(E *best, Program &program, int table)
+{
+    const int phase = program.next(), pairs = program.next();
+    E group[ROWS];
+
+    UNROLL
+    for (int r = 0; r < ROWS; r++)
+        group[r] = E::neutral();
+    ROLLED
+    for (int i = 0; i < pairs; i++) {
+        const u32 pair = program.next();
+        const int a = table + (pair & 0xFFFF), b = table + (pair >> 16);
+
+        UNROLL
+        for (int r = 0; r < ROWS; r++)
+            group[r] = group[r] | E(shared<u32>(a + r * LFV_CHORD_PITCH)) |
+                       E(shared<u32>(b + r * LFV_CHORD_PITCH));
+    }
+    UNROLL
+    for (int r = 0; r < ROWS; r++) {
+        u32 word = group[r].word();
+
+        best[r] = best[r] | E(funnel_right(word, from_lane(word, thread_index() + 1), 8 * phase));
+    }
+}
+
+/* A thread takes one word of ROWS rows. */
+template <int BYTES, class E>
+DEV void chords(const LFVChordArgs &a)
+{
+    const int slot = plane_slot(a.frame);
+    const Plane p = a.frame.plane[slot];
+    const int x = block_x() * LFV_CHORD_W, y = (block_y() - p.first_row) * LFV_CHORD_H;
+    Program program = { a.program[slot] };
+    E best[ROWS];
+
+    await_turn();
+    if (x >= p.x1)
+        return;
+    UNROLL
+    for (int r = 0; r < ROWS; r++)
+        best[r] = E::neutral();
+    for (int cells = program.next(); cells; cells--) {
+        const int first = x + program.next(), top = y + program.next(), w = program.next();
+        const int rows = LFV_CHORD_H + program.next() - 1;
+        const int own = ROWS * warp_index() * LFV_CHORD_PITCH + (first & 12) + 4 * lane_index();
+        int table = 0, level = 0;
+
+        load_tile<LFV_CHORD_THREADS>(p, a.frame.border,
+                                     { first & ~15, top, LFV_CHORD_PITCH, rows, first,
+                                       first + w + LFV_MIN(LFV_CHORD_W, p.x1 - x) });
+        for (int groups = program.next(); groups; groups--) {
+            for (const int wanted = program.next(); level < wanted; level++) {
+                fold<E>(a.table_size - table, table, rows + 1 - (2 << level), 1 << level);
+                table = a.table_size - table;
+            }
+            gather_group(best, program, table + own);
+        }
+        if (cells > 1)
+            barrier();
+    }
+    UNROLL
+    for (int r = 0; r < ROWS; r++)
+        if (4 * lane_index() < LFV_CHORD_W)
+            store_pixels<1>(p, x + 4 * lane_index(), y + ROWS * warp_index() + r,
+                            { { best[r].word() & a.frame.valid } });
+}
+
+EXTREME_KERNELS(chords, LFV_CHORD_THREADS, LFVChordArgs)

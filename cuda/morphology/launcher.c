@@ -1,0 +1,196 @@
+/*
+ * Launches dilation and erosion.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "cuda/runtime/planes.h"
+#include "chord_program.h"
+
+/* Tiles for a rectangle, best first. The flat ones serve a rectangle's rows alone. */
+static const struct {
+    int w, h;
+} tiles[] = { { 256, 64 }, { 256, 32 }, { 128, 64 }, { 128, 32 }, { 256, 16 }, { 256, 8 } };
+
+enum Route {
+    ROUTE_SQUARE,
+    ROUTE_RECT,
+    ROUTE_CHORDS,
+};
+
+typedef struct State {
+    int route;
+    int split; ///< the rectangle is too large for one tile, so its columns go first, by themselves
+    CUfunction kernel[2], subtract;
+    CUdeviceptr program[2][LFV_MAX_PLANES];
+    LFVImage spare[2], between;
+} State;
+
+static int shared_size(const LFVRectTile *tile, int pixel, int h)
+{
+    return tile->pitch * (tile->h + h - 1) + tile->mid_pitch * tile->h * pixel;
+}
+
+/* Returns 0 if no tile can hold a w x h rectangle. */
+static int choose_tile(LFVRectTile *tile, int pixel, int w, int h)
+{
+    for (int i = 0; i < LFV_COUNT(tiles); i++) {
+        int bytes = tiles[i].w + (w - 1) * pixel;
+
+        *tile = (LFVRectTile){ tiles[i].w, tiles[i].h, LFV_ALIGN(bytes + 15, 16),
+                               LFV_ALIGN(bytes + 3, 4) / pixel | 1 };
+        /* A tall tile pays only where it spares a tall halo. */
+        if (tile->h > 32 && h < 32)
+            continue;
+        if (tile->h * (h == 1 ? pixel : 1) >= 32 && shared_size(tile, pixel, h) <= LFV_MAX_SHARED)
+            return 1;
+    }
+    return 0;
+}
+
+static void prepare(LFVTask *task, void *state)
+{
+    static const LFVKernelImage *const modules[] = { lfv_module_square, lfv_module_rect,
+                                                     lfv_module_chords };
+    static const char *const names[] = { "square", "rect", "chords" };
+    const LFVMorphPlan *plan = task->plan;
+    const LFVWindow *window = &plan->window[0];
+    State *s = state;
+
+    if (!window->full || lfv_cuda(task)->device->variant.no_rect)
+        s->route = ROUTE_CHORDS;
+    else if (window->w != 3 || window->h != 3 || window->left != 1 || window->up != 1)
+        s->route = ROUTE_RECT;
+    for (int dilate = 0; dilate < 2; dilate++) {
+        if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
+            continue;
+        s->kernel[dilate] = lfv_cuda_kernel(task, modules[s->route], "%s_%d_%d", names[s->route],
+                                            task->fmt.bytes, dilate);
+        for (int p = 0; p < task->fmt.nb_planes; p++) {
+            int pixel = lfv_task_extent(task, p).pixel;
+            LFVRectTile tile;
+
+            if (s->route == ROUTE_RECT)
+                s->split |= !choose_tile(&tile, pixel, window->w, window->h);
+            else if (s->route == ROUTE_CHORDS)
+                s->program[dilate][p] = lfv_cuda_program(task, &plan->window[dilate], pixel);
+        }
+    }
+    for (int i = 0; i < plan->nb_spares; i++)
+        lfv_cuda_alloc_image(task, &s->spare[i]);
+    if (s->split)
+        lfv_cuda_alloc_image(task, &s->between);
+    if (plan->mode >= LFV_MORPH_GRADIENT)
+        s->subtract = lfv_cuda_subtract_kernel(task);
+}
+
+/* Returns 0 for a plane that is not filtered. */
+static int describe(LFVKernelPlane *plane, const LFVTask *task, int p, const LFVImage *dst,
+                    const LFVImage *src, int dilate)
+{
+    const LFVLayout *layout = &task->fmt.plane[p];
+    uint32_t outside[4];
+
+    for (int c = 0; c < layout->channels; c++)
+        outside[c] = lfv_morph_fill(task, layout->component[c], dilate);
+    *plane = lfv_cuda_plane(task, p, dst, src, ((const LFVMorphPlan *)task->plan)->planes);
+    plane->fill = lfv_cuda_word(&task->fmt, p, outside);
+    return plane->keep != UINT32_MAX;
+}
+
+static void queue_square(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
+{
+    const State *s = lfv_cuda(task)->state;
+    LFVKernelFrame frame;
+    LFVStack stack = lfv_stack_begin(task, &frame, ((const LFVMorphPlan *)task->plan)->border,
+                                     LFV_SQUARE_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVKernelPlane plane;
+
+        if (describe(&plane, task, p, dst, src, dilate))
+            lfv_stack_add(&stack, &plane, LFV_SQUARE_W, LFV_SQUARE_H);
+    }
+    stack.grid.shared = LFV_SQUARE_PITCH * (LFV_SQUARE_H + 2);
+    lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &frame);
+}
+
+static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate,
+                       const LFVWindow *window)
+{
+    const State *s = lfv_cuda(task)->state;
+    LFVRectArgs args = { .w = window->w, .h = window->h, .left = window->left, .up = window->up };
+    LFVStack stack = lfv_stack_begin(task, &args.frame, ((const LFVMorphPlan *)task->plan)->border,
+                                     LFV_RECT_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVRectTile *tile = &args.tile[stack.count];
+        LFVKernelPlane plane;
+
+        if (!describe(&plane, task, p, dst, src, dilate))
+            continue;
+        choose_tile(tile, 1 << plane.log2_pixel, args.w, args.h);
+        lfv_stack_add(&stack, &plane, tile->w, tile->h);
+        stack.grid.shared =
+            LFV_MAX(stack.grid.shared, shared_size(tile, 1 << plane.log2_pixel, args.h));
+    }
+    lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &args);
+}
+
+static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
+{
+    const LFVMorphPlan *plan = task->plan;
+    const State *s = lfv_cuda(task)->state;
+    int rows = LFV_CHORD_H + LFV_MIN(plan->window[0].h, LFV_CHORD_CELL_H) - 1;
+    LFVChordArgs args = { .table_size = rows * LFV_CHORD_PITCH };
+    LFVStack stack = lfv_stack_begin(task, &args.frame, plan->border, LFV_CHORD_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVKernelPlane plane;
+
+        if (describe(&plane, task, p, dst, src, dilate))
+            args.program[lfv_stack_add(&stack, &plane, LFV_CHORD_W, LFV_CHORD_H)] =
+                s->program[dilate][p];
+    }
+    stack.grid.shared = 2 * args.table_size;
+    lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &args);
+}
+
+static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
+{
+    const LFVWindow *window = &((const LFVMorphPlan *)task->plan)->window[dilate];
+    const State *s = lfv_cuda(task)->state;
+
+    if (s->route == ROUTE_SQUARE) {
+        queue_square(task, dst, src, dilate);
+    } else if (s->route == ROUTE_CHORDS) {
+        queue_chords(task, dst, src, dilate);
+    } else if (!s->split) {
+        queue_rect(task, dst, src, dilate, window);
+    } else {
+        LFVImage between = lfv_cuda_align(task, &s->between, src);
+
+        queue_rect(task, &between, src, dilate,
+                   &(LFVWindow){ .w = 1, .h = window->h, .up = window->up });
+        queue_rect(task, dst, &between, dilate,
+                   &(LFVWindow){ .w = window->w, .h = 1, .left = window->left });
+    }
+}
+
+static void queue_subtract(LFVTask *task, const LFVSubtraction *sub)
+{
+    lfv_cuda_subtract(task, ((const State *)lfv_cuda(task)->state)->subtract, sub);
+}
+
+static void queue(LFVTask *task, void *state, const LFVJob *job)
+{
+    static const LFVMorphSteps steps = { queue_pass, queue_subtract };
+    const State *s = state;
+    LFVImage spare[2] = { lfv_cuda_align(task, &s->spare[0], &job->src),
+                          lfv_cuda_align(task, &s->spare[1], &job->src) };
+
+    lfv_morph_compose(task, job, spare, &steps);
+    lfv_cuda_copy_others(task, &job->dst[0], &job->src, ((const LFVMorphPlan *)task->plan)->planes);
+}
+
+const LFVLauncher lfv_launcher_morphology = { sizeof(State), prepare, queue, NULL };

@@ -1,0 +1,69 @@
+/*
+ * The minimum or maximum of each sample of a word.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_MORPHOLOGY_MINMAX_CUH
+#define LFV_CUDA_MORPHOLOGY_MINMAX_CUH
+
+#include "cuda/device/plane.cuh"
+
+/*
+ * The GPU compares pairs of 16 bits, and there the high byte decides first. So a word of bytes is
+ * compared twice, as it is and shifted up, whatever its low bytes hold.
+ */
+template <int BYTES, bool MAX>
+struct Extreme {
+    u32 odd, even;
+
+    Extreme() = default;
+
+    METHOD explicit Extreme(u32 word) : odd(word), even(word << 8)
+    {
+    }
+
+    METHOD u32 word() const
+    {
+        return BYTES == 1 ? permute(even, odd, 0x7351) : odd;
+    }
+
+    static METHOD u32 pick(u32 a, u32 b)
+    {
+        if (BYTES == 4)
+            return as_bits(MAX ? max_float(as_float(a), as_float(b))
+                               : min_float(as_float(a), as_float(b)));
+        return MAX ? max_pair(a, b) : min_pair(a, b);
+    }
+
+    METHOD Extreme operator|(Extreme other) const
+    {
+        other.odd = pick(odd, other.odd);
+        if (BYTES == 1)
+            other.even = pick(even, other.even);
+        return other;
+    }
+
+    /* The value that never wins. */
+    static METHOD Extreme neutral()
+    {
+        return Extreme(BYTES == 4 ? (MAX ? 0xFF800000 : 0x7F800000) : (MAX ? 0 : 0xFFFFFFFF));
+    }
+};
+
+/* Defines NAME_BYTES_0, which erodes, and NAME_BYTES_1, which dilates. */
+#define EXTREME_KERNEL(name, threads, Args, bytes, max)            \
+    DENSE_KERNEL(threads, 16) name##_##bytes##_##max(const Args a) \
+    {                                                              \
+        name<bytes, Extreme<bytes, max>>(a);                       \
+    }
+
+#define EXTREME_KERNELS(name, threads, Args)  \
+    EXTREME_KERNEL(name, threads, Args, 1, 0) \
+    EXTREME_KERNEL(name, threads, Args, 1, 1) \
+    EXTREME_KERNEL(name, threads, Args, 2, 0) \
+    EXTREME_KERNEL(name, threads, Args, 2, 1) \
+    EXTREME_KERNEL(name, threads, Args, 4, 0) \
+    EXTREME_KERNEL(name, threads, Args, 4, 1)
+
+#endif /* LFV_CUDA_MORPHOLOGY_MINMAX_CUH */

@@ -1,0 +1,49 @@
+/*
+ * Morphology with a 3x3 square about its centre: the usual case, and too small for two passes.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "minmax.cuh"
+
+/* A thread takes one chunk of LFV_SQUARE_ROWS rows, and reads a word to each side of it. */
+template <int BYTES, class E>
+DEV void square(const LFVKernelFrame &f)
+{
+    const Plane p = f.plane[plane_slot(f)];
+    const int x = block_x() * LFV_SQUARE_W, y = (block_y() - p.first_row) * LFV_SQUARE_H;
+    const int pixel = 1 << p.log2_pixel, column = 16 * (thread_index() & 15);
+    const int row = LFV_SQUARE_ROWS * (thread_index() >> 4);
+    E across[LFV_SQUARE_ROWS + 2][4];
+
+    prefetch_pixels<LFV_SQUARE_THREADS, LFV_SQUARE_W, LFV_SQUARE_H>(p, x, y);
+    await_turn();
+    if (x >= p.x1)
+        return;
+    load_tile<LFV_SQUARE_THREADS>(p, f.border,
+                                  { x - 16, y - 1, LFV_SQUARE_PITCH, LFV_SQUARE_H + 2, x - pixel,
+                                    LFV_MIN(x + LFV_SQUARE_W, p.x1) + pixel });
+    UNROLL
+    for (int r = 0; r < LFV_SQUARE_ROWS + 2; r++) {
+        const int at = (row + r) * LFV_SQUARE_PITCH + 16 + column;
+        const Words<4> c = shared<Words<4>>(at);
+        const u32 w[6] = {
+            shared<u32>(at - 4), c.v[0], c.v[1], c.v[2], c.v[3], shared<u32>(at + 16)
+        };
+        Words<4> out;
+
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            across[r][i] = E(permute(w[i], w[i + 1], 0x7654 - 0x1111 * pixel)) | E(w[i + 1]) |
+                           E(permute(w[i + 1], w[i + 2], 0x3210 + 0x1111 * pixel));
+        if (r < 2)
+            continue;
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            out.v[i] = (across[r - 2][i] | across[r - 1][i] | across[r][i]).word() &
+                       (BYTES == 2 ? f.valid : ~0u);
+        store_pixels(p, x + column, y + row + r - 2, out);
+    }
+}
+
+EXTREME_KERNELS(square, LFV_SQUARE_THREADS, LFVKernelFrame)

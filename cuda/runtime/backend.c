@@ -1,0 +1,152 @@
+/*
+ * Runs tasks on a GPU: the context, the wait for a result, and teardown.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+
+#include "vision/background/background.h"
+#include "vision/binarize/binarize.h"
+#include "vision/blobs/blobs.h"
+#include "vision/centroid/centroid.h"
+#include "vision/convolve/convolve.h"
+#include "vision/draw/draw.h"
+#include "vision/morphology/morphology.h"
+#include "planes.h"
+#include "timer.h"
+
+static void queue_copy(LFVTask *task, void *state, const LFVJob *job)
+{
+    lfv_cuda_copy_others(task, &job->dst[0], &job->src, 0);
+}
+
+static const LFVLauncher launcher_copy = { .queue = queue_copy };
+
+static const struct {
+    const LFVOp *op;
+    const LFVLauncher *launcher;
+} launchers[] = {
+    { &lfv_op_gaussian, &lfv_launcher_convolve },  { &lfv_op_scalespace, &lfv_launcher_convolve },
+    { &lfv_op_separable, &lfv_launcher_convolve }, { &lfv_op_morphology, &lfv_launcher_morphology },
+    { &lfv_op_binarize, &lfv_launcher_binarize },  { &lfv_op_background, &lfv_launcher_background },
+    { &lfv_op_centroid, &lfv_launcher_centroid },  { &lfv_op_blobs, &lfv_launcher_blobs },
+    { &lfv_op_draw, &lfv_launcher_draw },          { &lfv_op_copy, &launcher_copy },
+};
+
+static int enter(LFVTask *task)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+
+    if (c->status >= 0)
+        c->status = lfv_device_enter(c->device, &task->error);
+    return c->status;
+}
+
+static int leave(LFVTask *task)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+
+    return c->status = lfv_device_leave(c->device, c->status, &task->error);
+}
+
+static int run(LFVTask *task, const LFVJob *job, int wait)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+
+    if (enter(task) < 0)
+        return c->status;
+    lfv_stopwatch_start(task);
+    c->launcher->queue(task, c->state, job);
+    lfv_stopwatch_stop(task);
+    /*
+     * An event, because a wait for the stream would take in what a decoder has queued since, and
+     * in FFmpeg's contexts would sleep for longer than the kernels run.
+     */
+    if (wait) {
+        LFV_TASK_CU(task, cuEventRecord, c->done, c->device->stream);
+        LFV_TASK_CU(task, cuEventSynchronize, c->done);
+    }
+    if (leave(task) >= 0 && wait)
+        c->launcher->collect(task, c->state);
+    return c->status;
+}
+
+static int cuda_run(LFVTask *task, const LFVJob *job)
+{
+    return run(task, job, !!lfv_cuda(task)->launcher->collect);
+}
+
+int lfv_cuda_task_queue(LFVTask *task, const LFVJob *job)
+{
+    return run(task, job, 0);
+}
+
+static int cuda_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
+{
+    if (enter(task) < 0)
+        return lfv_cuda(task)->status;
+    lfv_cuda_copy_others(task, dst, src, 0);
+    return leave(task);
+}
+
+static void cuda_release(LFVTask *task)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+    CudaFunctions *cu = c->device->driver.cu;
+
+    if (lfv_device_enter(c->device, &task->error) < 0)
+        return;
+    cu->cuStreamSynchronize(c->device->stream);
+    lfv_stopwatch_release(task);
+    if (c->done)
+        cu->cuEventDestroy(c->done);
+    lfv_cuda_free_all(task);
+    leave(task);
+}
+
+static int cuda_prepare(LFVTask *task, const void *device)
+{
+    static const LFVBackend backend = { cuda_run, cuda_copy, cuda_release };
+    LFVCudaTask *c = lfv_task_alloc(task, 1, sizeof(*c));
+
+    if (!c)
+        return -ENOMEM;
+    for (int i = 0; i < LFV_COUNT(launchers); i++)
+        if (launchers[i].op == task->op)
+            c->launcher = launchers[i].launcher;
+    if (!c->launcher || !lfv_cuda_takes(&task->fmt))
+        return lfv_fail(&task->error, ENOSYS, "%s has no kernel for this format", task->op->name);
+    c->device = (LFVDevice *)device;
+    c->state = lfv_task_alloc(task, 1, c->launcher->state_size);
+    task->backend_state = c;
+    if (!c->state || enter(task) < 0)
+        return c->status;
+    task->backend = &backend;
+
+    c->copy = lfv_cuda_kernel(task, lfv_module_point, "copy_planes");
+    if (c->launcher->prepare)
+        c->launcher->prepare(task, c->state);
+    if (c->launcher->collect)
+        LFV_TASK_CU(task, cuEventCreate, &c->done, CU_EVENT_DISABLE_TIMING);
+    lfv_stopwatch_prepare(task);
+    LFV_TASK_CU(task, cuStreamSynchronize, c->device->stream);
+    return leave(task);
+}
+
+int lfv_cuda_takes(const LFVFormat *fmt)
+{
+    for (int p = 0; p < fmt->nb_planes; p++) {
+        int pixel = fmt->plane[p].channels * fmt->bytes;
+
+        if (pixel == 3 || pixel > 4)
+            return 0;
+    }
+    return !fmt->swapped && !fmt->palette && fmt->plane[0].channels == (fmt->rgb ? 4 : 1);
+}
+
+int lfv_cuda_task_create(LFVTask **task, LFVDevice *device, const LFVOp *op, const void *params,
+                         const LFVSetup *setup, LFVError *err)
+{
+    return lfv_task_create_on(task, op, params, setup, cuda_prepare, device, err);
+}

@@ -1,0 +1,52 @@
+/*
+ * Describes images to kernels, and stacks their planes in one grid.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_RUNTIME_PLANES_H
+#define LFV_CUDA_RUNTIME_PLANES_H
+
+#include "vision/subtract/subtract.h"
+#include "launch.h"
+
+/* A picture may start this far into a chunk, so what is sized by its width has this to spare. */
+#define LFV_SLACK 16
+
+typedef struct LFVStack {
+    LFVKernelFrame *frame;
+    int count;
+    LFVGrid grid;
+} LFVStack;
+
+/** Four bytes of a plane, from a sample for each channel. */
+uint32_t lfv_cuda_word(const LFVFormat *fmt, int plane, const uint32_t *samples);
+
+/** Channels that are not in planes are kept. The fill is black. */
+LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int plane, const LFVImage *dst,
+                              const LFVImage *src, int planes);
+
+/** Makes the picture start at x = 0, if need be at the price of moving it byte by byte. */
+void lfv_cuda_unalign(LFVKernelPlane *plane);
+
+LFVStack lfv_stack_begin(const LFVTask *task, LFVKernelFrame *frame, int border, int threads);
+
+/** Adds a plane in tiles of w bytes and h rows, and returns its slot. */
+int lfv_stack_add(LFVStack *stack, const LFVKernelPlane *plane, int w, int h);
+
+/** The same, for a kernel that covers another number of rows than the plane has. */
+int lfv_stack_add_rows(LFVStack *stack, const LFVKernelPlane *plane, int w, int h, int rows);
+
+/** Allocates a picture for lfv_cuda_align(). */
+void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image);
+
+/** The view of such a picture that starts as far into a chunk as like does. */
+LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVImage *like);
+
+/** Copies the planes that have no channel in planes. */
+void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *src, int planes);
+
+CUfunction lfv_cuda_subtract_kernel(LFVTask *task);
+void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub);
+
+#endif /* LFV_CUDA_RUNTIME_PLANES_H */

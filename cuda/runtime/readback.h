@@ -1,0 +1,45 @@
+/*
+ * What the launchers of centroid and blobs share: a result in device and in pinned memory.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_RUNTIME_READBACK_H
+#define LFV_CUDA_RUNTIME_READBACK_H
+
+#include "vision/base/result.h"
+#include "cuda/threshold/selection.h"
+
+typedef struct LFVMailbox {
+    CUdeviceptr device;
+    void *host;
+    CUfunction publish;
+} LFVMailbox;
+
+static inline void lfv_mailbox_prepare(LFVTask *task, LFVMailbox *box, size_t size)
+{
+    box->device = lfv_cuda_alloc(task, size);
+    box->host = lfv_cuda_alloc_pinned(task, size);
+    box->publish = lfv_cuda_kernel(task, lfv_module_readback, "publish");
+}
+
+/** @param most the most words that args can come to */
+static inline void lfv_mailbox_send(LFVTask *task, const LFVMailbox *box, LFVPublishArgs args,
+                                    int most)
+{
+    int blocks = LFV_MIN(LFV_DIV_UP(most, LFV_PUBLISH_THREADS), 128);
+
+    args.src = box->device;
+    args.dst = (uintptr_t)box->host;
+    lfv_cuda_launch(task, box->publish, (LFVGrid){ blocks, 1, LFV_PUBLISH_THREADS, 0 }, &args);
+}
+
+static inline LFVObject lfv_object_in_box(LFVKernelBox box)
+{
+    return (LFVObject){ .x1 = LFV_MAX_SIDE - (int)box.left,
+                        .y1 = LFV_MAX_SIDE - (int)box.up,
+                        .x2 = (int)box.right - 1,
+                        .y2 = (int)box.down - 1 };
+}
+
+#endif /* LFV_CUDA_RUNTIME_READBACK_H */

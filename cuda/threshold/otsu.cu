@@ -1,0 +1,159 @@
+/*
+ * Otsu's threshold, from a histogram that never leaves the GPU.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "vision/threshold/otsu.h"
+#include "cuda/device/reduce.cuh"
+#include "cuda/device/patch.cuh"
+
+/*
+ * Deep pictures are read once for each range of levels that fits in shared memory. A block takes
+ * several tiles, because handing over its bins costs as much as filling them from one.
+ */
+template <int PIXEL>
+DEV void histogram(const LFVScanArgs &a)
+{
+    const Plane p = a.plane;
+    const LFVKernelGray g = a.gray;
+    const int bins = LFV_MIN(g.top + 1, LFV_HISTOGRAM_BINS), range = block_x() / a.across;
+
+    for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
+        shared<u32>(4 * i) = 0;
+    await_turn();
+    barrier();
+    ROLLED
+    for (int tile = block_y(); g.y + tile * LFV_SCAN_H < g.y_end; tile += grid_h()) {
+        const Patch<PIXEL> patch(p, g, block_x() - range * a.across, tile);
+
+        UNROLL
+        for (int r = 0; r < patch.ROWS; r++) {
+            const u32 inside = inside_bits(patch.span[r], patch.x, 16 / PIXEL);
+
+            UNROLL
+            for (int i = 0; i < 16 / PIXEL; i++) {
+                const u32 bin = gray_of<PIXEL>(g, patch.chunk[r], i) - range * bins;
+
+                if (inside >> i & 1 && (PIXEL != 2 || bin < (u32)bins))
+                    shared_add(4 * bin, 1);
+            }
+        }
+    }
+    barrier();
+    for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
+        if (const u32 count = shared<u32>(4 * i))
+            atomic_add(a.out + 4 * (range * bins + i), count);
+}
+
+GRAY_KERNELS(histogram, LFV_SCAN_THREADS, LFVScanArgs)
+
+DEV void add_bin(LFVSplit &s, u32 bin, int level)
+{
+    s.count += bin;
+    s.sum += (u64)bin * level;
+}
+
+/* Returns the pixels of the threads before this one, and makes own those of all threads. */
+DEV LFVSplit share_pixels(LFVSplit &own)
+{
+    LFVSplit before = {};
+    u64 count;
+
+    before.count = block_prefix(own.count, count, 0);
+    before.sum = block_prefix(own.sum, own.sum, 0);
+    own.count = count;
+    return before;
+}
+
+/* The best split of the first count threads, a power of two. Only thread 0 gets it. */
+DEV LFVSplit best_of(LFVSplit best, int count, const LFVSplit &all)
+{
+    const int own = LFV_SCAN_SCRATCH + sizeof(LFVSplit) * thread_index();
+
+    ROLLED
+    for (int half = count / 2; half; half /= 2) {
+        if (thread_index() >= half && thread_index() < 2 * half)
+            shared<LFVSplit>(own) = best;
+        barrier();
+        if (thread_index() < half) {
+            const LFVSplit other = shared<LFVSplit>(own + sizeof(LFVSplit) * half);
+
+            if (lfv_otsu_beats(&other, &best, &all))
+                best = other;
+        }
+    }
+    return best;
+}
+
+/* Leaves the level at gray.level_at, and the histogram empty for the next frame. */
+DEV void conclude(const LFVScanArgs &a, const LFVSplit &best)
+{
+    for (int i = 4 * thread_index(); i <= a.gray.top; i += 4 * block_threads())
+        store_words<4>(a.out + 4 * i, {});
+    if (!thread_index())
+        store_32(a.gray.level_at, best.level);
+}
+
+/* After the histogram come all pixels as a split, and then each block's best. */
+DEV u64 split_at(const LFVScanArgs &a, int index)
+{
+    return a.out + 4 * (a.gray.top + 1) + sizeof(LFVSplit) * index;
+}
+
+DEV void store_split(u64 at, const LFVSplit &s)
+{
+    store_64(at, s.sum);
+    store_64(at + 8, (u64)s.level << 32 | s.count);
+}
+
+DEV LFVSplit load_split(u64 at)
+{
+    return { load_64(at), load_32(at + 8), load_32(at + 12), -1 };
+}
+
+/* A thread takes one level. With several blocks, otsu_final chooses among them. */
+KERNEL(LFV_OTSU_THREADS) otsu(const LFVScanArgs a)
+{
+    const int level = block_x() * block_threads() + thread_index();
+    LFVSplit own = {}, below = {}, all = {}, best = { 0, 0, 0, -1 };
+
+    await_turn();
+    const u32 bin = load_32(a.out + 4 * level);
+
+    for (int i = thread_index(); i <= a.gray.top; i += block_threads()) {
+        const u32 other = load_32(a.out + 4 * i);
+
+        add_bin(below, i < level ? other : 0, i);
+        add_bin(all, other, i);
+    }
+    add_bin(own, bin, level);
+    LFVSplit running = share_pixels(own);
+
+    share_pixels(below);
+    share_pixels(all);
+    running.count += below.count;
+    running.sum += below.sum;
+    lfv_otsu_scan(&best, &running, &bin, level, 1, &all);
+    best = best_of(best, block_threads(), all);
+    if (grid_w() == 1) {
+        conclude(a, best);
+    } else if (!thread_index()) {
+        store_split(split_at(a, 1 + block_x()), best);
+        if (!block_x())
+            store_split(split_at(a, 0), all);
+    }
+}
+
+KERNEL(LFV_OTSU_THREADS) otsu_final(const LFVScanArgs a)
+{
+    const int count = (a.gray.top + 1) / LFV_OTSU_THREADS;
+
+    await_turn();
+    const LFVSplit all = load_split(split_at(a, 0));
+    LFVSplit best = load_split(split_at(a, 1 + thread_index() % count));
+
+    if (best.count)
+        lfv_otsu_score(&best, &all);
+    conclude(a, best_of(best, count, all));
+}

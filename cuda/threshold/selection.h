@@ -1,0 +1,36 @@
+/*
+ * The threshold and the region, as kernels take them.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_THRESHOLD_SELECTION_H
+#define LFV_CUDA_THRESHOLD_SELECTION_H
+
+#include "vision/threshold/selection.h"
+#include "cuda/runtime/planes.h"
+
+typedef struct LFVCudaSelection {
+    const LFVSelection *sel; ///< NULL for gray values alone
+    CUdeviceptr spans, histogram, level;
+    CUfunction count, otsu, final;
+} LFVCudaSelection;
+
+/** The bytes in a pixel of the first plane, by which gray kernels are named. */
+static inline int lfv_gray_pixel(const LFVTask *task)
+{
+    return lfv_task_extent(task, 0).pixel;
+}
+
+/** @param level where Otsu's level is to be left, if there is one */
+void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
+                                CUdeviceptr level);
+
+/** Queues the search for Otsu's level if it is wanted, and describes the first plane. */
+LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
+                                       const LFVKernelPlane *plane);
+
+/** The tiles of cuda/device/patch.cuh that cover the region. */
+LFVGrid lfv_cuda_scan_grid(const LFVKernelGray *gray);
+
+#endif /* LFV_CUDA_THRESHOLD_SELECTION_H */
