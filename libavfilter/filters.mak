@@ -7,8 +7,8 @@ LFV_FILTERS = background:BACKGROUND binarize:BINARIZE blobs:BLOBS centroid:CENTR
               drawmarks:DRAWMARKS follow:FOLLOW gaussian:GAUSSIAN scalespace:SCALESPACE \
               separable:SEPARABLE morphology:DILATE morphology:ERODE morphology:MORPHOLOGY
 
-LFV_SHARED = $(addprefix $(LFV)/, lfv_fields.o lfv_formats.o lfv_frames.o lfv_marks.o lfv_measure.o \
-                                  lfv_record.o lfv_rows.o lfv_setup.o lfv_stats.o library.o)
+LFV_SHARED = $(patsubst $(SRC_PATH)/libavfilter/%.c,%.o,$(wildcard $(SRC_PATH)/libavfilter/$(LFV)/*/*.c)) \
+             $(LFV)/library.o
 
 define LFV_PAIR
 OBJS-$$(CONFIG_$(word 2,$(1))_FILTER)      += $(LFV)/vf_$(word 1,$(1))_cuda.o $(LFV_SHARED)
@@ -28,4 +28,4 @@ libavfilter/$(LFV)/library.o: $(SRC_PATH)/libavfilter/$(LFV)/library.a
 	$(LD) -r -nostdlib -o $@ -Wl,--whole-archive $<
 
 clean::
-	$(RM) $(CLEANSUFFIXES:%=libavfilter/$(LFV)/%)
+	$(RM) $(CLEANSUFFIXES:%=libavfilter/$(LFV)/%) $(CLEANSUFFIXES:%=libavfilter/$(LFV)/*/%)

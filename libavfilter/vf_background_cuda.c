@@ -5,7 +5,7 @@
  */
 
 #include "vision/background/background.h"
-#include "lfv_filter.h"
+#include "base/filter.h"
 
 typedef struct BackgroundContext {
     LFVContext base;

@@ -5,7 +5,7 @@
  */
 
 #include "vision/binarize/binarize.h"
-#include "lfv_filter.h"
+#include "base/filter.h"
 
 typedef struct BinarizeContext {
     LFVContext base;

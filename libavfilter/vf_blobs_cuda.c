@@ -5,7 +5,7 @@
  */
 
 #include "vision/blobs/blobs.h"
-#include "lfv_measure.h"
+#include "results/measure.h"
 
 typedef struct BlobsContext {
     LFVMeasureContext measure;

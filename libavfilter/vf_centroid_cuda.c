@@ -5,7 +5,7 @@
  */
 
 #include "vision/centroid/centroid.h"
-#include "lfv_measure.h"
+#include "results/measure.h"
 
 typedef struct CentroidContext {
     LFVMeasureContext measure;

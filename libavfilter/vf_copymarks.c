@@ -7,8 +7,8 @@
 #include "libavutil/internal.h"
 #include "libavutil/mathematics.h"
 
-#include "lfv_compat.h"
-#include "lfv_marks.h"
+#include "base/compat.h"
+#include "results/marks.h"
 
 static int accept_anything(AVFilterFormatsConfig *config)
 {

@@ -10,8 +10,8 @@
 
 #include "vision/draw/draw.h"
 #include "vision/draw/sketch.h"
-#include "lfv_filter.h"
-#include "lfv_record.h"
+#include "base/filter.h"
+#include "results/record.h"
 
 typedef struct DrawMarksContext {
     LFVContext base;

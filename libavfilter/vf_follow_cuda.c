@@ -7,9 +7,9 @@
 #include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 
-#include "lfv_filter.h"
-#include "lfv_marks.h"
-#include "lfv_record.h"
+#include "base/filter.h"
+#include "results/marks.h"
+#include "results/record.h"
 
 typedef struct FollowContext {
     LFVContext base;

@@ -5,7 +5,7 @@
  */
 
 #include "vision/morphology/morphology.h"
-#include "lfv_filter.h"
+#include "base/filter.h"
 
 typedef struct MorphologyContext {
     LFVContext base;

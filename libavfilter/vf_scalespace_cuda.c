@@ -7,7 +7,7 @@
 #include "libavutil/avstring.h"
 
 #include "vision/convolve/convolve.h"
-#include "lfv_filter.h"
+#include "base/filter.h"
 
 typedef struct ScalespaceContext {
     LFVContext base;

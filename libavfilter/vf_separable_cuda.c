@@ -5,7 +5,7 @@
  */
 
 #include "vision/convolve/convolve.h"
-#include "lfv_filter.h"
+#include "base/filter.h"
 
 typedef struct SeparableContext {
     LFVContext base;

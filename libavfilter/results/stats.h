@@ -5,8 +5,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_STATS_H
-#define LFV_FILTER_STATS_H
+#ifndef LFV_FILTER_RESULTS_STATS_H
+#define LFV_FILTER_RESULTS_STATS_H
 
 #include "libavutil/bprint.h"
 
@@ -36,4 +36,4 @@ int ff_lfv_stats_write(void *log, LFVStats *stats, const AVBPrint *rows);
 
 void ff_lfv_stats_close(LFVStats **stats);
 
-#endif /* LFV_FILTER_STATS_H */
+#endif /* LFV_FILTER_RESULTS_STATS_H */

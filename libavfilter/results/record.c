@@ -12,7 +12,7 @@
 #include "libavutil/mem.h"
 
 #include "lavfi_vision.h"
-#include "lfv_record.h"
+#include "record.h"
 
 #define MAX_OBJECTS ((LFV_RECORD_MAX_SIZE - LFV_RECORD_HEADER_SIZE) / LFV_RECORD_OBJECT_SIZE)
 

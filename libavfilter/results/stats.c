@@ -19,7 +19,7 @@
 #include "libavutil/mem.h"
 #include "libavutil/thread.h"
 
-#include "lfv_stats.h"
+#include "stats.h"
 
 struct LFVStats {
     LFVStats *next;

@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_FORMATS_H
-#define LFV_FILTER_FORMATS_H
+#ifndef LFV_FILTER_BASE_PIXFMTS_H
+#define LFV_FILTER_BASE_PIXFMTS_H
 
 #include "libavutil/pixfmt.h"
 
@@ -21,4 +21,4 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
 int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out);
 
-#endif /* LFV_FILTER_FORMATS_H */
+#endif /* LFV_FILTER_BASE_PIXFMTS_H */

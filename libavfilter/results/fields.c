@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lfv_fields.h"
+#include "fields.h"
 
 #define DECIMALS 4
 

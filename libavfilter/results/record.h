@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_RECORD_H
-#define LFV_FILTER_RECORD_H
+#ifndef LFV_FILTER_RESULTS_RECORD_H
+#define LFV_FILTER_RESULTS_RECORD_H
 
 #include "libavutil/frame.h"
 
@@ -23,4 +23,4 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
 /** Replaces dst's record of this kind by that of src. Returns 1, or 0 if src has none. */
 int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind);
 
-#endif /* LFV_FILTER_RECORD_H */
+#endif /* LFV_FILTER_RESULTS_RECORD_H */

@@ -5,16 +5,16 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_FILTER_H
-#define LFV_FILTER_FILTER_H
+#ifndef LFV_FILTER_BASE_FILTER_H
+#define LFV_FILTER_BASE_FILTER_H
 
 #include "libavutil/internal.h"
 #include "libavutil/opt.h"
 
 #include "vision/base/border.h"
 #include "vision/base/task.h"
-#include "lfv_compat.h"
-#include "lfv_formats.h"
+#include "compat.h"
+#include "pixfmts.h"
 
 /** What a pair does. Every hook is optional. */
 typedef struct LFVFilter {
@@ -133,4 +133,4 @@ extern const AVFilterPad ff_lfv_inputs[1], ff_lfv_outputs[1];
 #define LFV_DEFINE_PAIR(id, text, Context) LFV_DEFINE_PAIR_EXT(id, text, Context, ONE_OUTPUT, 0)
 // clang-format on
 
-#endif /* LFV_FILTER_FILTER_H */
+#endif /* LFV_FILTER_BASE_FILTER_H */

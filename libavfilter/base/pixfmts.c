@@ -7,8 +7,8 @@
 #include "config.h"
 #include "libavutil/pixdesc.h"
 
-#include "lfv_filter.h"
-#include "lfv_formats.h"
+#include "filter.h"
+#include "pixfmts.h"
 
 static int place_component(LFVFormat *fmt, const AVPixFmtDescriptor *desc, int i)
 {

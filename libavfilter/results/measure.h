@@ -4,13 +4,13 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_MEASURE_H
-#define LFV_FILTER_MEASURE_H
+#ifndef LFV_FILTER_RESULTS_MEASURE_H
+#define LFV_FILTER_RESULTS_MEASURE_H
 
 #include "vision/threshold/selection.h"
-#include "lfv_filter.h"
-#include "lfv_rows.h"
-#include "lfv_stats.h"
+#include "base/filter.h"
+#include "rows.h"
+#include "stats.h"
 
 /** The start of the private context. */
 typedef struct LFVMeasureContext {
@@ -60,4 +60,4 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }
 // clang-format on
 
-#endif /* LFV_FILTER_MEASURE_H */
+#endif /* LFV_FILTER_RESULTS_MEASURE_H */

@@ -10,9 +10,9 @@
 #include "libavutil/detection_bbox.h"
 #include "libavutil/mem.h"
 
-#include "lfv_fields.h"
-#include "lfv_marks.h"
-#include "lfv_record.h"
+#include "fields.h"
+#include "marks.h"
+#include "record.h"
 
 #define BOXES     AV_FRAME_DATA_DETECTION_BBOXES
 #define ALL_KINDS (1 << LFV_KIND_CENTROID | 1 << LFV_KIND_BLOBS)

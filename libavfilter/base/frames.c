@@ -6,7 +6,7 @@
 
 #include "libavutil/hwcontext.h"
 
-#include "lfv_filter.h"
+#include "filter.h"
 #include "video.h"
 
 static LFVImage whole_frame(const AVFrame *frame)

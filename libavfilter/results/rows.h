@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_ROWS_H
-#define LFV_FILTER_ROWS_H
+#ifndef LFV_FILTER_RESULTS_ROWS_H
+#define LFV_FILTER_RESULTS_ROWS_H
 
 #include "libavutil/bprint.h"
 
@@ -22,4 +22,4 @@ void ff_lfv_print_header(AVBPrint *text, int format, int kind);
 void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,
                        const LFVResult *result);
 
-#endif /* LFV_FILTER_ROWS_H */
+#endif /* LFV_FILTER_RESULTS_ROWS_H */

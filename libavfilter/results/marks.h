@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_MARKS_H
-#define LFV_FILTER_MARKS_H
+#ifndef LFV_FILTER_RESULTS_MARKS_H
+#define LFV_FILTER_RESULTS_MARKS_H
 
 #include "libavutil/frame.h"
 
@@ -23,4 +23,4 @@ int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy);
 /** Gives dst the records, metadata and boxes of src, in place of its own of the same kinds. */
 int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src);
 
-#endif /* LFV_FILTER_MARKS_H */
+#endif /* LFV_FILTER_RESULTS_MARKS_H */

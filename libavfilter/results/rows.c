@@ -7,8 +7,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "lfv_fields.h"
-#include "lfv_rows.h"
+#include "fields.h"
+#include "rows.h"
 
 void ff_lfv_print_header(AVBPrint *text, int format, int kind)
 {

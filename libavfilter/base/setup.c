@@ -10,7 +10,7 @@
 
 #include "vision/base/timing.h"
 #include "cuda/runtime/device.h"
-#include "lfv_filter.h"
+#include "filter.h"
 
 #include "config.h"
 #if CONFIG_CUDA

@@ -5,8 +5,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_FIELDS_H
-#define LFV_FILTER_FIELDS_H
+#ifndef LFV_FILTER_RESULTS_FIELDS_H
+#define LFV_FILTER_RESULTS_FIELDS_H
 
 #include "vision/base/result.h"
 
@@ -25,4 +25,4 @@ void ff_lfv_print_fixed(LFVField *field, double value, int decimals);
 /** With no more decimals than it needs. */
 void ff_lfv_print_level(LFVField *field, double value);
 
-#endif /* LFV_FILTER_FIELDS_H */
+#endif /* LFV_FILTER_RESULTS_FIELDS_H */

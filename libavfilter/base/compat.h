@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_FILTER_COMPAT_H
-#define LFV_FILTER_COMPAT_H
+#ifndef LFV_FILTER_BASE_COMPAT_H
+#define LFV_FILTER_BASE_COMPAT_H
 
 #include "filters.h"
 #include "formats.h"
@@ -22,4 +22,4 @@ typedef FFFilter LFVFilterEntry;
     ((ret) < 0 ? (ret) : ff_formats_ref(ff_all_alpha_modes(), &(config)->alpha_modes))
 #endif
 
-#endif /* LFV_FILTER_COMPAT_H */
+#endif /* LFV_FILTER_BASE_COMPAT_H */

@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "lfv_marks.h"
-#include "lfv_measure.h"
+#include "marks.h"
+#include "measure.h"
 
 static int open_stats(AVFilterContext *ctx, int kind)
 {
