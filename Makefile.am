@@ -99,9 +99,9 @@ include tests/Makefile.inc
 # ---- Housekeeping
 
 EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy cuda doc \
-    fate/ref fate/tests.mak libavfilter tests tools vision \
+    fate/ref fate/tests.mak libavfilter patches tests tools vision \
     $(addprefix build-aux/,build-ffmpeg check-releases compile-kernel fetch graft install-ffmpeg \
-                           lean-flags lint mend-ffmpeg packages)
+                           lean-flags lint packages)
 dist-hook:
 	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps \) -prune -exec rm -rf {} +
 
