@@ -101,7 +101,7 @@ include tests/Makefile.inc
 EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy cuda doc \
     fate/ref fate/tests.mak libavfilter patches tests tools vision \
     $(addprefix build-aux/,build-ffmpeg check-releases compile-kernel fetch graft install-ffmpeg \
-                           lean-flags lint packages)
+                           lean-flags lint list-filters packages)
 dist-hook:
 	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps \) -prune -exec rm -rf {} +
 

@@ -19,11 +19,23 @@ test_repeatable_and_reversible() {
     graft
     grep -q ff_vf_blobs_cuda tree/libavfilter/allfilters.c
     cp -a tree once
+    touch tree/libavfilter/lavfi-vision/base/from_an_earlier_graft.c
     graft
     diff -r once tree
     "$PROJECT/build-aux/graft" --undo tree
     diff -r clean tree
     test -x tree/configure
+}
+
+test_a_new_filter_needs_only_its_file() {
+    plant
+    mkdir project
+    cp -R "$PROJECT"/{build-aux,cuda,doc,fate,libavfilter,patches,vision} project
+    echo 'LFV_DEFINE_PAIR(box_3x3, "A box", BoxContext);' >project/libavfilter/vf_box_3x3_cuda.c
+    PROJECT=project graft
+    grep -q 'ff_vf_box_3x3_cuda;' tree/libavfilter/allfilters.c
+    grep -q '^box_3x3_cuda_filter_deps' tree/configure
+    grep -q 'CONFIG_BOX_3X3_FILTER.*vf_box_3x3_cuda.o' tree/libavfilter/lavfi-vision/objects.mak
 }
 
 # spoil FILE SED_SCRIPT MESSAGE
