@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "cuda/device/gray.cuh"
 #include "cuda/device/reduce.cuh"
 
@@ -14,7 +15,7 @@ DEV int mirrored(int i, int n)
 
 /* A thread takes one column of a strip, with eight rows in flight. */
 template <int PIXEL>
-DEV void window_columns(const LFVMapArgs &a)
+DEV void window_columns(const LFVBinarizeArgs &a)
 {
     const Plane p = a.frame.plane[0];
     const LFVKernelGray g = a.gray;
@@ -51,7 +52,7 @@ DEV void window_columns(const LFVMapArgs &a)
 
 /* A block takes a piece of one row: as many pixels as its prefix sums cover, less the window. */
 template <int PIXEL>
-DEV void window_rows(const LFVMapArgs &a)
+DEV void window_rows(const LFVBinarizeArgs &a)
 {
     const int COVERED = LFV_WINDOW_THREADS * LFV_WINDOW_SPAN, piece = COVERED - a.window;
     const Plane p = a.frame.plane[0];
@@ -102,5 +103,5 @@ DEV void window_rows(const LFVMapArgs &a)
     }
 }
 
-GRAY_KERNELS(window_columns, LFV_WINDOW_THREADS, LFVMapArgs)
-GRAY_KERNELS(window_rows, LFV_WINDOW_THREADS, LFVMapArgs)
+GRAY_KERNELS(window_columns, LFV_WINDOW_THREADS, LFVBinarizeArgs)
+GRAY_KERNELS(window_rows, LFV_WINDOW_THREADS, LFVBinarizeArgs)

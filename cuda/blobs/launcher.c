@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "args.h"
 #include "vision/blobs/blobs.h"
 #include "cuda/runtime/readback.h"
 

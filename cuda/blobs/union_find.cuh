@@ -7,6 +7,7 @@
 #ifndef LFV_CUDA_BLOBS_UNION_FIND_CUH
 #define LFV_CUDA_BLOBS_UNION_FIND_CUH
 
+#include "args.h"
 #include "cuda/device/gray.cuh"
 
 /* Only a node that was a root within its tile has an area. Two flags give that word other uses. */

@@ -5,6 +5,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "cuda/device/reduce.cuh"
 #include "cuda/device/patch.cuh"
 
@@ -63,7 +64,7 @@ DEV void add_totals(u64 out)
 }
 
 template <int PIXEL, bool WEIGHTED>
-DEV void centroid(const LFVScanArgs &a)
+DEV void centroid(const LFVCentroidArgs &a)
 {
     typedef Gated<PIXEL> G;
     const Plane p = a.plane;
@@ -142,20 +143,20 @@ DEV void centroid(const LFVScanArgs &a)
     barrier();
     add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_SCAN_W) / PIXEL));
     if (warp_index() == WARPS - 1)
-        add_totals(a.out);
+        add_totals(a.sums);
 }
 
 template <int PIXEL>
-DEV void centroid_binary(const LFVScanArgs &a)
+DEV void centroid_binary(const LFVCentroidArgs &a)
 {
     centroid<PIXEL, false>(a);
 }
 
 template <int PIXEL>
-DEV void centroid_weighted(const LFVScanArgs &a)
+DEV void centroid_weighted(const LFVCentroidArgs &a)
 {
     centroid<PIXEL, true>(a);
 }
 
-GRAY_KERNELS(centroid_binary, LFV_SCAN_THREADS, LFVScanArgs)
-GRAY_KERNELS(centroid_weighted, LFV_SCAN_THREADS, LFVScanArgs)
+GRAY_KERNELS(centroid_binary, LFV_SCAN_THREADS, LFVCentroidArgs)
+GRAY_KERNELS(centroid_weighted, LFV_SCAN_THREADS, LFVCentroidArgs)

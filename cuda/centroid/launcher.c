@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "vision/centroid/centroid.h"
 #include "cuda/runtime/readback.h"
 
@@ -33,10 +34,10 @@ static void prepare(LFVTask *task, void *state)
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     State *s = state;
-    LFVScanArgs args = { .plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0),
-                         .out = s->box.device,
-                         .columns = s->box.device + sizeof(LFVCentroidSums),
-                         .rows = s->box.device + s->rows_at };
+    LFVCentroidArgs args = { .plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0),
+                             .sums = s->box.device,
+                             .columns = s->box.device + sizeof(LFVCentroidSums),
+                             .rows = s->box.device + s->rows_at };
     int words = (int)(s->size / 8);
     LFVGrid grid;
 

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "cuda/device/plane.cuh"
 
 /* A sum in the arithmetic of vision/convolve/taps.h. Values travel as 32-bit words. */

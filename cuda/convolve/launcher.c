@@ -7,9 +7,11 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "vision/convolve/convolve.h"
 #include "toeplitz.h"
 #include "cuda/runtime/planes.h"
+#include "cuda/subtract/launcher.h"
 
 #define NARROWEST_STRIP LFV_DIRECT_W /* whole tiles of every pass */
 

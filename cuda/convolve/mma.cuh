@@ -13,6 +13,7 @@
 #ifndef LFV_CUDA_CONVOLVE_MMA_CUH
 #define LFV_CUDA_CONVOLVE_MMA_CUH
 
+#include "args.h"
 #include "cuda/device/plane.cuh"
 
 DEV Words<4> load_fragment(u64 taps, int index)

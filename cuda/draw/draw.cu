@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "cuda/device/plane.cuh"
 
 DEV void dab(const LFVDrawArgs &a, int left, int top)

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "args.h"
 #include "vision/draw/draw.h"
 #include "cuda/runtime/planes.h"
 

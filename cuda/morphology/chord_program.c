@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "args.h"
 #include "chord_program.h"
 
 /* One entry of one table. Sorted as a number, entries fall into groups in the kernel's order. */

@@ -4,7 +4,9 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "cuda/runtime/planes.h"
+#include "cuda/subtract/launcher.h"
 #include "chord_program.h"
 
 /* Tiles for a rectangle, best first. The flat ones serve a rectangle's rows alone. */

@@ -7,6 +7,7 @@
 #ifndef LFV_CUDA_MORPHOLOGY_MINMAX_CUH
 #define LFV_CUDA_MORPHOLOGY_MINMAX_CUH
 
+#include "args.h"
 #include "cuda/device/plane.cuh"
 
 /*

@@ -124,7 +124,7 @@ static int cuda_prepare(LFVTask *task, const void *device)
         return c->status;
     task->backend = &backend;
 
-    c->copy = lfv_cuda_kernel(task, lfv_module_point, "copy_planes");
+    c->copy = lfv_cuda_kernel(task, lfv_module_copy, "copy_planes");
     if (c->launcher->prepare)
         c->launcher->prepare(task, c->state);
     if (c->launcher->collect)

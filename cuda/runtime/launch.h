@@ -28,9 +28,10 @@ extern const LFVLauncher lfv_launcher_convolve, lfv_launcher_morphology, lfv_lau
 
 extern const LFVKernelImage lfv_module_mma_two_pass[], lfv_module_mma_fused[],
     lfv_module_centroid[], lfv_module_chords[], lfv_module_direct[], lfv_module_draw[],
-    lfv_module_ccl_merge[], lfv_module_moments[], lfv_module_otsu[], lfv_module_point[],
-    lfv_module_readback[], lfv_module_rect[], lfv_module_square[], lfv_module_radix_select[],
-    lfv_module_ccl_local[], lfv_module_local_mean[];
+    lfv_module_ccl_merge[], lfv_module_moments[], lfv_module_otsu[], lfv_module_background[],
+    lfv_module_binarize[], lfv_module_copy[], lfv_module_subtract[], lfv_module_readback[],
+    lfv_module_rect[], lfv_module_square[], lfv_module_radix_select[], lfv_module_ccl_local[],
+    lfv_module_local_mean[];
 
 /** A task's backend_state. */
 typedef struct LFVCudaTask {

@@ -1,10 +1,11 @@
 /*
- * Describes images to kernels, and launches the two kernels that need nothing more.
+ * Describes images to kernels, and copies planes.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "planes.h"
+#include "vision/base/gray.h"
 
 uint32_t lfv_cuda_word(const LFVFormat *fmt, int plane, const uint32_t *samples)
 {
@@ -134,21 +135,11 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
     lfv_cuda_launch(task, lfv_cuda(task)->copy, stack.grid, &frame);
 }
 
-CUfunction lfv_cuda_subtract_kernel(LFVTask *task)
+LFVKernelGray lfv_cuda_gray(const LFVTask *task)
 {
-    return lfv_cuda_kernel(task, lfv_module_point, "subtract_%d", task->fmt.bytes);
-}
+    LFVKernelGray gray = { .top = lfv_top(&task->fmt), .shift = task->fmt.shift };
 
-void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub)
-{
-    LFVSubtractArgs args = { .reversed = sub->reversed, .offset = sub->offset };
-    LFVStack stack = lfv_stack_begin(task, &args.frame, 0, LFV_POINT_THREADS);
-
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, sub->image, sub->other, sub->planes);
-
-        if (~plane.keep)
-            lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
-    }
-    lfv_cuda_launch(task, kernel, stack.grid, &args);
+    for (int c = 0; c < task->fmt.plane[0].channels; c++)
+        gray.shares[c / 2] |= lfv_gray_share(task->fmt.plane[0].component[c]) << c % 2 * 16;
+    return gray;
 }

@@ -7,7 +7,6 @@
 #ifndef LFV_CUDA_RUNTIME_PLANES_H
 #define LFV_CUDA_RUNTIME_PLANES_H
 
-#include "vision/subtract/subtract.h"
 #include "launch.h"
 
 /* A picture may start this far into a chunk, so what is sized by its width has this to spare. */
@@ -46,7 +45,13 @@ LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVIma
 /** Copies the planes that have no channel in planes. */
 void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *src, int planes);
 
-CUfunction lfv_cuda_subtract_kernel(LFVTask *task);
-void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub);
+/** How kernels get gray values, with no threshold or region. */
+LFVKernelGray lfv_cuda_gray(const LFVTask *task);
+
+/** The bytes in a pixel of the first plane, by which gray kernels are named. */
+static inline int lfv_gray_pixel(const LFVTask *task)
+{
+    return lfv_task_extent(task, 0).pixel;
+}
 
 #endif /* LFV_CUDA_RUNTIME_PLANES_H */

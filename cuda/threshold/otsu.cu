@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "args.h"
 #include "vision/threshold/otsu.h"
 #include "cuda/device/reduce.cuh"
 #include "cuda/device/patch.cuh"
@@ -13,7 +14,7 @@
  * several tiles, because handing over its bins costs as much as filling them from one.
  */
 template <int PIXEL>
-DEV void histogram(const LFVScanArgs &a)
+DEV void histogram(const LFVOtsuArgs &a)
 {
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
@@ -43,10 +44,10 @@ DEV void histogram(const LFVScanArgs &a)
     barrier();
     for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
         if (const u32 count = shared<u32>(4 * i))
-            atomic_add(a.out + 4 * (range * bins + i), count);
+            atomic_add(a.histogram + 4 * (range * bins + i), count);
 }
 
-GRAY_KERNELS(histogram, LFV_SCAN_THREADS, LFVScanArgs)
+GRAY_KERNELS(histogram, LFV_SCAN_THREADS, LFVOtsuArgs)
 
 DEV void add_bin(LFVSplit &s, u32 bin, int level)
 {
@@ -87,18 +88,18 @@ DEV LFVSplit best_of(LFVSplit best, int count, const LFVSplit &all)
 }
 
 /* Leaves the level at gray.level_at, and the histogram empty for the next frame. */
-DEV void conclude(const LFVScanArgs &a, const LFVSplit &best)
+DEV void conclude(const LFVOtsuArgs &a, const LFVSplit &best)
 {
     for (int i = 4 * thread_index(); i <= a.gray.top; i += 4 * block_threads())
-        store_words<4>(a.out + 4 * i, {});
+        store_words<4>(a.histogram + 4 * i, {});
     if (!thread_index())
         store_32(a.gray.level_at, best.level);
 }
 
 /* After the histogram come all pixels as a split, and then each block's best. */
-DEV u64 split_at(const LFVScanArgs &a, int index)
+DEV u64 split_at(const LFVOtsuArgs &a, int index)
 {
-    return a.out + 4 * (a.gray.top + 1) + sizeof(LFVSplit) * index;
+    return a.histogram + 4 * (a.gray.top + 1) + sizeof(LFVSplit) * index;
 }
 
 DEV void store_split(u64 at, const LFVSplit &s)
@@ -113,16 +114,16 @@ DEV LFVSplit load_split(u64 at)
 }
 
 /* A thread takes one level. With several blocks, otsu_final chooses among them. */
-KERNEL(LFV_OTSU_THREADS) otsu(const LFVScanArgs a)
+KERNEL(LFV_OTSU_THREADS) otsu(const LFVOtsuArgs a)
 {
     const int level = block_x() * block_threads() + thread_index();
     LFVSplit own = {}, below = {}, all = {}, best = { 0, 0, 0, -1 };
 
     await_turn();
-    const u32 bin = load_32(a.out + 4 * level);
+    const u32 bin = load_32(a.histogram + 4 * level);
 
     for (int i = thread_index(); i <= a.gray.top; i += block_threads()) {
-        const u32 other = load_32(a.out + 4 * i);
+        const u32 other = load_32(a.histogram + 4 * i);
 
         add_bin(below, i < level ? other : 0, i);
         add_bin(all, other, i);
@@ -145,7 +146,7 @@ KERNEL(LFV_OTSU_THREADS) otsu(const LFVScanArgs a)
     }
 }
 
-KERNEL(LFV_OTSU_THREADS) otsu_final(const LFVScanArgs a)
+KERNEL(LFV_OTSU_THREADS) otsu_final(const LFVOtsuArgs a)
 {
     const int count = (a.gray.top + 1) / LFV_OTSU_THREADS;
 

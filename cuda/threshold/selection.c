@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "vision/base/gray.h"
+#include "args.h"
 #include "vision/threshold/otsu.h"
 #include "selection.h"
 
@@ -39,7 +39,9 @@ static void queue_otsu(LFVTask *task, const LFVCudaSelection *cs, const LFVKerne
                        const LFVKernelGray *gray)
 {
     LFVGrid grid = lfv_cuda_scan_grid(gray);
-    LFVScanArgs args = { .plane = *plane, .gray = *gray, .out = cs->histogram, .across = grid.w };
+    LFVOtsuArgs args = {
+        .plane = *plane, .gray = *gray, .histogram = cs->histogram, .across = grid.w
+    };
     int levels = gray->top + 1, threads = LFV_MIN(levels, LFV_OTSU_THREADS);
 
     grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
@@ -59,12 +61,8 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
                                        const LFVKernelPlane *plane)
 {
     const LFVSelection *sel = cs->sel;
-    LFVKernelGray gray = { .top = lfv_top(&task->fmt), .shift = task->fmt.shift };
+    LFVKernelGray gray = lfv_cuda_gray(task);
 
-    for (int c = 0; c < task->fmt.plane[0].channels; c++)
-        gray.shares[c / 2] |= lfv_gray_share(task->fmt.plane[0].component[c]) << c % 2 * 16;
-    if (!sel)
-        return gray;
     gray.spans = cs->spans;
     gray.level_at = cs->level;
     gray.level = (int)floor(sel->threshold);

@@ -11,16 +11,10 @@
 #include "cuda/runtime/planes.h"
 
 typedef struct LFVCudaSelection {
-    const LFVSelection *sel; ///< NULL for gray values alone
+    const LFVSelection *sel;
     CUdeviceptr spans, histogram, level;
     CUfunction count, otsu, final;
 } LFVCudaSelection;
-
-/** The bytes in a pixel of the first plane, by which gray kernels are named. */
-static inline int lfv_gray_pixel(const LFVTask *task)
-{
-    return lfv_task_extent(task, 0).pixel;
-}
 
 /** @param level where Otsu's level is to be left, if there is one */
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,

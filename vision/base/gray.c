@@ -30,7 +30,7 @@ static void read_mixed(const LFVFormat *fmt, uint32_t *gray, const LFVImage *ima
     for (int p = 0; p < fmt->nb_planes; p++) {
         int channels = fmt->plane[p].channels;
 
-        if (!lfv_channels(fmt, p, fmt->rgb ? 7 : 1))
+        if (!lfv_channels(fmt, p, fmt->rgb ? LFV_COLOR_PLANES : 1))
             continue;
         lfv_read_levels(fmt, levels, lfv_row(image, p, y) + x * channels * fmt->bytes,
                         n * channels);
@@ -84,6 +84,7 @@ void lfv_write_gray(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *s
             continue;
         for (int x = 0; x < e.w; x += PIECE)
             write_piece(fmt, p, out + x * e.pixel, gray + x, LFV_MIN(PIECE, e.w - x));
-        lfv_copy_other_channels(fmt, p, lfv_channels(fmt, p, 7), out, lfv_row(src, p, row), e.w);
+        lfv_copy_other_channels(fmt, p, lfv_channels(fmt, p, LFV_COLOR_PLANES), out,
+                                lfv_row(src, p, row), e.w);
     }
 }

@@ -21,6 +21,8 @@ enum LFVComponent {
     LFV_R = LFV_V,
 };
 
+#define LFV_COLOR_PLANES 7 /* all but alpha */
+
 typedef struct LFVLayout {
     int channels;       ///< samples interleaved in one pixel
     int log2_w, log2_h; ///< subsampling

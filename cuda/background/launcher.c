@@ -1,0 +1,49 @@
+/*
+ * Launches the background subtraction.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "args.h"
+#include "cuda/runtime/planes.h"
+#include "vision/background/background.h"
+
+typedef struct State {
+    CUfunction kernel;
+    CUdeviceptr estimate; ///< a word for each pixel, in whole tiles
+    int estimate_pitch;
+} State;
+
+static void prepare(LFVTask *task, void *state)
+{
+    State *s = state;
+
+    s->kernel = lfv_cuda_kernel(task, lfv_module_background, "background_%d", lfv_gray_pixel(task));
+    s->estimate_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINT_W);
+    s->estimate = lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->h);
+}
+
+static void queue(LFVTask *task, void *state, const LFVJob *job)
+{
+    LFVBackgroundPlan *plan = task->plan;
+    const State *s = state;
+    LFVBackgroundArgs args = { .gray = lfv_cuda_gray(task),
+                               .estimate = s->estimate,
+                               .estimate_pitch = s->estimate_pitch,
+                               .rate = plan->rate,
+                               .first = !plan->started };
+    LFVStack stack = lfv_stack_begin(task, &args.frame, 0, LFV_POINT_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], &job->src, LFV_COLOR_PLANES);
+
+        /* The estimate goes by the place in the picture, which a crop may shift in its chunk. */
+        if (!p)
+            lfv_cuda_unalign(&plane);
+        lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+    }
+    lfv_cuda_launch(task, s->kernel, stack.grid, &args);
+    plan->started = 1;
+}
+
+const LFVLauncher lfv_launcher_background = { sizeof(State), prepare, queue, NULL };

@@ -1,0 +1,29 @@
+/*
+ * The arguments and tile sizes of the centroid kernels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_CENTROID_ARGS_H
+#define LFV_CUDA_CENTROID_ARGS_H
+
+#include "cuda/runtime/args.h"
+
+#define LFV_CENTROID_SHARED (LFV_SCAN_THREADS * 32 + 512)
+
+typedef struct LFVCentroidSums {
+    uint64_t area;
+    uint64_t m11_low, m11_high; ///< m11 = m11_high * 2^24 + m11_low
+    LFVKernelBox box;
+    uint32_t level, unused;
+} LFVCentroidSums;
+
+typedef struct LFVCentroidArgs {
+    LFVKernelPlane plane;
+    LFVKernelGray gray;
+    uint64_t sums;    ///< LFVCentroidSums
+    uint64_t columns; ///< indexed by pixel from the start of the row in memory
+    uint64_t rows;
+} LFVCentroidArgs;
+
+#endif /* LFV_CUDA_CENTROID_ARGS_H */

@@ -1,0 +1,21 @@
+/*
+ * Copies planes.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "cuda/device/pointwise.cuh"
+
+KERNEL(LFV_POINT_THREADS) copy_planes(const LFVKernelFrame f)
+{
+    const Place at(f);
+    Words<4> chunk[LFV_POINT_ROWS];
+
+    await_turn();
+    UNROLL
+    for (int i = 0; i < LFV_POINT_ROWS; i++)
+        chunk[i] = at.load(i);
+    UNROLL
+    for (int i = 0; i < LFV_POINT_ROWS; i++)
+        store_pixels(at.p, at.x, at.y + i * Place::STEP, chunk[i]);
+}

@@ -1,0 +1,18 @@
+/*
+ * The arguments and tile sizes of the subtraction kernels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_SUBTRACT_ARGS_H
+#define LFV_CUDA_SUBTRACT_ARGS_H
+
+#include "cuda/runtime/args.h"
+
+/** dst = dst - src + offset, or the reverse. */
+typedef struct LFVSubtractArgs {
+    LFVKernelFrame frame;
+    int32_t reversed, offset;
+} LFVSubtractArgs;
+
+#endif /* LFV_CUDA_SUBTRACT_ARGS_H */

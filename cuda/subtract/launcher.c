@@ -1,0 +1,27 @@
+/*
+ * Launches the subtraction.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "args.h"
+#include "launcher.h"
+
+CUfunction lfv_cuda_subtract_kernel(LFVTask *task)
+{
+    return lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%d", task->fmt.bytes);
+}
+
+void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub)
+{
+    LFVSubtractArgs args = { .reversed = sub->reversed, .offset = sub->offset };
+    LFVStack stack = lfv_stack_begin(task, &args.frame, 0, LFV_POINT_THREADS);
+
+    for (int p = 0; p < task->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, sub->image, sub->other, sub->planes);
+
+        if (~plane.keep)
+            lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+    }
+    lfv_cuda_launch(task, kernel, stack.grid, &args);
+}

@@ -1,0 +1,54 @@
+/*
+ * The difference of two pictures.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "args.h"
+#include "cuda/device/gray.cuh"
+#include "cuda/device/pointwise.cuh"
+
+template <int BYTES>
+DEV u32 subtract_word(const LFVSubtractArgs &a, u32 x, u32 y)
+{
+    const int top = BYTES == 1 ? 255 : (1u << (a.frame.depth & 31)) - 1;
+    u32 out = 0;
+
+    UNROLL
+    for (int i = 0; i < 4; i += BYTES) {
+        const int shift = 8 * i + (BYTES == 2 ? a.frame.shift : 0);
+        const int difference = (int)(x >> shift & top) - (int)(y >> shift & top) + a.offset;
+
+        out |= (u32)LFV_CLIP(difference, 0, top) << shift;
+    }
+    return BYTES == 4 ? as_bits(as_float(x) - as_float(y)) : out;
+}
+
+template <int BYTES>
+DEV void subtract(const LFVSubtractArgs &a)
+{
+    const Place at(a.frame);
+    Plane in_place = at.p;
+    Words<4> image[LFV_POINT_ROWS], other[LFV_POINT_ROWS];
+
+    in_place.src = in_place.dst;
+    in_place.src_pitch = in_place.dst_pitch;
+    await_turn();
+    UNROLL
+    for (int i = 0; i < LFV_POINT_ROWS; i++) {
+        image[i] = at.load(i, true);
+        other[i] = at.load(i);
+    }
+    UNROLL
+    for (int i = 0; i < LFV_POINT_ROWS; i++) {
+        UNROLL
+        for (int k = 0; k < 4; k++) {
+            const u32 x = image[i].v[k], y = other[i].v[k];
+
+            image[i].v[k] = subtract_word<BYTES>(a, a.reversed ? y : x, a.reversed ? x : y);
+        }
+        store_pixels(in_place, at.x, at.y + i * Place::STEP, image[i]);
+    }
+}
+
+GRAY_KERNELS(subtract, LFV_POINT_THREADS, LFVSubtractArgs)
