@@ -45,7 +45,7 @@ DEV void background(const LFVBackgroundArgs &a)
     const Place at(a.frame);
     const LFVKernelGray g = a.gray;
 
-    await_turn();
+    pdl_wait();
     map_gray(at,
              Difference<PIXEL>{ g, a.estimate, a.estimate_pitch, a.frame.depth, a.rate, a.first });
 }

@@ -23,10 +23,10 @@ struct Threshold {
 
             UNROLL
             for (int i = 0; i < 4; i++) {
-                const u32 even = chunk.v[i] & 0x00FF00FF, odd = permute(chunk.v[i], 0, 0x4341);
+                const u32 even = chunk.v[i] & 0x00FF00FF, odd = prmt(chunk.v[i], 0, 0x4341);
 
                 out.v[i] =
-                    permute((even + from) & ~(even + past), (odd + from) & ~(odd + past), 0xFBD9);
+                    prmt((even + from) & ~(even + past), (odd + from) & ~(odd + past), 0xFBD9);
             }
         } else {
             UNROLL
@@ -47,7 +47,7 @@ DEV void binarize(const LFVBinarizeArgs &a)
     const Place at(a.frame);
     const LFVKernelGray g = a.gray;
 
-    await_turn();
+    pdl_wait();
     const int lowest = frame_gate(g).lowest;
 
     map_gray(at, Threshold<PIXEL>{ g, g.invert ? 0 : lowest,

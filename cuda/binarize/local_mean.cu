@@ -23,7 +23,7 @@ DEV void window_columns(const LFVBinarizeArgs &a)
     const int first = block_y() * a.strip, end = LFV_MIN(first + a.strip, p.h);
     u32 sum = 0;
 
-    await_turn();
+    pdl_wait();
     if (p.x0 + x * PIXEL >= p.x1)
         return;
     for (int y = first - 2 * radius; y < end; y += 8) {
@@ -63,7 +63,7 @@ DEV void window_rows(const LFVBinarizeArgs &a)
     int from[LFV_WINDOW_SPAN];
     u64 sum = 0, total;
 
-    await_turn();
+    pdl_wait();
     UNROLL
     for (int i = 0; i < LFV_WINDOW_SPAN; i++)
         from[i] = own + i < count + a.window ? mirrored(first + own + i - a.window / 2, w) : 0;
@@ -77,13 +77,13 @@ DEV void window_rows(const LFVBinarizeArgs &a)
     UNROLL
     for (int i = 0; i < LFV_WINDOW_SPAN; i++)
         sum += column[i];
-    sum = block_prefix(sum, total, 8 * COVERED);
+    sum = block_exclusive_sum(sum, total, 8 * COVERED);
     UNROLL
     for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
         shared<u64>(8 * (own + i)) = sum;
         sum += column[i];
     }
-    barrier();
+    syncthreads();
     UNROLL
     for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
         const int k = i * LFV_WINDOW_THREADS + thread_index(), x = p.x0 + (first + k) * PIXEL;

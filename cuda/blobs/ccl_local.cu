@@ -32,7 +32,7 @@ struct TileForest {
             const u32 later = LFV_MAX(a, b);
 
             b = LFV_MIN(a, b);
-            a = shared_min(entry(later), b);
+            a = shared_atomic_min(entry(later), b);
             if (a == later)
                 break;
         }
@@ -70,7 +70,7 @@ DEV void flatten(u32 first, u32 end)
 {
     bool moved = true;
 
-    for (int from = 0; barrier_vote(moved); from ^= 2) {
+    for (int from = 0; syncthreads_any(moved); from ^= 2) {
         moved = false;
         for (u32 node = first; node < end; node++) {
             const u32 parent = shared<u16>(entry(node) + from),
@@ -105,21 +105,20 @@ DEV u32 write_trees(const LFVBlobsArgs &a, u32 first, u32 bits)
             shared<u32>(entry(root)) = 0;
         }
     }
-    barrier();
+    syncthreads();
     for (int k = 0; bits; k++) {
         const u32 root = roots >> k & 1 ? first + k : shared<u16>(entry(first + k));
 
         if (root != last && saved)
-            shared_add(entry(last), saved);
-        saved = (root == last ? saved : 0) + count_ones(take_run(bits));
+            shared_atomic_add(entry(last), saved);
+        saved = (root == last ? saved : 0) + popc(take_run(bits));
         last = root;
     }
     if (saved)
-        shared_add(entry(last), saved);
-    barrier();
+        shared_atomic_add(entry(last), saved);
+    syncthreads();
     for (u32 left = roots; left; left &= left - 1)
-        store_32(area_at(a, outer(a, first) + lowest_bit(left)),
-                 shared<u32>(entry(first + lowest_bit(left))));
+        store_32(area_at(a, outer(a, first) + ctz(left)), shared<u32>(entry(first + ctz(left))));
     return roots;
 }
 
@@ -141,7 +140,7 @@ DEV void blobs_tiles(const LFVBlobsArgs &a)
     const int x = block_x() * LFV_BLOBS_W + column, y = block_y() * LFV_BLOBS_H + row;
     const bool inside = x < a.words && y < a.rows;
 
-    await_turn();
+    pdl_wait();
     clear_counters(a);
     const u32 bits = inside ? read_word<PIXEL>(a, x, y) : 0;
     const u32 first = 16 * thread_index(), end = first + count_runs(bits);
@@ -150,7 +149,7 @@ DEV void blobs_tiles(const LFVBlobsArgs &a)
     shared<u32>(BITS + 4 * thread_index()) = bits;
     for (u32 node = first; node < end; node++)
         shared<u32>(entry(node)) = node;
-    if (barrier_vote(bits)) {
+    if (syncthreads_any(bits)) {
         join_runs(TileForest(), column, row, ~0u, a.diagonal);
         flatten(first, end);
         roots = write_trees(a, first, bits);

@@ -21,11 +21,11 @@ struct PictureForest {
      */
     METHOD u32 find_root(u32 node) const
     {
-        for (u32 parent = load_live(parent_at(args, node)); parent != node;) {
-            const u32 next = load_live(parent_at(args, parent));
+        for (u32 parent = load_volatile(parent_at(args, node)); parent != node;) {
+            const u32 next = load_volatile(parent_at(args, parent));
 
             if (next != parent)
-                store_live(parent_at(args, node), next);
+                store_volatile(parent_at(args, node), next);
             node = parent;
             parent = next;
         }
@@ -39,7 +39,7 @@ struct PictureForest {
         b = find_root(b);
         while (a != b) {
             const u32 later = LFV_MAX(a, b), earlier = LFV_MIN(a, b);
-            const u32 found = compare_and_swap(parent_at(args, later), later, earlier);
+            const u32 found = atomic_cas(parent_at(args, later), later, earlier);
 
             if (found == later)
                 break;
@@ -56,7 +56,7 @@ KERNEL(LFV_SEAM_THREADS) blobs_seams(const LFVBlobsArgs a)
     const int x = block_x() * LFV_BLOBS_W + (side < 0 ? warp_index() : side * (LFV_BLOBS_W - 1));
     const int y = block_y() * LFV_BLOBS_H + (side < 0 ? 0 : lane);
 
-    await_turn();
+    pdl_wait();
     if (side < 0 || lane)
         join_runs(PictureForest{ a, a.words }, x, y, 1u << (side < 0 ? lane : 31 * side),
                   a.diagonal);
@@ -75,12 +75,12 @@ DEV u32 own_roots(const LFVBlobsArgs &a)
 /* Each root of a tile that has been joined to another hands over its area. */
 KERNEL(LFV_BLOBS_THREADS) blobs_count(const LFVBlobsArgs a)
 {
-    await_turn();
+    pdl_wait();
     const u32 roots = own_roots(a);
     u32 joined = 0;
 
     for (u32 left = roots; left; left &= left - 1) {
-        const u32 node = 16 * own_word() + lowest_bit(left);
+        const u32 node = 16 * own_word() + ctz(left);
         const u32 root = PictureForest{ a, a.words }.find_root(node);
 
         if (root == node)
@@ -98,22 +98,22 @@ KERNEL(LFV_BLOBS_THREADS) blobs_gather(const LFVBlobsArgs a)
 {
     u32 chosen = 0, before = 0, total = 0, start = 0;
 
-    await_turn();
+    pdl_wait();
     for (u32 left = own_roots(a); left; left &= left - 1) {
-        const u32 area = load_32(area_at(a, 16 * own_word() + lowest_bit(left)));
+        const u32 area = load_32(area_at(a, 16 * own_word() + ctz(left)));
 
         if (area >= a.min_area && area <= a.max_area)
             chosen |= left & -left;
     }
     UNROLL
     for (int k = 0; k < 5; k++) {
-        const u32 lanes = warp_vote(count_ones(chosen) >> k & 1);
+        const u32 lanes = ballot_sync(popc(chosen) >> k & 1);
 
-        before += count_ones(lanes & ((1u << lane_index()) - 1)) << k;
-        total += count_ones(lanes) << k;
+        before += popc(lanes & ((1u << lane_index()) - 1)) << k;
+        total += popc(lanes) << k;
     }
     if (!lane_index() && total)
         start = atomic_add(LIST_FIELD(a, candidates), total);
-    for (start = from_lane(start, 0) + before; chosen; chosen &= chosen - 1)
-        store_32(a.candidates + 4 * (u64)start++, 16 * own_word() + lowest_bit(chosen));
+    for (start = shfl(start, 0) + before; chosen; chosen &= chosen - 1)
+        store_32(a.candidates + 4 * (u64)start++, 16 * own_word() + ctz(chosen));
 }

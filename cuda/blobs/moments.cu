@@ -44,9 +44,8 @@ DEV Note to_note(const Part &part, u32 root, u64 x, u64 y)
 
     return { { s[0], s[1] + x * s[0], s[2] + y * s[0], s[3] + x * (2 * s[1] + x * s[0]),
                s[4] + y * s[1] + x * (s[2] + y * s[0]), s[5] + y * (2 * s[2] + y * s[0]),
-               LFV_MAX_SIDE - x - lowest_bit(part.columns),
-               LFV_MAX_SIDE - y - lowest_bit(part.rows), x + 32 - leading_zeros(part.columns),
-               y + 32 - leading_zeros(part.rows) },
+               LFV_MAX_SIDE - x - ctz(part.columns), LFV_MAX_SIDE - y - ctz(part.rows),
+               x + 32 - clz(part.columns), y + 32 - clz(part.rows) },
              root };
 }
 
@@ -76,7 +75,7 @@ DEV void add_notes(const LFVBlobsArgs &a)
 
     if (root == NONE)
         return;
-    ROLLED
+    NO_UNROLL
     for (int other = 0; other < NOTES; other++) {
         if (note_at(other).root != root)
             continue;
@@ -96,7 +95,7 @@ DEV Part weigh(const LFVBlobsArgs &a, const LFVGate &gate, u32 bits, int x, int 
     const u64 row = lane_index();
     u32 mass = 0, by_x = 0, by_xx = 0;
 
-    ROLLED
+    NO_UNROLL
     for (int first = 0; first < 32; first += 8) {
         u32 weight[8];
 
@@ -171,12 +170,12 @@ DEV void blobs_moments(const LFVBlobsArgs &a)
               row = block_y() * LFV_BLOBS_H + lane_index();
     const int x = (g.x - a.plane.x0) / PIXEL + 32 * column, y = g.y + block_y() * LFV_BLOBS_H;
 
-    await_turn();
+    pdl_wait();
     const LFVGate gate = frame_gate(g);
     const u32 bits = bits_at(a, column, row);
     u32 next = find_roots(a, row * a.words + column, bits);
 
-    ROLLED
+    NO_UNROLL
     for (int round = 0; round < LFV_BLOBS_ROUNDS; round++) {
         const u32 root = ~warp_max(~next);
         Note &note = note_at(LFV_BLOBS_ROUNDS * warp_index() + round);
@@ -196,7 +195,7 @@ DEV void blobs_moments(const LFVBlobsArgs &a)
         if (!lane_index())
             note = to_note(part, root, x, y);
     }
-    barrier();
+    syncthreads();
     add_notes(a);
     while (next != NONE) {
         const u32 root = next;

@@ -32,7 +32,7 @@ DEV u64 refine_cutoff(const LFVBlobsArgs &a)
     UNROLL
     for (int i = 0; i < EACH; i++)
         sum += count[i] = load_32(bins + 4 * (highest - i));
-    sum = block_prefix(sum, total, 4 * BINS);
+    sum = block_exclusive_sum(sum, total, 4 * BINS);
     UNROLL
     for (int i = 0; i < EACH; sum += count[i++]) {
         if (sum < wanted && wanted <= sum + count[i]) {
@@ -43,14 +43,14 @@ DEV u64 refine_cutoff(const LFVBlobsArgs &a)
             }
         }
     }
-    barrier();
+    syncthreads();
     return shared<u64>(found);
 }
 
 /* With too many candidates: counts the next digit of the keys that match the cutoff so far. */
 KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
 {
-    await_turn();
+    pdl_wait();
     const u32 count = load_32(LIST_FIELD(a, candidates));
     const int shift = LFV_RANK_BITS * (a.nb_passes - 1 - a.pass);
 
@@ -60,16 +60,16 @@ KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
 
     for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
         shared<u32>(4 * i) = 0;
-    barrier();
+    syncthreads();
     for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
          i += grid_w() * LFV_BLOBS_THREADS) {
         const u32 node = load_32(a.candidates + 4 * (u64)i);
         const u64 key = key_of(a, node, load_32(area_at(a, node))) >> shift;
 
         if (key >> LFV_RANK_BITS == digits)
-            shared_add(4 * (key % BINS), 1);
+            shared_atomic_add(4 * (key % BINS), 1);
     }
-    barrier();
+    syncthreads();
     for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
         if (const u32 n = shared<u32>(4 * i))
             atomic_add(a.ranking + 4 * (BINS * a.pass + i), n);
@@ -78,7 +78,7 @@ KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
 /* Gives each blob that is kept a place in the list, in any order; the host sorts it. */
 KERNEL(LFV_BLOBS_THREADS) blobs_keep(const LFVBlobsArgs a)
 {
-    await_turn();
+    pdl_wait();
     const u32 count = load_32(LIST_FIELD(a, candidates));
     const u64 cutoff = count > a.max_blobs ? refine_cutoff(a) : 0;
 

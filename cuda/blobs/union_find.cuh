@@ -44,11 +44,6 @@ DEV u32 bits_at(const LFVBlobsArgs &a, int x, int y)
                                                          : 0;
 }
 
-DEV int lowest_bit(u32 bits)
-{
-    return leading_zeros(reverse_bits(bits));
-}
-
 /* Removes the first run from bits, and returns it. */
 DEV u32 take_run(u32 &bits)
 {
@@ -60,7 +55,7 @@ DEV u32 take_run(u32 &bits)
 
 DEV int count_runs(u32 bits)
 {
-    return count_ones(bits & ~(bits << 1));
+    return popc(bits & ~(bits << 1));
 }
 
 /* The node of the run that holds a set bit. */
@@ -89,13 +84,13 @@ DEV void join_runs(const Forest &f, int x, int y, u32 where, bool diagonal)
     const u32 back = open & (up << 1 | up_left >> 31) & ~(own << 1 | left >> 31);
     const u32 forth = open & (up >> 1 | up_right << 31) & ~(own >> 1 | right << 31);
 
-    ROLLED
+    NO_UNROLL
     for (int side = -1; side <= 1; side++) {
         for (u32 meets = where & (side < 0 ? back
                                   : side   ? forth
                                            : straight);
              meets; meets &= meets - 1) {
-            const int bit = lowest_bit(meets), there = bit + side;
+            const int bit = ctz(meets), there = bit + side;
             const u32 above = there < 0 ? up_left : there > 31 ? up_right : up;
 
             f.unite(node_of(word, own, bit),

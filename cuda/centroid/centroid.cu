@@ -70,7 +70,7 @@ DEV void centroid(const LFVCentroidArgs &a)
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
 
-    await_turn();
+    pdl_wait();
     const Patch<PIXEL> patch(p, g, block_x(), block_y());
     const LFVGate gate = frame_gate(g);
     /* ramp adds up column row by row, which weighs row r by ROWS - r. */
@@ -128,10 +128,10 @@ DEV void centroid(const LFVCentroidArgs &a)
         warp_sum((u32)m11 & 0xFFFFFF),
         warp_sum((u32)(m11 >> 24)),
         warp_sum(G::total(area)),
-        { warp_max(rows ? LFV_MAX_SIDE - patch.x - leading_zeros(reverse_bits(columns)) : 0),
-          warp_max(rows ? LFV_MAX_SIDE - patch.y - leading_zeros(reverse_bits(rows)) : 0),
-          warp_max(rows ? patch.x + 32 - leading_zeros(columns) : 0),
-          warp_max(rows ? patch.y + 32 - leading_zeros(rows) : 0) },
+        { warp_max(rows ? LFV_MAX_SIDE - patch.x - ctz(columns) : 0),
+          warp_max(rows ? LFV_MAX_SIDE - patch.y - ctz(rows) : 0),
+          warp_max(rows ? patch.x + 32 - clz(columns) : 0),
+          warp_max(rows ? patch.y + 32 - clz(rows) : 0) },
     };
 
     UNROLL
@@ -140,7 +140,7 @@ DEV void centroid(const LFVCentroidArgs &a)
                                                                    column[i + 2], column[i + 3] } };
     if (!lane_index())
         shared<Totals>(TOTALS + sizeof(Totals) * warp_index()) = totals;
-    barrier();
+    syncthreads();
     add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_SCAN_W) / PIXEL));
     if (warp_index() == WARPS - 1)
         add_totals(a.sums);

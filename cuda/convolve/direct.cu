@@ -51,7 +51,7 @@ struct RealSum {
 
     METHOD void add(Tap tap, u32 value)
     {
-        sum = add_rounded(sum, multiply_rounded(tap, (Real)as_float(value)));
+        sum = add_rn(sum, mul_rn(tap, (Real)as_float(value)));
     }
 
     METHOD u32 result(const LFVPassTaps &) const
@@ -74,7 +74,7 @@ DEV void filter_rows(const LFVPassArgs &a)
     const int end =
         first + LFV_MIN(LFV_DIRECT_W * BYTES, p.x1 - x) + ((pass.row.count - 1) << p.log2_pixel);
 
-    await_turn();
+    pdl_wait();
     if (x >= p.x1)
         return;
     load_tile<LFV_PASS_THREADS>(
@@ -87,7 +87,7 @@ DEV void filter_rows(const LFVPassArgs &a)
         UNROLL
         for (int r = 0; r < 4; r++)
             sum[r].start(pass.row);
-        ROLLED
+        NO_UNROLL
         for (int k = 0; k < pass.row.count; k++, at += 1 << p.log2_pixel) {
             const typename Sum::Tap tap = Sum::tap(pass.row.taps, k);
 
@@ -119,7 +119,7 @@ DEV void filter_columns(const LFVPassArgs &a)
     Words<4> rows[4];
     Sum sum[16];
 
-    await_turn();
+    pdl_wait();
     if (x >= p.x1 || y >= p.h)
         return;
     UNROLL
@@ -128,7 +128,7 @@ DEV void filter_columns(const LFVPassArgs &a)
     UNROLL
     for (int r = 1; r < 4; r++, at += 4 * pass.mid_pitch)
         rows[r] = load_words<4>(at);
-    ROLLED
+    NO_UNROLL
     for (int k = 0; k < pass.column.count; k++, at += 4 * pass.mid_pitch) {
         const typename Sum::Tap tap = Sum::tap(pass.column.taps, k);
 

@@ -41,8 +41,8 @@ DEV void read_digits(u32 (*digit)[2], int offset, u32 valid)
         } else {
             u32 a = w.v[2 * i] & valid, b = w.v[2 * i + 1] & valid;
 
-            digit[0][i] = permute(a, b, 0x6420);
-            digit[1][i] = permute(a, b, 0x7531);
+            digit[0][i] = prmt(a, b, 0x6420);
+            digit[1][i] = prmt(a, b, 0x7531);
         }
     }
 }
@@ -50,10 +50,10 @@ DEV void read_digits(u32 (*digit)[2], int offset, u32 valid)
 /* Byte low and the next of four values, each gathered into one word. */
 DEV void gather_bytes(u32 &first, u32 &second, u32 a, u32 b, u32 c, u32 d, int low)
 {
-    u32 ab = permute(a, b, 0x5140 + 0x1111 * low), cd = permute(c, d, 0x5140 + 0x1111 * low);
+    u32 ab = prmt(a, b, 0x5140 + 0x1111 * low), cd = prmt(c, d, 0x5140 + 0x1111 * low);
 
-    first = permute(ab, cd, 0x5410);
-    second = permute(ab, cd, 0x7632);
+    first = prmt(ab, cd, 0x5410);
+    second = prmt(ab, cd, 0x7632);
 }
 
 /*
@@ -64,11 +64,11 @@ template <int BYTES>
 DEV Words<BYTES> pack_results(const u32 (*v)[4], int half)
 {
     const int pick = BYTES == 1 ? 0x73 : 0x5410;
-    const u32 left = permute(v[0][2 * half], v[0][2 * half + 1], pick);
-    const u32 right = permute(v[1][2 * half], v[1][2 * half + 1], pick);
+    const u32 left = prmt(v[0][2 * half], v[0][2 * half + 1], pick);
+    const u32 right = prmt(v[1][2 * half], v[1][2 * half + 1], pick);
 
     if constexpr (BYTES == 1)
-        return { { permute(left, right, 0x5410) } };
+        return { { prmt(left, right, 0x5410) } };
     else
         return { { left, right } };
 }
@@ -88,7 +88,7 @@ DEV void store_results(const Plane &p, int x, int y, u32 (*v)[2][4])
         if constexpr (BYTES == 1) {
             /* Neighbours trade a word, so that four lanes fill a sector of 32 bytes. */
             const u32 a = left.v[0], b = right.v[0];
-            const u32 got = from_lane(t & 1 ? a : b, thread_index() ^ 1);
+            const u32 got = shfl(t & 1 ? a : b, thread_index() ^ 1);
 
             store_pixels<2>(p, x + 4 * t + 12 * (t & 1), row,
                             { { t & 1 ? got : a, t & 1 ? b : got } });

@@ -40,7 +40,7 @@ DEV void weigh(u32 *sum, const Words<4> (*taps)[2], const u32 (*digit)[DIGITS][2
             const int c = i / 2, tap = i % 2, d = power - tap;
 
             if (d >= 0 && d < DIGITS)
-                multiply_matrices(sum, taps[c][tap], digit[c][d][0], digit[c][d][1]);
+                mma_u8(sum, taps[c][tap], digit[c][d][0], digit[c][d][1]);
         }
     }
 }
@@ -129,26 +129,26 @@ DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, const Taps<N> &ta
 }
 
 /*
- * await_turn() and load_tile() for a tile of W bytes and H rows that lies in whole chunks of the
- * picture. With its size known, next to nothing stands between the turn and the first load.
+ * pdl_wait() and load_tile() for a tile of W bytes and H rows that lies in whole chunks of the
+ * picture. With its size known, next to nothing stands between the wait and the first load.
  */
 template <int W, int H>
-DEV void await_inner_tile(const Plane &p, const Tile &t)
+DEV void wait_and_load_inner_tile(const Plane &p, const Tile &t)
 {
     const int STEP = LFV_BLUR_THREADS / (W / 16);
     const int row = (u32)thread_index() / (W / 16), x = 16 * thread_index() - row * W;
     const u32 to = shared_address(row * t.pitch + x);
     u64 from = src_at(p, t.x + x, t.y + row);
 
-    await_turn();
+    pdl_wait();
     if (row < STEP) {
         UNROLL
         for (int i = 0; i < H; i += STEP, from += (int64_t)STEP * p.src_pitch)
             if (i + STEP <= H || i + row < H)
-                copy_chunk(to + i * t.pitch, from);
+                cp_async_16(to + i * t.pitch, from);
     }
-    await_copies();
-    barrier();
+    cp_async_wait_all();
+    syncthreads();
 }
 
 template <int BYTES, int N>
@@ -168,42 +168,42 @@ DEV void blur(const LFVBlurArgs &a)
                         LFV_MAX(x, p.x0) - reach, LFV_MIN(x + W, p.x1) + reach };
 
     if (is_whole(p, tile.x, SPAN) && tile.y >= 0 && tile.y + ROWS <= p.h) {
-        await_inner_tile<SPAN, ROWS>(p, tile);
+        wait_and_load_inner_tile<SPAN, ROWS>(p, tile);
     } else {
-        await_turn();
+        pdl_wait();
         if (x >= p.x1)
             return;
         load_tile<LFV_BLUR_THREADS>(p, a.frame.border, tile);
     }
-    ROLLED
+    NO_UNROLL
     for (int i = 0; i < a.nb_outputs; i++) {
         if (i)
             taps.load(a.output[i][slot].taps);
         p.dst = a.output[i][slot].dst;
         if constexpr (LFV_BLUR_STAGED(BYTES, N)) {
             if (i)
-                barrier();
+                syncthreads();
             filter_strip<BYTES, N>(a.frame, p, taps, 0, 0);
-            barrier();
+            syncthreads();
             UNROLL
             for (int r = 0; r < LFV_BLUR_H(1, 1); r += 16) {
-                const int t = afresh(thread_index()), row = r + t / 8, column = t % 8 * 16;
+                const int t = opt_barrier(thread_index()), row = r + t / 8, column = t % 8 * 16;
 
                 store_pixels(p, x + column, y + row,
                              shared<Words<4>>(STAGE + row * LFV_BLUR_STAGE_PITCH + column));
             }
         } else {
-            const int own = afresh(x + 32 * BYTES * warp_index());
+            const int own = opt_barrier(x + 32 * BYTES * warp_index());
 
-            filter_strip<BYTES, N>(a.frame, p, taps, own, afresh(y));
+            filter_strip<BYTES, N>(a.frame, p, taps, own, opt_barrier(y));
         }
     }
 }
 
-#define BLUR(bytes, n, blocks)                                                     \
-    DENSE_KERNEL(LFV_BLUR_THREADS, blocks) blur_##bytes##_##n(const LFVBlurArgs a) \
-    {                                                                              \
-        blur<bytes, n>(a);                                                         \
+#define BLUR(bytes, n, blocks)                                                              \
+    KERNEL_WITH_OCCUPANCY(LFV_BLUR_THREADS, blocks) blur_##bytes##_##n(const LFVBlurArgs a) \
+    {                                                                                       \
+        blur<bytes, n>(a);                                                                  \
     }
 
 BLUR(1, 1, 8)

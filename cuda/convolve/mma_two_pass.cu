@@ -37,22 +37,22 @@ DEV void filter_rows(const LFVPassArgs &a)
         LFV_MIN(x + LFV_BANDED_W * BYTES, p.x1) - left + ((pass.row.count - 1) << p.log2_pixel);
     u32 sum[4][BYTES + DIGITS - 1][4] = {};
 
-    await_turn();
+    pdl_wait();
     if (x >= p.x1)
         return;
-    ROLLED
+    NO_UNROLL
     for (int first = 0; first < pass.row.chunks; first += LFV_BANDED_SEGMENT) {
         const int count = LFV_MIN(LFV_BANDED_SEGMENT, pass.row.chunks - first);
         const int from = start + 32 * BYTES * first;
 
         if (first)
-            barrier();
+            syncthreads();
         load_tile<LFV_PASS_THREADS>(
             p, a.frame.border,
-            { from, afresh(band * LFV_BANDED_H - pass.column.anchor), PITCH, LFV_BANDED_H,
-              afresh(LFV_MAX(from, x - left)),
+            { from, opt_barrier(band * LFV_BANDED_H - pass.column.anchor), PITCH, LFV_BANDED_H,
+              opt_barrier(LFV_MAX(from, x - left)),
               LFV_MIN(from + (LFV_BANDED_W - 16 + 32 * count) * BYTES, end) });
-        ROLLED
+        NO_UNROLL
         for (int c = 0; c < count; c++) {
             const int offset = lane_offset<BYTES>(PITCH) + (16 * warp_index() + 32 * c) * BYTES;
             Words<4> taps[DIGITS];
@@ -67,8 +67,8 @@ DEV void filter_rows(const LFVPassArgs &a)
                 read_digits<BYTES>(digit, offset + 8 * r * PITCH, a.frame.valid);
                 UNROLL
                 for (int i = 0; i < DIGITS * BYTES; i++)
-                    multiply_matrices(sum[r][i / DIGITS + i % DIGITS], taps[i % DIGITS],
-                                      digit[i / DIGITS][0], digit[i / DIGITS][1]);
+                    mma_u8(sum[r][i / DIGITS + i % DIGITS], taps[i % DIGITS], digit[i / DIGITS][0],
+                           digit[i / DIGITS][1]);
             }
         }
     }
@@ -102,13 +102,13 @@ DEV void load_cells(const LFVPassPlane &pass, int first, int count)
 {
     const int CHUNKS = 2 * DIGITS * LFV_BANDED_CELL / 16;
 
-    ROLLED
+    NO_UNROLL
     for (int i = thread_index(); i < CHUNKS * LFV_MIN(count, pass.mid_rows / 16 - first);
          i += LFV_PASS_THREADS)
-        copy_chunk(shared_address(16 * i),
-                   cell_at<DIGITS>(pass, 2 * block_x(), first + i / CHUNKS) + 16 * (i % CHUNKS));
-    await_copies();
-    barrier();
+        cp_async_16(shared_address(16 * i),
+                    cell_at<DIGITS>(pass, 2 * block_x(), first + i / CHUNKS) + 16 * (i % CHUNKS));
+    cp_async_wait_all();
+    syncthreads();
 }
 
 /* A warp takes 32x16 samples. A block's warps stand above each other, and share their cells. */
@@ -122,17 +122,17 @@ DEV void filter_columns(const LFVPassArgs &a)
               y = (block_y() - p.first_row) * LFV_BANDED_COLUMNS_H;
     u32 sum[4][2 * DIGITS - 1][4] = {}, out[2][2][4];
 
-    await_turn();
+    pdl_wait();
     if (x >= p.x1)
         return;
-    ROLLED
+    NO_UNROLL
     for (int first = 0; first < pass.column.chunks; first += LFV_BANDED_SEGMENT) {
         const int count = LFV_MIN(LFV_BANDED_SEGMENT, pass.column.chunks - first);
 
         if (first)
-            barrier();
+            syncthreads();
         load_cells<DIGITS>(pass, y / 16 + 2 * first, LFV_BANDED_GROUPS(count));
-        ROLLED
+        NO_UNROLL
         for (int c = 0; c < count; c++) {
             const int cells = 2 * CELL * (warp_index() + 2 * c) + 8 * lane_index();
             Words<4> taps[DIGITS];
@@ -147,8 +147,8 @@ DEV void filter_columns(const LFVPassArgs &a)
 
                 UNROLL
                 for (int i = 0; i < 2 * DIGITS; i++)
-                    multiply_matrices(sum[k / DIGITS * 2 + i % 2][k % DIGITS + i / 2], taps[i / 2],
-                                      above.v[i % 2], below.v[i % 2]);
+                    mma_u8(sum[k / DIGITS * 2 + i % 2][k % DIGITS + i / 2], taps[i / 2],
+                           above.v[i % 2], below.v[i % 2]);
             }
         }
     }
@@ -161,12 +161,12 @@ DEV void filter_columns(const LFVPassArgs &a)
 }
 
 #define BANDED(bytes, digits)                              \
-    DENSE_KERNEL(LFV_PASS_THREADS, 5 - (digits))           \
+    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (digits))  \
     banded_rows_##bytes##_##digits(const LFVPassArgs a)    \
     {                                                      \
         filter_rows<bytes, digits>(a);                     \
     }                                                      \
-    DENSE_KERNEL(LFV_PASS_THREADS, 5 - (digits))           \
+    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (digits))  \
     banded_columns_##bytes##_##digits(const LFVPassArgs a) \
     {                                                      \
         filter_columns<bytes, digits>(a);                  \

@@ -20,7 +20,7 @@ template <int PIXEL>
 DEV u32 gray_of(const LFVKernelGray &g, u32 word)
 {
     if (PIXEL == 4)
-        return dot_high(g.shares[1], word, dot_low(g.shares[0], word, 16384)) >> 15;
+        return dp2a_hi(g.shares[1], word, dp2a_lo(g.shares[0], word, 16384)) >> 15;
     return PIXEL == 2 ? word >> g.shift & g.top : word & 255;
 }
 
@@ -66,8 +66,8 @@ struct Gated {
         for (int i = 0; i < REGS; i++) {
             if (PIXEL == 1) {
                 value[i] =
-                    permute(chunk.v[i / 2] ^ gate.flip * 0x01010101u, 0, i % 2 ? 0x4342 : 0x4140);
-                pass[i] = permute(value[i] + (256 - gate.lowest) * 0x10001u, 0, 0x4341);
+                    prmt(chunk.v[i / 2] ^ gate.flip * 0x01010101u, 0, i % 2 ? 0x4342 : 0x4140);
+                pass[i] = prmt(value[i] + (256 - gate.lowest) * 0x10001u, 0, 0x4341);
             } else {
                 value[i] = gray_of<PIXEL>(g, chunk, i) ^ gate.flip;
                 pass[i] = (int)value[i] >= gate.lowest;
@@ -82,7 +82,7 @@ struct Gated {
 
     static METHOD u32 total(u32 reg)
     {
-        return LANES == 1 ? reg : dot_low(reg, 0x0101, 0);
+        return LANES == 1 ? reg : dp2a_lo(reg, 0x0101, 0);
     }
 
     /* One bit a pixel, from registers of 0 and 1. */

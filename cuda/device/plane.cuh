@@ -48,7 +48,7 @@ DEV bool is_whole(const Plane &p, int x, int bytes)
 /* i / n, for i below 2^20. */
 DEV int divide(int i, int n)
 {
-    return (int)((i + 0.5f) * reciprocal(n));
+    return (int)((i + 0.5f) * rcp_approx(n));
 }
 
 DEV_CALL int index_outside(int i, int n, int border)
@@ -143,7 +143,7 @@ DEV void store_pixels(const Plane &p, int x, int y, Words<N> w)
 }
 
 /*
- * Asks L2 for what the picture has of W bytes of H rows, before the turn. It pays in kernels that
+ * Asks L2 for what the picture has of W bytes of H rows, before pdl_wait(). It pays in kernels that
  * are bound by memory; those that do more for each pixel gain next to nothing.
  */
 template <int THREADS, int W, int H>
@@ -154,7 +154,7 @@ DEV void prefetch_pixels(const Plane &p, int x, int y)
     UNROLL
     for (int i = 0; i < W / 32 * H / THREADS; i++, y += THREADS / (W / 32))
         if (x >= p.x0 && x < p.x1 && y < p.h)
-            prefetch(src_at(p, x, y));
+            prefetch_l2(src_at(p, x, y));
 }
 
 /* A rectangle of a plane, with its border, at the start of shared memory. */
@@ -168,7 +168,7 @@ struct Tile {
 template <int BATCH>
 DEV void fetch_column(const Plane &p, int border, const Tile &t, int x, int from, int row, int step)
 {
-    ROLLED
+    NO_UNROLL
     for (; row < t.rows; row += BATCH * step) {
         int y[BATCH];
         u32 byte[BATCH];
@@ -192,7 +192,7 @@ DEV void repeat_column(const Plane &p, const Tile &t, int x, int from, int row, 
     const int BATCH = 4, end = t.rows * t.pitch;
 
     step *= t.pitch;
-    ROLLED
+    NO_UNROLL
     for (int at = row * t.pitch; at < end; at += BATCH * step) {
         u32 byte[BATCH];
 
@@ -215,9 +215,9 @@ template <int THREADS, bool ARRIVED>
 DEV void load_edges(const Plane &p, int border, const Tile &t, int left, int right)
 {
     const int before = LFV_MAX(left - t.first, 0), count = before + LFV_MAX(t.end - right, 0);
-    const int log2 = 32 - leading_zeros(LFV_MIN(count, THREADS) - 1);
+    const int log2 = 32 - clz(LFV_MIN(count, THREADS) - 1);
 
-    ROLLED
+    NO_UNROLL
     for (int i = thread_index() & ((1 << log2) - 1); i < count; i += 1 << log2) {
         const int x = i < before ? t.first + i : t.end - count + i, from = map_x(p, x, border);
         const bool in_tile = from < 0 || (from >= left && from < right);
@@ -245,18 +245,18 @@ DEV void load_columns(const Plane &p, int border, const Tile &t, int x, int acro
     if (t.y >= 0 && t.y + t.rows <= p.h) {
         u64 from = src_at(p, x, t.y + row);
 
-        ROLLED
+        NO_UNROLL
         for (; row < t.rows; row += step, to += step * t.pitch, from += (int64_t)step * p.src_pitch)
-            copy_chunk(to, from);
+            cp_async_16(to, from);
     } else {
-        ROLLED
+        NO_UNROLL
         for (; row < t.rows; row += step, to += step * t.pitch) {
             const int y = map_y(p, t.y + row, border);
 
             if (y >= 0)
-                copy_chunk(to, src_at(p, x, y));
+                cp_async_16(to, src_at(p, x, y));
             else
-                fill_chunk(to, { { p.fill, p.fill, p.fill, p.fill } });
+                store_shared_16(to, { { p.fill, p.fill, p.fill, p.fill } });
         }
     }
 }
@@ -271,16 +271,16 @@ DEV void load_tile(const Plane &p, int border, const Tile &t)
         left = right = t.first;
     const bool at_edge = t.first < left || right < t.end;
 
-    ROLLED
+    NO_UNROLL
     for (int x = left; x < right; x += 16 * THREADS)
         load_columns<THREADS>(p, border, t, x, LFV_MIN((right - x) >> 4, THREADS));
     if (at_edge)
         load_edges<THREADS, false>(p, border, t, left, right);
-    await_copies();
-    barrier();
+    cp_async_wait_all();
+    syncthreads();
     if (at_edge) {
         load_edges<THREADS, true>(p, border, t, left, right);
-        barrier();
+        syncthreads();
     }
 }
 

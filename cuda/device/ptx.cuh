@@ -1,6 +1,7 @@
 /*
  * Every instruction that the kernels name. There are no toolkit headers, so that nvcc and clang
- * compile the same source. LFV_ARCH is the compute capability times ten.
+ * compile the same source. A function is named after its PTX instruction or its CUDA intrinsic.
+ * LFV_ARCH is the compute capability times ten.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -19,12 +20,12 @@ typedef uint64_t u64;
 #define DEV_CALL        static __attribute__((device, noinline, unused))
 #define METHOD          inline __attribute__((device, always_inline))
 #define KERNEL(threads) extern "C" __attribute__((global, launch_bounds(threads))) void
-/* With few enough registers that this many blocks fit on a multiprocessor. */
-#define DENSE_KERNEL(threads, blocks) \
-    extern "C"                        \
+/* The same, with few enough registers that this many blocks fit on a multiprocessor. */
+#define KERNEL_WITH_OCCUPANCY(threads, blocks) \
+    extern "C"                                 \
         __attribute__((global, launch_bounds(threads, LFV_MIN(blocks, 1024 / (threads))))) void
-#define UNROLL _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
+#define UNROLL    _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 
 template <int N>
 struct alignas(4 * N) Words {
@@ -48,13 +49,13 @@ SPECIAL_REGISTER(block_y, "ctaid.y")
 SPECIAL_REGISTER(grid_w, "nctaid.x")
 SPECIAL_REGISTER(grid_h, "nctaid.y")
 
-DEV void barrier()
+DEV void syncthreads()
 {
     asm volatile("bar.sync 0;" ::: "memory");
 }
 
-/* A barrier that tells whether any thread of the block voted for it. */
-DEV bool barrier_vote(bool vote)
+/* Also tells whether vote is true in any thread of the block. */
+DEV bool syncthreads_any(bool vote)
 {
     u32 any = vote;
 
@@ -65,18 +66,19 @@ DEV bool barrier_vote(bool vote)
 }
 
 /*
- * Every kernel calls this before it loads or stores what another may write or read. From Hopper
- * on, a kernel is set up while the one before it still runs, and waits for that one here.
+ * Programmatic dependent launch (PDL): from Hopper on, a kernel starts while the one before it on
+ * the stream still runs, and waits here for that one's end. Every kernel must call this before it
+ * loads or stores what another may write or read.
  */
-DEV void await_turn()
+DEV void pdl_wait()
 {
 #if LFV_ARCH >= 90
     asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 
-/* The same value, but nothing made from it is hoisted out of a loop, to fill registers there. */
-DEV int afresh(int v)
+/* An optimisation barrier: nothing computed from v is hoisted out of a loop, to fill registers. */
+DEV int opt_barrier(int v)
 {
     asm volatile("" : "+r"(v));
     return v;
@@ -108,42 +110,48 @@ DEV int afresh(int v)
         return d;                                         \
     }
 
-/* Each hex digit of c picks a byte of b:a; with 8 added, that byte's sign. */
-OPERATION_3(permute, "prmt.b32")
-OPERATION_3(funnel_right, "shf.r.wrap.b32")
-OPERATION_3(dot_low, "dp2a.lo.u32.u32")
-OPERATION_3(dot_high, "dp2a.hi.u32.u32")
+/* Byte permute: each hex digit of c picks a byte of b:a; with 8 added, that byte's sign. */
+OPERATION_3(prmt, "prmt.b32")
+OPERATION_3(funnel_shift_right, "shf.r.wrap.b32")
+OPERATION_3(dp2a_lo, "dp2a.lo.u32.u32")
+OPERATION_3(dp2a_hi, "dp2a.hi.u32.u32")
 /* With the rounding named, no compiler fuses these. */
-OPERATION_2(add_rounded, float, "f", "add.rn.f32")
-OPERATION_2(add_rounded, double, "d", "add.rn.f64")
-OPERATION_2(multiply_rounded, float, "f", "mul.rn.f32")
-OPERATION_2(multiply_rounded, double, "d", "mul.rn.f64")
+OPERATION_2(add_rn, float, "f", "add.rn.f32")
+OPERATION_2(add_rn, double, "d", "add.rn.f64")
+OPERATION_2(mul_rn, float, "f", "mul.rn.f32")
+OPERATION_2(mul_rn, double, "d", "mul.rn.f64")
 OPERATION_2(max_float, float, "f", "max.f32")
 OPERATION_2(min_float, float, "f", "min.f32")
-OPERATION_1(leading_zeros, int, "r", u32, "r", "clz.b32")
-OPERATION_1(count_ones, int, "r", u32, "r", "popc.b32")
-OPERATION_1(reverse_bits, u32, "r", u32, "r", "brev.b32")
-OPERATION_1(reciprocal, float, "f", float, "f", "rcp.approx.ftz.f32")
+OPERATION_1(clz, int, "r", u32, "r", "clz.b32")
+OPERATION_1(popc, int, "r", u32, "r", "popc.b32")
+OPERATION_1(brev, u32, "r", u32, "r", "brev.b32")
+OPERATION_1(rcp_approx, float, "f", float, "f", "rcp.approx.ftz.f32")
 OPERATION_1(as_float, float, "f", u32, "r", "mov.b32")
 OPERATION_1(as_bits, u32, "r", float, "f", "mov.b32")
 
-#if LFV_ARCH >= 90
-OPERATION_2(max_pair, u32, "r", "max.u16x2")
-OPERATION_2(min_pair, u32, "r", "min.u16x2")
-#else
-DEV u32 max_pair(u32 a, u32 b)
+/* Counts trailing zeros. */
+DEV int ctz(u32 bits)
 {
-    return permute(LFV_MAX(a << 16, b << 16), LFV_MAX(a, b), 0x7632);
+    return clz(brev(bits));
 }
 
-DEV u32 min_pair(u32 a, u32 b)
+#if LFV_ARCH >= 90
+OPERATION_2(max_u16x2, u32, "r", "max.u16x2")
+OPERATION_2(min_u16x2, u32, "r", "min.u16x2")
+#else
+DEV u32 max_u16x2(u32 a, u32 b)
 {
-    return permute(LFV_MIN(a << 16, b << 16), LFV_MIN(a, b), 0x7632);
+    return prmt(LFV_MAX(a << 16, b << 16), LFV_MAX(a, b), 0x7632);
+}
+
+DEV u32 min_u16x2(u32 a, u32 b)
+{
+    return prmt(LFV_MIN(a << 16, b << 16), LFV_MIN(a, b), 0x7632);
 }
 #endif
 
-/* sum += a b, for bytes: a is 16x32, b is 32x8. */
-DEV void multiply_matrices(u32 *sum, const Words<4> &a, u32 b0, u32 b1)
+/* On the tensor cores, sum += a b for unsigned bytes: a is 16x32, b is 32x8, and sum is 16x8. */
+DEV void mma_u8(u32 *sum, const Words<4> &a, u32 b0, u32 b1)
 {
 #if LFV_ARCH >= 80
     asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 "
@@ -164,13 +172,13 @@ DEV void multiply_matrices(u32 *sum, const Words<4> &a, u32 b0, u32 b1)
 
 /* Exchanges in a warp, in which all 32 threads must take part. */
 
-DEV u32 from_lane(u32 v, int lane)
+DEV u32 shfl(u32 v, int lane)
 {
     asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(v) : "r"(lane));
     return v;
 }
 
-DEV u32 warp_vote(bool vote)
+DEV u32 ballot_sync(bool vote)
 {
     u32 bits;
 
@@ -188,15 +196,15 @@ DEV u32 warp_vote(bool vote)
         return a;                                                         \
     }
 #else
-#define REDUCTION(name, instruction, combined)           \
-    DEV u32 name(u32 a)                                  \
-    {                                                    \
-        UNROLL                                           \
-        for (int step = 16; step; step /= 2) {           \
-            u32 b = from_lane(a, thread_index() ^ step); \
-            a = (combined);                              \
-        }                                                \
-        return a;                                        \
+#define REDUCTION(name, instruction, combined)      \
+    DEV u32 name(u32 a)                             \
+    {                                               \
+        UNROLL                                      \
+        for (int step = 16; step; step /= 2) {      \
+            u32 b = shfl(a, thread_index() ^ step); \
+            a = (combined);                         \
+        }                                           \
+        return a;                                   \
     }
 #endif
 
@@ -228,11 +236,11 @@ STORE(store_8, u32, "r", "global.u8")
 STORE(store_32, u32, "r", "global.u32")
 STORE(store_64, u64, "l", "global.u64")
 /* For a word that other blocks change meanwhile. */
-LOAD(load_live, u32, "r", "volatile.global.u32")
-STORE(store_live, u32, "r", "volatile.global.u32")
+LOAD(load_volatile, u32, "r", "volatile.global.u32")
+STORE(store_volatile, u32, "r", "volatile.global.u32")
 
-/* Starts a sector on its way into L2. That cache is coherent, so this needs no turn. */
-DEV void prefetch(u64 at)
+/* Starts a sector on its way into L2. That cache is coherent, so this may precede pdl_wait(). */
+DEV void prefetch_l2(u64 at)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
 }
@@ -277,7 +285,7 @@ ATOMIC(atomic_add, u32, "r", "add.u32")
 ATOMIC(atomic_add_64, u64, "l", "add.u64")
 ATOMIC(atomic_max, u32, "r", "max.u32")
 
-DEV u32 compare_and_swap(u64 at, u32 expected, u32 v)
+DEV u32 atomic_cas(u64 at, u32 expected, u32 v)
 {
     asm volatile("atom.global.cas.b32 %0, [%1], %2, %0;" : "+r"(v) : "l"(at), "r"(expected));
     return v;
@@ -301,13 +309,13 @@ DEV u32 shared_address(int offset)
     return base + offset;
 }
 
-DEV void shared_add(int offset, u32 v)
+DEV void shared_atomic_add(int offset, u32 v)
 {
     asm volatile("red.shared.add.u32 [%0], %1;" ::"r"(shared_address(offset)), "r"(v) : "memory");
 }
 
 /* Returns the value that it found. */
-DEV u32 shared_min(int offset, u32 v)
+DEV u32 shared_atomic_min(int offset, u32 v)
 {
     asm volatile("atom.shared.min.u32 %0, [%1], %0;"
                  : "+r"(v)
@@ -317,24 +325,25 @@ DEV u32 shared_min(int offset, u32 v)
 }
 
 /* These two take a shared_address(). */
-DEV void fill_chunk(u32 to, const Words<4> &w)
+DEV void store_shared_16(u32 to, const Words<4> &w)
 {
     asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(w.v[0]), "r"(w.v[1]),
                  "r"(w.v[2]), "r"(w.v[3])
                  : "memory");
 }
 
-/* Starts 16 bytes on their way into shared memory. await_copies() and a barrier complete it. */
-DEV void copy_chunk(u32 to, u64 from)
+/* Starts 16 bytes on their way into shared memory. cp_async_wait_all() and a barrier complete it.
+ */
+DEV void cp_async_16(u32 to, u64 from)
 {
 #if LFV_ARCH >= 80
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
 #else
-    fill_chunk(to, load_words<4>(from));
+    store_shared_16(to, load_words<4>(from));
 #endif
 }
 
-DEV void await_copies()
+DEV void cp_async_wait_all()
 {
 #if LFV_ARCH >= 80
     asm volatile("cp.async.wait_all;" ::: "memory");

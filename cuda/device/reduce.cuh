@@ -19,24 +19,24 @@ DEV u64 warp_sum_64(u64 v)
  * Returns the sum of v over the threads before this one, and over all of them in total.
  * It uses LFV_SCAN_SCRATCH bytes of shared memory, and the whole block must call it.
  */
-DEV u64 block_prefix(u64 v, u64 &total, int scratch)
+DEV u64 block_exclusive_sum(u64 v, u64 &total, int scratch)
 {
     u64 running = v, before;
 
     UNROLL
     for (int step = 1; step < 32; step *= 2) {
         const int from = thread_index() - step;
-        const u64 other = from_lane((u32)running, from) | (u64)from_lane(running >> 32, from) << 32;
+        const u64 other = shfl((u32)running, from) | (u64)shfl(running >> 32, from) << 32;
 
         running += lane_index() >= step ? other : 0;
     }
     if (lane_index() == 31)
         shared<u64>(scratch + 8 * warp_index()) = running;
-    barrier();
+    syncthreads();
     before = lane_index() < block_threads() / 32 ? shared<u64>(scratch + 8 * lane_index()) : 0;
     total = warp_sum_64(before);
     before = warp_sum_64(lane_index() < warp_index() ? before : 0);
-    barrier();
+    syncthreads();
     return before + running - v;
 }
 

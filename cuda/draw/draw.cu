@@ -12,9 +12,9 @@ DEV void dab(const LFVDrawArgs &a, int left, int top)
     for (int i = 0; i < a.nb_planes; i++) {
         const Plane p = a.frame.plane[i];
 
-        ROLLED
+        NO_UNROLL
         for (int y = LFV_MAX(top, 0); y < LFV_MIN(top + a.thickness, a.h); y++) {
-            ROLLED
+            NO_UNROLL
             for (int x = LFV_MAX(left, 0); x < LFV_MIN(left + a.thickness, a.w); x++) {
                 const u64 at =
                     dst_at(p, p.x0 + (x >> a.log2_w[i] << p.log2_pixel), y >> a.log2_h[i]);
@@ -32,7 +32,7 @@ KERNEL(LFV_DRAW_THREADS) draw(const LFVDrawArgs a)
 {
     const int index = block_x() * (LFV_DRAW_THREADS / 32) + warp_index();
 
-    await_turn();
+    pdl_wait();
     if (index >= a.count)
         return;
     const LFVStroke s = a.stroke[index];

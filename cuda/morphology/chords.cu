@@ -13,7 +13,7 @@
 template <class E>
 DEV void fold(int to, int from, int rows, int reach)
 {
-    ROLLED
+    NO_UNROLL
     for (int at = 16 * thread_index(); at < rows * LFV_CHORD_PITCH; at += 16 * LFV_CHORD_THREADS) {
         Words<4> a = shared<Words<4>>(from + at);
         Words<4> b = shared<Words<4>>(from + at + reach * LFV_CHORD_PITCH);
@@ -23,7 +23,7 @@ DEV void fold(int to, int from, int rows, int reach)
             a.v[i] = (E(a.v[i]) | E(b.v[i])).word();
         shared<Words<4>>(to + at) = a;
     }
-    barrier();
+    syncthreads();
 }
 
 struct Program {
@@ -45,7 +45,7 @@ DEV void gather_group(E *best, Program &program, int table)
     UNROLL
     for (int r = 0; r < ROWS; r++)
         group[r] = E::neutral();
-    ROLLED
+    NO_UNROLL
     for (int i = 0; i < pairs; i++) {
         const u32 pair = program.next();
         const int a = table + (pair & 0xFFFF), b = table + (pair >> 16);
@@ -59,7 +59,7 @@ DEV void gather_group(E *best, Program &program, int table)
     for (int r = 0; r < ROWS; r++) {
         u32 word = group[r].word();
 
-        best[r] = best[r] | E(funnel_right(word, from_lane(word, thread_index() + 1), 8 * phase));
+        best[r] = best[r] | E(funnel_shift_right(word, shfl(word, thread_index() + 1), 8 * phase));
     }
 }
 
@@ -73,7 +73,7 @@ DEV void chords(const LFVChordArgs &a)
     Program program = { a.program[slot] };
     E best[ROWS];
 
-    await_turn();
+    pdl_wait();
     if (x >= p.x1)
         return;
     UNROLL
@@ -96,7 +96,7 @@ DEV void chords(const LFVChordArgs &a)
             gather_group(best, program, table + own);
         }
         if (cells > 1)
-            barrier();
+            syncthreads();
     }
     UNROLL
     for (int r = 0; r < ROWS; r++)

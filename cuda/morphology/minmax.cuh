@@ -26,7 +26,7 @@ struct Extreme {
 
     METHOD u32 word() const
     {
-        return BYTES == 1 ? permute(even, odd, 0x7351) : odd;
+        return BYTES == 1 ? prmt(even, odd, 0x7351) : odd;
     }
 
     static METHOD u32 pick(u32 a, u32 b)
@@ -34,7 +34,7 @@ struct Extreme {
         if (BYTES == 4)
             return as_bits(MAX ? max_float(as_float(a), as_float(b))
                                : min_float(as_float(a), as_float(b)));
-        return MAX ? max_pair(a, b) : min_pair(a, b);
+        return MAX ? max_u16x2(a, b) : min_u16x2(a, b);
     }
 
     METHOD Extreme operator|(Extreme other) const
@@ -53,10 +53,10 @@ struct Extreme {
 };
 
 /* Defines NAME_BYTES_0, which erodes, and NAME_BYTES_1, which dilates. */
-#define EXTREME_KERNEL(name, threads, Args, bytes, max)            \
-    DENSE_KERNEL(threads, 16) name##_##bytes##_##max(const Args a) \
-    {                                                              \
-        name<bytes, Extreme<bytes, max>>(a);                       \
+#define EXTREME_KERNEL(name, threads, Args, bytes, max)                     \
+    KERNEL_WITH_OCCUPANCY(threads, 16) name##_##bytes##_##max(const Args a) \
+    {                                                                       \
+        name<bytes, Extreme<bytes, max>>(a);                                \
     }
 
 #define EXTREME_KERNELS(name, threads, Args)  \

@@ -32,13 +32,13 @@ DEV void slide_long(E *out, int at, int step, int length)
     E middle = E::neutral(), tail;
     int i = 7;
 
-    ROLLED
+    NO_UNROLL
     for (; i + 4 <= length; i += 4) {
         UNROLL
         for (int k = 0; k < 4; k++)
             middle = middle | E(shared<u32>(at + (i + k) * step));
     }
-    ROLLED
+    NO_UNROLL
     for (; i < length; i++)
         middle = middle | E(shared<u32>(at + i * step));
     out[7] = middle;
@@ -86,16 +86,16 @@ DEV void transpose(u32 *w)
     for (int i = 0; G == 4 && i < 8; i += 2) {
         u32 a = w[i], b = w[i + 1];
 
-        w[i] = permute(a, b, 0x6240);
-        w[i + 1] = permute(a, b, 0x7351);
+        w[i] = prmt(a, b, 0x6240);
+        w[i + 1] = prmt(a, b, 0x7351);
     }
     UNROLL
     for (int i = 0; G > 1 && i < 8; i++) {
         if (!(i & G / 2)) {
             u32 a = w[i], b = w[i + G / 2];
 
-            w[i] = permute(a, b, 0x5410);
-            w[i + G / 2] = permute(a, b, 0x7632);
+            w[i] = prmt(a, b, 0x5410);
+            w[i + G / 2] = prmt(a, b, 0x7632);
         }
     }
 }
@@ -140,10 +140,10 @@ DEV void rect(const LFVRectArgs &a)
     const int first = x - (a.left << log2),
               end = first + LFV_MIN(t.w, p.x1 - x) + ((a.w - 1) << log2);
     const int words = (end - (first & ~3) + 3) >> 2, mid = t.pitch * (t.h + a.h - 1);
-    const int log2_across = 26 - leading_zeros(t.w) - log2;
+    const int log2_across = 26 - clz(t.w) - log2;
     u32 w[8];
 
-    await_turn();
+    pdl_wait();
     if (x >= p.x1)
         return;
     load_tile<LFV_RECT_THREADS>(p, a.frame.border,
@@ -159,7 +159,7 @@ DEV void rect(const LFVRectArgs &a)
         else
             put_column<1>(w, mid, t.mid_pitch, strip, word);
     }
-    barrier();
+    syncthreads();
     /* A warp takes 32 pixels of 8 rows of mid, which is 1 KiB, and meets no bank twice. */
     for (int i = warp_index(); i < t.w * t.h >> 10; i += LFV_RECT_THREADS / 32) {
         const int row = 8 * (i >> log2_across) + (lane_index() >> 2);

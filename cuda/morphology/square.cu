@@ -17,7 +17,7 @@ DEV void square(const LFVKernelFrame &f)
     E across[LFV_SQUARE_ROWS + 2][4];
 
     prefetch_pixels<LFV_SQUARE_THREADS, LFV_SQUARE_W, LFV_SQUARE_H>(p, x, y);
-    await_turn();
+    pdl_wait();
     if (x >= p.x1)
         return;
     load_tile<LFV_SQUARE_THREADS>(p, f.border,
@@ -34,8 +34,8 @@ DEV void square(const LFVKernelFrame &f)
 
         UNROLL
         for (int i = 0; i < 4; i++)
-            across[r][i] = E(permute(w[i], w[i + 1], 0x7654 - 0x1111 * pixel)) | E(w[i + 1]) |
-                           E(permute(w[i + 1], w[i + 2], 0x3210 + 0x1111 * pixel));
+            across[r][i] = E(prmt(w[i], w[i + 1], 0x7654 - 0x1111 * pixel)) | E(w[i + 1]) |
+                           E(prmt(w[i + 1], w[i + 2], 0x3210 + 0x1111 * pixel));
         if (r < 2)
             continue;
         UNROLL

@@ -11,7 +11,7 @@ KERNEL(LFV_POINT_THREADS) copy_planes(const LFVKernelFrame f)
     const Place at(f);
     Words<4> chunk[LFV_POINT_ROWS];
 
-    await_turn();
+    pdl_wait();
     UNROLL
     for (int i = 0; i < LFV_POINT_ROWS; i++)
         chunk[i] = at.load(i);

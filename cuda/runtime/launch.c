@@ -41,11 +41,11 @@ void lfv_cuda_launch(LFVTask *task, CUfunction kernel, LFVGrid grid, const void 
 
     if (!grid.w || !grid.h || c->status < 0)
         return;
-    /* Kernels of this generation wait for their turn themselves, so they may start early. */
+    /* Programmatic dependent launch: kernels of this generation call pdl_wait(). */
     if (dev->arch >= 90 && dev->driver.cuLaunchKernelEx) {
-        LFVLaunchAttribute early = { PROGRAMMATIC_STREAM_SERIALIZATION, { 1 } };
+        LFVLaunchAttribute pdl = { PROGRAMMATIC_STREAM_SERIALIZATION, { 1 } };
         LFVLaunchConfig config = {
-            { grid.w, grid.h, 1 }, { grid.threads, 1, 1 }, grid.shared, dev->stream, &early, 1,
+            { grid.w, grid.h, 1 }, { grid.threads, 1, 1 }, grid.shared, dev->stream, &pdl, 1,
         };
 
         c->status = LFV_CU_EXTRA(&dev->driver, &task->error, cuLaunchKernelEx, &config, kernel,

@@ -8,7 +8,7 @@
 
 KERNEL(LFV_PUBLISH_THREADS) publish(const LFVPublishArgs a)
 {
-    await_turn();
+    pdl_wait();
     const int words = a.words + (a.count_at ? load_32(a.count_at) * a.each : 0);
 
     for (int i = block_x() * LFV_PUBLISH_THREADS + thread_index(); i < words;

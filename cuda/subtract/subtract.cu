@@ -33,7 +33,7 @@ DEV void subtract(const LFVSubtractArgs &a)
 
     in_place.src = in_place.dst;
     in_place.src_pitch = in_place.dst_pitch;
-    await_turn();
+    pdl_wait();
     UNROLL
     for (int i = 0; i < LFV_POINT_ROWS; i++) {
         image[i] = at.load(i, true);

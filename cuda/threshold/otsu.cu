@@ -22,9 +22,9 @@ DEV void histogram(const LFVOtsuArgs &a)
 
     for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
         shared<u32>(4 * i) = 0;
-    await_turn();
-    barrier();
-    ROLLED
+    pdl_wait();
+    syncthreads();
+    NO_UNROLL
     for (int tile = block_y(); g.y + tile * LFV_SCAN_H < g.y_end; tile += grid_h()) {
         const Patch<PIXEL> patch(p, g, block_x() - range * a.across, tile);
 
@@ -37,11 +37,11 @@ DEV void histogram(const LFVOtsuArgs &a)
                 const u32 bin = gray_of<PIXEL>(g, patch.chunk[r], i) - range * bins;
 
                 if (inside >> i & 1 && (PIXEL != 2 || bin < (u32)bins))
-                    shared_add(4 * bin, 1);
+                    shared_atomic_add(4 * bin, 1);
             }
         }
     }
-    barrier();
+    syncthreads();
     for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
         if (const u32 count = shared<u32>(4 * i))
             atomic_add(a.histogram + 4 * (range * bins + i), count);
@@ -61,8 +61,8 @@ DEV LFVSplit share_pixels(LFVSplit &own)
     LFVSplit before = {};
     u64 count;
 
-    before.count = block_prefix(own.count, count, 0);
-    before.sum = block_prefix(own.sum, own.sum, 0);
+    before.count = block_exclusive_sum(own.count, count, 0);
+    before.sum = block_exclusive_sum(own.sum, own.sum, 0);
     own.count = count;
     return before;
 }
@@ -72,11 +72,11 @@ DEV LFVSplit best_of(LFVSplit best, int count, const LFVSplit &all)
 {
     const int own = LFV_SCAN_SCRATCH + sizeof(LFVSplit) * thread_index();
 
-    ROLLED
+    NO_UNROLL
     for (int half = count / 2; half; half /= 2) {
         if (thread_index() >= half && thread_index() < 2 * half)
             shared<LFVSplit>(own) = best;
-        barrier();
+        syncthreads();
         if (thread_index() < half) {
             const LFVSplit other = shared<LFVSplit>(own + sizeof(LFVSplit) * half);
 
@@ -119,7 +119,7 @@ KERNEL(LFV_OTSU_THREADS) otsu(const LFVOtsuArgs a)
     const int level = block_x() * block_threads() + thread_index();
     LFVSplit own = {}, below = {}, all = {}, best = { 0, 0, 0, -1 };
 
-    await_turn();
+    pdl_wait();
     const u32 bin = load_32(a.histogram + 4 * level);
 
     for (int i = thread_index(); i <= a.gray.top; i += block_threads()) {
@@ -150,7 +150,7 @@ KERNEL(LFV_OTSU_THREADS) otsu_final(const LFVOtsuArgs a)
 {
     const int count = (a.gray.top + 1) / LFV_OTSU_THREADS;
 
-    await_turn();
+    pdl_wait();
     const LFVSplit all = load_split(split_at(a, 0));
     LFVSplit best = load_split(split_at(a, 1 + thread_index() % count));
 

@@ -86,7 +86,7 @@ static void run_table(const Bench *b, const Table *t)
     printf("\n%-9s %5dx%-10d %9s %7s %7s %9s %7s\n", t->format, t->w, t->h, "us", "x copy",
            "target", "NPP us", "MiB");
     print_row(b, t, "copy kernel", copy, copy, 0, 0, 0);
-    print_row(b, t, "copy, launched early",
+    print_row(b, t, "copy, dependent launch",
               bench_median(&floor.work, lfv_workload_queue, &floor.work), copy, 0, 0, 0);
     lfv_workload_close(&floor.work);
 
