@@ -18,21 +18,21 @@ typedef struct FollowContext {
     double smooth;
 
     int locked;  ///< the subject has been seen
-    double x, y; ///< the window's centre
+    double x, y; ///< the crop's centre
 } FollowContext;
 
 // clang-format off
 #define OFFSET(x) offsetof(FollowContext, x)
 static const AVOption follow_options[] = {
-    { "w",      "width of the window (0: half the picture)",     OFFSET(w),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
-    { "h",      "height of the window (0: half the picture)",    OFFSET(h),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
+    { "w",      "width of the crop (0: half the picture)",     OFFSET(w),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
+    { "h",      "height of the crop (0: half the picture)",    OFFSET(h),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
     { "id",     "blob to follow (-1: the centroid, or the largest blob)", OFFSET(id), AV_OPT_TYPE_INT64, { .i64 = -1 }, -1, 0x1p53, LFV_RUNTIME },
     { "smooth", "share of the way that is left for later frames", OFFSET(smooth), AV_OPT_TYPE_DOUBLE, { .dbl = 0 },  0, 1, LFV_RUNTIME },
     LFV_LAST_OPTIONS
 };
 // clang-format on
 
-/* Pixels in one chroma sample. A window moves by whole samples. */
+/* Pixels in one chroma sample. A crop moves by whole samples. */
 static int grain(const LFVFormat *fmt, int vertical)
 {
     return 1 << (vertical ? fmt->plane[1].log2_h : fmt->plane[1].log2_w);
@@ -68,12 +68,12 @@ static int check_fit(AVFilterContext *ctx, int w, int h)
 
     if (outlink->w <= w && outlink->h <= h)
         return 0;
-    av_log(ctx, AV_LOG_ERROR, "w, h: a window of %dx%d does not fit the %dx%d picture.\n",
-           outlink->w, outlink->h, w, h);
+    av_log(ctx, AV_LOG_ERROR, "w, h: a crop of %dx%d does not fit the %dx%d picture.\n", outlink->w,
+           outlink->h, w, h);
     return AVERROR(EINVAL);
 }
 
-static int size_window(AVFilterLink *outlink)
+static int size_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
     const FollowContext *s = ctx->priv;
@@ -107,11 +107,11 @@ static void steer(FollowContext *s, const LFVResult *result, const LFVImage *pic
     s->locked = 1;
 }
 
-static int place(double centre, int window, int side, int unit)
+static int place(double centre, int length, int side, int unit)
 {
-    double start = floor((centre - (window - 1) / 2.0) / unit + 0.5) * unit;
+    double start = floor((centre - (length - 1) / 2.0) / unit + 0.5) * unit;
 
-    return (int)fmin(fmax(start, 0), side - window) / unit * unit;
+    return (int)fmin(fmax(start, 0), side - length) / unit * unit;
 }
 
 /* A record of a picture that has been resized since keeps its own scale. */
@@ -131,8 +131,8 @@ static int move_record(AVFrame *out, LFVResult *result, const LFVImage *picture,
     return ff_lfv_marks_attach(out, result);
 }
 
-static int cut_window(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVResult *results,
-                      AVFrame **out)
+static int cut_crop(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVResult *results,
+                    AVFrame **out)
 {
     const FollowContext *s = ctx->priv;
     const LFVFormat *fmt = &s->base.setup.fmt;
@@ -145,7 +145,7 @@ static int cut_window(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVR
         (ret = ff_lfv_new_frame(ctx->outputs[0], out, in, w, h)) < 0)
         return ret;
     (*out)->crop_left = (*out)->crop_right = (*out)->crop_top = (*out)->crop_bottom = 0;
-    job->src = lfv_window(fmt, &picture, x, y, w, h);
+    job->src = lfv_image_crop(fmt, &picture, x, y, w, h);
     job->dst[0] = ff_lfv_picture(&s->base, *out);
     ret = ff_lfv_report(ctx, lfv_task_run(s->base.task, job), &s->base.task->error);
     for (int i = 0; ret >= 0 && i < 2; i++)
@@ -164,7 +164,7 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
     if (ret >= 0 && (ret = ff_lfv_record_read(ctx, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
         if (!ctx->is_disabled)
             steer(s, &results[s->id >= 0 || !has_centroid], &job->src);
-        ret = cut_window(ctx, in, job, results, out);
+        ret = cut_crop(ctx, in, job, results, out);
     }
     av_free(results[0].objects);
     av_free(results[1].objects);
@@ -173,8 +173,8 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
 
 static const LFVFilter follow_filter = {
     .op = &lfv_op_copy,
-    .config_output = size_window,
+    .config_output = size_output,
     .process = follow_subject,
 };
 
-LFV_DEFINE_PAIR(follow, "Cut a window that follows what was found", FollowContext);
+LFV_DEFINE_PAIR(follow, "Cut a crop that follows what was found", FollowContext);

@@ -16,13 +16,13 @@ typedef struct MorphologyContext {
 #define OFFSET(x) offsetof(MorphologyContext, params.x)
 static const AVOption morphology_options[] = {
     { "mode", "the operation", OFFSET(mode), AV_OPT_TYPE_INT, { .i64 = LFV_MORPH_ERODE }, 0, LFV_MORPH_BLACKHAT, LFV_RUNTIME, .unit = "mode" },
-    LFV_CONST("erode",    "the minimum",            LFV_MORPH_ERODE,    "mode"),
-    LFV_CONST("dilate",   "the maximum",            LFV_MORPH_DILATE,   "mode"),
-    LFV_CONST("open",     "erode, then dilate",     LFV_MORPH_OPEN,     "mode"),
-    LFV_CONST("close",    "dilate, then erode",     LFV_MORPH_CLOSE,    "mode"),
-    LFV_CONST("gradient", "dilation less erosion",  LFV_MORPH_GRADIENT, "mode"),
-    LFV_CONST("tophat",   "input less its opening", LFV_MORPH_TOPHAT,   "mode"),
-    LFV_CONST("blackhat", "closing less the input", LFV_MORPH_BLACKHAT, "mode"),
+    LFV_CONST("erode",    "the minimum",             LFV_MORPH_ERODE,    "mode"),
+    LFV_CONST("dilate",   "the maximum",             LFV_MORPH_DILATE,   "mode"),
+    LFV_CONST("open",     "erode, then dilate",      LFV_MORPH_OPEN,     "mode"),
+    LFV_CONST("close",    "dilate, then erode",      LFV_MORPH_CLOSE,    "mode"),
+    LFV_CONST("gradient", "dilation minus erosion",  LFV_MORPH_GRADIENT, "mode"),
+    LFV_CONST("tophat",   "input minus its opening", LFV_MORPH_TOPHAT,   "mode"),
+    LFV_CONST("blackhat", "closing minus the input", LFV_MORPH_BLACKHAT, "mode"),
 #define MODE_OPTIONS 8
     { "size",  "N or WxH, up to 255 (default 3)", OFFSET(size),  AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_RUNTIME },
     { "shape", "shape of the mask",               OFFSET(shape), AV_OPT_TYPE_INT,    { .i64 = LFV_SHAPE_RECT }, 0, LFV_SHAPE_DISK, LFV_RUNTIME, .unit = "shape" },
@@ -64,4 +64,5 @@ static const LFVFilter dilate_filter = {
 
 LFV_DEFINE_PAIR(dilate, "Take the maximum under a mask", MorphologyContext);
 LFV_DEFINE_PAIR(erode, "Take the minimum under a mask", MorphologyContext);
-LFV_DEFINE_PAIR(morphology, "Open, close, or take a gradient or a hat", MorphologyContext);
+LFV_DEFINE_PAIR(morphology, "Open, close, or take a gradient, top-hat or black-hat",
+                MorphologyContext);

@@ -59,17 +59,17 @@ static int reach_of(const LFVTaps *taps)
 }
 
 /* All planes of a frame take the route that the most demanding of them needs. */
-static void choose_route(const LFVTask *task, Scale *scale, const LFVKernel *kernel)
+static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     const LFVDevice *dev = lfv_cuda(task)->device;
     int precision = LFV_PRECISION_16, reach = 0;
 
     FOR_EACH_PLANE (task, p) {
-        int across = reach_of(&kernel[p].row) * task->fmt.plane[p].channels;
+        int across = reach_of(&taps[p].row) * task->fmt.plane[p].channels;
 
         scale->reach[p] = across * task->fmt.bytes;
-        precision = LFV_MAX(precision, kernel[p].precision);
-        reach = LFV_MAX(reach, LFV_MAX(across, reach_of(&kernel[p].column)));
+        precision = LFV_MAX(precision, taps[p].precision);
+        reach = LFV_MAX(reach, LFV_MAX(across, reach_of(&taps[p].column)));
     }
     scale->span = LFV_DIV_UP(reach + 8, 16);
     scale->digits = precision == LFV_PRECISION_24 ? 3 : 2;
@@ -84,7 +84,7 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVKernel *ker
         scale->route = ROUTE_BLUR;
 }
 
-static void prepare_blur(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+static void prepare_blur(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     int n = scale->span;
 
@@ -94,8 +94,8 @@ static void prepare_blur(LFVTask *task, Scale *scale, const LFVKernel *kernel)
         LFVBand down = { 1, 1, LFV_BLUR_REACH(n), n, 2 };
         uint8_t fragments[12 * LFV_FRAGMENT_BYTES], *end;
 
-        end = lfv_fragments_write(fragments, &kernel[p].row, &across);
-        end = lfv_fragments_write(end, &kernel[p].column, &down);
+        end = lfv_fragments_write(fragments, &taps[p].row, &across);
+        end = lfv_fragments_write(end, &taps[p].column, &down);
         scale->taps[p] = lfv_cuda_upload(task, fragments, end - fragments);
     }
 }
@@ -125,7 +125,7 @@ static LFVPassTaps upload_band(LFVTask *task, const LFVTaps *taps, LFVBand band)
     return out;
 }
 
-static void prepare_banded(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+static void prepare_banded(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     int bytes = task->fmt.bytes, digits = scale->digits, chunks = 0;
 
@@ -134,16 +134,16 @@ static void prepare_banded(LFVTask *task, Scale *scale, const LFVKernel *kernel)
     scale->columns =
         lfv_cuda_kernel(task, lfv_module_mma_two_pass, "banded_columns_%d_%d", bytes, digits);
     FOR_EACH_PLANE (task, p) {
-        const LFVKernel *k = &kernel[p];
+        const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
         LFVExtent e = lfv_task_extent(task, p);
-        int step = task->fmt.plane[p].channels, before = LFV_ALIGN(k->row.anchor * step, 16);
+        int step = task->fmt.plane[p].channels, before = LFV_ALIGN(both->row.anchor * step, 16);
 
-        pass->row = upload_band(task, &k->row,
+        pass->row = upload_band(task, &both->row,
                                 (LFVBand){ .digits = digits, .step = step, .before = before });
         pass->column = upload_band(
-            task, &k->column,
-            (LFVBand){ .digits = digits, .down = 1, .step = 1, .before = k->column.anchor });
+            task, &both->column,
+            (LFVBand){ .digits = digits, .down = 1, .step = 1, .before = both->column.anchor });
         pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_BANDED_W);
         pass->tile_pitch = LFV_BANDED_PITCH * bytes;
         pass->tile_rows = LFV_BANDED_H;
@@ -159,24 +159,24 @@ static void prepare_banded(LFVTask *task, Scale *scale, const LFVKernel *kernel)
     };
 }
 
-static void prepare_direct(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+static void prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    int bytes = task->fmt.bytes, type = kernel->precision == LFV_PRECISION_DOUBLE ? 8 : bytes;
+    int bytes = task->fmt.bytes, type = taps->precision == LFV_PRECISION_DOUBLE ? 8 : bytes;
 
     scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%d", type);
     scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%d", type);
     FOR_EACH_PLANE (task, p) {
-        const LFVKernel *k = &kernel[p];
+        const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
         LFVExtent e = lfv_task_extent(task, p);
-        size_t tap = lfv_tap_size(k->precision);
+        size_t tap = lfv_tap_size(both->precision);
 
-        pass->row = upload_taps(task, &k->row, k->row.tap, k->row.count * tap);
-        pass->column = upload_taps(task, &k->column, k->column.tap, k->column.count * tap);
+        pass->row = upload_taps(task, &both->row, both->row.tap, both->row.count * tap);
+        pass->column = upload_taps(task, &both->column, both->column.tap, both->column.count * tap);
         pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, 32);
-        pass->tile_pitch = LFV_ALIGN(LFV_DIRECT_W * bytes + k->row.count * e.pixel + 16, 16);
+        pass->tile_pitch = LFV_ALIGN(LFV_DIRECT_W * bytes + both->row.count * e.pixel + 16, 16);
         pass->tile_rows = 16 * pass->tile_pitch <= LFV_MAX_SHARED / 2 ? 16 : 4;
-        pass->mid_rows = LFV_ALIGN(LFV_ALIGN(e.h, 4) + k->column.count - 1, pass->tile_rows);
+        pass->mid_rows = LFV_ALIGN(LFV_ALIGN(e.h, 4) + both->column.count - 1, pass->tile_rows);
     }
     scale->geometry = (Geometry){
         .rows_w = LFV_DIRECT_W,
@@ -215,17 +215,17 @@ static size_t choose_strip(const LFVTask *task, Scale *scale)
 }
 
 /* Returns the bytes of mid. */
-static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVKernel *kernel)
+static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    choose_route(task, scale, kernel);
+    choose_route(task, scale, taps);
     if (scale->route == ROUTE_BLUR) {
-        prepare_blur(task, scale, kernel);
+        prepare_blur(task, scale, taps);
         return 0;
     }
     if (scale->route == ROUTE_BANDED)
-        prepare_banded(task, scale, kernel);
+        prepare_banded(task, scale, taps);
     else
-        prepare_direct(task, scale, kernel);
+        prepare_direct(task, scale, taps);
     return choose_strip(task, scale);
 }
 
@@ -236,7 +236,7 @@ static void prepare(LFVTask *task, void *state)
     size_t largest = 0;
 
     for (int i = 0; i < plan->nb_scales; i++) {
-        size_t size = prepare_scale(task, &s->scale[i], plan->kernel[i]);
+        size_t size = prepare_scale(task, &s->scale[i], plan->taps[i]);
 
         largest = LFV_MAX(largest, size);
     }

@@ -7,7 +7,7 @@
 #include "args.h"
 #include "cuda/device/plane.cuh"
 
-DEV void dab(const LFVDrawArgs &a, int left, int top)
+DEV void stamp_brush(const LFVDrawArgs &a, int left, int top)
 {
     for (int i = 0; i < a.nb_planes; i++) {
         const Plane p = a.frame.plane[i];
@@ -38,6 +38,6 @@ KERNEL(LFV_DRAW_THREADS) draw(const LFVDrawArgs a)
     const LFVStroke s = a.stroke[index];
 
     for (int step = lane_index(), steps = lfv_stroke_steps(s); step <= steps; step += 32)
-        dab(a, lfv_stroke_at(s.x0, s.x1, step, steps, a.thickness),
-            lfv_stroke_at(s.y0, s.y1, step, steps, a.thickness));
+        stamp_brush(a, lfv_stroke_at(s.x0, s.x1, step, steps, a.thickness),
+                    lfv_stroke_at(s.y0, s.y1, step, steps, a.thickness));
 }

@@ -21,7 +21,7 @@ typedef struct LFVRectTile {
 typedef struct LFVRectArgs {
     LFVKernelFrame frame;
     LFVRectTile tile[LFV_MAX_PLANES];
-    int32_t w, h, left, up; ///< in pixels
+    int32_t w, h, anchor_x, anchor_y; ///< in pixels
 } LFVRectArgs;
 
 /* Morphology with a 3x3 square about its centre. */

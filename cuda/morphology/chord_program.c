@@ -42,15 +42,15 @@ static int32_t *write_groups(int32_t *out, const uint32_t *lookups, int count)
 }
 
 /* Writes nothing for a cell that the mask does not touch. */
-static int32_t *write_cell(int32_t *out, const LFVWindow *window, Cell cell, int pixel)
+static int32_t *write_cell(int32_t *out, const LFVStructElem *elem, Cell cell, int pixel)
 {
-    int origin = (cell.x0 - window->left) * pixel & ~3, count = 0;
+    int origin = (cell.x0 - elem->anchor_x) * pixel & ~3, count = 0;
     uint32_t lookups[MAX_LOOKUPS];
 
-    for (int i = 0; i < window->nb_chords; i++) {
-        LFVChord c = window->chords[i];
+    for (int i = 0; i < elem->nb_chords; i++) {
+        LFVChord c = elem->chords[i];
         int top = LFV_MAX(c.y, cell.y0) - cell.y0, end = LFV_MIN(c.y + c.length, cell.y1) - cell.y0;
-        int x = (c.x - window->left) * pixel - origin, level;
+        int x = (c.x - elem->anchor_x) * pixel - origin, level;
 
         if (c.x < cell.x0 || c.x >= cell.x1 || top >= end)
             continue;
@@ -64,17 +64,17 @@ static int32_t *write_cell(int32_t *out, const LFVWindow *window, Cell cell, int
         return out;
     qsort(lookups, count, sizeof(*lookups), ascending);
     *out++ = origin;
-    *out++ = cell.y0 - window->up;
-    *out++ = (cell.x1 - 1 - window->left) * pixel - origin;
+    *out++ = cell.y0 - elem->anchor_y;
+    *out++ = (cell.x1 - 1 - elem->anchor_x) * pixel - origin;
     *out++ = cell.y1 - cell.y0;
     return write_groups(out, lookups, count);
 }
 
-CUdeviceptr lfv_cuda_program(LFVTask *task, const LFVWindow *window, int pixel)
+CUdeviceptr lfv_cuda_program(LFVTask *task, const LFVStructElem *elem, int pixel)
 {
-    int across = LFV_DIV_UP(window->w * pixel, LFV_CHORD_CELL_W);
-    int down = LFV_DIV_UP(window->h, LFV_CHORD_CELL_H);
-    size_t most = 1 + across * down * (5 + 4 * MAX_GROUPS) + window->nb_chords + window->w * down;
+    int across = LFV_DIV_UP(elem->w * pixel, LFV_CHORD_CELL_W);
+    int down = LFV_DIV_UP(elem->h, LFV_CHORD_CELL_H);
+    size_t most = 1 + across * down * (5 + 4 * MAX_GROUPS) + elem->nb_chords + elem->w * down;
     int32_t *program = lfv_task_alloc(task, most, sizeof(*program)), *end;
 
     if (!program)
@@ -82,11 +82,11 @@ CUdeviceptr lfv_cuda_program(LFVTask *task, const LFVWindow *window, int pixel)
     end = program + 1;
     for (int i = 0; i < across * down; i++) {
         int x = i % across, y = i / across;
-        Cell cell = { window->w * x / across, window->w * (x + 1) / across, window->h * y / down,
-                      window->h * (y + 1) / down };
+        Cell cell = { elem->w * x / across, elem->w * (x + 1) / across, elem->h * y / down,
+                      elem->h * (y + 1) / down };
         int32_t *start = end;
 
-        end = write_cell(start, window, cell, pixel);
+        end = write_cell(start, elem, cell, pixel);
         program[0] += end > start;
     }
     return lfv_cuda_upload(task, program, (end - program) * sizeof(*program));

@@ -56,12 +56,12 @@ static void prepare(LFVTask *task, void *state)
                                                      lfv_module_chords };
     static const char *const names[] = { "square", "rect", "chords" };
     const LFVMorphPlan *plan = task->plan;
-    const LFVWindow *window = &plan->window[0];
+    const LFVStructElem *elem = &plan->elem[0];
     State *s = state;
 
-    if (!window->full || lfv_cuda(task)->device->variant.no_rect)
+    if (!elem->is_rect || lfv_cuda(task)->device->variant.no_rect)
         s->route = ROUTE_CHORDS;
-    else if (window->w != 3 || window->h != 3 || window->left != 1 || window->up != 1)
+    else if (elem->w != 3 || elem->h != 3 || elem->anchor_x != 1 || elem->anchor_y != 1)
         s->route = ROUTE_RECT;
     for (int dilate = 0; dilate < 2; dilate++) {
         if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
@@ -73,9 +73,9 @@ static void prepare(LFVTask *task, void *state)
             LFVRectTile tile;
 
             if (s->route == ROUTE_RECT)
-                s->split |= !choose_tile(&tile, pixel, window->w, window->h);
+                s->split |= !choose_tile(&tile, pixel, elem->w, elem->h);
             else if (s->route == ROUTE_CHORDS)
-                s->program[dilate][p] = lfv_cuda_program(task, &plan->window[dilate], pixel);
+                s->program[dilate][p] = lfv_cuda_program(task, &plan->elem[dilate], pixel);
         }
     }
     for (int i = 0; i < plan->nb_spares; i++)
@@ -118,10 +118,12 @@ static void queue_square(LFVTask *task, const LFVImage *dst, const LFVImage *src
 }
 
 static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate,
-                       const LFVWindow *window)
+                       const LFVStructElem *elem)
 {
     const State *s = lfv_cuda(task)->state;
-    LFVRectArgs args = { .w = window->w, .h = window->h, .left = window->left, .up = window->up };
+    LFVRectArgs args = {
+        .w = elem->w, .h = elem->h, .anchor_x = elem->anchor_x, .anchor_y = elem->anchor_y
+    };
     LFVStack stack = lfv_stack_begin(task, &args.frame, ((const LFVMorphPlan *)task->plan)->border,
                                      LFV_RECT_THREADS);
 
@@ -143,7 +145,7 @@ static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src
 {
     const LFVMorphPlan *plan = task->plan;
     const State *s = lfv_cuda(task)->state;
-    int rows = LFV_CHORD_H + LFV_MIN(plan->window[0].h, LFV_CHORD_CELL_H) - 1;
+    int rows = LFV_CHORD_H + LFV_MIN(plan->elem[0].h, LFV_CHORD_CELL_H) - 1;
     LFVChordArgs args = { .table_size = rows * LFV_CHORD_PITCH };
     LFVStack stack = lfv_stack_begin(task, &args.frame, plan->border, LFV_CHORD_THREADS);
 
@@ -160,7 +162,7 @@ static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src
 
 static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
 {
-    const LFVWindow *window = &((const LFVMorphPlan *)task->plan)->window[dilate];
+    const LFVStructElem *elem = &((const LFVMorphPlan *)task->plan)->elem[dilate];
     const State *s = lfv_cuda(task)->state;
 
     if (s->route == ROUTE_SQUARE) {
@@ -168,14 +170,14 @@ static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
     } else if (s->route == ROUTE_CHORDS) {
         queue_chords(task, dst, src, dilate);
     } else if (!s->split) {
-        queue_rect(task, dst, src, dilate, window);
+        queue_rect(task, dst, src, dilate, elem);
     } else {
         LFVImage between = lfv_cuda_align(task, &s->between, src);
 
         queue_rect(task, &between, src, dilate,
-                   &(LFVWindow){ .w = 1, .h = window->h, .up = window->up });
+                   &(LFVStructElem){ .w = 1, .h = elem->h, .anchor_y = elem->anchor_y });
         queue_rect(task, dst, &between, dilate,
-                   &(LFVWindow){ .w = window->w, .h = 1, .left = window->left });
+                   &(LFVStructElem){ .w = elem->w, .h = 1, .anchor_x = elem->anchor_x });
     }
 }
 

@@ -137,7 +137,7 @@ DEV void rect(const LFVRectArgs &a)
     const LFVRectTile t = a.tile[slot];
     const int log2 = BYTES == 4 ? 2 : p.log2_pixel;
     const int x = block_x() * t.w, y = (block_y() - p.first_row) * t.h;
-    const int first = x - (a.left << log2),
+    const int first = x - (a.anchor_x << log2),
               end = first + LFV_MIN(t.w, p.x1 - x) + ((a.w - 1) << log2);
     const int words = (end - (first & ~3) + 3) >> 2, mid = t.pitch * (t.h + a.h - 1);
     const int log2_across = 26 - clz(t.w) - log2;
@@ -146,8 +146,8 @@ DEV void rect(const LFVRectArgs &a)
     pdl_wait();
     if (x >= p.x1)
         return;
-    load_tile<LFV_RECT_THREADS>(p, a.frame.border,
-                                { first & ~15, y - a.up, t.pitch, t.h + a.h - 1, first, end });
+    load_tile<LFV_RECT_THREADS>(
+        p, a.frame.border, { first & ~15, y - a.anchor_y, t.pitch, t.h + a.h - 1, first, end });
     for (int i = thread_index(); i < words * (t.h >> 3); i += LFV_RECT_THREADS) {
         const int strip = divide(i, words), word = i - strip * words;
 

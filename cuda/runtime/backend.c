@@ -56,9 +56,9 @@ static int run(LFVTask *task, const LFVJob *job, int wait)
 
     if (enter(task) < 0)
         return c->status;
-    lfv_stopwatch_start(task);
+    lfv_timer_start(task);
     c->launcher->queue(task, c->state, job);
-    lfv_stopwatch_stop(task);
+    lfv_timer_stop(task);
     /*
      * An event, because a wait for the stream would take in what a decoder has queued since, and
      * in FFmpeg's contexts would sleep for longer than the kernels run.
@@ -98,7 +98,7 @@ static void cuda_release(LFVTask *task)
     if (lfv_device_enter(c->device, &task->error) < 0)
         return;
     cu->cuStreamSynchronize(c->device->stream);
-    lfv_stopwatch_release(task);
+    lfv_timer_release(task);
     if (c->done)
         cu->cuEventDestroy(c->done);
     lfv_cuda_free_all(task);
@@ -129,7 +129,7 @@ static int cuda_prepare(LFVTask *task, const void *device)
         c->launcher->prepare(task, c->state);
     if (c->launcher->collect)
         LFV_TASK_CU(task, cuEventCreate, &c->done, CU_EVENT_DISABLE_TIMING);
-    lfv_stopwatch_prepare(task);
+    lfv_timer_prepare(task);
     LFV_TASK_CU(task, cuStreamSynchronize, c->device->stream);
     return leave(task);
 }

@@ -42,7 +42,7 @@ typedef struct LFVCudaTask {
     struct LFVAllocation *allocations;
     CUfunction copy;
     CUevent done;
-    struct LFVStopwatch *stopwatch;
+    struct LFVTimer *timer;
 } LFVCudaTask;
 
 typedef struct LFVGrid {

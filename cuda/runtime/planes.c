@@ -117,7 +117,7 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
         if (plane.whole1) {
             lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
         } else {
-            /* The driver is better at shifting bytes, as a moving window needs. */
+            /* The driver is better at shifting bytes, as a moving crop needs. */
             CUDA_MEMCPY2D copy = {
                 .srcMemoryType = CU_MEMORYTYPE_DEVICE,
                 .srcDevice = (uintptr_t)src->data[p],

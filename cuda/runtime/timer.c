@@ -10,24 +10,24 @@
 
 #define LAPS 256
 
-typedef struct LFVStopwatch {
+typedef struct LFVTimer {
     CUevent event[LAPS][2];
     uint64_t started, collected;
-} LFVStopwatch;
+} LFVTimer;
 
-void lfv_stopwatch_prepare(LFVTask *task)
+void lfv_timer_prepare(LFVTask *task)
 {
-    LFVStopwatch *watch = task->timing ? lfv_task_alloc(task, 1, sizeof(*watch)) : NULL;
+    LFVTimer *timer = task->timing ? lfv_task_alloc(task, 1, sizeof(*timer)) : NULL;
 
-    lfv_cuda(task)->stopwatch = watch;
-    for (int i = 0; watch && i < 2 * LAPS; i++)
-        LFV_TASK_CU(task, cuEventCreate, &watch->event[i / 2][i % 2], 0);
+    lfv_cuda(task)->timer = timer;
+    for (int i = 0; timer && i < 2 * LAPS; i++)
+        LFV_TASK_CU(task, cuEventCreate, &timer->event[i / 2][i % 2], 0);
 }
 
 static void collect(LFVTask *task)
 {
     LFVCudaTask *c = lfv_cuda(task);
-    CUevent *lap = c->stopwatch->event[c->stopwatch->collected++ % LAPS];
+    CUevent *lap = c->timer->event[c->timer->collected++ % LAPS];
     float milliseconds = 0;
 
     LFV_TASK_CU(task, cuEventSynchronize, lap[1]);
@@ -38,34 +38,34 @@ static void collect(LFVTask *task)
         lfv_timing_add(task->timing, 1000.0 * milliseconds);
 }
 
-void lfv_stopwatch_start(LFVTask *task)
+void lfv_timer_start(LFVTask *task)
 {
-    LFVStopwatch *watch = lfv_cuda(task)->stopwatch;
+    LFVTimer *timer = lfv_cuda(task)->timer;
 
-    if (!watch)
+    if (!timer)
         return;
-    if (watch->started - watch->collected == LAPS)
+    if (timer->started - timer->collected == LAPS)
         collect(task);
-    LFV_TASK_CU(task, cuEventRecord, watch->event[watch->started % LAPS][0],
+    LFV_TASK_CU(task, cuEventRecord, timer->event[timer->started % LAPS][0],
                 lfv_cuda(task)->device->stream);
 }
 
-void lfv_stopwatch_stop(LFVTask *task)
+void lfv_timer_stop(LFVTask *task)
 {
-    LFVStopwatch *watch = lfv_cuda(task)->stopwatch;
+    LFVTimer *timer = lfv_cuda(task)->timer;
 
-    if (watch)
-        LFV_TASK_CU(task, cuEventRecord, watch->event[watch->started++ % LAPS][1],
+    if (timer)
+        LFV_TASK_CU(task, cuEventRecord, timer->event[timer->started++ % LAPS][1],
                     lfv_cuda(task)->device->stream);
 }
 
-void lfv_stopwatch_release(LFVTask *task)
+void lfv_timer_release(LFVTask *task)
 {
-    LFVStopwatch *watch = lfv_cuda(task)->stopwatch;
+    LFVTimer *timer = lfv_cuda(task)->timer;
 
-    while (watch && watch->collected < watch->started)
+    while (timer && timer->collected < timer->started)
         collect(task);
-    for (int i = 0; watch && i < 2 * LAPS; i++)
-        if (watch->event[i / 2][i % 2])
-            lfv_cuda(task)->device->driver.cu->cuEventDestroy(watch->event[i / 2][i % 2]);
+    for (int i = 0; timer && i < 2 * LAPS; i++)
+        if (timer->event[i / 2][i % 2])
+            lfv_cuda(task)->device->driver.cu->cuEventDestroy(timer->event[i / 2][i % 2]);
 }

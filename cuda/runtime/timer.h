@@ -9,11 +9,11 @@
 
 #include "vision/base/task.h"
 
-void lfv_stopwatch_prepare(LFVTask *task);
-void lfv_stopwatch_start(LFVTask *task);
-void lfv_stopwatch_stop(LFVTask *task);
+void lfv_timer_prepare(LFVTask *task);
+void lfv_timer_start(LFVTask *task);
+void lfv_timer_stop(LFVTask *task);
 
 /** Collects the last frames, and frees the events. */
-void lfv_stopwatch_release(LFVTask *task);
+void lfv_timer_release(LFVTask *task);
 
 #endif /* LFV_CUDA_RUNTIME_TIMER_H */

@@ -24,9 +24,9 @@ LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame)
 {
     LFVImage whole = whole_frame(frame);
 
-    return lfv_window(&s->setup.fmt, &whole, (int)frame->crop_left, (int)frame->crop_top,
-                      (int)(frame->width - frame->crop_left - frame->crop_right),
-                      (int)(frame->height - frame->crop_top - frame->crop_bottom));
+    return lfv_image_crop(&s->setup.fmt, &whole, (int)frame->crop_left, (int)frame->crop_top,
+                          (int)(frame->width - frame->crop_left - frame->crop_right),
+                          (int)(frame->height - frame->crop_top - frame->crop_bottom));
 }
 
 int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out)

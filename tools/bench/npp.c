@@ -118,14 +118,14 @@ static unsigned find_routes(const LFVTask *task, const void *params, int *size, 
         return (real.count <= 13) << GAUSS_FIXED | 1 << GAUSS_TAPS | 1 << GAUSS_TWO_PASSES;
     }
     if (task->op == &lfv_op_morphology) {
-        const LFVWindow *window = ((const LFVMorphPlan *)task->plan)->window;
+        const LFVStructElem *elem = ((const LFVMorphPlan *)task->plan)->elem;
 
-        *size = window->w;
-        for (int i = 0; i < window->nb_chords; i++)
-            for (int k = 0; k < window->chords[i].length; k++)
-                mask[(window->chords[i].y + k) * window->w + window->chords[i].x] = 1;
-        return window->full ? (window->w == 3) << DILATE_3X3 | 1 << MAX_BOX | 1 << MAX_TWO_PASSES
-                            : 1 << DILATE_MASK;
+        *size = elem->w;
+        for (int i = 0; i < elem->nb_chords; i++)
+            for (int k = 0; k < elem->chords[i].length; k++)
+                mask[(elem->chords[i].y + k) * elem->w + elem->chords[i].x] = 1;
+        return elem->is_rect ? (elem->w == 3) << DILATE_3X3 | 1 << MAX_BOX | 1 << MAX_TWO_PASSES
+                             : 1 << DILATE_MASK;
     }
     return 1 << (task->op == &lfv_op_binarize   ? COMPARE
                  : task->op == &lfv_op_centroid ? SUM

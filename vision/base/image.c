@@ -34,7 +34,7 @@ unsigned lfv_channels(const LFVFormat *fmt, int plane, unsigned planes)
     return channels;
 }
 
-LFVImage lfv_window(const LFVFormat *fmt, const LFVImage *image, int x, int y, int w, int h)
+LFVImage lfv_image_crop(const LFVFormat *fmt, const LFVImage *image, int x, int y, int w, int h)
 {
     LFVImage view = *image;
 

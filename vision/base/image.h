@@ -80,7 +80,7 @@ int lfv_black(const LFVFormat *fmt, int component);
 unsigned lfv_channels(const LFVFormat *fmt, int plane, unsigned planes);
 
 /** A view of part of an image. Chroma starts at the sample that covers (x, y). */
-LFVImage lfv_window(const LFVFormat *fmt, const LFVImage *image, int x, int y, int w, int h);
+LFVImage lfv_image_crop(const LFVFormat *fmt, const LFVImage *image, int x, int y, int w, int h);
 
 /** Lays out planes one after another from base, and returns the bytes that they take. */
 size_t lfv_image_layout(LFVImage *image, const LFVFormat *fmt, int w, int h, uint8_t *base);

@@ -119,7 +119,7 @@ static inline LFVExtent lfv_task_extent(const LFVTask *task, int plane)
     return lfv_extent(&task->fmt, plane, task->w, task->h);
 }
 
-/** Copies the job's source, which may be any window of the task's picture. */
+/** Copies the job's source, which may be any crop of the task's picture. */
 extern const LFVOp lfv_op_copy;
 
 #endif /* LFV_VISION_BASE_TASK_H */

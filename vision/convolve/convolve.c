@@ -17,13 +17,13 @@
 
 typedef struct Pass {
     const LFVImage *src, *dst;
-    const LFVKernel *kernel;
+    const LFVSeparableTaps *taps;
     int plane;
 } Pass;
 
-/* In each of these, tap k weighs in[k] + start. Values of any type travel as 32-bit words. */
-LFV_VECTORISED static void weigh_16(uint32_t *restrict out, const uint32_t *const *in, int start,
-                                    int n, const LFVTaps *taps)
+/* In each of these, tap k multiplies in[k] + start. Values of any type travel as 32-bit words. */
+LFV_VECTORISED static void fir_16(uint32_t *restrict out, const uint32_t *const *in, int start,
+                                  int n, const LFVTaps *taps)
 {
     const uint32_t *tap = taps->tap, round = (uint32_t)taps->round;
     const int count = taps->count, pairs = taps->symmetric ? count / 2 : 0, shift = taps->shift;
@@ -52,7 +52,7 @@ LFV_VECTORISED static void weigh_16(uint32_t *restrict out, const uint32_t *cons
 
 typedef float __attribute__((may_alias)) AliasedFloat;
 
-#define DEFINE_WEIGH(name, Value, Tap, Sum, first, last)                                          \
+#define DEFINE_FIR(name, Value, Tap, Sum, first, last)                                            \
     LFV_VECTORISED static void name(uint32_t *restrict out, const uint32_t *const *in, int start, \
                                     int n, const LFVTaps *taps)                                   \
     {                                                                                             \
@@ -74,21 +74,21 @@ typedef float __attribute__((may_alias)) AliasedFloat;
         }                                                                                         \
     }
 
-DEFINE_WEIGH(weigh_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)
-DEFINE_WEIGH(weigh_float, AliasedFloat, float, float, taps->bias, sum[i])
-DEFINE_WEIGH(weigh_double, AliasedFloat, double, double, taps->bias, sum[i])
+DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)
+DEFINE_FIR(fir_float, AliasedFloat, float, float, taps->bias, sum[i])
+DEFINE_FIR(fir_double, AliasedFloat, double, double, taps->bias, sum[i])
 
-static void weigh(int precision, uint32_t *out, const uint32_t *const *in, int start, int n,
-                  const LFVTaps *taps)
+static void fir(int precision, uint32_t *out, const uint32_t *const *in, int start, int n,
+                const LFVTaps *taps)
 {
     if (precision == LFV_PRECISION_16)
-        weigh_16(out, in, start, n, taps);
+        fir_16(out, in, start, n, taps);
     else if (precision == LFV_PRECISION_FLOAT)
-        weigh_float(out, in, start, n, taps);
+        fir_float(out, in, start, n, taps);
     else if (precision == LFV_PRECISION_DOUBLE)
-        weigh_double(out, in, start, n, taps);
+        fir_double(out, in, start, n, taps);
     else
-        weigh_32(out, in, start, n, taps);
+        fir_32(out, in, start, n, taps);
 }
 
 /* The row pass of row y, or of a row of constant border if y is negative. */
@@ -96,7 +96,7 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
 {
     const LFVConvolvePlan *plan = task->plan;
     const LFVLayout *layout = &task->fmt.plane[pass->plane];
-    const LFVTaps *taps = &pass->kernel->row;
+    const LFVTaps *taps = &pass->taps->row;
     LFVExtent e = lfv_task_extent(task, pass->plane);
     uint32_t *line = plan->lines + slice * plan->line_size;
     uint32_t *row = line + taps->anchor * layout->channels, black[4];
@@ -113,7 +113,7 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
         lfv_repeat_pixel((uint8_t *)row, black, pixel, e.w);
     lfv_extend_row((uint8_t *)row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor,
                    plan->border, black);
-    weigh(pass->kernel->precision, out, in, 0, e.samples, taps);
+    fir(pass->taps->precision, out, in, 0, e.samples, taps);
 }
 
 /* The column pass of n samples of row y, from sample x on; both are whole pixels. */
@@ -126,8 +126,8 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const u
     uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
     int top = lfv_top(fmt);
 
-    weigh(pass->kernel->precision, line, in, x, n, &pass->kernel->column);
-    if (pass->kernel->precision == LFV_PRECISION_32)
+    fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
+    if (pass->taps->precision == LFV_PRECISION_32)
         for (int i = 0; i < n; i++)
             line[i] = LFV_CLIP((int32_t)line[i], 0, top);
     lfv_write_levels(fmt, dst, line, n);
@@ -136,12 +136,12 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const u
                             n / fmt->plane[pass->plane].channels);
 }
 
-/* For a short kernel: each slice keeps only the rows under it, which then stay in cache. */
+/* For few taps: each slice keeps only the rows under it, which then stay in cache. */
 static void filter_in_ring(LFVTask *task, const void *arg, int index, int count)
 {
     const Pass *pass = arg;
     const LFVConvolvePlan *plan = task->plan;
-    const LFVTaps *taps = &pass->kernel->column;
+    const LFVTaps *taps = &pass->taps->column;
     LFVExtent e = lfv_task_extent(task, pass->plane);
     int first = lfv_slice_start(e.h, index, count),
         rows = lfv_slice_start(e.h, index + 1, count) - first;
@@ -174,7 +174,7 @@ static void filter_columns(LFVTask *task, const void *arg, int index, int count)
 {
     const Pass *pass = arg;
     const LFVConvolvePlan *plan = task->plan;
-    const LFVTaps *taps = &pass->kernel->column;
+    const LFVTaps *taps = &pass->taps->column;
     LFVExtent e = lfv_task_extent(task, pass->plane);
     int first = lfv_slice_start(e.h, index, count), end = lfv_slice_start(e.h, index + 1, count);
     int band =
@@ -195,7 +195,7 @@ static void filter_columns(LFVTask *task, const void *arg, int index, int count)
 
 static void filter_plane(LFVTask *task, const Pass *pass)
 {
-    int count = pass->kernel->column.count;
+    int count = pass->taps->column.count;
 
     /* Rings repeat the rows between slices, and must fit in mid. */
     if (count <= RING_ROWS && count * task->threads.count <= lfv_task_extent(task, pass->plane).h) {
@@ -231,7 +231,7 @@ void lfv_convolve_run(LFVTask *task, const LFVJob *job)
         const LFVImage *dst = s < task->nb_outputs ? &job->dst[s] : &plan->coarsest;
 
         for (int p = 0; p < task->fmt.nb_planes; p++) {
-            Pass pass = { &job->src, dst, &plan->kernel[s][p], p };
+            Pass pass = { &job->src, dst, &plan->taps[s][p], p };
 
             if (lfv_channels(&task->fmt, p, plan->planes))
                 filter_plane(task, &pass);

@@ -46,7 +46,7 @@ typedef struct LFVSeparableParams {
 
 typedef struct LFVConvolvePlan {
     int nb_scales;
-    LFVKernel kernel[LFV_MAX_OUTPUTS][LFV_MAX_PLANES];
+    LFVSeparableTaps taps[LFV_MAX_OUTPUTS][LFV_MAX_PLANES];
     int dog;                     ///< outputs are differences of neighbouring scales
     int rising[LFV_MAX_OUTPUTS]; ///< scale i is no coarser than scale i + 1
     int border;

@@ -1,5 +1,5 @@
 /*
- * Turns the options of gaussian, scalespace and separable into kernels.
+ * Turns the options of gaussian, scalespace and separable into taps.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -30,7 +30,7 @@ static int check_sigma(const char *option, double sigma, LFVError *err)
 static int add_gaussian(LFVTask *task, double sigma_x, int radius_x, double sigma_y, int radius_y)
 {
     LFVConvolvePlan *plan = task->plan;
-    LFVKernel *kernel = plan->kernel[plan->nb_scales++];
+    LFVSeparableTaps *taps = plan->taps[plan->nb_scales++];
     int ret = 0;
 
     for (int p = 0; p < task->fmt.nb_planes && ret >= 0; p++) {
@@ -39,7 +39,7 @@ static int add_gaussian(LFVTask *task, double sigma_x, int radius_x, double sigm
 
         lfv_gaussian_taps(&row, ldexp(sigma_x, -log2_w), LFV_SHIFT_UP(radius_x, log2_w));
         lfv_gaussian_taps(&column, ldexp(sigma_y, -log2_h), LFV_SHIFT_UP(radius_y, log2_h));
-        ret = lfv_kernel_plan(task, &kernel[p], &row, &column, 0);
+        ret = lfv_quantise_taps(task, &taps[p], &row, &column, 0);
     }
     return ret;
 }
@@ -169,9 +169,9 @@ static int plan_separable(LFVTask *task, const void *arg)
     plan->nb_scales = 1;
     plan->border = par->border;
     plan->planes = par->planes;
-    ret = lfv_kernel_plan(task, &plan->kernel[0][0], &row, &column, par->bias);
+    ret = lfv_quantise_taps(task, &plan->taps[0][0], &row, &column, par->bias);
     for (int p = 1; p < task->fmt.nb_planes; p++)
-        plan->kernel[0][p] = plan->kernel[0][0];
+        plan->taps[0][p] = plan->taps[0][0];
     return ret;
 }
 

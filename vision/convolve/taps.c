@@ -1,5 +1,5 @@
 /*
- * Quantises separable kernels.
+ * Quantises the taps of separable filters.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -100,19 +100,19 @@ static int average_scale(const LFVRealTaps *taps, int precision, int bits)
     return LFV_MIN(headroom(largest * 1.001, bits), 31);
 }
 
-/* Tries k->precision. Beside the last rounding, 0.1 or 0.5 level is left. */
-static int plan_average(LFVKernel *k, const LFVFormat *fmt, const LFVRealTaps *row,
+/* Tries both->precision. Beside the last rounding, 0.1 or 0.5 level is left. */
+static int plan_average(LFVSeparableTaps *both, const LFVFormat *fmt, const LFVRealTaps *row,
                         const LFVRealTaps *column)
 {
-    int bits = k->precision == LFV_PRECISION_24 ? 24 : 16;
-    int row_scale = average_scale(row, k->precision, bits),
-        column_scale = average_scale(column, k->precision, bits);
+    int bits = both->precision == LFV_PRECISION_24 ? 24 : 16;
+    int row_scale = average_scale(row, both->precision, bits),
+        column_scale = average_scale(column, both->precision, bits);
     int fraction = bits - fmt->depth;
-    double error = quantise_average(k->row.tap, row, row_scale, bits) +
-                   quantise_average(k->column.tap, column, column_scale, bits);
+    double error = quantise_average(both->row.tap, row, row_scale, bits) +
+                   quantise_average(both->column.tap, column, column_scale, bits);
 
-    k->row.shift = row_scale - fraction;
-    k->column.shift = column_scale + fraction;
+    both->row.shift = row_scale - fraction;
+    both->column.shift = column_scale + fraction;
     return error * lfv_top(fmt) + ldexp(0.5, -fraction) < (fmt->depth <= 10 ? 0.099 : 0.49);
 }
 
@@ -126,7 +126,7 @@ static void quantise_each(int32_t *q, const LFVRealTaps *taps, int scale)
  * Scales each list to a gain just under 2^30, so that mid stays near 30 bits and the last sum near
  * 60. The cap on the last shift leaves room for the bias.
  */
-static void plan_signed(LFVKernel *k, const LFVFormat *fmt, const LFVRealTaps *row,
+static void plan_signed(LFVSeparableTaps *both, const LFVFormat *fmt, const LFVRealTaps *row,
                         const LFVRealTaps *column)
 {
     int row_scale = headroom(lfv_taps_gain(row), 30);
@@ -134,10 +134,10 @@ static void plan_signed(LFVKernel *k, const LFVFormat *fmt, const LFVRealTaps *r
     int shift = row_scale + column_scale - fmt->depth;
 
     /* Beside a list of zeros, the other may have any gain at all. */
-    k->column.shift = LFV_CLIP(shift, 1, 44);
-    k->row.shift = fmt->depth;
-    quantise_each(k->row.tap, row, row_scale);
-    quantise_each(k->column.tap, column, column_scale - LFV_MAX(shift - 44, 0));
+    both->column.shift = LFV_CLIP(shift, 1, 44);
+    both->row.shift = fmt->depth;
+    quantise_each(both->row.tap, row, row_scale);
+    quantise_each(both->column.tap, column, column_scale - LFV_MAX(shift - 44, 0));
 }
 
 /* Drops the zeros at both ends, as far as the anchor. */
@@ -166,16 +166,16 @@ static void store_reals(LFVTaps *taps, const LFVRealTaps *real, int precision)
     }
 }
 
-int lfv_kernel_plan(LFVTask *task, LFVKernel *k, const LFVRealTaps *row, const LFVRealTaps *column,
-                    double bias)
+int lfv_quantise_taps(LFVTask *task, LFVSeparableTaps *both, const LFVRealTaps *row,
+                      const LFVRealTaps *column, double bias)
 {
     const LFVFormat *fmt = &task->fmt;
     int average = bias == 0 && is_average(row) && is_average(column);
 
-    k->row = (LFVTaps){ .count = row->count, .anchor = row->anchor };
-    k->column = (LFVTaps){ .count = column->count, .anchor = column->anchor, .bias = bias };
-    k->row.tap = lfv_task_alloc(task, row->count, sizeof(double));
-    k->column.tap = lfv_task_alloc(task, column->count, sizeof(double));
+    both->row = (LFVTaps){ .count = row->count, .anchor = row->anchor };
+    both->column = (LFVTaps){ .count = column->count, .anchor = column->anchor, .bias = bias };
+    both->row.tap = lfv_task_alloc(task, row->count, sizeof(double));
+    both->column.tap = lfv_task_alloc(task, column->count, sizeof(double));
     if (task->out_of_memory)
         return -ENOMEM;
 
@@ -183,17 +183,17 @@ int lfv_kernel_plan(LFVTask *task, LFVKernel *k, const LFVRealTaps *row, const L
         double range = lfv_taps_gain(row) * lfv_taps_gain(column) + fabs(bias);
         double error = (row->count + column->count + 4) * range * FLT_EPSILON / 2;
 
-        k->precision = error < 1e-5 ? LFV_PRECISION_FLOAT : LFV_PRECISION_DOUBLE;
-        store_reals(&k->row, row, k->precision);
-        store_reals(&k->column, column, k->precision);
+        both->precision = error < 1e-5 ? LFV_PRECISION_FLOAT : LFV_PRECISION_DOUBLE;
+        store_reals(&both->row, row, both->precision);
+        store_reals(&both->column, column, both->precision);
         return 0;
     }
-    k->precision = average ? LFV_PRECISION_16 : LFV_PRECISION_32;
-    while (k->precision < LFV_PRECISION_32 && !plan_average(k, fmt, row, column))
-        k->precision++;
-    if (k->precision == LFV_PRECISION_32)
-        plan_signed(k, fmt, row, column);
-    finish_integers(&k->row, 0);
-    finish_integers(&k->column, bias);
+    both->precision = average ? LFV_PRECISION_16 : LFV_PRECISION_32;
+    while (both->precision < LFV_PRECISION_32 && !plan_average(both, fmt, row, column))
+        both->precision++;
+    if (both->precision == LFV_PRECISION_32)
+        plan_signed(both, fmt, row, column);
+    finish_integers(&both->row, 0);
+    finish_integers(&both->column, bias);
     return 0;
 }

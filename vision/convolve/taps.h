@@ -1,5 +1,5 @@
 /*
- * Separable kernels, and the arithmetic that defines their results.
+ * The taps of separable FIR filters, and the arithmetic that defines their results.
  *
  * For integer formats every backend computes exactly
  *     mid = (sum of row tap * level + row.round) >> row.shift
@@ -22,7 +22,7 @@ typedef struct LFVRealTaps {
     double tap[LFV_MAX_TAPS];
 } LFVRealTaps;
 
-/** The cheapest arithmetic that keeps the promised accuracy is chosen for each kernel. */
+/** The cheapest arithmetic that keeps the promised accuracy is chosen for each filter. */
 enum LFVPrecision {
     LFV_PRECISION_16,        ///< taps and mid in 16 unsigned bits, sums in 32
     LFV_PRECISION_16_SCALED, ///< the same with taps scaled up to fill them, and sums in 64
@@ -41,10 +41,10 @@ typedef struct LFVTaps {
     double bias;   ///< for float
 } LFVTaps;
 
-typedef struct LFVKernel {
+typedef struct LFVSeparableTaps {
     int precision;
     LFVTaps row, column;
-} LFVKernel;
+} LFVSeparableTaps;
 
 static inline size_t lfv_tap_size(int precision)
 {
@@ -58,7 +58,7 @@ void lfv_gaussian_taps(LFVRealTaps *taps, double sigma, int radius);
 double lfv_taps_gain(const LFVRealTaps *taps);
 
 /** Quantises a pair of tap lists for the task's format. */
-int lfv_kernel_plan(LFVTask *task, LFVKernel *kernel, const LFVRealTaps *row,
-                    const LFVRealTaps *column, double bias);
+int lfv_quantise_taps(LFVTask *task, LFVSeparableTaps *taps, const LFVRealTaps *row,
+                      const LFVRealTaps *column, double bias);
 
 #endif /* LFV_VISION_CONVOLVE_TAPS_H */

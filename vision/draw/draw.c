@@ -25,7 +25,7 @@ static int plan_draw(LFVTask *task, const void *arg)
     return 0;
 }
 
-static void dab(const LFVTask *task, const LFVImage *dst, int left, int top)
+static void stamp_brush(const LFVTask *task, const LFVImage *dst, int left, int top)
 {
     const LFVDrawPlan *plan = task->plan;
 
@@ -49,8 +49,8 @@ static void run_draw(LFVTask *task, const LFVJob *job)
         LFVStroke s = job->strokes[i];
 
         for (int step = 0, steps = lfv_stroke_steps(s); step <= steps; step++)
-            dab(task, &job->dst[0], lfv_stroke_at(s.x0, s.x1, step, steps, thickness),
-                lfv_stroke_at(s.y0, s.y1, step, steps, thickness));
+            stamp_brush(task, &job->dst[0], lfv_stroke_at(s.x0, s.x1, step, steps, thickness),
+                        lfv_stroke_at(s.y0, s.y1, step, steps, thickness));
     }
 }
 

@@ -1,9 +1,9 @@
 /*
- * Dilation and erosion in C, a strip of rows at a time.
+ * Dilation and erosion in C, a strip of rows at a time, by chords (see cuda/morphology/chords.cu).
  *
- * The strip is folded onto itself until each sample is the extreme of 2^n samples downwards. Two
- * such samples cover a chord, so the cost follows the mask's width, and the logarithm of its
- * height. A rectangle is folded sideways too.
+ * Each round combines the strip with itself further down, until a sample is the minimum or maximum
+ * of the 2^n below it. Two such samples cover a chord, so the cost follows the mask's width, and
+ * the logarithm of its height. A rectangle is separable, and takes the same rounds sideways.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -23,8 +23,9 @@ typedef struct Pass {
     int dilate;
 } Pass;
 
-/* dst = the extreme of a, b and c. They may overlap dst if none of them starts before it. */
-#define DEFINE_EXTREME(name, Type, PICK)                                               \
+/* dst = the minimum or maximum of a, b and c. They may overlap dst if none of them starts before
+ * it. */
+#define DEFINE_MINMAX(name, Type, PICK)                                                \
     LFV_VECTORISED static void name(uint8_t *dst, const uint8_t *a, const uint8_t *b,  \
                                     const uint8_t *c, size_t bytes)                    \
     {                                                                                  \
@@ -46,17 +47,17 @@ typedef struct Pass {
         }                                                                              \
     }
 
-DEFINE_EXTREME(min_8, uint8_t, LFV_MIN)
-DEFINE_EXTREME(max_8, uint8_t, LFV_MAX)
-DEFINE_EXTREME(min_16, uint16_t, LFV_MIN)
-DEFINE_EXTREME(max_16, uint16_t, LFV_MAX)
-DEFINE_EXTREME(min_float, float, LFV_MIN)
-DEFINE_EXTREME(max_float, float, LFV_MAX)
+DEFINE_MINMAX(min_8, uint8_t, LFV_MIN)
+DEFINE_MINMAX(max_8, uint8_t, LFV_MAX)
+DEFINE_MINMAX(min_16, uint16_t, LFV_MIN)
+DEFINE_MINMAX(max_16, uint16_t, LFV_MAX)
+DEFINE_MINMAX(min_float, float, LFV_MIN)
+DEFINE_MINMAX(max_float, float, LFV_MAX)
 
 typedef struct Strip {
-    void (*extreme)(uint8_t *dst, const uint8_t *a, const uint8_t *b, const uint8_t *c,
-                    size_t bytes);
-    const LFVWindow *window;
+    void (*minmax)(uint8_t *dst, const uint8_t *a, const uint8_t *b, const uint8_t *c,
+                   size_t bytes);
+    const LFVStructElem *elem;
     uint8_t *in;  ///< the rows with their border
     uint8_t *out; ///< may be in
     size_t pitch;
@@ -64,45 +65,45 @@ typedef struct Strip {
     LFVExtent e;
 } Strip;
 
-static size_t strip_pitch(const LFVExtent *e, const LFVWindow *window)
+static size_t strip_pitch(const LFVExtent *e, const LFVStructElem *elem)
 {
-    return LFV_ALIGN((size_t)(e->w + window->w - 1) * e->pixel, BLOCK);
+    return LFV_ALIGN((size_t)(e->w + elem->w - 1) * e->pixel, BLOCK);
 }
 
 /* Widens every sample's reach to length steps, by up to three times a round. */
-static void fold(const Strip *s, int rows, size_t step, int length, int downwards)
+static void extend_reach(const Strip *s, int rows, size_t step, int length, int downwards)
 {
     for (int reach = 1; reach < length;) {
         int more = LFV_MIN(2 * reach, length - reach);
 
         reach += more;
-        s->extreme(s->in, s->in, s->in + more / 2 * step, s->in + more * step,
-                   (rows - (downwards ? reach - 1 : 0)) * s->pitch);
+        s->minmax(s->in, s->in, s->in + more / 2 * step, s->in + more * step,
+                  (rows - (downwards ? reach - 1 : 0)) * s->pitch);
     }
 }
 
 static void cover_chords(const Strip *s)
 {
-    const LFVWindow *window = s->window;
+    const LFVStructElem *elem = s->elem;
     int reach = 1;
 
-    for (int first = 0, end; first < window->nb_chords; first = end) {
-        int wanted = 1 << lfv_chord_level(window->chords[first].length);
+    for (int first = 0, end; first < elem->nb_chords; first = end) {
+        int wanted = 1 << lfv_chord_level(elem->chords[first].length);
 
         for (; reach < wanted; reach *= 2)
-            s->extreme(s->in, s->in, s->in, s->in + reach * s->pitch,
-                       (s->rows + window->h - 2 * reach) * s->pitch);
-        for (end = first; end < window->nb_chords && window->chords[end].length < 2 * reach;)
+            s->minmax(s->in, s->in, s->in, s->in + reach * s->pitch,
+                      (s->rows + elem->h - 2 * reach) * s->pitch);
+        for (end = first; end < elem->nb_chords && elem->chords[end].length < 2 * reach;)
             end++;
         for (int y = 0; y < s->rows; y++) {
             uint8_t *out = s->out + y * s->pitch;
 
             for (int i = first; i < end; i++) {
-                LFVChord c = window->chords[i];
+                LFVChord c = elem->chords[i];
                 const uint8_t *head = s->in + (y + c.y) * s->pitch + c.x * s->e.pixel;
 
-                s->extreme(out, i ? out : head, head, head + (c.length - reach) * s->pitch,
-                           s->e.bytes);
+                s->minmax(out, i ? out : head, head, head + (c.length - reach) * s->pitch,
+                          s->e.bytes);
             }
         }
     }
@@ -133,7 +134,7 @@ static void transfer_row(const LFVFormat *fmt, uint8_t *restrict dst, const uint
 static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip *s, int y0)
 {
     const LFVFormat *fmt = &task->fmt;
-    const LFVWindow *window = s->window;
+    const LFVStructElem *elem = s->elem;
     int border = ((const LFVMorphPlan *)task->plan)->border;
     LFVFormat words = { .bytes = fmt->bytes };
     uint32_t outside[4];
@@ -142,16 +143,16 @@ static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip
     for (int c = 0; c < fmt->plane[p].channels; c++)
         outside[c] = lfv_morph_fill(task, fmt->plane[p].component[c], pass->dilate);
     lfv_write_levels(&words, fill, outside, fmt->plane[p].channels);
-    for (int i = 0; i < s->rows + window->h - 1; i++) {
-        int y = lfv_border_index(y0 + i - window->up, s->e.h, border);
-        uint8_t *row = s->in + i * s->pitch + window->left * s->e.pixel;
+    for (int i = 0; i < s->rows + elem->h - 1; i++) {
+        int y = lfv_border_index(y0 + i - elem->anchor_y, s->e.h, border);
+        uint8_t *row = s->in + i * s->pitch + elem->anchor_x * s->e.pixel;
 
         if (y >= 0)
             transfer_row(fmt, row, lfv_row(pass->src, p, y), s->e.bytes, 1);
         else
             lfv_repeat_pixel(row, fill, s->e.pixel, s->e.w);
-        lfv_extend_row(row, s->e.w, s->e.pixel, window->left, window->w - 1 - window->left, border,
-                       fill);
+        lfv_extend_row(row, s->e.w, s->e.pixel, elem->anchor_x, elem->w - 1 - elem->anchor_x,
+                       border, fill);
     }
 }
 
@@ -159,26 +160,26 @@ static void filter_plane(const LFVTask *task, const Pass *pass, int p, int index
 {
     const LFVMorphPlan *plan = task->plan;
     const LFVFormat *fmt = &task->fmt;
-    const LFVWindow *window = &plan->window[pass->dilate];
-    Strip s = { .window = window, .e = lfv_task_extent(task, p) };
+    const LFVStructElem *elem = &plan->elem[pass->dilate];
+    Strip s = { .elem = elem, .e = lfv_task_extent(task, p) };
     int end = lfv_slice_start(s.e.h, index + 1, count);
 
     if (fmt->bytes == 1)
-        s.extreme = pass->dilate ? max_8 : min_8;
+        s.minmax = pass->dilate ? max_8 : min_8;
     else if (fmt->bytes == 2)
-        s.extreme = pass->dilate ? max_16 : min_16;
+        s.minmax = pass->dilate ? max_16 : min_16;
     else
-        s.extreme = pass->dilate ? max_float : min_float;
-    s.pitch = strip_pitch(&s.e, window);
+        s.minmax = pass->dilate ? max_float : min_float;
+    s.pitch = strip_pitch(&s.e, elem);
     s.in = plan->strips + index * plan->strip_size;
-    s.out = window->full ? s.in : s.in + (plan->strip_rows + window->h) * s.pitch;
+    s.out = elem->is_rect ? s.in : s.in + (plan->strip_rows + elem->h) * s.pitch;
 
     for (int y = lfv_slice_start(s.e.h, index, count); y < end; y += s.rows) {
         s.rows = LFV_MIN(plan->strip_rows, end - y);
         load_strip(task, pass, p, &s, y);
-        if (window->full) {
-            fold(&s, s.rows + window->h - 1, s.pitch, window->h, 1);
-            fold(&s, s.rows, s.e.pixel, window->w, 0);
+        if (elem->is_rect) {
+            extend_reach(&s, s.rows + elem->h - 1, s.pitch, elem->h, 1);
+            extend_reach(&s, s.rows, s.e.pixel, elem->w, 0);
         } else {
             cover_chords(&s);
         }
@@ -211,17 +212,17 @@ static void run_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, in
 int lfv_morph_prepare(LFVTask *task)
 {
     LFVMorphPlan *plan = task->plan;
-    const LFVWindow *window = &plan->window[0];
+    const LFVStructElem *elem = &plan->elem[0];
     int slice_rows = LFV_DIV_UP(task->h, task->threads.count);
     size_t pitch = 0;
 
     for (int p = 0; p < task->fmt.nb_planes; p++) {
         LFVExtent e = lfv_task_extent(task, p);
 
-        pitch = LFV_MAX(pitch, strip_pitch(&e, window));
+        pitch = LFV_MAX(pitch, strip_pitch(&e, elem));
     }
-    plan->strip_rows = LFV_MIN(LFV_MAX(MIN_STRIP_ROWS, 2 * window->h), slice_rows);
-    plan->strip_size = (2 * plan->strip_rows + window->h) * pitch;
+    plan->strip_rows = LFV_MIN(LFV_MAX(MIN_STRIP_ROWS, 2 * elem->h), slice_rows);
+    plan->strip_size = (2 * plan->strip_rows + elem->h) * pitch;
     plan->strips = lfv_task_alloc(task, task->threads.count, plan->strip_size);
     for (int i = 0; i < plan->nb_spares; i++)
         lfv_task_alloc_image(task, &plan->spare[i]);

@@ -45,17 +45,20 @@ typedef struct LFVChord {
     uint8_t x, y, length;
 } LFVChord;
 
-/** out(p) is the extreme of in(p + (x - left, y - up)) over all (x, y) of the chords. */
-typedef struct LFVWindow {
-    int w, h, left, up;
-    int full;         ///< a rectangle
+/**
+ * A flat structuring element, which the options call the mask. out(p) is the minimum or maximum of
+ * in(p + (x - anchor_x, y - anchor_y)) over all (x, y) of the chords.
+ */
+typedef struct LFVStructElem {
+    int w, h, anchor_x, anchor_y;
+    int is_rect;
     LFVChord *chords; ///< shortest first
     int nb_chords;
-} LFVWindow;
+} LFVStructElem;
 
 typedef struct LFVMorphPlan {
     int mode;
-    LFVWindow window[2]; ///< for erosion; and its reflection, for dilation
+    LFVStructElem elem[2]; ///< for erosion; and its reflection, for dilation
     int iterations;
     int border;
     int planes;
@@ -83,7 +86,7 @@ void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare,
 /** The word that stands outside the picture in a component, if the border is a constant. */
 uint32_t lfv_morph_fill(const LFVTask *task, int component, int dilate);
 
-/** The largest n with 2^n <= length: two windows of that size cover a chord. */
+/** The largest n with 2^n <= length: two runs of that length cover a chord. */
 static inline int lfv_chord_level(int length)
 {
     return 31 - __builtin_clz(length);

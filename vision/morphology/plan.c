@@ -61,7 +61,7 @@ static int shorter(const void *a, const void *b)
     return ((const LFVChord *)a)->length - ((const LFVChord *)b)->length;
 }
 
-static void find_chords(LFVWindow *window, const LFVMask *mask)
+static void find_chords(LFVStructElem *elem, const LFVMask *mask)
 {
     int area = 0;
 
@@ -70,34 +70,34 @@ static void find_chords(LFVWindow *window, const LFVMask *mask)
             if (!mask->set[y][x])
                 continue;
             if (!y || !mask->set[y - 1][x])
-                window->chords[window->nb_chords++] = (LFVChord){ x, y, 0 };
-            window->chords[window->nb_chords - 1].length++;
+                elem->chords[elem->nb_chords++] = (LFVChord){ x, y, 0 };
+            elem->chords[elem->nb_chords - 1].length++;
             area++;
         }
     }
-    window->full = area == mask->w * mask->h;
-    qsort(window->chords, window->nb_chords, sizeof(*window->chords), shorter);
+    elem->is_rect = area == mask->w * mask->h;
+    qsort(elem->chords, elem->nb_chords, sizeof(*elem->chords), shorter);
 }
 
 /* Repeating a rectangle is one larger rectangle, unless the border brings in other pixels. */
 static void merge_iterations(LFVMorphPlan *plan)
 {
-    LFVWindow *window = &plan->window[0];
-    int n = plan->iterations, w = (window->w - 1) * n + 1, h = (window->h - 1) * n + 1;
+    LFVStructElem *elem = &plan->elem[0];
+    int n = plan->iterations, w = (elem->w - 1) * n + 1, h = (elem->h - 1) * n + 1;
 
-    if (!window->full || plan->border != LFV_BORDER_IGNORE || LFV_MAX(w, h) > LFV_MAX_MASK)
+    if (!elem->is_rect || plan->border != LFV_BORDER_IGNORE || LFV_MAX(w, h) > LFV_MAX_MASK)
         return;
-    *window = (LFVWindow){ w, h, window->left * n, window->up * n, 1, window->chords, w };
+    *elem = (LFVStructElem){ w, h, elem->anchor_x * n, elem->anchor_y * n, 1, elem->chords, w };
     for (int x = 0; x < w; x++)
-        window->chords[x] = (LFVChord){ x, 0, h };
+        elem->chords[x] = (LFVChord){ x, 0, h };
     plan->iterations = 1;
 }
 
-static void reflect(LFVWindow *out, const LFVWindow *in, LFVChord *chords)
+static void reflect(LFVStructElem *out, const LFVStructElem *in, LFVChord *chords)
 {
     *out = *in;
-    out->left = in->w - 1 - in->left;
-    out->up = in->h - 1 - in->up;
+    out->anchor_x = in->w - 1 - in->anchor_x;
+    out->anchor_y = in->h - 1 - in->anchor_y;
     out->chords = chords;
     for (int i = 0; i < in->nb_chords; i++) {
         LFVChord c = in->chords[i];
@@ -110,7 +110,7 @@ static int plan_morphology(LFVTask *task, const void *arg)
 {
     const LFVMorphParams *par = arg;
     LFVMorphPlan *plan = task->plan;
-    LFVWindow *window = &plan->window[0];
+    LFVStructElem *elem = &plan->elem[0];
     LFVMask *mask = lfv_task_alloc(task, 1, sizeof(*mask));
     LFVChord *reflected;
     int most, ret;
@@ -119,13 +119,13 @@ static int plan_morphology(LFVTask *task, const void *arg)
         return -ENOMEM;
     if ((ret = make_mask(mask, par, &task->error)) < 0)
         return ret;
-    if ((window->left = place_anchor("anchor_x", par->anchor_x, mask->w, &task->error)) < 0 ||
-        (window->up = place_anchor("anchor_y", par->anchor_y, mask->h, &task->error)) < 0)
+    if ((elem->anchor_x = place_anchor("anchor_x", par->anchor_x, mask->w, &task->error)) < 0 ||
+        (elem->anchor_y = place_anchor("anchor_y", par->anchor_y, mask->h, &task->error)) < 0)
         return -EINVAL;
-    window->w = mask->w;
-    window->h = mask->h;
+    elem->w = mask->w;
+    elem->h = mask->h;
     most = LFV_MAX(mask->w * LFV_DIV_UP(mask->h, 2), LFV_MAX_MASK);
-    window->chords = lfv_task_alloc(task, most, sizeof(LFVChord));
+    elem->chords = lfv_task_alloc(task, most, sizeof(LFVChord));
     reflected = lfv_task_alloc(task, most, sizeof(LFVChord));
     if (task->out_of_memory)
         return -ENOMEM;
@@ -134,9 +134,9 @@ static int plan_morphology(LFVTask *task, const void *arg)
     plan->iterations = par->iterations;
     plan->border = par->border;
     plan->planes = par->planes;
-    find_chords(window, mask);
+    find_chords(elem, mask);
     merge_iterations(plan);
-    reflect(&plan->window[1], window, reflected);
+    reflect(&plan->elem[1], elem, reflected);
     if (plan->mode == LFV_MORPH_GRADIENT)
         plan->nb_spares = 1 + (plan->iterations > 1);
     else

@@ -1,5 +1,5 @@
 /*
- * The difference of two pictures, which ends a DoG, a gradient and the hats.
+ * The difference of two pictures, which ends a DoG, a gradient, a top-hat and a black-hat.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

@@ -99,21 +99,21 @@ uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const 
     return line;
 }
 
-typedef struct Census {
+typedef struct HistogramPass {
     const LFVSelection *sel;
     const LFVImage *src;
-} Census;
+} HistogramPass;
 
 static void count_levels(LFVTask *task, const void *arg, int index, int count)
 {
-    const Census *census = arg;
-    const LFVSelection *sel = census->sel;
+    const HistogramPass *pass = arg;
+    const LFVSelection *sel = pass->sel;
     uint32_t *bins = sel->histograms + (index << task->fmt.depth);
     int end = sel->y + lfv_slice_start(sel->h, index + 1, count);
 
     memset(bins, 0, sizeof(*bins) << task->fmt.depth);
     for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
-        const uint32_t *gray = lfv_selection_row(task, sel, census->src, y, index);
+        const uint32_t *gray = lfv_selection_row(task, sel, pass->src, y, index);
 
         for (int x = sel->spans[y].x0; x < sel->spans[y].x1; x++)
             bins[gray[x]]++;
@@ -126,7 +126,7 @@ static uint32_t otsu_level(LFVTask *task, const LFVSelection *sel, const LFVImag
     int levels = 1 << task->fmt.depth;
     uint32_t *bins = sel->histograms;
 
-    lfv_task_slices(task, count_levels, &(Census){ sel, src });
+    lfv_task_slices(task, count_levels, &(HistogramPass){ sel, src });
     for (int i = levels; i < levels * task->threads.count; i++)
         bins[i & (levels - 1)] += bins[i];
     for (int i = 0; i < levels; i++) {
