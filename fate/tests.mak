@@ -5,7 +5,7 @@
 LFV_COMMA := ,
 LFV_SIZES  = 1x1 33x17 321x241
 
-# The format, the planar one that geq paints, and its top level. From that to this is lossless.
+# The format, the planar one that geq paints, and its maximum value. From that to this is lossless.
 LFV_INTEGER = gray:gray:255 gray16le:gray16le:65535 nv12:yuv420p:255 p010le:yuv420p10le:1023 \
               yuv420p:yuv420p:255 yuva420p:yuva420p:255 yuv444p16le:yuv444p16le:65535 rgba:gbrap:255
 LFV_ALL     = $(LFV_INTEGER) grayf32le:grayf32le:1

@@ -41,18 +41,18 @@ static const AVOption drawmarks_options[] = {
 static void colour_to_yuv(int *level, const uint8_t *rgba, const AVLumaCoefficients *shares,
                           int depth, int full)
 {
-    const int64_t one = 100000, top = (1 << depth) - 1, step = 1 << (depth - 8);
+    const int64_t one = 100000, max_value = (1 << depth) - 1, step = 1 << (depth - 8);
     int64_t red = av_rescale(one, shares->cr.num, shares->cr.den),
             blue = av_rescale(one, shares->cb.num, shares->cb.den);
     int64_t luma = red * rgba[0] + (one - red - blue) * rgba[1] + blue * rgba[2];
-    int64_t swing = full ? top : 224 * step;
+    int64_t swing = full ? max_value : 224 * step;
 
-    level[LFV_Y] = (int)(full ? av_rescale(luma, top, 255 * one)
+    level[LFV_Y] = (int)(full ? av_rescale(luma, max_value, 255 * one)
                               : 16 * step + av_rescale(luma, 219 * step, 255 * one));
-    level[LFV_U] =
-        (int)FFMIN(128 * step + av_rescale(one * rgba[2] - luma, swing, 510 * (one - blue)), top);
-    level[LFV_V] =
-        (int)FFMIN(128 * step + av_rescale(one * rgba[0] - luma, swing, 510 * (one - red)), top);
+    level[LFV_U] = (int)FFMIN(
+        128 * step + av_rescale(one * rgba[2] - luma, swing, 510 * (one - blue)), max_value);
+    level[LFV_V] = (int)FFMIN(
+        128 * step + av_rescale(one * rgba[0] - luma, swing, 510 * (one - red)), max_value);
 }
 
 static int convert_colour(AVFilterContext *ctx, void *priv)
@@ -62,14 +62,14 @@ static int convert_colour(AVFilterContext *ctx, void *priv)
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(s->base.pix_fmt);
     const AVLumaCoefficients *shares = av_csp_luma_coeffs_from_avcsp(inlink->colorspace);
     const LFVFormat *fmt = &s->base.setup.fmt;
-    int *level = s->params.level, top = lfv_top(fmt);
+    int *level = s->params.level, max_value = lfv_max_value(fmt);
 
     if (!shares || desc->nb_components < 3 || inlink->colorspace == AVCOL_SPC_RGB)
         shares = av_csp_luma_coeffs_from_avcsp(AVCOL_SPC_SMPTE170M);
-    level[LFV_R] = s->rgba[0] * top / 255;
-    level[LFV_G] = s->rgba[1] * top / 255;
-    level[LFV_B] = s->rgba[2] * top / 255;
-    level[LFV_A] = top;
+    level[LFV_R] = s->rgba[0] * max_value / 255;
+    level[LFV_G] = s->rgba[1] * max_value / 255;
+    level[LFV_B] = s->rgba[2] * max_value / 255;
+    level[LFV_A] = max_value;
     if (!fmt->rgb)
         colour_to_yuv(level, s->rgba, shares, fmt->depth,
                       inlink->color_range == AVCOL_RANGE_JPEG || desc->nb_components < 3);

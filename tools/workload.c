@@ -16,18 +16,18 @@
 
 static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
 {
-    int top = lfv_top(&work->setup.fmt), dx = x % 96 - 48, dy = y % 96 - 48;
+    int max_value = lfv_max_value(&work->setup.fmt), dx = x % 96 - 48, dy = y % 96 - 48;
     union {
         float real;
         uint32_t bits;
     } noise;
 
     if (work->content == LFV_CONTENT_DISKS)
-        return dx * dx + dy * dy < 400 ? top : 0;
+        return dx * dx + dy * dy < 400 ? max_value : 0;
     if (work->content != LFV_CONTENT_NOISE)
-        return work->content == LFV_CONTENT_WHITE || (x + y) % 2 ? top : 0;
-    if (top)
-        return lfv_random(seed) & top;
+        return work->content == LFV_CONTENT_WHITE || (x + y) % 2 ? max_value : 0;
+    if (max_value)
+        return lfv_random(seed) & max_value;
     noise.real = (float)lfv_random_real(seed);
     return noise.bits;
 }

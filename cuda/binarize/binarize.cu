@@ -9,7 +9,7 @@
 #include "cuda/device/pointwise.cuh"
 
 template <int PIXEL>
-struct Threshold {
+struct Binarize {
     const LFVKernelGray &g;
     int low, high; /* the values that pass */
 
@@ -34,7 +34,7 @@ struct Threshold {
                 const int v = gray_of<PIXEL>(g, chunk, i);
 
                 if (v >= low && v <= high)
-                    out.v[i * PIXEL / 4] |= pixel_of<PIXEL>(g, g.top) << 8 * (i * PIXEL % 4);
+                    out.v[i * PIXEL / 4] |= pixel_of<PIXEL>(g, g.max_value) << 8 * (i * PIXEL % 4);
             }
         }
         chunk = out;
@@ -48,10 +48,10 @@ DEV void binarize(const LFVBinarizeArgs &a)
     const LFVKernelGray g = a.gray;
 
     pdl_wait();
-    const int lowest = frame_gate(g).lowest;
+    const int lowest = frame_threshold(g).lowest;
 
-    map_gray(at, Threshold<PIXEL>{ g, g.invert ? 0 : lowest,
-                                   g.invert ? LFV_MIN(g.top - lowest, a.upper) : a.upper });
+    map_gray(at, Binarize<PIXEL>{ g, g.invert ? 0 : lowest,
+                                  g.invert ? LFV_MIN(g.max_value - lowest, a.upper) : a.upper });
 }
 
 GRAY_KERNELS(binarize, LFV_POINT_THREADS, LFVBinarizeArgs)

@@ -93,7 +93,7 @@ DEV void window_rows(const LFVBinarizeArgs &a)
         const int64_t around = shared<u64>(8 * (k + a.window)) - shared<u64>(8 * k);
         const bool above = (int64_t)gray[i] * (a.window * a.window) - around > a.margin;
         const u32 pixel =
-            above != g.invert && (int)gray[i] <= a.upper ? pixel_of<PIXEL>(g, g.top) : 0;
+            above != g.invert && (int)gray[i] <= a.upper ? pixel_of<PIXEL>(g, g.max_value) : 0;
 
         UNROLL
         for (int b = 0; b < PIXEL; b++)

@@ -43,7 +43,7 @@ struct TileForest {
 template <int PIXEL>
 DEV u32 read_word(const LFVBlobsArgs &a, int x, int row)
 {
-    typedef Gated<PIXEL> G;
+    typedef Thresholded<PIXEL> G;
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
     const int byte = g.x + 32 * PIXEL * x, y = g.y + row;
@@ -54,11 +54,11 @@ DEV u32 read_word(const LFVBlobsArgs &a, int x, int row)
     for (int i = 0; i < 2 * PIXEL; i++)
         chunk[i] = load_chunk(p, src_at(p, byte + 16 * i, y), byte + 16 * i);
     const u32 span = load_32(g.spans + 4 * y);
-    const LFVGate gate = frame_gate(g);
+    const LFVThreshold threshold = frame_threshold(g);
 
     UNROLL
     for (int i = 0; i < 2 * PIXEL; i++)
-        bits |= G::to_bits(G(g, gate, chunk[i]).pass) << G::PIXELS * i;
+        bits |= G::to_bits(G(g, threshold, chunk[i]).pass) << G::PIXELS * i;
     return bits & inside_bits(span, (byte - p.x0) / PIXEL, 32);
 }
 

@@ -88,7 +88,7 @@ DEV void add_notes(const LFVBlobsArgs &a)
 
 /* The pixels of a thread's word that are set in bits. x and y are the square's. */
 template <int PIXEL>
-DEV Part weigh(const LFVBlobsArgs &a, const LFVGate &gate, u32 bits, int x, int y)
+DEV Part weigh(const LFVBlobsArgs &a, const LFVThreshold &threshold, u32 bits, int x, int y)
 {
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
@@ -104,9 +104,9 @@ DEV Part weigh(const LFVBlobsArgs &a, const LFVGate &gate, u32 bits, int x, int 
         UNROLL
         for (int i = 0; i < 8; i++) {
             weight[i] = bits >> (first + i) & 1;
-            if (weight[i] && gate.gain)
-                weight[i] =
-                    (gray_at<PIXEL>(p, g, x + first + i, y + row) ^ gate.flip) + gate.offset;
+            if (weight[i] && threshold.gain)
+                weight[i] = (gray_at<PIXEL>(p, g, x + first + i, y + row) ^ threshold.flip) +
+                            threshold.offset;
         }
         UNROLL
         for (int i = 0; i < 8; i++) {
@@ -171,7 +171,7 @@ DEV void blobs_moments(const LFVBlobsArgs &a)
     const int x = (g.x - a.plane.x0) / PIXEL + 32 * column, y = g.y + block_y() * LFV_BLOBS_H;
 
     pdl_wait();
-    const LFVGate gate = frame_gate(g);
+    const LFVThreshold threshold = frame_threshold(g);
     const u32 bits = bits_at(a, column, row);
     u32 next = find_roots(a, row * a.words + column, bits);
 
@@ -185,7 +185,7 @@ DEV void blobs_moments(const LFVBlobsArgs &a)
                 note.root = NONE;
             continue;
         }
-        Part part = weigh<PIXEL>(a, gate, pixels_of(root, bits, next), x, y);
+        Part part = weigh<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y);
 
         UNROLL
         for (int i = 0; i < SUMS; i++)
@@ -201,7 +201,7 @@ DEV void blobs_moments(const LFVBlobsArgs &a)
         const u32 root = next;
         const u64 blob = blob_at(a, root);
         const Note note =
-            to_note(weigh<PIXEL>(a, gate, pixels_of(root, bits, next), x, y), root, x, y);
+            to_note(weigh<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y), root, x, y);
 
         UNROLL
         for (int i = 0; i < TERMS; i++)

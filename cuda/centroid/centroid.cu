@@ -66,20 +66,20 @@ DEV void add_totals(u64 out)
 template <int PIXEL, bool WEIGHTED>
 DEV void centroid(const LFVCentroidArgs &a)
 {
-    typedef Gated<PIXEL> G;
+    typedef Thresholded<PIXEL> G;
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
 
     pdl_wait();
     const Patch<PIXEL> patch(p, g, block_x(), block_y());
-    const LFVGate gate = frame_gate(g);
+    const LFVThreshold threshold = frame_threshold(g);
     /* ramp adds up column row by row, which weighs row r by ROWS - r. */
     u32 column[G::REGS] = {}, ramp[G::REGS] = {}, seen[G::REGS] = {};
     u32 area = 0, rows = 0, row_sum = 0;
 
     UNROLL
     for (int r = 0; r < patch.ROWS; r++) {
-        G row(g, gate, patch.chunk[r]);
+        G row(g, threshold, patch.chunk[r]);
         u32 count = 0, mass = 0;
 
         if (!patch.all_inside(r)) {
@@ -93,7 +93,7 @@ DEV void centroid(const LFVCentroidArgs &a)
         for (int i = 0; i < G::REGS; i++) {
             const u32 pass = row.pass[i];
             const u32 weight =
-                WEIGHTED ? (row.value[i] & pass * 0xFFFF) + pass * gate.offset : pass;
+                WEIGHTED ? (row.value[i] & pass * 0xFFFF) + pass * threshold.offset : pass;
 
             count += pass;
             mass += weight;

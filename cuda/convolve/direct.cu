@@ -109,7 +109,7 @@ DEV void filter_rows(const LFVPassArgs &a)
 template <int BYTES, class Sum>
 DEV void filter_columns(const LFVPassArgs &a)
 {
-    const int slot = plane_slot(a.frame), top = (1u << (a.frame.depth & 31)) - 1;
+    const int slot = plane_slot(a.frame), max_value = (1u << (a.frame.depth & 31)) - 1;
     const Plane p = a.frame.plane[slot];
     const LFVPassPlane pass = a.pass[slot];
     const int column = block_x() * LFV_DIRECT_COLUMNS_W + 4 * lane_index();
@@ -149,7 +149,7 @@ DEV void filter_columns(const LFVPassArgs &a)
             u32 v = sum[4 * r + i].result(pass.column);
 
             if (BYTES < 4)
-                v = (u32)LFV_CLIP((int)v, 0, top) << a.frame.shift;
+                v = (u32)LFV_CLIP((int)v, 0, max_value) << a.frame.shift;
             out.v[i * BYTES / 4] |= v << 8 * (i * BYTES % 4);
         }
         store_pixels(p, x, y + r, out);

@@ -10,9 +10,10 @@
 #include "vision/threshold/threshold.h"
 #include "plane.cuh"
 
-DEV LFVGate frame_gate(const LFVKernelGray &g)
+DEV LFVThreshold frame_threshold(const LFVKernelGray &g)
 {
-    return lfv_gate(g.level_at ? (int)load_32(g.level_at) : g.level, g.top, g.invert, g.weight);
+    return lfv_threshold(g.level_at ? (int)load_32(g.level_at) : g.level, g.max_value, g.invert,
+                         g.weight);
 }
 
 /* The gray value of the pixel at the bottom of a word. */
@@ -21,7 +22,7 @@ DEV u32 gray_of(const LFVKernelGray &g, u32 word)
 {
     if (PIXEL == 4)
         return dp2a_hi(g.shares[1], word, dp2a_lo(g.shares[0], word, 16384)) >> 15;
-    return PIXEL == 2 ? word >> g.shift & g.top : word & 255;
+    return PIXEL == 2 ? word >> g.shift & g.max_value : word & 255;
 }
 
 template <int PIXEL>
@@ -53,24 +54,24 @@ DEV u32 inside_bits(u32 span, int x, int n)
     return (u32)((1ull << end) - (1ull << first));
 }
 
-/* A chunk's pixels against a gate. Bytes go two to a register, in lanes of 16 bits. */
+/* A chunk's pixels against a threshold. Bytes go two to a register, in lanes of 16 bits. */
 template <int PIXEL>
-struct Gated {
+struct Thresholded {
     static const int PIXELS = 16 / PIXEL, LANES = PIXEL == 1 ? 2 : 1, REGS = PIXELS / LANES;
     u32 value[REGS]; /* flipped */
     u32 pass[REGS];  /* 0 or 1 */
 
-    METHOD Gated(const LFVKernelGray &g, const LFVGate &gate, const Words<4> &chunk)
+    METHOD Thresholded(const LFVKernelGray &g, const LFVThreshold &threshold, const Words<4> &chunk)
     {
         UNROLL
         for (int i = 0; i < REGS; i++) {
             if (PIXEL == 1) {
                 value[i] =
-                    prmt(chunk.v[i / 2] ^ gate.flip * 0x01010101u, 0, i % 2 ? 0x4342 : 0x4140);
-                pass[i] = prmt(value[i] + (256 - gate.lowest) * 0x10001u, 0, 0x4341);
+                    prmt(chunk.v[i / 2] ^ threshold.flip * 0x01010101u, 0, i % 2 ? 0x4342 : 0x4140);
+                pass[i] = prmt(value[i] + (256 - threshold.lowest) * 0x10001u, 0, 0x4341);
             } else {
-                value[i] = gray_of<PIXEL>(g, chunk, i) ^ gate.flip;
-                pass[i] = (int)value[i] >= gate.lowest;
+                value[i] = gray_of<PIXEL>(g, chunk, i) ^ threshold.flip;
+                pass[i] = (int)value[i] >= threshold.lowest;
             }
         }
     }

@@ -46,7 +46,7 @@ typedef struct LFVKernelGray {
     uint64_t spans;
     uint64_t level_at; ///< where Otsu's level is, or 0 to take level
     int32_t level, invert, weight;
-    int32_t top, shift;
+    int32_t max_value, shift;
     uint32_t shares[2];  ///< of each byte of an RGB pixel, 16 bits each
     int32_t x, y, y_end; ///< the region's box, from a chunk's start
     int32_t x_end;

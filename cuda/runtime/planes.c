@@ -63,7 +63,7 @@ LFVStack lfv_stack_begin(const LFVTask *task, LFVKernelFrame *frame, int border,
     const LFVFormat *fmt = &task->fmt;
 
     *frame = (LFVKernelFrame){ .border = border, .depth = fmt->depth, .shift = fmt->shift };
-    frame->valid = fmt->bytes == 2 ? (lfv_top(fmt) << fmt->shift) * 0x10001u : UINT32_MAX;
+    frame->valid = fmt->bytes == 2 ? (lfv_max_value(fmt) << fmt->shift) * 0x10001u : UINT32_MAX;
     for (int i = 0; i < LFV_MAX_PLANES; i++)
         frame->plane[i].first_row = INT32_MAX;
     return (LFVStack){ .frame = frame, .grid.threads = threads };
@@ -137,7 +137,7 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
 
 LFVKernelGray lfv_cuda_gray(const LFVTask *task)
 {
-    LFVKernelGray gray = { .top = lfv_top(&task->fmt), .shift = task->fmt.shift };
+    LFVKernelGray gray = { .max_value = lfv_max_value(&task->fmt), .shift = task->fmt.shift };
 
     for (int c = 0; c < task->fmt.plane[0].channels; c++)
         gray.shares[c / 2] |= lfv_gray_share(task->fmt.plane[0].component[c]) << c % 2 * 16;

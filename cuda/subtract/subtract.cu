@@ -11,15 +11,16 @@
 template <int BYTES>
 DEV u32 subtract_word(const LFVSubtractArgs &a, u32 x, u32 y)
 {
-    const int top = BYTES == 1 ? 255 : (1u << (a.frame.depth & 31)) - 1;
+    const int max_value = BYTES == 1 ? 255 : (1u << (a.frame.depth & 31)) - 1;
     u32 out = 0;
 
     UNROLL
     for (int i = 0; i < 4; i += BYTES) {
         const int shift = 8 * i + (BYTES == 2 ? a.frame.shift : 0);
-        const int difference = (int)(x >> shift & top) - (int)(y >> shift & top) + a.offset;
+        const int difference =
+            (int)(x >> shift & max_value) - (int)(y >> shift & max_value) + a.offset;
 
-        out |= (u32)LFV_CLIP(difference, 0, top) << shift;
+        out |= (u32)LFV_CLIP(difference, 0, max_value) << shift;
     }
     return BYTES == 4 ? as_bits(as_float(x) - as_float(y)) : out;
 }

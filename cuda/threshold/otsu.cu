@@ -18,7 +18,7 @@ DEV void histogram(const LFVOtsuArgs &a)
 {
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
-    const int bins = LFV_MIN(g.top + 1, LFV_HISTOGRAM_BINS), range = block_x() / a.across;
+    const int bins = LFV_MIN(g.max_value + 1, LFV_HISTOGRAM_BINS), range = block_x() / a.across;
 
     for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
         shared<u32>(4 * i) = 0;
@@ -90,7 +90,7 @@ DEV LFVSplit best_of(LFVSplit best, int count, const LFVSplit &all)
 /* Leaves the level at gray.level_at, and the histogram empty for the next frame. */
 DEV void conclude(const LFVOtsuArgs &a, const LFVSplit &best)
 {
-    for (int i = 4 * thread_index(); i <= a.gray.top; i += 4 * block_threads())
+    for (int i = 4 * thread_index(); i <= a.gray.max_value; i += 4 * block_threads())
         store_words<4>(a.histogram + 4 * i, {});
     if (!thread_index())
         store_32(a.gray.level_at, best.level);
@@ -99,7 +99,7 @@ DEV void conclude(const LFVOtsuArgs &a, const LFVSplit &best)
 /* After the histogram come all pixels as a split, and then each block's best. */
 DEV u64 split_at(const LFVOtsuArgs &a, int index)
 {
-    return a.histogram + 4 * (a.gray.top + 1) + sizeof(LFVSplit) * index;
+    return a.histogram + 4 * (a.gray.max_value + 1) + sizeof(LFVSplit) * index;
 }
 
 DEV void store_split(u64 at, const LFVSplit &s)
@@ -122,7 +122,7 @@ KERNEL(LFV_OTSU_THREADS) otsu(const LFVOtsuArgs a)
     pdl_wait();
     const u32 bin = load_32(a.histogram + 4 * level);
 
-    for (int i = thread_index(); i <= a.gray.top; i += block_threads()) {
+    for (int i = thread_index(); i <= a.gray.max_value; i += block_threads()) {
         const u32 other = load_32(a.histogram + 4 * i);
 
         add_bin(below, i < level ? other : 0, i);
@@ -148,7 +148,7 @@ KERNEL(LFV_OTSU_THREADS) otsu(const LFVOtsuArgs a)
 
 KERNEL(LFV_OTSU_THREADS) otsu_final(const LFVOtsuArgs a)
 {
-    const int count = (a.gray.top + 1) / LFV_OTSU_THREADS;
+    const int count = (a.gray.max_value + 1) / LFV_OTSU_THREADS;
 
     pdl_wait();
     const LFVSplit all = load_split(split_at(a, 0));

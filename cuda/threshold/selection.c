@@ -15,7 +15,7 @@
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
                                 CUdeviceptr level)
 {
-    int levels = lfv_top(&task->fmt) + 1;
+    int levels = lfv_max_value(&task->fmt) + 1;
 
     cs->sel = sel;
     cs->spans = lfv_cuda_upload(task, sel->spans, task->h * sizeof(*sel->spans));
@@ -42,7 +42,7 @@ static void queue_otsu(LFVTask *task, const LFVCudaSelection *cs, const LFVKerne
     LFVOtsuArgs args = {
         .plane = *plane, .gray = *gray, .histogram = cs->histogram, .across = grid.w
     };
-    int levels = gray->top + 1, threads = LFV_MIN(levels, LFV_OTSU_THREADS);
+    int levels = gray->max_value + 1, threads = LFV_MIN(levels, LFV_OTSU_THREADS);
 
     grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
     grid.h = LFV_MIN(grid.h, LFV_MAX(HISTOGRAM_BLOCKS / grid.w, 1));

@@ -221,7 +221,7 @@ int ff_lfv_config_input(AVFilterLink *inlink)
         return ret;
     if (s->filter->gray_only)
         av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d.\n",
-               av_get_pix_fmt_name(s->pix_fmt), lfv_top(fmt));
+               av_get_pix_fmt_name(s->pix_fmt), lfv_max_value(fmt));
     return 0;
 }
 

@@ -151,7 +151,7 @@ static void expect_scales(Case *c, const Channel *ch, double *out, const void *a
         if (s->minus)
             out[i] += pow(2, c->fmt.depth - 1) -
                       level_at(c, s->minus, ch->plane, ch->channel, i % ch->w, i / ch->w);
-        out[i] = fmin(fmax(out[i], 0), lfv_top(&c->fmt));
+        out[i] = fmin(fmax(out[i], 0), lfv_max_value(&c->fmt));
     }
 }
 
@@ -218,7 +218,7 @@ static void choose_separable(Case *c)
         par->scale = lfv_is_float(&c->fmt) && gain > 32 ? 1 / gain : pick(c, -1, 2);
     else
         par->scale = (average ? 1 : one_in(c, 3) ? 0.999 * limit : -2) / gain;
-    par->bias = average ? 0 : pick(c, 0, lfv_top(&c->fmt)) + (whole ? 0 : 0.3);
+    par->bias = average ? 0 : pick(c, 0, lfv_max_value(&c->fmt)) + (whole ? 0 : 0.3);
     par->border = pick(c, 0, LFV_BORDER_ZERO);
     par->planes = random_planes(c);
     shrink(c, c->counts[0] + c->counts[1]);
@@ -236,7 +236,7 @@ static void expect_separable(Case *c, const Channel *ch, double *out, const void
     for (int i = 0; i < ch->w * ch->h; i++) {
         out[i] = out[i] * par->scale + par->bias;
         if (!lfv_is_float(&c->fmt))
-            out[i] = fmin(fmax(out[i], 0), lfv_top(&c->fmt));
+            out[i] = fmin(fmax(out[i], 0), lfv_max_value(&c->fmt));
     }
 }
 

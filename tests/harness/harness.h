@@ -22,7 +22,7 @@
 
 enum Content {
     CONTENT_NOISE,
-    CONTENT_EXTREMES, ///< only 0 and the top level, at any density
+    CONTENT_EXTREMES, ///< only 0 and the maximum value, at any density
     CONTENT_FEW_LEVELS,
     CONTENT_FLAT,
     CONTENT_PATCHES,

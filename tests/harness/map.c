@@ -11,9 +11,9 @@
 
 const char *choose_level(Case *c, int which)
 {
-    int top = lfv_top(&c->fmt);
-    double level = one_in(c, 6) ? (one_in(c, 2) ? top : pick(c, -1, 0))
-                                : pick(c, 0, top - 1) + pick(c, 0, 1) * 0.6;
+    int max_value = lfv_max_value(&c->fmt);
+    double level = one_in(c, 6) ? (one_in(c, 2) ? max_value : pick(c, -1, 0))
+                                : pick(c, 0, max_value - 1) + pick(c, 0, 1) * 0.6;
 
     if (!which && one_in(c, 3))
         return one_in(c, 4) ? NULL : "otsu";
@@ -27,11 +27,11 @@ double expected_threshold(const Case *c, const char *text, const LFVImage *src,
                           const uint8_t *inside)
 {
     long double count = 0, sum = 0, below = 0, below_sum = 0, highest = -1;
-    int top = lfv_top(&c->fmt), best = 0, *bins;
+    int max_value = lfv_max_value(&c->fmt), best = 0, *bins;
 
     if (!text || text == c->text[0])
-        return text ? c->numbers[0][0] : floor(top / 2.0);
-    bins = must(calloc(top + 1, sizeof(*bins)));
+        return text ? c->numbers[0][0] : floor(max_value / 2.0);
+    bins = must(calloc(max_value + 1, sizeof(*bins)));
     for (int i = 0; i < c->w * c->h; i++) {
         int gray = gray_at(c, src, i % c->w, i / c->w), counts = !inside || inside[i];
 
@@ -39,7 +39,7 @@ double expected_threshold(const Case *c, const char *text, const LFVImage *src,
         count += counts;
         sum += counts * gray;
     }
-    for (int level = 0; level <= top; level++) {
+    for (int level = 0; level <= max_value; level++) {
         long double score = 0;
 
         if (!bins[level])
@@ -108,7 +108,7 @@ static int verify_binarize(Case *c, const LFVTask *task, const LFVJob *job)
                          : gray[i] > threshold;
 
         if (above != par->invert && (!par->upper || gray[i] <= c->numbers[1][0]))
-            want[i] = lfv_top(&c->fmt);
+            want[i] = lfv_max_value(&c->fmt);
     }
     failed = verify_channels(c, job->dst, &job->src, 7, 0, expect_gray, want);
     free(gray);
@@ -144,7 +144,7 @@ static void choose_draw(Case *c)
     c->op = &lfv_op_draw;
     c->params.draw.thickness = pick(c, 1, 4);
     for (int i = 0; i < 4; i++)
-        c->params.draw.level[i] = pick(c, 0, lfv_top(&c->fmt));
+        c->params.draw.level[i] = pick(c, 0, lfv_max_value(&c->fmt));
     c->nb_strokes = pick(c, 0, one_in(c, 5) ? MAX_STROKES : 8);
     for (int i = 0; i < c->nb_strokes; i++) {
         LFVStroke *s = &c->strokes[i];

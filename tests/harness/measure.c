@@ -51,7 +51,7 @@ static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold)
         else if (par->weight == LFV_WEIGHT_BINARY)
             weights[i] = 1;
         else if (par->weight == LFV_WEIGHT_INTENSITY)
-            weights[i] = par->invert ? lfv_top(&c->fmt) - gray : gray;
+            weights[i] = par->invert ? lfv_max_value(&c->fmt) - gray : gray;
         else
             weights[i] = par->invert ? level + 1 - gray : gray - level;
     }

@@ -73,8 +73,8 @@ static double extreme_at(const Case *c, const Channel *ch, const double *in, int
     int ax = par->anchor_x < 0 ? c->mask.w / 2 : par->anchor_x,
         ay = par->anchor_y < 0 ? c->mask.h / 2 : par->anchor_y;
     int sign = dilate ? -1 : 1, columns[LFV_MAX_MASK];
-    double best =
-        lfv_is_float(&c->fmt) ? sign * (double)INFINITY : (double)(dilate ? 0 : lfv_top(&c->fmt));
+    double best = lfv_is_float(&c->fmt) ? sign * (double)INFINITY
+                                        : (double)(dilate ? 0 : lfv_max_value(&c->fmt));
 
     for (int i = 0; i < c->mask.w; i++)
         columns[i] = walk_inside(x + sign * (i - ax), ch->w, par->border);

@@ -149,7 +149,7 @@ void picture_paint(Case *c, const LFVImage *image)
             uint8_t *at = sample_at(c, image, p, i % fmt->plane[p].channels, x, y);
             float real = (float)brightness(c, x, y, density, patch);
             /* The bits below a level are not promised to be zero. */
-            uint32_t word = (uint32_t)lrint(real * (double)lfv_top(fmt)) << fmt->shift |
+            uint32_t word = (uint32_t)lrint(real * (double)lfv_max_value(fmt)) << fmt->shift |
                             pick(c, 0, (1 << fmt->shift) - 1);
 
             if (lfv_is_float(fmt))

@@ -10,13 +10,18 @@
 
 #define PIECE 256
 
+static uint32_t rgb_to_gray(uint32_t r, uint32_t g, uint32_t b)
+{
+    return (LFV_GRAY_R * r + LFV_GRAY_G * g + LFV_GRAY_B * b + 16384) >> 15;
+}
+
 static void read_palette(uint32_t *gray, const uint8_t *indices, const uint8_t *palette, int n)
 {
     for (int i = 0; i < n; i++) {
         uint32_t argb;
 
         memcpy(&argb, palette + 4 * indices[i], 4);
-        gray[i] = lfv_gray(argb >> 16 & 255, argb >> 8 & 255, argb & 255);
+        gray[i] = rgb_to_gray(argb >> 16 & 255, argb >> 8 & 255, argb & 255);
     }
 }
 

@@ -7,8 +7,12 @@
 #ifndef LFV_VISION_BASE_GRAY_H
 #define LFV_VISION_BASE_GRAY_H
 
-#include "vision/threshold/threshold.h"
 #include "image.h"
+
+/* The luma coefficients of BT.601 in units of 2^-15, as in OpenCV's cvtColor(). */
+#define LFV_GRAY_R 9798
+#define LFV_GRAY_G 19235
+#define LFV_GRAY_B 3735
 
 /** What a component of an RGB pixel adds to its gray value, in units of 2^-15. */
 static inline uint32_t lfv_gray_share(int component)

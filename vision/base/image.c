@@ -86,7 +86,7 @@ void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels,
 LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
                                        const uint8_t *restrict src, int n)
 {
-    uint32_t top = lfv_top(&fmt);
+    uint32_t max_value = lfv_max_value(&fmt);
 
     if (fmt.bytes == 1) {
         for (int i = 0; i < n; i++)
@@ -96,7 +96,7 @@ LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
             uint16_t word;
 
             memcpy(&word, src + 2 * i, 2);
-            levels[i] = (fmt.swapped ? __builtin_bswap16(word) : word) >> fmt.shift & top;
+            levels[i] = (fmt.swapped ? __builtin_bswap16(word) : word) >> fmt.shift & max_value;
         }
     } else {
         memcpy(levels, src, n * sizeof(*levels));

@@ -60,8 +60,8 @@ static inline int lfv_is_float(const LFVFormat *fmt)
     return fmt->bytes == 4;
 }
 
-/** The highest level of an integer format. */
-static inline int lfv_top(const LFVFormat *fmt)
+/** The highest level of an integer format, such as 255 at 8 bits; 0 for float. */
+static inline int lfv_max_value(const LFVFormat *fmt)
 {
     return lfv_is_float(fmt) ? 0 : (1 << fmt->depth) - 1;
 }

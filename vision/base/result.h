@@ -17,6 +17,10 @@ enum LFVKind {
     LFV_KIND_BLOBS,
 };
 
+typedef struct LFVPoint {
+    double x, y;
+} LFVPoint;
+
 typedef struct LFVObject {
     int64_t id;
     int32_t x1, y1, x2, y2; ///< inclusive

@@ -15,7 +15,7 @@
 
 typedef struct Pass {
     const LFVJob *job;
-    LFVGate gate;
+    LFVThreshold threshold;
 } Pass;
 
 static int plan_binarize(LFVTask *task, const void *arg)
@@ -24,7 +24,7 @@ static int plan_binarize(LFVTask *task, const void *arg)
     LFVBinarizePlan *plan = task->plan;
     LFVSelectionParams whole = { .threshold = par->window ? NULL : par->threshold,
                                  .invert = par->invert };
-    double upper = lfv_top(&task->fmt);
+    double upper = lfv_max_value(&task->fmt);
     int ret;
 
     if (par->window && !(par->window & 1))
@@ -53,7 +53,7 @@ static void threshold_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVBinarizePlan *plan = task->plan;
     const Pass pass = *(const Pass *)arg;
-    const int top = lfv_top(&task->fmt), upper = plan->upper, w = task->w;
+    const int max_value = lfv_max_value(&task->fmt), upper = plan->upper, w = task->w;
     int end = lfv_slice_start(task->h, index + 1, count);
 
     for (int y = lfv_slice_start(task->h, index, count); y < end; y++) {
@@ -62,7 +62,8 @@ static void threshold_rows(LFVTask *task, const void *arg, int index, int count)
         for (int x = 0; x < w; x++) {
             int v = (int)gray[x];
 
-            gray[x] = -(((v ^ pass.gate.flip) >= pass.gate.lowest) & (v <= upper)) & top;
+            gray[x] =
+                -(((v ^ pass.threshold.flip) >= pass.threshold.lowest) & (v <= upper)) & max_value;
         }
         lfv_write_gray(&task->fmt, &pass.job->dst[0], &pass.job->src, y, gray);
     }
@@ -83,7 +84,8 @@ static void local_mean_rows(LFVTask *task, const void *arg, int index, int count
 {
     const LFVBinarizePlan *plan = task->plan;
     const LFVJob *job = ((const Pass *)arg)->job;
-    const int r = plan->window / 2, area = plan->window * plan->window, top = lfv_top(&task->fmt);
+    const int r = plan->window / 2, area = plan->window * plan->window,
+              max_value = lfv_max_value(&task->fmt);
     int first = lfv_slice_start(task->h, index, count);
     uint32_t *sums = plan->column_sums + index * (task->w + plan->window) + r;
 
@@ -104,7 +106,7 @@ static void local_mean_rows(LFVTask *task, const void *arg, int index, int count
 
             sum += sums[x + r];
             above = (int64_t)gray[x] * area - sum > plan->margin;
-            gray[x] = -((above != plan->sel.invert) & ((int)gray[x] <= plan->upper)) & top;
+            gray[x] = -((above != plan->sel.invert) & ((int)gray[x] <= plan->upper)) & max_value;
             sum -= sums[x - r];
         }
         lfv_write_gray(&task->fmt, &job->dst[0], &job->src, y, gray);
@@ -115,7 +117,7 @@ static void local_mean_rows(LFVTask *task, const void *arg, int index, int count
 static void run_binarize(LFVTask *task, const LFVJob *job)
 {
     LFVBinarizePlan *plan = task->plan;
-    Pass pass = { job, lfv_selection_gate(task, &plan->sel, &job->src) };
+    Pass pass = { job, lfv_selection_threshold(task, &plan->sel, &job->src) };
 
     lfv_task_slices(task, plan->window ? local_mean_rows : threshold_rows, &pass);
 }

@@ -1,5 +1,6 @@
 /*
- * Connected components in C: runs of passing pixels, joined under their first run.
+ * Connected-component labelling in C: union-find over the runs of passing pixels.
+ * The root of a blob is its first run.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -19,7 +20,7 @@ typedef struct LFVRun {
 
 typedef struct Pass {
     const LFVImage *src;
-    LFVGate gate;
+    LFVThreshold threshold;
 } Pass;
 
 #define FOR_EACH_RUN(plan, y, i)                                        \
@@ -68,7 +69,7 @@ static void find_runs(LFVTask *task, const void *arg, int index, int count)
     const Pass *pass = arg;
     const LFVBlobsPlan *plan = task->plan;
     const LFVSelection *sel = &plan->sel;
-    const int flip = pass->gate.flip, lowest = pass->gate.lowest;
+    const int flip = pass->threshold.flip, lowest = pass->threshold.lowest;
     int last = sel->y + lfv_slice_start(sel->h, index + 1, count);
 
     for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < last; y++) {
@@ -162,14 +163,14 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
 static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRun *run, int y)
 {
     uint32_t *gray = ((LFVBlobsPlan *)task->plan)->sel.lines;
-    LFVGate gate = pass->gate;
+    LFVThreshold threshold = pass->threshold;
     uint64_t mass = 0, m10 = 0;
     LFVWide m20 = 0;
 
-    if (gate.gain)
+    if (threshold.gain)
         lfv_read_gray(&task->fmt, gray + run->x0, pass->src, run->x0, y, run->x1 - run->x0);
     for (uint64_t x = run->x0; x < run->x1; x++) {
-        uint64_t weight = gate.gain ? ((int)gray[x] ^ gate.flip) + gate.offset : 1;
+        uint64_t weight = threshold.gain ? ((int)gray[x] ^ threshold.flip) + threshold.offset : 1;
 
         mass += weight;
         m10 += weight * x;
@@ -202,7 +203,7 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates)
 static void run_blobs(LFVTask *task, const LFVJob *job)
 {
     LFVBlobsPlan *plan = task->plan;
-    Pass pass = { &job->src, lfv_selection_gate(task, &plan->sel, &job->src) };
+    Pass pass = { &job->src, lfv_selection_threshold(task, &plan->sel, &job->src) };
     LFVRun *runs = plan->runs;
     uint32_t largest = 0;
     int64_t candidates;

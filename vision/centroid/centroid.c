@@ -10,7 +10,7 @@
 
 typedef struct Pass {
     const LFVImage *src;
-    LFVGate gate;
+    LFVThreshold threshold;
 } Pass;
 
 typedef struct RowSums {
@@ -45,15 +45,15 @@ static int prepare_centroid(LFVTask *task)
 }
 
 LFV_VECTORISED static RowSums sum_row(uint32_t *restrict columns, const uint32_t *restrict gray,
-                                      int x0, int x1, LFVGate gate)
+                                      int x0, int x1, LFVThreshold threshold)
 {
     uint32_t area = 0, mass = 0;
     uint64_t m10 = 0;
     int from_right = 0, end = 0;
 
     for (int x = x0; x < x1; x++) {
-        int v = (int)gray[x] ^ gate.flip, pass = -(v >= gate.lowest);
-        uint32_t weight = (v * gate.gain + gate.offset) & pass;
+        int v = (int)gray[x] ^ threshold.flip, pass = -(v >= threshold.lowest);
+        uint32_t weight = (v * threshold.gain + threshold.offset) & pass;
         int left = (LFV_MAX_SIDE - x) & pass, right = (x + 1) & pass;
 
         columns[x] += weight;
@@ -90,7 +90,7 @@ static void sum_rows(LFVTask *task, const void *arg, int index, int count)
     memset(columns, 0, task->w * sizeof(*columns));
     for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
         RowSums row = sum_row(columns, lfv_selection_row(task, sel, pass->src, y, index),
-                              sel->spans[y].x0, sel->spans[y].x1, pass->gate);
+                              sel->spans[y].x0, sel->spans[y].x1, pass->threshold);
         LFVObject line = { .x1 = row.first, .y1 = y, .x2 = row.last, .y2 = y, .area = row.area };
 
         plan->row_sums[y] = row.mass;
@@ -148,7 +148,7 @@ void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint3
 static void run_centroid(LFVTask *task, const LFVJob *job)
 {
     LFVCentroidPlan *plan = task->plan;
-    Pass pass = { &job->src, lfv_selection_gate(task, &plan->sel, &job->src) };
+    Pass pass = { &job->src, lfv_selection_threshold(task, &plan->sel, &job->src) };
 
     lfv_task_slices(task, sum_rows, &pass);
     plan->object = plan->parts[0];

@@ -124,12 +124,12 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const u
     const LFVFormat *fmt = &task->fmt;
     uint32_t *line = plan->lines + slice * plan->line_size;
     uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
-    int top = lfv_top(fmt);
+    int max_value = lfv_max_value(fmt);
 
     fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
     if (pass->taps->precision == LFV_PRECISION_32)
         for (int i = 0; i < n; i++)
-            line[i] = LFV_CLIP((int32_t)line[i], 0, top);
+            line[i] = LFV_CLIP((int32_t)line[i], 0, max_value);
     lfv_write_levels(fmt, dst, line, n);
     lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes), dst,
                             lfv_row(pass->src, pass->plane, y) + x * fmt->bytes,

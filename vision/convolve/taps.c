@@ -54,7 +54,7 @@ static int headroom(double value, int bits)
 
 /*
  * Rounds the running sums from both ends, which keeps both the total of 2^scale and any symmetry.
- * Returns the largest error that any picture can show, as a fraction of the top level.
+ * Returns the largest error that any picture can show, as a fraction of the maximum value.
  */
 static double quantise_average(int32_t *q, const LFVRealTaps *taps, int scale, int bits)
 {
@@ -113,7 +113,7 @@ static int plan_average(LFVSeparableTaps *both, const LFVFormat *fmt, const LFVR
 
     both->row.shift = row_scale - fraction;
     both->column.shift = column_scale + fraction;
-    return error * lfv_top(fmt) + ldexp(0.5, -fraction) < (fmt->depth <= 10 ? 0.099 : 0.49);
+    return error * lfv_max_value(fmt) + ldexp(0.5, -fraction) < (fmt->depth <= 10 ? 0.099 : 0.49);
 }
 
 static void quantise_each(int32_t *q, const LFVRealTaps *taps, int scale)

@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "vision/base/exact.h"
-#include "vision/track/hungarian.h"
 #include "sketch.h"
 
 #define ELLIPSE_SIDES 24

@@ -113,7 +113,7 @@ static void cover_chords(const Strip *s)
 static void transfer_row(const LFVFormat *fmt, uint8_t *restrict dst, const uint8_t *restrict src,
                          int bytes, int swap_first)
 {
-    uint16_t valid = lfv_top(fmt) << fmt->shift;
+    uint16_t valid = lfv_max_value(fmt) << fmt->shift;
     int swapped = fmt->swapped;
 
     if (fmt->bytes != 2) {

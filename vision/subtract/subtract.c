@@ -13,7 +13,7 @@
 
 static void subtract_piece(const LFVFormat *fmt, uint32_t *a, const uint32_t *b, int offset, int n)
 {
-    int top = lfv_top(fmt);
+    int max_value = lfv_max_value(fmt);
 
     if (lfv_is_float(fmt)) {
         float x[PIECE], y[PIECE];
@@ -25,7 +25,7 @@ static void subtract_piece(const LFVFormat *fmt, uint32_t *a, const uint32_t *b,
         memcpy(a, x, n * sizeof(*x));
     } else {
         for (int i = 0; i < n; i++)
-            a[i] = LFV_CLIP((int)a[i] - (int)b[i] + offset, 0, top);
+            a[i] = LFV_CLIP((int)a[i] - (int)b[i] + offset, 0, max_value);
     }
 }
 

@@ -15,12 +15,13 @@
 
 int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level)
 {
-    int top = lfv_top(&task->fmt), ret = lfv_parse_list(option, text, level, 1, &task->error);
+    int max_value = lfv_max_value(&task->fmt),
+        ret = lfv_parse_list(option, text, level, 1, &task->error);
 
-    if (ret >= 0 && (*level < -1 || *level >= top + 1))
+    if (ret >= 0 && (*level < -1 || *level >= max_value + 1))
         return lfv_fail(&task->error, EINVAL,
                         "%s: %g is not a level of this %d-bit format; it must be from -1 to %d",
-                        option, *level, task->fmt.depth, top);
+                        option, *level, task->fmt.depth, max_value);
     return ret;
 }
 
@@ -74,7 +75,7 @@ int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
     sel->invert = par->invert;
     sel->weight = par->weight;
     sel->otsu = par->threshold && lfv_is_word(par->threshold, "otsu");
-    sel->threshold = lfv_top(&task->fmt) >> 1;
+    sel->threshold = lfv_max_value(&task->fmt) >> 1;
     if (par->threshold && !sel->otsu &&
         (ret = lfv_parse_level(task, "threshold", par->threshold, &sel->threshold)) < 0)
         return ret;
@@ -137,9 +138,10 @@ static uint32_t otsu_level(LFVTask *task, const LFVSelection *sel, const LFVImag
     return best.level;
 }
 
-LFVGate lfv_selection_gate(LFVTask *task, LFVSelection *sel, const LFVImage *src)
+LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFVImage *src)
 {
     if (sel->otsu)
         sel->threshold = otsu_level(task, sel, src);
-    return lfv_gate((int)floor(sel->threshold), lfv_top(&task->fmt), sel->invert, sel->weight);
+    return lfv_threshold((int)floor(sel->threshold), lfv_max_value(&task->fmt), sel->invert,
+                         sel->weight);
 }

@@ -36,14 +36,14 @@ typedef struct LFVSelection {
     uint32_t *histograms;
 } LFVSelection;
 
-/** Reads a threshold or an upper bound, which must lie from -1 to the top level. */
+/** Reads a threshold or an upper bound, which must lie from -1 to the maximum value. */
 int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level);
 
 int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *params);
 void lfv_selection_prepare(LFVTask *task, LFVSelection *sel);
 
-/** Settles sel->threshold for this picture, and returns its gate. */
-LFVGate lfv_selection_gate(LFVTask *task, LFVSelection *sel, const LFVImage *src);
+/** Settles sel->threshold for this picture, and returns it as a comparison. */
+LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFVImage *src);
 
 /** The gray values of the region's part of row y, indexed by column, in the slice's memory. */
 uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,

@@ -1,6 +1,7 @@
 /*
- * The assignment problem by shortest augmenting paths. Pairs come from a grid and are never
- * stored, and a search ends at the first free point, so the work follows the local crowding.
+ * The Hungarian method, in its form of shortest augmenting paths (Jonker and Volgenant, Computing
+ * 38, 1987). Pairs come from a grid and are never stored, and a search ends at the first free
+ * point, so the work follows the local crowding.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

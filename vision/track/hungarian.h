@@ -1,5 +1,5 @@
 /*
- * The best one-to-one matching between two sets of points.
+ * The best one-to-one matching between two sets of points: the linear assignment problem.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,9 +7,7 @@
 #ifndef LFV_VISION_TRACK_HUNGARIAN_H
 #define LFV_VISION_TRACK_HUNGARIAN_H
 
-typedef struct LFVPoint {
-    double x, y;
-} LFVPoint;
+#include "vision/base/result.h"
 
 /**
  * Among pairs no further apart than reach, makes the most matches, and of all such matchings the
