@@ -1,5 +1,5 @@
 /*
- * The difference from a running estimate of the background.
+ * Background subtraction with an exponential moving average: a pointwise kernel.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -18,12 +18,13 @@ struct Difference {
 
     METHOD void operator()(Words<4> &chunk, int x, int y) const
     {
-        const u64 at = table + 4 * ((u64)y * pitch + (x & -LFV_POINT_W) / PIXEL) + x % LFV_POINT_W;
+        const u64 at =
+            table + 4 * ((u64)y * pitch + (x & -LFV_POINTWISE_W) / PIXEL) + x % LFV_POINTWISE_W;
         Words<4> estimate[4 / PIXEL], out = {};
 
         UNROLL
         for (int k = 0; k < 4 / PIXEL; k++)
-            estimate[k] = load_words<4>(at + k * LFV_POINT_W);
+            estimate[k] = load_words<4>(at + k * LFV_POINTWISE_W);
         UNROLL
         for (int i = 0; i < 16 / PIXEL; i++) {
             const u32 distance =
@@ -34,7 +35,7 @@ struct Difference {
         }
         UNROLL
         for (int k = 0; k < 4 / PIXEL; k++)
-            store_words(at + k * LFV_POINT_W, estimate[k]);
+            store_words(at + k * LFV_POINTWISE_W, estimate[k]);
         chunk = out;
     }
 };
@@ -42,7 +43,7 @@ struct Difference {
 template <int PIXEL>
 DEV void background(const LFVBackgroundArgs &a)
 {
-    const Place at(a.frame);
+    const PointwiseThread at(a.frame);
     const LFVKernelGray g = a.gray;
 
     pdl_wait();
@@ -50,4 +51,4 @@ DEV void background(const LFVBackgroundArgs &a)
              Difference<PIXEL>{ g, a.estimate, a.estimate_pitch, a.frame.depth, a.rate, a.first });
 }
 
-GRAY_KERNELS(background, LFV_POINT_THREADS, LFVBackgroundArgs)
+GRAY_KERNELS(background, LFV_POINTWISE_THREADS, LFVBackgroundArgs)

@@ -19,7 +19,7 @@ static void prepare(LFVTask *task, void *state)
     State *s = state;
 
     s->kernel = lfv_cuda_kernel(task, lfv_module_background, "background_%d", lfv_gray_pixel(task));
-    s->estimate_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINT_W);
+    s->estimate_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINTWISE_W);
     s->estimate = lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->h);
 }
 
@@ -32,7 +32,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
                                .estimate_pitch = s->estimate_pitch,
                                .rate = plan->rate,
                                .first = !plan->started };
-    LFVStack stack = lfv_stack_begin(task, &args.frame, 0, LFV_POINT_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
 
     for (int p = 0; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], &job->src, LFV_COLOR_PLANES);
@@ -40,9 +40,9 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         /* The estimate goes by the place in the picture, which a crop may shift in its chunk. */
         if (!p)
             lfv_cuda_unalign(&plane);
-        lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
-    lfv_cuda_launch(task, s->kernel, stack.grid, &args);
+    lfv_cuda_launch(task, s->kernel, layers.grid, &args);
     plan->started = 1;
 }
 

@@ -19,7 +19,7 @@ typedef struct LFVBinarizeArgs {
     int64_t margin;
 } LFVBinarizeArgs;
 
-#define LFV_WINDOW_THREADS 256
-#define LFV_WINDOW_SPAN    9 /* pixels a thread; odd, to spread over the banks */
+#define LFV_BOX_THREADS 256
+#define LFV_BOX_ITEMS   9 /* pixels a thread; odd, to spread over the banks */
 
 #endif /* LFV_CUDA_BINARIZE_ARGS_H */

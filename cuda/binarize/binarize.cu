@@ -1,5 +1,5 @@
 /*
- * Thresholding at one level for the whole picture.
+ * Global thresholding: a pointwise kernel. Bytes are compared four at a time, within a register.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -44,7 +44,7 @@ struct Binarize {
 template <int PIXEL>
 DEV void binarize(const LFVBinarizeArgs &a)
 {
-    const Place at(a.frame);
+    const PointwiseThread at(a.frame);
     const LFVKernelGray g = a.gray;
 
     pdl_wait();
@@ -54,4 +54,4 @@ DEV void binarize(const LFVBinarizeArgs &a)
                                   g.invert ? LFV_MIN(g.max_value - lowest, a.upper) : a.upper });
 }
 
-GRAY_KERNELS(binarize, LFV_POINT_THREADS, LFVBinarizeArgs)
+GRAY_KERNELS(binarize, LFV_POINTWISE_THREADS, LFVBinarizeArgs)

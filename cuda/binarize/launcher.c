@@ -25,17 +25,19 @@ static void prepare(LFVTask *task, void *state)
                                lfv_cuda_alloc(task, sizeof(uint32_t)));
     s->binarize = lfv_cuda_kernel(task, lfv_module_binarize, "binarize_%d", pixel);
     if (plan->window) {
-        s->columns = lfv_cuda_kernel(task, lfv_module_local_mean, "window_columns_%d", pixel);
-        s->rows = lfv_cuda_kernel(task, lfv_module_local_mean, "window_rows_%d", pixel);
-        s->table_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINT_W);
+        s->columns = lfv_cuda_kernel(task, lfv_module_local_mean, "box_columns_%d", pixel);
+        s->rows = lfv_cuda_kernel(task, lfv_module_local_mean, "box_rows_%d", pixel);
+        s->table_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINTWISE_W);
         s->table = lfv_cuda_alloc(task, sizeof(uint32_t) * s->table_pitch * task->h);
     }
 }
 
+_Static_assert(2 * LFV_MAX_WINDOW < LFV_BOX_THREADS * LFV_BOX_ITEMS, "most of a piece is output");
+
 /* Writes the first plane. */
 static void queue_local_mean(LFVTask *task, const State *s, LFVBinarizeArgs *args)
 {
-    const int threads = LFV_WINDOW_THREADS, covered = threads * LFV_WINDOW_SPAN;
+    const int threads = LFV_BOX_THREADS, covered = threads * LFV_BOX_ITEMS;
     const LFVBinarizePlan *plan = task->plan;
     /* Each strip starts its sums afresh, so it is long beside the window. */
     const int strip = LFV_MAX(32, plan->window / 4);
@@ -58,19 +60,19 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     const LFVBinarizePlan *plan = task->plan;
     const State *s = state;
     LFVBinarizeArgs args = { .upper = plan->upper };
-    LFVStack stack;
+    LFVPlaneGrid layers;
 
     args.frame.plane[0] = lfv_cuda_plane(task, 0, &job->dst[0], &job->src, LFV_COLOR_PLANES);
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.frame.plane[0]);
     if (plan->window)
         queue_local_mean(task, s, &args);
-    stack = lfv_stack_begin(task, &args.frame, 0, LFV_POINT_THREADS);
+    layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
     for (int p = !!plan->window; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], &job->src, LFV_COLOR_PLANES);
 
-        lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
-    lfv_cuda_launch(task, s->binarize, stack.grid, &args);
+    lfv_cuda_launch(task, s->binarize, layers.grid, &args);
 }
 
 const LFVLauncher lfv_launcher_binarize = { sizeof(State), prepare, queue, NULL };

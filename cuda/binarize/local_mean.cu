@@ -1,5 +1,14 @@
 /*
- * Thresholding against a local mean: running sums down columns, then prefix sums along rows.
+ * Adaptive thresholding against the mean of a window. The mean is a separable box filter, whose
+ * cost does not follow the window: running sums down the columns, then prefix sums along the rows.
+ *
+ *     box_columns   | t0 | t1 | t2 | ...     A thread walks down one column of a strip. It adds the
+ *                   | |  | |  | |  |         row that enters the window, stores the sum in a table,
+ *                   | v  | v  | v  |         and subtracts the row that leaves.
+ *
+ *     box_rows      | t0: 9 sums | t1: 9 sums | ... | t255 |    A block scans a piece of one row of
+ *                        ^------ window ------^                 the table. A window's sum is the
+ *                                                               difference of two prefix sums.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,6 +17,8 @@
 #include "cuda/device/gray.cuh"
 #include "cuda/device/reduce.cuh"
 
+static_assert(LFV_BOX_ITEMS % 2, "threads must meet different banks");
+
 DEV int mirrored(int i, int n)
 {
     return (u32)i < (u32)n ? i : index_outside(i, n, LFV_BORDER_MIRROR);
@@ -15,11 +26,11 @@ DEV int mirrored(int i, int n)
 
 /* A thread takes one column of a strip, with eight rows in flight. */
 template <int PIXEL>
-DEV void window_columns(const LFVBinarizeArgs &a)
+DEV void box_columns(const LFVBinarizeArgs &a)
 {
     const Plane p = a.frame.plane[0];
     const LFVKernelGray g = a.gray;
-    const int x = block_x() * LFV_WINDOW_THREADS + thread_index(), radius = a.window / 2;
+    const int x = block_x() * LFV_BOX_THREADS + thread_index(), radius = a.window / 2;
     const int first = block_y() * a.strip, end = LFV_MIN(first + a.strip, p.h);
     u32 sum = 0;
 
@@ -50,43 +61,43 @@ DEV void window_columns(const LFVBinarizeArgs &a)
     }
 }
 
-/* A block takes a piece of one row: as many pixels as its prefix sums cover, less the window. */
+/* A block takes a piece of one row: as many pixels as its prefix sums cover, minus the window. */
 template <int PIXEL>
-DEV void window_rows(const LFVBinarizeArgs &a)
+DEV void box_rows(const LFVBinarizeArgs &a)
 {
-    const int COVERED = LFV_WINDOW_THREADS * LFV_WINDOW_SPAN, piece = COVERED - a.window;
+    const int COVERED = LFV_BOX_THREADS * LFV_BOX_ITEMS, piece = COVERED - a.window;
     const Plane p = a.frame.plane[0];
     const LFVKernelGray g = a.gray;
     const int w = (p.x1 - p.x0) / PIXEL, first = block_x() * piece, y = block_y();
-    const int count = LFV_MIN(piece, w - first), own = LFV_WINDOW_SPAN * thread_index();
-    u32 column[LFV_WINDOW_SPAN], gray[LFV_WINDOW_SPAN];
-    int from[LFV_WINDOW_SPAN];
+    const int count = LFV_MIN(piece, w - first), own = LFV_BOX_ITEMS * thread_index();
+    u32 column[LFV_BOX_ITEMS], gray[LFV_BOX_ITEMS];
+    int from[LFV_BOX_ITEMS];
     u64 sum = 0, total;
 
     pdl_wait();
     UNROLL
-    for (int i = 0; i < LFV_WINDOW_SPAN; i++)
+    for (int i = 0; i < LFV_BOX_ITEMS; i++)
         from[i] = own + i < count + a.window ? mirrored(first + own + i - a.window / 2, w) : 0;
     UNROLL
-    for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
-        const int k = i * LFV_WINDOW_THREADS + thread_index();
+    for (int i = 0; i < LFV_BOX_ITEMS; i++) {
+        const int k = i * LFV_BOX_THREADS + thread_index();
 
         column[i] = load_32(a.table + 4 * ((u64)y * a.table_pitch + from[i]));
         gray[i] = k < count ? gray_at<PIXEL>(p, g, first + k, y) : 0;
     }
     UNROLL
-    for (int i = 0; i < LFV_WINDOW_SPAN; i++)
+    for (int i = 0; i < LFV_BOX_ITEMS; i++)
         sum += column[i];
     sum = block_exclusive_sum(sum, total, 8 * COVERED);
     UNROLL
-    for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
+    for (int i = 0; i < LFV_BOX_ITEMS; i++) {
         shared<u64>(8 * (own + i)) = sum;
         sum += column[i];
     }
     syncthreads();
     UNROLL
-    for (int i = 0; i < LFV_WINDOW_SPAN; i++) {
-        const int k = i * LFV_WINDOW_THREADS + thread_index(), x = p.x0 + (first + k) * PIXEL;
+    for (int i = 0; i < LFV_BOX_ITEMS; i++) {
+        const int k = i * LFV_BOX_THREADS + thread_index(), x = p.x0 + (first + k) * PIXEL;
 
         if (k >= count)
             break;
@@ -103,5 +114,5 @@ DEV void window_rows(const LFVBinarizeArgs &a)
     }
 }
 
-GRAY_KERNELS(window_columns, LFV_WINDOW_THREADS, LFVBinarizeArgs)
-GRAY_KERNELS(window_rows, LFV_WINDOW_THREADS, LFVBinarizeArgs)
+GRAY_KERNELS(box_columns, LFV_BOX_THREADS, LFVBinarizeArgs)
+GRAY_KERNELS(box_rows, LFV_BOX_THREADS, LFVBinarizeArgs)

@@ -14,7 +14,7 @@
 
 typedef struct State {
     LFVCudaSelection selection;
-    LFVMailbox box;
+    LFVReadback readback;
     LFVBlobsArgs args;
     CUfunction tiles, seams, count, gather, rank, keep, moments;
     uint64_t *order; ///< each blob's first node, above its place in the list
@@ -34,9 +34,10 @@ static void prepare(LFVTask *task, void *state)
     State *s = state;
     LFVBlobsArgs *a = &s->args;
 
-    lfv_mailbox_prepare(task, &s->box, sizeof(LFVBlobList) + plan->max_blobs * sizeof(LFVBlobSums));
+    lfv_readback_prepare(task, &s->readback,
+                         sizeof(LFVBlobList) + plan->max_blobs * sizeof(LFVBlobSums));
     lfv_cuda_selection_prepare(task, &s->selection, sel,
-                               s->box.device + offsetof(LFVBlobList, level));
+                               s->readback.device + offsetof(LFVBlobList, level));
     s->order = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->order));
     a->bits = lfv_cuda_alloc(task, words * sizeof(uint32_t));
     a->roots = lfv_cuda_alloc(task, words * sizeof(uint32_t));
@@ -44,7 +45,7 @@ static void prepare(LFVTask *task, void *state)
     a->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->ranking = lfv_cuda_alloc(task, sizeof(LFVRanking));
-    a->list = s->box.device;
+    a->list = s->readback.device;
     a->rows = sel->h;
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
@@ -88,11 +89,11 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         lfv_cuda_launch(task, s->rank, ranks, &a);
     lfv_cuda_launch(task, s->keep, ranks, &a);
     lfv_cuda_launch(task, s->moments, tiles, &a);
-    lfv_mailbox_send(task, &s->box,
-                     (LFVPublishArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
-                                       .words = head,
-                                       .each = each },
-                     head + each * (int)a.max_blobs);
+    lfv_readback_queue(task, &s->readback,
+                       (LFVReadbackArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
+                                          .words = head,
+                                          .each = each },
+                       head + each * (int)a.max_blobs);
 }
 
 static int ascending(const void *a, const void *b)
@@ -105,7 +106,7 @@ static void collect(LFVTask *task, void *state)
 {
     LFVBlobsPlan *plan = task->plan;
     const State *s = state;
-    const LFVBlobList *list = s->box.host;
+    const LFVBlobList *list = s->readback.host;
     const LFVBlobSums *sums = (const LFVBlobSums *)(list + 1);
 
     for (uint32_t i = 0; i < list->kept; i++)

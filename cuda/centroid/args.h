@@ -9,7 +9,7 @@
 
 #include "cuda/runtime/args.h"
 
-#define LFV_CENTROID_SHARED (LFV_SCAN_THREADS * 32 + 512)
+#define LFV_CENTROID_SHARED (LFV_REDUCE_THREADS * 32 + 512)
 
 typedef struct LFVCentroidSums {
     uint64_t area;

@@ -1,23 +1,36 @@
 /*
- * The sums of a centroid in one pass over the picture: its two projections, its area and box,
- * and the one moment that the projections do not give.
+ * Image moments by projections, as a reduction in one pass. The sums of each row and each column
+ * give every moment up to the second order but m11, which is summed beside them, with the area and
+ * the bounding box.
+ *
+ * Threads lie as in thread_tile.cuh, and each sum goes the shortest way to global atomics:
+ *
+ *                lane 0   lane 1  ...  lane 31
+ *     warp 0   | 16 x 8 | 16 x 8 | ... | 16 x 8 | -> row sums, by warp reduction
+ *     warp 1   | 16 x 8 | 16 x 8 | ... | 16 x 8 | ->
+ *                  |        |              |
+ *                  v        v              v
+ *              column sums, in registers and then through shared memory
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "args.h"
 #include "cuda/device/reduce.cuh"
-#include "cuda/device/patch.cuh"
+#include "cuda/device/thread_tile.cuh"
 
-#define WARPS (LFV_SCAN_THREADS / 32)
+#define WARPS (LFV_REDUCE_THREADS / 32)
 
 /* Shared memory holds each thread's column sums, and then each warp's totals. */
-#define TOTALS (LFV_SCAN_THREADS * 32)
+#define TOTALS (LFV_REDUCE_THREADS * 32)
 
 struct Totals {
     u64 m11_low, m11_high;
     u32 area, box[4];
 };
+
+static_assert(TOTALS + WARPS * sizeof(Totals) <= LFV_CENTROID_SHARED, "shared memory");
+static_assert(LFV_REDUCE_H * 256 <= 0xFFFF, "a block's column of bytes adds up within 16 bits");
 
 /* Adds up the warps' column sums. Two columns go out in one atomic, and neither can carry. */
 template <class G>
@@ -71,19 +84,19 @@ DEV void centroid(const LFVCentroidArgs &a)
     const LFVKernelGray g = a.gray;
 
     pdl_wait();
-    const Patch<PIXEL> patch(p, g, block_x(), block_y());
+    const ThreadTile<PIXEL> own(p, g, block_x(), block_y());
     const LFVThreshold threshold = frame_threshold(g);
     /* ramp adds up column row by row, which weighs row r by ROWS - r. */
     u32 column[G::REGS] = {}, ramp[G::REGS] = {}, seen[G::REGS] = {};
     u32 area = 0, rows = 0, row_sum = 0;
 
     UNROLL
-    for (int r = 0; r < patch.ROWS; r++) {
-        G row(g, threshold, patch.chunk[r]);
+    for (int r = 0; r < own.ROWS; r++) {
+        G row(g, threshold, own.chunk[r]);
         u32 count = 0, mass = 0;
 
-        if (!patch.all_inside(r)) {
-            const u32 inside = inside_bits(patch.span[r], patch.x, G::PIXELS);
+        if (!own.all_inside(r)) {
+            const u32 inside = inside_bits(own.span[r], own.x, G::PIXELS);
 
             UNROLL
             for (int i = 0; i < G::REGS; i++)
@@ -107,31 +120,31 @@ DEV void centroid(const LFVCentroidArgs &a)
         row_sum = lane_index() == r ? mass : row_sum;
     }
     if (row_sum)
-        atomic_add(a.rows + 4 * (patch.y + lane_index()), row_sum);
+        atomic_add(a.rows + 4 * (own.y + lane_index()), row_sum);
 
     u32 mass = 0, by_x = 0, by_y = 0, by_xy = 0;
 
     UNROLL
     for (int i = 0; i < G::PIXELS; i++) {
         const u32 sum = G::lane(column[i / G::LANES], i);
-        const u32 down = G::lane(patch.ROWS * column[i / G::LANES] - ramp[i / G::LANES], i);
+        const u32 down = G::lane(own.ROWS * column[i / G::LANES] - ramp[i / G::LANES], i);
 
         mass += sum;
         by_x += i * sum;
         by_y += down;
         by_xy += i * down;
     }
-    const u64 m11 = patch.x * ((int64_t)patch.y * mass + by_y) + (int64_t)patch.y * by_x + by_xy;
+    const u64 m11 = own.x * ((int64_t)own.y * mass + by_y) + (int64_t)own.y * by_x + by_xy;
     /* m11 is below 2^50, so that the high parts of a warp add up within 31 bits. */
     const u32 columns = G::to_bits(seen);
     const Totals totals = {
         warp_sum((u32)m11 & 0xFFFFFF),
         warp_sum((u32)(m11 >> 24)),
         warp_sum(G::total(area)),
-        { warp_max(rows ? LFV_MAX_SIDE - patch.x - ctz(columns) : 0),
-          warp_max(rows ? LFV_MAX_SIDE - patch.y - ctz(rows) : 0),
-          warp_max(rows ? patch.x + 32 - clz(columns) : 0),
-          warp_max(rows ? patch.y + 32 - clz(rows) : 0) },
+        { warp_max(rows ? LFV_MAX_SIDE - own.x - ctz(columns) : 0),
+          warp_max(rows ? LFV_MAX_SIDE - own.y - ctz(rows) : 0),
+          warp_max(rows ? own.x + 32 - clz(columns) : 0),
+          warp_max(rows ? own.y + 32 - clz(rows) : 0) },
     };
 
     UNROLL
@@ -141,7 +154,7 @@ DEV void centroid(const LFVCentroidArgs &a)
     if (!lane_index())
         shared<Totals>(TOTALS + sizeof(Totals) * warp_index()) = totals;
     syncthreads();
-    add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_SCAN_W) / PIXEL));
+    add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
     if (warp_index() == WARPS - 1)
         add_totals(a.sums);
 }
@@ -158,5 +171,5 @@ DEV void centroid_weighted(const LFVCentroidArgs &a)
     centroid<PIXEL, true>(a);
 }
 
-GRAY_KERNELS(centroid_binary, LFV_SCAN_THREADS, LFVCentroidArgs)
-GRAY_KERNELS(centroid_weighted, LFV_SCAN_THREADS, LFVCentroidArgs)
+GRAY_KERNELS(centroid_binary, LFV_REDUCE_THREADS, LFVCentroidArgs)
+GRAY_KERNELS(centroid_weighted, LFV_REDUCE_THREADS, LFVCentroidArgs)

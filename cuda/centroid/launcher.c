@@ -10,7 +10,7 @@
 
 typedef struct State {
     LFVCudaSelection selection;
-    LFVMailbox box; ///< LFVCentroidSums, the column sums, the row sums
+    LFVReadback readback; ///< LFVCentroidSums, the column sums, the row sums
     size_t rows_at, size;
     CUfunction kernel;
     int skipped; ///< columns before the picture, in the frame that was queued
@@ -23,9 +23,9 @@ static void prepare(LFVTask *task, void *state)
 
     s->rows_at = sizeof(LFVCentroidSums) + sizeof(uint32_t) * LFV_ALIGN(task->w + LFV_SLACK, 2);
     s->size = s->rows_at + sizeof(uint32_t) * LFV_ALIGN(task->h, 2);
-    lfv_mailbox_prepare(task, &s->box, s->size);
+    lfv_readback_prepare(task, &s->readback, s->size);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
-                               s->box.device + offsetof(LFVCentroidSums, level));
+                               s->readback.device + offsetof(LFVCentroidSums, level));
     s->kernel = lfv_cuda_kernel(task, lfv_module_centroid, "centroid_%s_%d",
                                 plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted",
                                 lfv_gray_pixel(task));
@@ -35,26 +35,26 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     State *s = state;
     LFVCentroidArgs args = { .plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0),
-                             .sums = s->box.device,
-                             .columns = s->box.device + sizeof(LFVCentroidSums),
-                             .rows = s->box.device + s->rows_at };
+                             .sums = s->readback.device,
+                             .columns = s->readback.device + sizeof(LFVCentroidSums),
+                             .rows = s->readback.device + s->rows_at };
     int words = (int)(s->size / 8);
     LFVGrid grid;
 
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
     s->skipped = args.plane.x0 >> args.plane.log2_pixel;
-    grid = lfv_cuda_scan_grid(&args.gray);
+    grid = lfv_cuda_reduce_grid(&args.gray);
     grid.shared = LFV_CENTROID_SHARED;
     lfv_cuda_launch(task, s->kernel, grid, &args);
-    lfv_mailbox_send(task, &s->box, (LFVPublishArgs){ .words = words, .clear = 1 }, words);
+    lfv_readback_queue(task, &s->readback, (LFVReadbackArgs){ .words = words, .clear = 1 }, words);
 }
 
 static void collect(LFVTask *task, void *state)
 {
     LFVCentroidPlan *plan = task->plan;
     const State *s = state;
-    const LFVCentroidSums *sums = s->box.host;
-    const uint32_t *words = s->box.host;
+    const LFVCentroidSums *sums = s->readback.host;
+    const uint32_t *words = s->readback.host;
 
     plan->object = lfv_object_in_box(sums->box);
     plan->object.area = sums->area;

@@ -64,9 +64,9 @@ struct RealSum {
 template <class Sample, class Sum>
 DEV void filter_rows(const LFVPassArgs &a)
 {
-    const int slot = plane_slot(a.frame), BYTES = sizeof(Sample);
-    const Plane p = a.frame.plane[slot];
-    const LFVPassPlane pass = a.pass[slot];
+    const int layer = plane_layer(a.frame), BYTES = sizeof(Sample);
+    const Plane p = a.frame.plane[layer];
+    const LFVPassPlane pass = a.pass[layer];
     const int x = (a.strip + block_x() * LFV_DIRECT_W) * BYTES,
               y = (block_y() - p.first_row) * pass.tile_rows;
     const int column = block_x() * LFV_DIRECT_W + thread_index();
@@ -109,9 +109,9 @@ DEV void filter_rows(const LFVPassArgs &a)
 template <int BYTES, class Sum>
 DEV void filter_columns(const LFVPassArgs &a)
 {
-    const int slot = plane_slot(a.frame), max_value = (1u << (a.frame.depth & 31)) - 1;
-    const Plane p = a.frame.plane[slot];
-    const LFVPassPlane pass = a.pass[slot];
+    const int layer = plane_layer(a.frame), max_value = (1u << (a.frame.depth & 31)) - 1;
+    const Plane p = a.frame.plane[layer];
+    const LFVPassPlane pass = a.pass[layer];
     const int column = block_x() * LFV_DIRECT_COLUMNS_W + 4 * lane_index();
     const int x = (a.strip + column) * BYTES;
     const int y = (block_y() - p.first_row) * LFV_DIRECT_COLUMNS_H + 4 * warp_index();

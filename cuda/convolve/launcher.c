@@ -263,25 +263,25 @@ static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, co
 {
     const LFVConvolvePlan *plan = task->plan;
     LFVBlurArgs args = { .nb_outputs = 1 };
-    LFVStack stack = lfv_stack_begin(task, &args.frame, plan->border, LFV_BLUR_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_BLUR_THREADS);
 
     while (args.nb_outputs < left && can_share_launch(task, scale, dst, args.nb_outputs))
         args.nb_outputs++;
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
-        int slot = lfv_stack_add(&stack, &plane, LFV_BLUR_W * task->fmt.bytes,
+        int layer = lfv_grid_add(&layers, &plane, LFV_BLUR_W * task->fmt.bytes,
                                  LFV_BLUR_H(task->fmt.bytes, scale->span));
 
         for (int i = 0; i < args.nb_outputs; i++) {
-            args.reach[slot] = LFV_MAX(args.reach[slot], scale[i].reach[p]);
-            args.output[i][slot].dst = (uintptr_t)dst[i].data[p] - plane.x0;
-            args.output[i][slot].taps = scale[i].taps[p];
+            args.reach[layer] = LFV_MAX(args.reach[layer], scale[i].reach[p]);
+            args.output[i][layer].dst = (uintptr_t)dst[i].data[p] - plane.x0;
+            args.output[i][layer].taps = scale[i].taps[p];
         }
     }
-    stack.grid.shared = LFV_BLUR_TILE(task->fmt.bytes, scale->span);
+    layers.grid.shared = LFV_BLUR_TILE(task->fmt.bytes, scale->span);
     if (LFV_BLUR_STAGED(task->fmt.bytes, scale->span))
-        stack.grid.shared += LFV_BLUR_STAGE_PITCH * LFV_BLUR_H(1, 1);
-    lfv_cuda_launch(task, scale->kernel, stack.grid, &args);
+        layers.grid.shared += LFV_BLUR_STAGE_PITCH * LFV_BLUR_H(1, 1);
+    lfv_cuda_launch(task, scale->kernel, layers.grid, &args);
     return args.nb_outputs;
 }
 
@@ -292,20 +292,20 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
     const Geometry *g = &scale->geometry;
     int bytes = task->fmt.bytes, widest = 0;
     LFVPassArgs first = { 0 }, second = { 0 };
-    LFVStack rows = lfv_stack_begin(task, &first.frame, plan->border, LFV_PASS_THREADS);
-    LFVStack columns = lfv_stack_begin(task, &second.frame, plan->border, LFV_PASS_THREADS);
+    LFVPlaneGrid rows = lfv_grid_begin(task, &first.frame, plan->border, LFV_PASS_THREADS);
+    LFVPlaneGrid columns = lfv_grid_begin(task, &second.frame, plan->border, LFV_PASS_THREADS);
 
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
         LFVPassPlane pass = scale->pass[p];
-        int slot =
-            lfv_stack_add_rows(&rows, &plane, bytes * g->rows_w, pass.tile_rows, pass.mid_rows);
+        int layer =
+            lfv_grid_add_rows(&rows, &plane, bytes * g->rows_w, pass.tile_rows, pass.mid_rows);
 
-        lfv_stack_add(&columns, &plane, bytes * g->columns_w, g->columns_h);
+        lfv_grid_add(&columns, &plane, bytes * g->columns_w, g->columns_h);
         rows.grid.shared = LFV_MAX(rows.grid.shared, pass.tile_pitch * pass.tile_rows);
         widest = LFV_MAX(widest, plane.x1 / bytes);
         pass.mid += s->mid;
-        first.pass[slot] = second.pass[slot] = pass;
+        first.pass[layer] = second.pass[layer] = pass;
     }
     rows.grid.w = LFV_MIN(rows.grid.w, scale->strip / g->rows_w);
     columns.grid.w = LFV_MIN(columns.grid.w, scale->strip / g->columns_w);

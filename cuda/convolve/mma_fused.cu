@@ -154,14 +154,14 @@ DEV void wait_and_load_inner_tile(const Plane &p, const Tile &t)
 template <int BYTES, int N>
 DEV void blur(const LFVBlurArgs &a)
 {
-    const int slot = plane_slot(a.frame), W = LFV_BLUR_W * BYTES;
-    Plane p = a.frame.plane[slot];
+    const int layer = plane_layer(a.frame), W = LFV_BLUR_W * BYTES;
+    Plane p = a.frame.plane[layer];
     const int x = block_x() * W, y = (block_y() - p.first_row) * LFV_BLUR_H(BYTES, N),
-              reach = a.reach[slot];
+              reach = a.reach[layer];
     Taps<N> taps;
 
     prefetch_pixels<LFV_BLUR_THREADS, W, LFV_BLUR_H(BYTES, N)>(p, x, y);
-    taps.load(a.output[0][slot].taps);
+    taps.load(a.output[0][layer].taps);
     const int ROWS = LFV_BLUR_ROWS(BYTES, N), SPAN = W + 32 * N * BYTES;
     const Tile tile = { x - 16 * N * BYTES,       y - LFV_BLUR_REACH(N),
                         LFV_BLUR_PITCH(BYTES, N), ROWS,
@@ -178,8 +178,8 @@ DEV void blur(const LFVBlurArgs &a)
     NO_UNROLL
     for (int i = 0; i < a.nb_outputs; i++) {
         if (i)
-            taps.load(a.output[i][slot].taps);
-        p.dst = a.output[i][slot].dst;
+            taps.load(a.output[i][layer].taps);
+        p.dst = a.output[i][layer].dst;
         if constexpr (LFV_BLUR_STAGED(BYTES, N)) {
             if (i)
                 syncthreads();

@@ -28,9 +28,9 @@ DEV u32 combine(const u32 (*sum)[4], int i, u64 round, int shift)
 template <int BYTES, int DIGITS>
 DEV void filter_rows(const LFVPassArgs &a)
 {
-    const int slot = plane_slot(a.frame), PITCH = LFV_BANDED_PITCH * BYTES;
-    const Plane p = a.frame.plane[slot];
-    const LFVPassPlane pass = a.pass[slot];
+    const int layer = plane_layer(a.frame), PITCH = LFV_BANDED_PITCH * BYTES;
+    const Plane p = a.frame.plane[layer];
+    const LFVPassPlane pass = a.pass[layer];
     const int x = (a.strip + block_x() * LFV_BANDED_W) * BYTES, band = block_y() - p.first_row;
     const int left = pass.row.anchor << p.log2_pixel, start = x - LFV_ALIGN(left, 16 * BYTES);
     const int end =
@@ -115,9 +115,9 @@ DEV void load_cells(const LFVPassPlane &pass, int first, int count)
 template <int BYTES, int DIGITS>
 DEV void filter_columns(const LFVPassArgs &a)
 {
-    const int slot = plane_slot(a.frame), CELL = DIGITS * LFV_BANDED_CELL;
-    const Plane p = a.frame.plane[slot];
-    const LFVPassPlane pass = a.pass[slot];
+    const int layer = plane_layer(a.frame), CELL = DIGITS * LFV_BANDED_CELL;
+    const Plane p = a.frame.plane[layer];
+    const LFVPassPlane pass = a.pass[layer];
     const int x = (a.strip + block_x() * LFV_BANDED_COLUMNS_W) * BYTES,
               y = (block_y() - p.first_row) * LFV_BANDED_COLUMNS_H;
     u32 sum[4][2 * DIGITS - 1][4] = {}, out[2][2][4];

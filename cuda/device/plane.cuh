@@ -24,7 +24,7 @@ DEV int warp_index()
 }
 
 /* Which of a launch's planes this block works on. */
-DEV int plane_slot(const LFVKernelFrame &f)
+DEV int plane_layer(const LFVKernelFrame &f)
 {
     return (block_y() >= f.plane[1].first_row) + (block_y() >= f.plane[2].first_row) +
            (block_y() >= f.plane[3].first_row);
@@ -157,7 +157,7 @@ DEV void prefetch_pixels(const Plane &p, int x, int y)
             prefetch_l2(src_at(p, x, y));
 }
 
-/* A rectangle of a plane, with its border, at the start of shared memory. */
+/* A rectangle of a plane, with its halo, at the start of shared memory. */
 struct Tile {
     int x, y; /* of its first byte; x is a multiple of 16 */
     int pitch, rows;

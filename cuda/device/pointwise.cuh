@@ -1,5 +1,11 @@
 /*
- * Operations on each pixel by itself.
+ * Pointwise kernels: each pixel by itself, in loads and stores of 16 bytes.
+ *
+ *     byte   0     16          240   256
+ *     row  0 | t0   | t1   | ... | t15  |     A block of 256 threads takes 256 bytes of 32 rows.
+ *          1 | t16  | t17  | ... | t31  |     A thread takes one chunk in each of two rows, and
+ *            :                          :     loads both before it uses either.
+ *         16 | t0   | t1   | ... | t15  |
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -9,15 +15,17 @@
 
 #include "plane.cuh"
 
-/* A thread's place: one chunk of LFV_POINT_ROWS rows, which lie STEP apart. */
-struct Place {
-    static const int STEP = LFV_POINT_THREADS / 16;
+static_assert(LFV_POINTWISE_W == 16 * 16, "16 threads across");
+
+/* A thread's share: one chunk of LFV_POINTWISE_ROWS rows, which lie STEP apart. */
+struct PointwiseThread {
+    static const int STEP = LFV_POINTWISE_THREADS / 16;
     const Plane p;
     const int x, y;
 
-    METHOD explicit Place(const LFVKernelFrame &f)
-        : p(f.plane[plane_slot(f)]), x(block_x() * LFV_POINT_W + 16 * (thread_index() & 15)),
-          y((block_y() - p.first_row) * LFV_POINT_H + (thread_index() >> 4))
+    METHOD explicit PointwiseThread(const LFVKernelFrame &f)
+        : p(f.plane[plane_layer(f)]), x(block_x() * LFV_POINTWISE_W + 16 * (thread_index() & 15)),
+          y((block_y() - p.first_row) * LFV_POINTWISE_H + (thread_index() >> 4))
     {
     }
 
@@ -32,17 +40,17 @@ struct Place {
 
 /* Runs map(chunk, x, y) over the first plane. The others are filled, or kept. */
 template <class Map>
-DEV void map_gray(const Place &at, Map map)
+DEV void map_gray(const PointwiseThread &at, Map map)
 {
     const u32 fill = at.p.fill;
-    Words<4> chunk[LFV_POINT_ROWS];
+    Words<4> chunk[LFV_POINTWISE_ROWS];
 
     UNROLL
-    for (int i = 0; i < LFV_POINT_ROWS; i++)
+    for (int i = 0; i < LFV_POINTWISE_ROWS; i++)
         chunk[i] = at.p.index ? Words<4>{ { fill, fill, fill, fill } } : at.load(i);
     UNROLL
-    for (int i = 0; i < LFV_POINT_ROWS; i++) {
-        const int y = at.y + i * Place::STEP;
+    for (int i = 0; i < LFV_POINTWISE_ROWS; i++) {
+        const int y = at.y + i * PointwiseThread::STEP;
 
         if (!at.p.index && at.x < at.p.x1 && y < at.p.h)
             map(chunk[i], at.x, y);

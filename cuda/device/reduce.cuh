@@ -1,5 +1,5 @@
 /*
- * Sums across a warp and a block.
+ * Reductions and prefix sums across a warp and a block.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -16,6 +16,7 @@ DEV u64 warp_sum_64(u64 v)
 }
 
 /*
+ * An exclusive scan, by shuffles within each warp.
  * Returns the sum of v over the threads before this one, and over all of them in total.
  * It uses LFV_SCAN_SCRATCH bytes of shared memory, and the whole block must call it.
  */

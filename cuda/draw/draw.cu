@@ -1,5 +1,7 @@
 /*
- * Paints strokes, a warp each. All have one colour, so their order cannot show.
+ * Line drawing with a square brush, by a digital differential analyser in integers.
+ * A warp takes one stroke, and its lanes take the steps in turn. All strokes have one colour, so
+ * their order cannot show.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

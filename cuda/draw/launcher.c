@@ -11,6 +11,8 @@
 #include "vision/draw/draw.h"
 #include "cuda/runtime/planes.h"
 
+_Static_assert(sizeof(LFVDrawArgs) <= 4096, "the limit of a launch's arguments");
+
 static void prepare(LFVTask *task, void *state)
 {
     *(CUfunction *)state = lfv_cuda_kernel(task, lfv_module_draw, "draw");

@@ -67,10 +67,10 @@ DEV void gather_group(E *best, Program &program, int table)
 template <int BYTES, class E>
 DEV void chords(const LFVChordArgs &a)
 {
-    const int slot = plane_slot(a.frame);
-    const Plane p = a.frame.plane[slot];
+    const int layer = plane_layer(a.frame);
+    const Plane p = a.frame.plane[layer];
     const int x = block_x() * LFV_CHORD_W, y = (block_y() - p.first_row) * LFV_CHORD_H;
-    Program program = { a.program[slot] };
+    Program program = { a.program[layer] };
     E best[ROWS];
 
     pdl_wait();

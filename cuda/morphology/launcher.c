@@ -104,17 +104,17 @@ static void queue_square(LFVTask *task, const LFVImage *dst, const LFVImage *src
 {
     const State *s = lfv_cuda(task)->state;
     LFVKernelFrame frame;
-    LFVStack stack = lfv_stack_begin(task, &frame, ((const LFVMorphPlan *)task->plan)->border,
-                                     LFV_SQUARE_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(task, &frame, ((const LFVMorphPlan *)task->plan)->border,
+                                         LFV_SQUARE_THREADS);
 
     for (int p = 0; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane;
 
         if (describe(&plane, task, p, dst, src, dilate))
-            lfv_stack_add(&stack, &plane, LFV_SQUARE_W, LFV_SQUARE_H);
+            lfv_grid_add(&layers, &plane, LFV_SQUARE_W, LFV_SQUARE_H);
     }
-    stack.grid.shared = LFV_SQUARE_PITCH * (LFV_SQUARE_H + 2);
-    lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &frame);
+    layers.grid.shared = LFV_SQUARE_PITCH * (LFV_SQUARE_H + 2);
+    lfv_cuda_launch(task, s->kernel[dilate], layers.grid, &frame);
 }
 
 static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate,
@@ -124,21 +124,21 @@ static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
     LFVRectArgs args = {
         .w = elem->w, .h = elem->h, .anchor_x = elem->anchor_x, .anchor_y = elem->anchor_y
     };
-    LFVStack stack = lfv_stack_begin(task, &args.frame, ((const LFVMorphPlan *)task->plan)->border,
-                                     LFV_RECT_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(
+        task, &args.frame, ((const LFVMorphPlan *)task->plan)->border, LFV_RECT_THREADS);
 
     for (int p = 0; p < task->fmt.nb_planes; p++) {
-        LFVRectTile *tile = &args.tile[stack.count];
+        LFVRectTile *tile = &args.tile[layers.count];
         LFVKernelPlane plane;
 
         if (!describe(&plane, task, p, dst, src, dilate))
             continue;
         choose_tile(tile, 1 << plane.log2_pixel, args.w, args.h);
-        lfv_stack_add(&stack, &plane, tile->w, tile->h);
-        stack.grid.shared =
-            LFV_MAX(stack.grid.shared, shared_size(tile, 1 << plane.log2_pixel, args.h));
+        lfv_grid_add(&layers, &plane, tile->w, tile->h);
+        layers.grid.shared =
+            LFV_MAX(layers.grid.shared, shared_size(tile, 1 << plane.log2_pixel, args.h));
     }
-    lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &args);
+    lfv_cuda_launch(task, s->kernel[dilate], layers.grid, &args);
 }
 
 static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
@@ -147,17 +147,17 @@ static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src
     const State *s = lfv_cuda(task)->state;
     int rows = LFV_CHORD_H + LFV_MIN(plan->elem[0].h, LFV_CHORD_CELL_H) - 1;
     LFVChordArgs args = { .table_size = rows * LFV_CHORD_PITCH };
-    LFVStack stack = lfv_stack_begin(task, &args.frame, plan->border, LFV_CHORD_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_CHORD_THREADS);
 
     for (int p = 0; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane;
 
         if (describe(&plane, task, p, dst, src, dilate))
-            args.program[lfv_stack_add(&stack, &plane, LFV_CHORD_W, LFV_CHORD_H)] =
+            args.program[lfv_grid_add(&layers, &plane, LFV_CHORD_W, LFV_CHORD_H)] =
                 s->program[dilate][p];
     }
-    stack.grid.shared = 2 * args.table_size;
-    lfv_cuda_launch(task, s->kernel[dilate], stack.grid, &args);
+    layers.grid.shared = 2 * args.table_size;
+    lfv_cuda_launch(task, s->kernel[dilate], layers.grid, &args);
 }
 
 static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)

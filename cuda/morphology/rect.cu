@@ -132,9 +132,9 @@ DEV void put_rows(const Plane &p, u32 *w, int x, int y)
 template <int BYTES, class E>
 DEV void rect(const LFVRectArgs &a)
 {
-    const int slot = plane_slot(a.frame);
-    const Plane p = a.frame.plane[slot];
-    const LFVRectTile t = a.tile[slot];
+    const int layer = plane_layer(a.frame);
+    const Plane p = a.frame.plane[layer];
+    const LFVRectTile t = a.tile[layer];
     const int log2 = BYTES == 4 ? 2 : p.log2_pixel;
     const int x = block_x() * t.w, y = (block_y() - p.first_row) * t.h;
     const int first = x - (a.anchor_x << log2),

@@ -10,7 +10,7 @@
 template <int BYTES, class E>
 DEV void square(const LFVKernelFrame &f)
 {
-    const Plane p = f.plane[plane_slot(f)];
+    const Plane p = f.plane[plane_layer(f)];
     const int x = block_x() * LFV_SQUARE_W, y = (block_y() - p.first_row) * LFV_SQUARE_H;
     const int pixel = 1 << p.log2_pixel, column = 16 * (thread_index() & 15);
     const int row = LFV_SQUARE_ROWS * (thread_index() >> 4);

@@ -36,10 +36,10 @@ typedef struct LFVKernelFrame {
 } LFVKernelFrame;
 
 /* Kernels in which each thread has its own chunks. */
-#define LFV_POINT_THREADS 256
-#define LFV_POINT_W       256
-#define LFV_POINT_ROWS    2 /* for each thread */
-#define LFV_POINT_H       (LFV_POINT_THREADS / 16 * LFV_POINT_ROWS)
+#define LFV_POINTWISE_THREADS 256
+#define LFV_POINTWISE_W       256
+#define LFV_POINTWISE_ROWS    2 /* for each thread */
+#define LFV_POINTWISE_H       (LFV_POINTWISE_THREADS / 16 * LFV_POINTWISE_ROWS)
 
 /** How to get gray values from the first plane, and which of them count. */
 typedef struct LFVKernelGray {
@@ -53,10 +53,10 @@ typedef struct LFVKernelGray {
 } LFVKernelGray;
 
 /* Measurements read the first plane in tiles, each warp 8 rows of 32 chunks. */
-#define LFV_SCAN_THREADS 256
-#define LFV_SCAN_W       512
-#define LFV_SCAN_H       64
-#define LFV_SCAN_SCRATCH 256 /* bytes of shared memory for a block's prefix sum */
+#define LFV_REDUCE_THREADS 256
+#define LFV_REDUCE_W       512
+#define LFV_REDUCE_H       64
+#define LFV_SCAN_SCRATCH   256 /* bytes of shared memory for a block's prefix sum */
 
 /** Each side of a box as a number that grows with it, so that 0 is an empty box. */
 typedef struct LFVKernelBox {
@@ -65,12 +65,12 @@ typedef struct LFVKernelBox {
 } LFVKernelBox;
 
 /** Copies words, and count_at times as many each, to host memory. Sizes are in 8-byte words. */
-typedef struct LFVPublishArgs {
+typedef struct LFVReadbackArgs {
     uint64_t src, dst, count_at;
     int32_t words, each;
     int32_t clear; ///< zero the source for the next frame
-} LFVPublishArgs;
+} LFVReadbackArgs;
 
-#define LFV_PUBLISH_THREADS 256
+#define LFV_READBACK_THREADS 256
 
 #endif /* LFV_CUDA_RUNTIME_ARGS_H */

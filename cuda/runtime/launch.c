@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -41,6 +42,7 @@ void lfv_cuda_launch(LFVTask *task, CUfunction kernel, LFVGrid grid, const void 
 
     if (!grid.w || !grid.h || c->status < 0)
         return;
+    assert(grid.threads % 32 == 0 && grid.shared <= LFV_MAX_SHARED);
     /* Programmatic dependent launch: kernels of this generation call pdl_wait(). */
     if (dev->arch >= 90 && dev->driver.cuLaunchKernelEx) {
         LFVLaunchAttribute pdl = { PROGRAMMATIC_STREAM_SERIALIZATION, { 1 } };

@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
+
 #include "planes.h"
 #include "vision/base/gray.h"
 
@@ -58,7 +60,7 @@ void lfv_cuda_unalign(LFVKernelPlane *plane)
     plane->x0 = plane->whole0 = plane->whole1 = 0;
 }
 
-LFVStack lfv_stack_begin(const LFVTask *task, LFVKernelFrame *frame, int border, int threads)
+LFVPlaneGrid lfv_grid_begin(const LFVTask *task, LFVKernelFrame *frame, int border, int threads)
 {
     const LFVFormat *fmt = &task->fmt;
 
@@ -66,21 +68,22 @@ LFVStack lfv_stack_begin(const LFVTask *task, LFVKernelFrame *frame, int border,
     frame->valid = fmt->bytes == 2 ? (lfv_max_value(fmt) << fmt->shift) * 0x10001u : UINT32_MAX;
     for (int i = 0; i < LFV_MAX_PLANES; i++)
         frame->plane[i].first_row = INT32_MAX;
-    return (LFVStack){ .frame = frame, .grid.threads = threads };
+    return (LFVPlaneGrid){ .frame = frame, .grid.threads = threads };
 }
 
-int lfv_stack_add_rows(LFVStack *stack, const LFVKernelPlane *plane, int w, int h, int rows)
+int lfv_grid_add_rows(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h, int rows)
 {
-    stack->frame->plane[stack->count] = *plane;
-    stack->frame->plane[stack->count].first_row = stack->grid.h;
-    stack->grid.w = LFV_MAX(stack->grid.w, LFV_DIV_UP(plane->x1, w));
-    stack->grid.h += LFV_DIV_UP(rows, h);
-    return stack->count++;
+    assert(layers->count < LFV_MAX_PLANES);
+    layers->frame->plane[layers->count] = *plane;
+    layers->frame->plane[layers->count].first_row = layers->grid.h;
+    layers->grid.w = LFV_MAX(layers->grid.w, LFV_DIV_UP(plane->x1, w));
+    layers->grid.h += LFV_DIV_UP(rows, h);
+    return layers->count++;
 }
 
-int lfv_stack_add(LFVStack *stack, const LFVKernelPlane *plane, int w, int h)
+int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h)
 {
-    return lfv_stack_add_rows(stack, plane, w, h, plane->h);
+    return lfv_grid_add_rows(layers, plane, w, h, plane->h);
 }
 
 void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image)
@@ -105,7 +108,7 @@ LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVIma
 void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *src, int planes)
 {
     LFVKernelFrame frame;
-    LFVStack stack = lfv_stack_begin(task, &frame, 0, LFV_POINT_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(task, &frame, 0, LFV_POINTWISE_THREADS);
 
     for (int p = 0; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane;
@@ -115,7 +118,7 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
         plane = lfv_cuda_plane(task, p, dst, src, 0);
         plane.keep = 0;
         if (plane.whole1) {
-            lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+            lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
         } else {
             /* The driver is better at shifting bytes, as a moving crop needs. */
             CUDA_MEMCPY2D copy = {
@@ -132,7 +135,7 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
             LFV_TASK_CU(task, cuMemcpy2DAsync, &copy, lfv_cuda(task)->device->stream);
         }
     }
-    lfv_cuda_launch(task, lfv_cuda(task)->copy, stack.grid, &frame);
+    lfv_cuda_launch(task, lfv_cuda(task)->copy, layers.grid, &frame);
 }
 
 LFVKernelGray lfv_cuda_gray(const LFVTask *task)

@@ -12,11 +12,20 @@
 /* A picture may start this far into a chunk, so what is sized by its width has this to spare. */
 #define LFV_SLACK 16
 
-typedef struct LFVStack {
+/**
+ * One launch covers all planes of a frame. Each is a layer of the grid: a range of its rows.
+ *
+ *     block_y 0          +---+---+---+---+
+ *                        |   layer 0: Y  |
+ *     plane[1].first_row +---+---+---+---+
+ *                        | 1: U  |  idle |
+ *                        +---+---+---+---+
+ */
+typedef struct LFVPlaneGrid {
     LFVKernelFrame *frame;
     int count;
     LFVGrid grid;
-} LFVStack;
+} LFVPlaneGrid;
 
 /** Four bytes of a plane, from a sample for each channel. */
 uint32_t lfv_cuda_word(const LFVFormat *fmt, int plane, const uint32_t *samples);
@@ -28,13 +37,13 @@ LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int plane, const LFVImage *ds
 /** Makes the picture start at x = 0, if need be at the price of moving it byte by byte. */
 void lfv_cuda_unalign(LFVKernelPlane *plane);
 
-LFVStack lfv_stack_begin(const LFVTask *task, LFVKernelFrame *frame, int border, int threads);
+LFVPlaneGrid lfv_grid_begin(const LFVTask *task, LFVKernelFrame *frame, int border, int threads);
 
-/** Adds a plane in tiles of w bytes and h rows, and returns its slot. */
-int lfv_stack_add(LFVStack *stack, const LFVKernelPlane *plane, int w, int h);
+/** Adds a plane in tiles of w bytes and h rows, and returns its layer. */
+int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h);
 
 /** The same, for a kernel that covers another number of rows than the plane has. */
-int lfv_stack_add_rows(LFVStack *stack, const LFVKernelPlane *plane, int w, int h, int rows);
+int lfv_grid_add_rows(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h, int rows);
 
 /** Allocates a picture for lfv_cuda_align(). */
 void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image);

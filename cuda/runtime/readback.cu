@@ -6,13 +6,13 @@
 
 #include "cuda/device/ptx.cuh"
 
-KERNEL(LFV_PUBLISH_THREADS) publish(const LFVPublishArgs a)
+KERNEL(LFV_READBACK_THREADS) readback(const LFVReadbackArgs a)
 {
     pdl_wait();
     const int words = a.words + (a.count_at ? load_32(a.count_at) * a.each : 0);
 
-    for (int i = block_x() * LFV_PUBLISH_THREADS + thread_index(); i < words;
-         i += grid_w() * LFV_PUBLISH_THREADS) {
+    for (int i = block_x() * LFV_READBACK_THREADS + thread_index(); i < words;
+         i += grid_w() * LFV_READBACK_THREADS) {
         store_64(a.dst + 8 * i, load_64(a.src + 8 * i));
         if (a.clear)
             store_64(a.src + 8 * i, 0);

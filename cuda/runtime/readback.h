@@ -10,28 +10,28 @@
 #include "vision/base/result.h"
 #include "cuda/threshold/selection.h"
 
-typedef struct LFVMailbox {
+typedef struct LFVReadback {
     CUdeviceptr device;
     void *host;
-    CUfunction publish;
-} LFVMailbox;
+    CUfunction kernel;
+} LFVReadback;
 
-static inline void lfv_mailbox_prepare(LFVTask *task, LFVMailbox *box, size_t size)
+static inline void lfv_readback_prepare(LFVTask *task, LFVReadback *readback, size_t size)
 {
-    box->device = lfv_cuda_alloc(task, size);
-    box->host = lfv_cuda_alloc_pinned(task, size);
-    box->publish = lfv_cuda_kernel(task, lfv_module_readback, "publish");
+    readback->device = lfv_cuda_alloc(task, size);
+    readback->host = lfv_cuda_alloc_pinned(task, size);
+    readback->kernel = lfv_cuda_kernel(task, lfv_module_readback, "readback");
 }
 
 /** @param most the most words that args can come to */
-static inline void lfv_mailbox_send(LFVTask *task, const LFVMailbox *box, LFVPublishArgs args,
-                                    int most)
+static inline void lfv_readback_queue(LFVTask *task, const LFVReadback *readback,
+                                      LFVReadbackArgs args, int most)
 {
-    int blocks = LFV_MIN(LFV_DIV_UP(most, LFV_PUBLISH_THREADS), 128);
+    int blocks = LFV_MIN(LFV_DIV_UP(most, LFV_READBACK_THREADS), 128);
 
-    args.src = box->device;
-    args.dst = (uintptr_t)box->host;
-    lfv_cuda_launch(task, box->publish, (LFVGrid){ blocks, 1, LFV_PUBLISH_THREADS, 0 }, &args);
+    args.src = readback->device;
+    args.dst = (uintptr_t)readback->host;
+    lfv_cuda_launch(task, readback->kernel, (LFVGrid){ blocks, 1, LFV_READBACK_THREADS, 0 }, &args);
 }
 
 static inline LFVObject lfv_object_in_box(LFVKernelBox box)

@@ -15,13 +15,13 @@ CUfunction lfv_cuda_subtract_kernel(LFVTask *task)
 void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub)
 {
     LFVSubtractArgs args = { .reversed = sub->reversed, .offset = sub->offset };
-    LFVStack stack = lfv_stack_begin(task, &args.frame, 0, LFV_POINT_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
 
     for (int p = 0; p < task->fmt.nb_planes; p++) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, sub->image, sub->other, sub->planes);
 
         if (~plane.keep)
-            lfv_stack_add(&stack, &plane, LFV_POINT_W, LFV_POINT_H);
+            lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
-    lfv_cuda_launch(task, kernel, stack.grid, &args);
+    lfv_cuda_launch(task, kernel, layers.grid, &args);
 }

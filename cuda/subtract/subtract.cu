@@ -28,28 +28,28 @@ DEV u32 subtract_word(const LFVSubtractArgs &a, u32 x, u32 y)
 template <int BYTES>
 DEV void subtract(const LFVSubtractArgs &a)
 {
-    const Place at(a.frame);
+    const PointwiseThread at(a.frame);
     Plane in_place = at.p;
-    Words<4> image[LFV_POINT_ROWS], other[LFV_POINT_ROWS];
+    Words<4> image[LFV_POINTWISE_ROWS], other[LFV_POINTWISE_ROWS];
 
     in_place.src = in_place.dst;
     in_place.src_pitch = in_place.dst_pitch;
     pdl_wait();
     UNROLL
-    for (int i = 0; i < LFV_POINT_ROWS; i++) {
+    for (int i = 0; i < LFV_POINTWISE_ROWS; i++) {
         image[i] = at.load(i, true);
         other[i] = at.load(i);
     }
     UNROLL
-    for (int i = 0; i < LFV_POINT_ROWS; i++) {
+    for (int i = 0; i < LFV_POINTWISE_ROWS; i++) {
         UNROLL
         for (int k = 0; k < 4; k++) {
             const u32 x = image[i].v[k], y = other[i].v[k];
 
             image[i].v[k] = subtract_word<BYTES>(a, a.reversed ? y : x, a.reversed ? x : y);
         }
-        store_pixels(in_place, at.x, at.y + i * Place::STEP, image[i]);
+        store_pixels(in_place, at.x, at.y + i * PointwiseThread::STEP, image[i]);
     }
 }
 
-GRAY_KERNELS(subtract, LFV_POINT_THREADS, LFVSubtractArgs)
+GRAY_KERNELS(subtract, LFV_POINTWISE_THREADS, LFVSubtractArgs)

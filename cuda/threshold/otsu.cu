@@ -1,5 +1,13 @@
 /*
- * Otsu's threshold, from a histogram that never leaves the GPU.
+ * Otsu's threshold (Otsu, IEEE Trans. SMC 9(1), 1979), from a histogram that never leaves the GPU.
+ *
+ *     histogram   Threads lie as in thread_tile.cuh. Each block counts into private bins in shared
+ *                 memory, and adds them to the global ones at its end.
+ *     otsu        level   0    1    2  ...  1023 | 1024 ...
+ *                 thread  t0   t1   t2 ... t1023 | block 1 ...
+ *                 Prefix sums give each thread the two classes of its level, and a tree reduction
+ *                 finds the level with the largest variance between them.
+ *     otsu_final  The best of the blocks, above 10 bits.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,7 +15,7 @@
 #include "args.h"
 #include "vision/threshold/otsu.h"
 #include "cuda/device/reduce.cuh"
-#include "cuda/device/patch.cuh"
+#include "cuda/device/thread_tile.cuh"
 
 /*
  * Deep pictures are read once for each range of levels that fits in shared memory. A block takes
@@ -20,21 +28,21 @@ DEV void histogram(const LFVOtsuArgs &a)
     const LFVKernelGray g = a.gray;
     const int bins = LFV_MIN(g.max_value + 1, LFV_HISTOGRAM_BINS), range = block_x() / a.across;
 
-    for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
+    for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
         shared<u32>(4 * i) = 0;
     pdl_wait();
     syncthreads();
     NO_UNROLL
-    for (int tile = block_y(); g.y + tile * LFV_SCAN_H < g.y_end; tile += grid_h()) {
-        const Patch<PIXEL> patch(p, g, block_x() - range * a.across, tile);
+    for (int tile_y = block_y(); g.y + tile_y * LFV_REDUCE_H < g.y_end; tile_y += grid_h()) {
+        const ThreadTile<PIXEL> own(p, g, block_x() - range * a.across, tile_y);
 
         UNROLL
-        for (int r = 0; r < patch.ROWS; r++) {
-            const u32 inside = inside_bits(patch.span[r], patch.x, 16 / PIXEL);
+        for (int r = 0; r < own.ROWS; r++) {
+            const u32 inside = inside_bits(own.span[r], own.x, 16 / PIXEL);
 
             UNROLL
             for (int i = 0; i < 16 / PIXEL; i++) {
-                const u32 bin = gray_of<PIXEL>(g, patch.chunk[r], i) - range * bins;
+                const u32 bin = gray_of<PIXEL>(g, own.chunk[r], i) - range * bins;
 
                 if (inside >> i & 1 && (PIXEL != 2 || bin < (u32)bins))
                     shared_atomic_add(4 * bin, 1);
@@ -42,12 +50,12 @@ DEV void histogram(const LFVOtsuArgs &a)
         }
     }
     syncthreads();
-    for (int i = thread_index(); i < bins; i += LFV_SCAN_THREADS)
+    for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
         if (const u32 count = shared<u32>(4 * i))
             atomic_add(a.histogram + 4 * (range * bins + i), count);
 }
 
-GRAY_KERNELS(histogram, LFV_SCAN_THREADS, LFVOtsuArgs)
+GRAY_KERNELS(histogram, LFV_REDUCE_THREADS, LFVOtsuArgs)
 
 DEV void add_bin(LFVSplit &s, u32 bin, int level)
 {
@@ -56,7 +64,7 @@ DEV void add_bin(LFVSplit &s, u32 bin, int level)
 }
 
 /* Returns the pixels of the threads before this one, and makes own those of all threads. */
-DEV LFVSplit share_pixels(LFVSplit &own)
+DEV LFVSplit scan_split(LFVSplit &own)
 {
     LFVSplit before = {};
     u64 count;
@@ -88,7 +96,7 @@ DEV LFVSplit best_of(LFVSplit best, int count, const LFVSplit &all)
 }
 
 /* Leaves the level at gray.level_at, and the histogram empty for the next frame. */
-DEV void conclude(const LFVOtsuArgs &a, const LFVSplit &best)
+DEV void store_level(const LFVOtsuArgs &a, const LFVSplit &best)
 {
     for (int i = 4 * thread_index(); i <= a.gray.max_value; i += 4 * block_threads())
         store_words<4>(a.histogram + 4 * i, {});
@@ -129,16 +137,16 @@ KERNEL(LFV_OTSU_THREADS) otsu(const LFVOtsuArgs a)
         add_bin(all, other, i);
     }
     add_bin(own, bin, level);
-    LFVSplit running = share_pixels(own);
+    LFVSplit running = scan_split(own);
 
-    share_pixels(below);
-    share_pixels(all);
+    scan_split(below);
+    scan_split(all);
     running.count += below.count;
     running.sum += below.sum;
     lfv_otsu_scan(&best, &running, &bin, level, 1, &all);
     best = best_of(best, block_threads(), all);
     if (grid_w() == 1) {
-        conclude(a, best);
+        store_level(a, best);
     } else if (!thread_index()) {
         store_split(split_at(a, 1 + block_x()), best);
         if (!block_x())
@@ -156,5 +164,5 @@ KERNEL(LFV_OTSU_THREADS) otsu_final(const LFVOtsuArgs a)
 
     if (best.count)
         lfv_otsu_score(&best, &all);
-    conclude(a, best_of(best, count, all));
+    store_level(a, best_of(best, count, all));
 }

@@ -29,16 +29,16 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
     cs->final = lfv_cuda_kernel(task, lfv_module_otsu, "otsu_final");
 }
 
-LFVGrid lfv_cuda_scan_grid(const LFVKernelGray *gray)
+LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray)
 {
-    return (LFVGrid){ LFV_DIV_UP(gray->x_end - gray->x, LFV_SCAN_W),
-                      LFV_DIV_UP(gray->y_end - gray->y, LFV_SCAN_H), LFV_SCAN_THREADS, 0 };
+    return (LFVGrid){ LFV_DIV_UP(gray->x_end - gray->x, LFV_REDUCE_W),
+                      LFV_DIV_UP(gray->y_end - gray->y, LFV_REDUCE_H), LFV_REDUCE_THREADS, 0 };
 }
 
 static void queue_otsu(LFVTask *task, const LFVCudaSelection *cs, const LFVKernelPlane *plane,
                        const LFVKernelGray *gray)
 {
-    LFVGrid grid = lfv_cuda_scan_grid(gray);
+    LFVGrid grid = lfv_cuda_reduce_grid(gray);
     LFVOtsuArgs args = {
         .plane = *plane, .gray = *gray, .histogram = cs->histogram, .across = grid.w
     };

@@ -24,7 +24,7 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
 LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
                                        const LFVKernelPlane *plane);
 
-/** The tiles of cuda/device/patch.cuh that cover the region. */
-LFVGrid lfv_cuda_scan_grid(const LFVKernelGray *gray);
+/** The tiles of cuda/device/thread_tile.cuh that cover the region. */
+LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray);
 
 #endif /* LFV_CUDA_THRESHOLD_SELECTION_H */

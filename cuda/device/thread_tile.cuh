@@ -1,27 +1,36 @@
 /*
- * How a measurement's thread reads its part of the region: one chunk of eight rows.
+ * How a reduction over the region of interest reads it. A block takes 512 bytes of 64 rows.
+ *
+ *     byte         0        16             496       512
+ *     rows  0-7    | lane 0 | lane 1 | ... | lane 31 |   warp 0
+ *           8-15   | lane 0 | lane 1 | ... | lane 31 |   warp 1
+ *                  :                                 :
+ * A thread holds one chunk of eight rows in registers, and the region's span in each of them.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#ifndef LFV_CUDA_DEVICE_PATCH_CUH
-#define LFV_CUDA_DEVICE_PATCH_CUH
+#ifndef LFV_CUDA_DEVICE_THREAD_TILE_CUH
+#define LFV_CUDA_DEVICE_THREAD_TILE_CUH
 
 #include "gray.cuh"
 
 template <int PIXEL>
-struct Patch {
+struct ThreadTile {
     static const int ROWS = 8;
+    static_assert(LFV_REDUCE_W == 32 * 16 && LFV_REDUCE_H == LFV_REDUCE_THREADS / 32 * ROWS,
+                  "the warps cover the tile");
+
     int x, y; /* in the picture; x is negative in a chunk that starts before it */
     Words<4> chunk[ROWS];
     u32 span[ROWS];
 
-    METHOD Patch(const Plane &p, const LFVKernelGray &g, int tile_x, int tile_y)
+    METHOD ThreadTile(const Plane &p, const LFVKernelGray &g, int tile_x, int tile_y)
     {
-        const int byte = g.x + tile_x * LFV_SCAN_W + 16 * lane_index();
+        const int byte = g.x + tile_x * LFV_REDUCE_W + 16 * lane_index();
 
         x = (byte - p.x0) / PIXEL;
-        y = g.y + tile_y * LFV_SCAN_H + ROWS * warp_index();
+        y = g.y + tile_y * LFV_REDUCE_H + ROWS * warp_index();
         if (is_whole(p, byte, 16) && y + ROWS <= g.y_end) {
             UNROLL
             for (int r = 0; r < ROWS; r++)
@@ -44,4 +53,4 @@ struct Patch {
     }
 };
 
-#endif /* LFV_CUDA_DEVICE_PATCH_CUH */
+#endif /* LFV_CUDA_DEVICE_THREAD_TILE_CUH */
