@@ -9,41 +9,42 @@
 
 #include "cuda/runtime/args.h"
 
-/* Convolution in one pass. A kernel of span n reaches 16 n - 8 samples to each side. */
-#define LFV_BLUR_THREADS         128
-#define LFV_BLUR_W               128 /* samples */
-#define LFV_BLUR_H(bytes, n)     ((n) == 1 ? 32 : (bytes) == 1 ? 128 : 48)
-#define LFV_BLUR_REACH(n)        (16 * (n)-8)
-#define LFV_BLUR_PITCH(bytes, n) ((bytes) * (LFV_BLUR_W + 32 * ((n) | 1)))
-#define LFV_BLUR_ROWS(bytes, n)  (LFV_BLUR_H(bytes, n) + 2 * LFV_BLUR_REACH(n))
-#define LFV_BLUR_TILE(bytes, n)  (LFV_BLUR_PITCH(bytes, n) * LFV_BLUR_ROWS(bytes, n))
+/* The fused kernels. One of n k-steps reaches 16 n - 8 samples to each side. */
+#define LFV_FUSED_K_STEPS         3 /* the most, for bytes; one fewer at 16 bits */
+#define LFV_FUSED_THREADS         128
+#define LFV_FUSED_W               128 /* samples */
+#define LFV_FUSED_H(bytes, n)     ((n) == 1 ? 32 : (bytes) == 1 ? 128 : 48)
+#define LFV_FUSED_REACH(n)        (16 * (n)-8)
+#define LFV_FUSED_PITCH(bytes, n) ((bytes) * (LFV_FUSED_W + 32 * ((n) | 1)))
+#define LFV_FUSED_ROWS(bytes, n)  (LFV_FUSED_H(bytes, n) + 2 * LFV_FUSED_REACH(n))
+#define LFV_FUSED_TILE(bytes, n)  (LFV_FUSED_PITCH(bytes, n) * LFV_FUSED_ROWS(bytes, n))
 /* The shortest kernel gathers its results behind the tile, and stores whole lines of cache. */
-#define LFV_BLUR_STAGED(bytes, n) ((bytes) == 1 && (n) == 1)
-#define LFV_BLUR_STAGE_PITCH      (LFV_BLUR_W + 16)
+#define LFV_FUSED_STAGED(bytes, n) ((bytes) == 1 && (n) == 1)
+#define LFV_FUSED_STAGE_PITCH      (LFV_FUSED_W + 16)
 
-typedef struct LFVBlurArgs {
+typedef struct LFVFusedArgs {
     LFVKernelFrame frame;
     int32_t reach[LFV_MAX_PLANES]; ///< sideways
     int32_t nb_outputs;
-    struct LFVBlurOutput {
+    struct LFVFusedOutput {
         uint64_t dst;
         uint64_t taps; ///< the row's fragments, then the column's
     } output[LFV_MAX_OUTPUTS][LFV_MAX_PLANES];
-} LFVBlurArgs;
+} LFVFusedArgs;
 
-/* Convolution in two passes, on the matrix units (banded) or without them (direct). */
-#define LFV_PASS_THREADS          256
-#define LFV_BANDED_W              128 /* samples of a row pass */
-#define LFV_BANDED_H              32
-#define LFV_BANDED_SEGMENT        8 /* chunks of 32 taps in shared memory at once */
-#define LFV_BANDED_PITCH          (LFV_BANDED_W + 32 * LFV_BANDED_SEGMENT + 32)
-#define LFV_BANDED_COLUMNS_W      32
-#define LFV_BANDED_COLUMNS_H      128
-#define LFV_BANDED_CELL           256 /* bytes in one digit of 16x16 samples */
-#define LFV_BANDED_GROUPS(chunks) (LFV_BANDED_COLUMNS_H / 16 + 2 * (chunks)-1)
-#define LFV_DIRECT_W              256
-#define LFV_DIRECT_COLUMNS_W      128
-#define LFV_DIRECT_COLUMNS_H      32
+/* Convolution in two passes, on the tensor cores (MMA) or without them (DIRECT). */
+#define LFV_PASS_THREADS        256
+#define LFV_MMA_W               128 /* samples of a row pass */
+#define LFV_MMA_H               32
+#define LFV_MMA_SEGMENT         8 /* k-steps in shared memory at once */
+#define LFV_MMA_PITCH           (LFV_MMA_W + 32 * LFV_MMA_SEGMENT + 32)
+#define LFV_MMA_COLUMNS_W       32
+#define LFV_MMA_COLUMNS_H       128
+#define LFV_MMA_CELL            256 /* bytes in one limb of 16x16 samples */
+#define LFV_MMA_GROUPS(k_steps) (LFV_MMA_COLUMNS_H / 16 + 2 * (k_steps)-1)
+#define LFV_DIRECT_W            256
+#define LFV_DIRECT_COLUMNS_W    128
+#define LFV_DIRECT_COLUMNS_H    32
 
 typedef struct LFVPassTaps {
     uint64_t taps;
@@ -51,7 +52,7 @@ typedef struct LFVPassTaps {
     double bias;
     int32_t count, anchor; ///< in pixels
     int32_t shift;
-    int32_t chunks; ///< banded: of 32 samples
+    int32_t k_steps; ///< on the tensor cores
 } LFVPassTaps;
 
 typedef struct LFVPassPlane {

@@ -1,11 +1,19 @@
 /*
- * Convolution with any taps on any GPU, in two passes of plain multiply-adds.
+ * Direct separable convolution, in two passes of plain multiply-adds: any taps, on any GPU.
+ *
+ *     rows, from a tile in shared memory      columns, from mid in global memory
+ *     | t0 | t1 | ... | t255 |                | lane 0 | lane 1 | ... | lane 31 |  warp 0
+ *     a column each, four rows at a time      | 4 x 4  | 4 x 4  | ... |  4 x 4  |  warp 1 ...
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "args.h"
 #include "cuda/device/plane.cuh"
+
+static_assert(LFV_DIRECT_W == LFV_PASS_THREADS, "the row pass");
+static_assert(LFV_DIRECT_COLUMNS_W == 4 * 32 && LFV_DIRECT_COLUMNS_H == LFV_PASS_THREADS / 32 * 4,
+              "the column pass");
 
 /* A sum in the arithmetic of vision/convolve/taps.h. Values travel as 32-bit words. */
 struct IntegerSum {

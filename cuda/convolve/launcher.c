@@ -1,11 +1,13 @@
 /*
  * Launches separable convolution. Three routes give the same bytes:
- *   blur    short kernels of 16-bit taps, in one launch
- *   banded  averages of any length, on the matrix units
- *   direct  signed taps, float, and GPUs without matrix units
+ *   fused     few taps of 16 bits, in one launch on the tensor cores (mma_fused.cu)
+ *   two-pass  averages of any length, on the tensor cores (mma_two_pass.cu)
+ *   direct    signed taps, float, and GPUs without tensor cores (direct.cu)
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+
+#include <assert.h>
 
 #include "args.h"
 #include "vision/convolve/convolve.h"
@@ -16,8 +18,8 @@
 #define NARROWEST_STRIP LFV_DIRECT_W /* whole tiles of every pass */
 
 enum Route {
-    ROUTE_BLUR,
-    ROUTE_BANDED,
+    ROUTE_FUSED,
+    ROUTE_TWO_PASS,
     ROUTE_DIRECT,
 };
 
@@ -31,14 +33,14 @@ typedef struct Geometry {
 
 typedef struct Scale {
     int route;
-    int span;   ///< of the blur kernel
-    int digits; ///< of the banded kernels
-    int strip;  ///< samples of each row that go through both passes at once
+    int k_steps; ///< of the fused kernel
+    int limbs;   ///< of the two-pass kernels
+    int strip;   ///< samples of each row that go through both passes at once
     Geometry geometry;
     int reach[LFV_MAX_PLANES];
     CUdeviceptr taps[LFV_MAX_PLANES];
     LFVPassPlane pass[LFV_MAX_PLANES]; ///< mid is an offset
-    CUfunction kernel;                 ///< the blur, or the row pass
+    CUfunction kernel;                 ///< the fused one, or the row pass
     CUfunction columns;
 } Scale;
 
@@ -71,31 +73,33 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
         precision = LFV_MAX(precision, taps[p].precision);
         reach = LFV_MAX(reach, LFV_MAX(across, reach_of(&taps[p].column)));
     }
-    scale->span = LFV_DIV_UP(reach + 8, 16);
-    scale->digits = precision == LFV_PRECISION_24 ? 3 : 2;
-    /* Bytes need three digits only for the oddest of taps, so there is no kernel for that. */
-    if (precision > LFV_PRECISION_24 || scale->digits > task->fmt.bytes + 1 || dev->arch < 75 ||
-        dev->variant.no_matrix)
+    scale->k_steps = LFV_DIV_UP(reach + 8, 16);
+    scale->limbs = precision == LFV_PRECISION_24 ? 3 : 2;
+    /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
+    if (precision > LFV_PRECISION_24 || scale->limbs > task->fmt.bytes + 1 || dev->arch < 75 ||
+        dev->variant.no_mma)
         scale->route = ROUTE_DIRECT;
-    else if (precision > LFV_PRECISION_16 || scale->span > 4 - task->fmt.bytes ||
-             dev->variant.two_pass)
-        scale->route = ROUTE_BANDED;
+    else if (precision > LFV_PRECISION_16 ||
+             scale->k_steps > LFV_FUSED_K_STEPS + 1 - task->fmt.bytes || dev->variant.two_pass)
+        scale->route = ROUTE_TWO_PASS;
     else
-        scale->route = ROUTE_BLUR;
+        scale->route = ROUTE_FUSED;
 }
 
-static void prepare_blur(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+static void prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    int n = scale->span;
+    int n = scale->k_steps;
 
-    scale->kernel = lfv_cuda_kernel(task, lfv_module_mma_fused, "blur_%d_%d", task->fmt.bytes, n);
+    assert(n <= LFV_FUSED_K_STEPS);
+    scale->kernel =
+        lfv_cuda_kernel(task, lfv_module_mma_fused, "mma_fused_%d_%d", task->fmt.bytes, n);
     FOR_EACH_PLANE (task, p) {
-        LFVBand across = { 0, task->fmt.plane[p].channels, LFV_BLUR_REACH(n), n, 2 };
-        LFVBand down = { 1, 1, LFV_BLUR_REACH(n), n, 2 };
-        uint8_t fragments[12 * LFV_FRAGMENT_BYTES], *end;
+        LFVToeplitz across = { 0, task->fmt.plane[p].channels, LFV_FUSED_REACH(n), n, 2 };
+        LFVToeplitz down = { 1, 1, LFV_FUSED_REACH(n), n, 2 };
+        uint8_t fragments[4 * LFV_FUSED_K_STEPS * LFV_FRAGMENT_BYTES], *end;
 
-        end = lfv_fragments_write(fragments, &taps[p].row, &across);
-        end = lfv_fragments_write(end, &taps[p].column, &down);
+        end = lfv_toeplitz_fragments(fragments, &taps[p].row, &across);
+        end = lfv_toeplitz_fragments(end, &taps[p].column, &down);
         scale->taps[p] = lfv_cuda_upload(task, fragments, end - fragments);
     }
 }
@@ -111,51 +115,51 @@ static LFVPassTaps upload_taps(LFVTask *task, const LFVTaps *taps, const void *d
                           .shift = taps->shift };
 }
 
-static LFVPassTaps upload_band(LFVTask *task, const LFVTaps *taps, LFVBand band)
+static LFVPassTaps upload_toeplitz(LFVTask *task, const LFVTaps *taps, LFVToeplitz matrix)
 {
     LFVPassTaps out = { 0 };
     uint8_t *fragments;
 
-    band.chunks = LFV_DIV_UP(band.before + 16 + (taps->count - 1 - taps->anchor) * band.step, 32);
-    fragments = lfv_task_alloc(task, band.chunks * band.digits, LFV_FRAGMENT_BYTES);
+    matrix.k_steps =
+        LFV_DIV_UP(matrix.before + 16 + (taps->count - 1 - taps->anchor) * matrix.step, 32);
+    fragments = lfv_task_alloc(task, matrix.k_steps * matrix.limbs, LFV_FRAGMENT_BYTES);
     if (fragments)
         out = upload_taps(task, taps, fragments,
-                          lfv_fragments_write(fragments, taps, &band) - fragments);
-    out.chunks = band.chunks;
+                          lfv_toeplitz_fragments(fragments, taps, &matrix) - fragments);
+    out.k_steps = matrix.k_steps;
     return out;
 }
 
-static void prepare_banded(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    int bytes = task->fmt.bytes, digits = scale->digits, chunks = 0;
+    int bytes = task->fmt.bytes, limbs = scale->limbs, k_steps = 0;
 
-    scale->kernel =
-        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "banded_rows_%d_%d", bytes, digits);
+    scale->kernel = lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_rows_%d_%d", bytes, limbs);
     scale->columns =
-        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "banded_columns_%d_%d", bytes, digits);
+        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_columns_%d_%d", bytes, limbs);
     FOR_EACH_PLANE (task, p) {
         const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
         LFVExtent e = lfv_task_extent(task, p);
         int step = task->fmt.plane[p].channels, before = LFV_ALIGN(both->row.anchor * step, 16);
 
-        pass->row = upload_band(task, &both->row,
-                                (LFVBand){ .digits = digits, .step = step, .before = before });
-        pass->column = upload_band(
+        pass->row = upload_toeplitz(
+            task, &both->row, (LFVToeplitz){ .limbs = limbs, .step = step, .before = before });
+        pass->column = upload_toeplitz(
             task, &both->column,
-            (LFVBand){ .digits = digits, .down = 1, .step = 1, .before = both->column.anchor });
-        pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_BANDED_W);
-        pass->tile_pitch = LFV_BANDED_PITCH * bytes;
-        pass->tile_rows = LFV_BANDED_H;
-        pass->mid_rows = LFV_ALIGN(e.h + 32 * pass->column.chunks - 16, LFV_BANDED_H);
-        chunks = LFV_MAX(chunks, LFV_MIN(pass->column.chunks, LFV_BANDED_SEGMENT));
+            (LFVToeplitz){ .limbs = limbs, .down = 1, .step = 1, .before = both->column.anchor });
+        pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, LFV_MMA_W);
+        pass->tile_pitch = LFV_MMA_PITCH * bytes;
+        pass->tile_rows = LFV_MMA_H;
+        pass->mid_rows = LFV_ALIGN(e.h + 32 * pass->column.k_steps - 16, LFV_MMA_H);
+        k_steps = LFV_MAX(k_steps, LFV_MIN(pass->column.k_steps, LFV_MMA_SEGMENT));
     }
     scale->geometry = (Geometry){
-        .rows_w = LFV_BANDED_W,
-        .columns_w = LFV_BANDED_COLUMNS_W,
-        .columns_h = LFV_BANDED_COLUMNS_H,
-        .columns_shared = 2 * LFV_BANDED_GROUPS(chunks) * digits * LFV_BANDED_CELL,
-        .mid_sample = digits,
+        .rows_w = LFV_MMA_W,
+        .columns_w = LFV_MMA_COLUMNS_W,
+        .columns_h = LFV_MMA_COLUMNS_H,
+        .columns_shared = 2 * LFV_MMA_GROUPS(k_steps) * limbs * LFV_MMA_CELL,
+        .mid_sample = limbs,
     };
 }
 
@@ -218,12 +222,12 @@ static size_t choose_strip(const LFVTask *task, Scale *scale)
 static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     choose_route(task, scale, taps);
-    if (scale->route == ROUTE_BLUR) {
-        prepare_blur(task, scale, taps);
+    if (scale->route == ROUTE_FUSED) {
+        prepare_fused(task, scale, taps);
         return 0;
     }
-    if (scale->route == ROUTE_BANDED)
-        prepare_banded(task, scale, taps);
+    if (scale->route == ROUTE_TWO_PASS)
+        prepare_two_pass(task, scale, taps);
     else
         prepare_direct(task, scale, taps);
     return choose_strip(task, scale);
@@ -249,7 +253,7 @@ static void prepare(LFVTask *task, void *state)
 
 static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVImage *dst, int i)
 {
-    int same = scale[i].route == ROUTE_BLUR && scale[i].span == scale[0].span;
+    int same = scale[i].route == ROUTE_FUSED && scale[i].k_steps == scale[0].k_steps;
 
     FOR_EACH_PLANE (task, p)
         same &= dst[i].pitch[p] == dst[0].pitch[p] &&
@@ -258,19 +262,19 @@ static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVIm
 }
 
 /* Blurs as many of the next scales as can share one tile, and returns their number. */
-static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, const LFVImage *src,
-                      int left)
+static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, const LFVImage *src,
+                       int left)
 {
     const LFVConvolvePlan *plan = task->plan;
-    LFVBlurArgs args = { .nb_outputs = 1 };
-    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_BLUR_THREADS);
+    LFVFusedArgs args = { .nb_outputs = 1 };
+    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_FUSED_THREADS);
 
     while (args.nb_outputs < left && can_share_launch(task, scale, dst, args.nb_outputs))
         args.nb_outputs++;
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
-        int layer = lfv_grid_add(&layers, &plane, LFV_BLUR_W * task->fmt.bytes,
-                                 LFV_BLUR_H(task->fmt.bytes, scale->span));
+        int layer = lfv_grid_add(&layers, &plane, LFV_FUSED_W * task->fmt.bytes,
+                                 LFV_FUSED_H(task->fmt.bytes, scale->k_steps));
 
         for (int i = 0; i < args.nb_outputs; i++) {
             args.reach[layer] = LFV_MAX(args.reach[layer], scale[i].reach[p]);
@@ -278,9 +282,9 @@ static int queue_blur(LFVTask *task, const Scale *scale, const LFVImage *dst, co
             args.output[i][layer].taps = scale[i].taps[p];
         }
     }
-    layers.grid.shared = LFV_BLUR_TILE(task->fmt.bytes, scale->span);
-    if (LFV_BLUR_STAGED(task->fmt.bytes, scale->span))
-        layers.grid.shared += LFV_BLUR_STAGE_PITCH * LFV_BLUR_H(1, 1);
+    layers.grid.shared = LFV_FUSED_TILE(task->fmt.bytes, scale->k_steps);
+    if (LFV_FUSED_STAGED(task->fmt.bytes, scale->k_steps))
+        layers.grid.shared += LFV_FUSED_STAGE_PITCH * LFV_FUSED_H(1, 1);
     lfv_cuda_launch(task, scale->kernel, layers.grid, &args);
     return args.nb_outputs;
 }
@@ -327,8 +331,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         dst[i] = i < task->nb_outputs ? job->dst[i] : lfv_cuda_align(task, &s->coarsest, &job->src);
     for (int i = 0, done; i < plan->nb_scales; i += done) {
         done = 1;
-        if (s->scale[i].route == ROUTE_BLUR)
-            done = queue_blur(task, &s->scale[i], &dst[i], &job->src, plan->nb_scales - i);
+        if (s->scale[i].route == ROUTE_FUSED)
+            done = queue_fused(task, &s->scale[i], &dst[i], &job->src, plan->nb_scales - i);
         else
             queue_passes(task, s, &s->scale[i], &dst[i], &job->src);
     }

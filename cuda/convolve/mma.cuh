@@ -1,11 +1,24 @@
 /*
- * Convolution as products of byte matrices. Taps and samples are split into bytes, their
- * digits, so every sum is exact.
+ * FIR filtering on the tensor cores, as the product of a Toeplitz matrix and the picture.
+ * The fragments are those of mma.m16n8k32, in "Matrix Fragments for mma.m16n8k32" of the PTX ISA.
  *
- * The taps form a banded matrix of 16 outputs, in chunks of 32 inputs. A row pass over 16x16
- * samples leaves in each lane just the bytes that the column pass wants from that lane. After the
- * column pass, lane 4 g + t holds columns 4 t to 4 t + 3 of rows g and g + 8.
- * cuda/convolve/toeplitz.c lays the taps out to match.
+ *          32 inputs         8 lines      8 lines
+ *     | a b c . . . . |     | : : : |    | : : : |     One mma_u8() is one k-step. It takes 32
+ *     | . a b c . . . |  x  | : : : | =  | : : : |     inputs to 16 outputs, in 8 rows or columns
+ *     | . . a b c . . |     | : : : |    16 outputs    at once. More taps take more k-steps.
+ *
+ * The instruction multiplies bytes. Wider taps and samples are split into bytes, their limbs, as in
+ * multiple-precision arithmetic, so every sum is exact.
+ *
+ * The unit of work is a cell of 16x16 samples. Lane 4 g + t of a warp holds:
+ *
+ *     read for the row pass    row g of 8     columns 8 t to 8 t + 7 of the k-step's 32
+ *     after the row pass       rows 2 t, 2 t + 1, 2 t + 8 and 2 t + 9, packed in a word for each
+ * limb, of column 4 (g / 2) + g % 2 (set 0), and of that + 2 (set 1) after the column pass    rows
+ * g and g + 8     columns 4 t to 4 t + 3
+ *
+ * The second line is just what the column pass wants from that lane, so no sample changes lanes
+ * between the passes. toeplitz.c permutes the rows and columns of the matrices to make it so.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -21,28 +34,28 @@ DEV Words<4> load_fragment(u64 taps, int index)
     return load_words<4>(taps + (index * 32 + lane_index()) * 16);
 }
 
-/* The offset of a lane's 8 samples within a chunk of 8 rows. */
+/* The offset of a lane's 8 samples within one k-step of 8 rows. */
 template <int BYTES>
 DEV int lane_offset(int pitch)
 {
     return (lane_index() >> 2) * pitch + (lane_index() & 3) * 8 * BYTES;
 }
 
-/* Reads 8 samples from shared memory, a digit in each pair of words. */
+/* Reads 8 samples from shared memory, a limb in each pair of words. */
 template <int BYTES>
-DEV void read_digits(u32 (*digit)[2], int offset, u32 valid)
+DEV void read_limbs(u32 (*limb)[2], int offset, u32 valid)
 {
     Words<2 *BYTES> w = shared<Words<2 * BYTES>>(offset);
 
     UNROLL
     for (int i = 0; i < 2; i++) {
         if constexpr (BYTES == 1) {
-            digit[0][i] = w.v[i];
+            limb[0][i] = w.v[i];
         } else {
             u32 a = w.v[2 * i] & valid, b = w.v[2 * i + 1] & valid;
 
-            digit[0][i] = prmt(a, b, 0x6420);
-            digit[1][i] = prmt(a, b, 0x7531);
+            limb[0][i] = prmt(a, b, 0x6420);
+            limb[1][i] = prmt(a, b, 0x7531);
         }
     }
 }
@@ -57,7 +70,7 @@ DEV void gather_bytes(u32 &first, u32 &second, u32 a, u32 b, u32 c, u32 d, int l
 }
 
 /*
- * A lane's four samples of the upper or lower half of a tile, from results as [set][register].
+ * A lane's four samples of the upper or lower half of a cell, from results as [set][register].
  * A byte is taken from the top of its word, and a 16-bit sample from the bottom.
  */
 template <int BYTES>
@@ -73,7 +86,7 @@ DEV Words<BYTES> pack_results(const u32 (*v)[4], int half)
         return { { left, right } };
 }
 
-/* Stores 32x16 results of a column pass, as [tile][set][register]. */
+/* Stores 32x16 results of a column pass, as [cell][set][register]. */
 template <int BYTES>
 DEV void store_results(const Plane &p, int x, int y, u32 (*v)[2][4])
 {

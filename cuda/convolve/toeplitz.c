@@ -1,5 +1,5 @@
 /*
- * Lays taps out as banded matrices.
+ * Lays taps out as Toeplitz matrices, in the fragments that mma.sync takes.
  *
  * Lane 4 g + t holds four registers of four bytes. To mma.sync, register q is row g + 8 (q % 2) of
  * the matrix, and columns 4 t + 16 (q / 2) onwards. Which output is which row, and which input
@@ -10,7 +10,7 @@
 
 #include "toeplitz.h"
 
-/* How far the input that a byte weighs lies past its output, in the first chunk. */
+/* How far the input that a byte multiplies lies past its output, in the first k-step. */
 static int distance(int down, int lane, int q, int byte)
 {
     int g = lane / 4, t = lane % 4;
@@ -20,18 +20,19 @@ static int distance(int down, int lane, int q, int byte)
     return 8 * t + 4 * (q / 2) + byte - (4 * (g / 2) + 2 * (q % 2) + g % 2);
 }
 
-uint8_t *lfv_fragments_write(uint8_t *out, const LFVTaps *taps, const LFVBand *band)
+uint8_t *lfv_toeplitz_fragments(uint8_t *out, const LFVTaps *taps, const LFVToeplitz *matrix)
 {
     const int32_t *tap = taps->tap;
 
-    for (int chunk = 0; chunk < band->chunks; chunk++) {
-        for (int digit = 0; digit < band->digits; digit++) {
+    for (int k_step = 0; k_step < matrix->k_steps; k_step++) {
+        for (int limb = 0; limb < matrix->limbs; limb++) {
             for (int i = 0; i < LFV_FRAGMENT_BYTES; i++) {
                 int offset =
-                    32 * chunk + distance(band->down, i / 16, i / 4 % 4, i % 4) - band->before;
-                int k = offset / band->step + taps->anchor;
+                    32 * k_step + distance(matrix->down, i / 16, i / 4 % 4, i % 4) - matrix->before;
+                int k = offset / matrix->step + taps->anchor;
 
-                *out++ = offset % band->step || k < 0 || k >= taps->count ? 0 : tap[k] >> 8 * digit;
+                *out++ =
+                    offset % matrix->step || k < 0 || k >= taps->count ? 0 : tap[k] >> 8 * limb;
             }
         }
     }

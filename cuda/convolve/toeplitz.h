@@ -1,5 +1,5 @@
 /*
- * Lays taps out as the banded matrices of cuda/convolve/mma.cuh.
+ * Lays taps out as the Toeplitz matrices of cuda/convolve/mma.cuh.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -11,15 +11,15 @@
 
 #define LFV_FRAGMENT_BYTES 512
 
-typedef struct LFVBand {
-    int down;   ///< for the column pass
-    int step;   ///< samples from one tap to the next
-    int before; ///< samples from the first input to the first output
-    int chunks; ///< of 32 inputs
-    int digits; ///< bytes of each tap
-} LFVBand;
+typedef struct LFVToeplitz {
+    int down;    ///< for the column pass
+    int step;    ///< samples from one tap to the next
+    int before;  ///< samples from the first input to the first output
+    int k_steps; ///< of 32 inputs
+    int limbs;   ///< bytes of each tap
+} LFVToeplitz;
 
-/** Writes chunks * digits fragments, and returns the end of them. */
-uint8_t *lfv_fragments_write(uint8_t *out, const LFVTaps *taps, const LFVBand *band);
+/** Writes k_steps * limbs fragments, and returns the end of them. */
+uint8_t *lfv_toeplitz_fragments(uint8_t *out, const LFVTaps *taps, const LFVToeplitz *matrix);
 
 #endif /* LFV_CUDA_CONVOLVE_TOEPLITZ_H */

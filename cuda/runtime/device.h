@@ -14,11 +14,11 @@ typedef struct LFVDevice LFVDevice;
 
 /** Holds back what a GPU can do, so that tests reach the kernels that others would run. */
 typedef struct LFVVariant {
-    int arch;      ///< take the PTX written for this compute capability; 0: the best code there is
-    int two_pass;  ///< convolve short kernels as long ones
-    int no_matrix; ///< convolve without the matrix units
-    int strips;    ///< make both passes in the narrowest strips
-    int no_rect;   ///< treat a rectangle as any other mask
+    int arch;     ///< take the PTX written for this compute capability; 0: the best code there is
+    int two_pass; ///< convolve short kernels as long ones
+    int no_mma;   ///< convolve without the tensor cores
+    int strips;   ///< make both passes in the narrowest strips
+    int no_rect;  ///< treat a rectangle as any other mask
 } LFVVariant;
 
 /** Works in a CUcontext and on a CUstream, which the caller keeps alive. */
