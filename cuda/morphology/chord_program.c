@@ -70,7 +70,7 @@ static int32_t *write_cell(int32_t *out, const LFVStructElem *elem, Cell cell, i
     return write_groups(out, lookups, count);
 }
 
-CUdeviceptr lfv_cuda_program(LFVTask *task, const LFVStructElem *elem, int pixel)
+CUdeviceptr lfv_cuda_chord_program(LFVTask *task, const LFVStructElem *elem, int pixel)
 {
     int across = LFV_DIV_UP(elem->w * pixel, LFV_CHORD_CELL_W);
     int down = LFV_DIV_UP(elem->h, LFV_CHORD_CELL_H);

@@ -11,6 +11,6 @@
 #include "cuda/runtime/launch.h"
 
 /** Returns the program in device memory, for pixels of this many bytes. */
-CUdeviceptr lfv_cuda_program(LFVTask *task, const LFVStructElem *elem, int pixel);
+CUdeviceptr lfv_cuda_chord_program(LFVTask *task, const LFVStructElem *elem, int pixel);
 
 #endif /* LFV_CUDA_MORPHOLOGY_CHORD_PROGRAM_H */

@@ -75,7 +75,7 @@ static void prepare(LFVTask *task, void *state)
             if (s->route == ROUTE_RECT)
                 s->split |= !choose_tile(&tile, pixel, elem->w, elem->h);
             else if (s->route == ROUTE_CHORDS)
-                s->program[dilate][p] = lfv_cuda_program(task, &plan->elem[dilate], pixel);
+                s->program[dilate][p] = lfv_cuda_chord_program(task, &plan->elem[dilate], pixel);
         }
     }
     for (int i = 0; i < plan->nb_spares; i++)

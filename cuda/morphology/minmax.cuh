@@ -1,5 +1,6 @@
 /*
- * The minimum or maximum of each sample of a word.
+ * The minimum or maximum of each sample of a word: SIMD within a register.
+ * The kernels take it as their parameter M, and so serve both erosion and dilation.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -15,12 +16,12 @@
  * compared twice, as it is and shifted up, whatever its low bytes hold.
  */
 template <int BYTES, bool MAX>
-struct Extreme {
+struct MinMax {
     u32 odd, even;
 
-    Extreme() = default;
+    MinMax() = default;
 
-    METHOD explicit Extreme(u32 word) : odd(word), even(word << 8)
+    METHOD explicit MinMax(u32 word) : odd(word), even(word << 8)
     {
     }
 
@@ -37,34 +38,41 @@ struct Extreme {
         return MAX ? max_u16x2(a, b) : min_u16x2(a, b);
     }
 
-    METHOD Extreme operator|(Extreme other) const
-    {
-        other.odd = pick(odd, other.odd);
-        if (BYTES == 1)
-            other.even = pick(even, other.even);
-        return other;
-    }
-
     /* The value that never wins. */
-    static METHOD Extreme neutral()
+    static METHOD MinMax identity()
     {
-        return Extreme(BYTES == 4 ? (MAX ? 0xFF800000 : 0x7F800000) : (MAX ? 0 : 0xFFFFFFFF));
+        return MinMax(BYTES == 4 ? (MAX ? 0xFF800000 : 0x7F800000) : (MAX ? 0 : 0xFFFFFFFF));
     }
 };
 
+template <int BYTES, bool MAX>
+DEV MinMax<BYTES, MAX> combine(MinMax<BYTES, MAX> a, MinMax<BYTES, MAX> b)
+{
+    b.odd = a.pick(a.odd, b.odd);
+    if (BYTES == 1)
+        b.even = a.pick(a.even, b.even);
+    return b;
+}
+
+template <class M>
+DEV M combine(M a, M b, M c)
+{
+    return combine(combine(a, b), c);
+}
+
 /* Defines NAME_BYTES_0, which erodes, and NAME_BYTES_1, which dilates. */
-#define EXTREME_KERNEL(name, threads, Args, bytes, max)                     \
+#define MINMAX_KERNEL(name, threads, Args, bytes, max)                      \
     KERNEL_WITH_OCCUPANCY(threads, 16) name##_##bytes##_##max(const Args a) \
     {                                                                       \
-        name<bytes, Extreme<bytes, max>>(a);                                \
+        name<bytes, MinMax<bytes, max>>(a);                                 \
     }
 
-#define EXTREME_KERNELS(name, threads, Args)  \
-    EXTREME_KERNEL(name, threads, Args, 1, 0) \
-    EXTREME_KERNEL(name, threads, Args, 1, 1) \
-    EXTREME_KERNEL(name, threads, Args, 2, 0) \
-    EXTREME_KERNEL(name, threads, Args, 2, 1) \
-    EXTREME_KERNEL(name, threads, Args, 4, 0) \
-    EXTREME_KERNEL(name, threads, Args, 4, 1)
+#define MINMAX_KERNELS(name, threads, Args)  \
+    MINMAX_KERNEL(name, threads, Args, 1, 0) \
+    MINMAX_KERNEL(name, threads, Args, 1, 1) \
+    MINMAX_KERNEL(name, threads, Args, 2, 0) \
+    MINMAX_KERNEL(name, threads, Args, 2, 1) \
+    MINMAX_KERNEL(name, threads, Args, 4, 0) \
+    MINMAX_KERNEL(name, threads, Args, 4, 1)
 
 #endif /* LFV_CUDA_MORPHOLOGY_MINMAX_CUH */

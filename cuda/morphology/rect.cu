@@ -1,78 +1,92 @@
 /*
- * Morphology with a rectangle. The column pass leaves words that hold one pixel of several rows,
- * so the row pass is the same sliding window, and never shifts bytes between words.
+ * Morphology with a rectangle: a separable running minimum or maximum, down and then across.
+ *
+ * A thread makes eight neighbouring outputs. They share their middle, and differ by a suffix before
+ * it and a prefix after it, as in the van Herk/Gil-Werman algorithm (van Herk, Pattern Recognition
+ * Letters 13(7), 1992):
+ *
+ *     input      0 1 2 3 4 5 6 | 7 ... length - 1 | length ... length + 6
+ *     output 0   s s s s s s s |      middle      |
+ *     output 3         s s s s |      middle      | p p p
+ *     output 7                 |      middle      | p p p p p p p
+ *
+ *     down:   one word of 8 rows     | a b c d |  transposed    | a | b | c | d |   across: 8 words
+ *                                    | e f g h |  into mid, in  | e | f | g | h |   of mid, each
+ * one :         :  shared memory : . : . : . : . :   pixel of G rows
+ *
+ * So the second pass is the same as the first, and never shifts bytes between words.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "minmax.cuh"
 
-/* Eight neighbouring windows of a short length, known at compile time. */
-template <class E, int LENGTH>
-DEV void slide_short(E *out, int at, int step)
+/* Eight neighbouring outputs, for a short length, known at compile time. */
+template <class M, int LENGTH>
+DEV void slide_short(M *out, int at, int step)
 {
-    E in[LENGTH + 7];
+    M in[LENGTH + 7];
 
     UNROLL
     for (int i = 0; i < LENGTH + 7; i++)
-        in[i] = E(shared<u32>(at + i * step));
+        in[i] = M(shared<u32>(at + i * step));
     UNROLL
     for (int i = 0; i < 8; i++) {
         out[i] = in[i];
         UNROLL
         for (int k = 1; k < LENGTH; k++)
-            out[i] = out[i] | in[i + k];
+            out[i] = combine(out[i], in[i + k]);
     }
 }
 
-/* From 7 up, the eight windows share their middle, and each word is read once. */
-template <class E>
-DEV void slide_long(E *out, int at, int step, int length)
+/* From 7 up, the eight outputs share their middle, and each word is read once. */
+template <class M>
+DEV void slide_long(M *out, int at, int step, int length)
 {
-    E middle = E::neutral(), tail;
+    M middle = M::identity(), prefix;
     int i = 7;
 
     NO_UNROLL
     for (; i + 4 <= length; i += 4) {
         UNROLL
         for (int k = 0; k < 4; k++)
-            middle = middle | E(shared<u32>(at + (i + k) * step));
+            middle = combine(middle, M(shared<u32>(at + (i + k) * step)));
     }
     NO_UNROLL
     for (; i < length; i++)
-        middle = middle | E(shared<u32>(at + i * step));
+        middle = combine(middle, M(shared<u32>(at + i * step)));
     out[7] = middle;
     UNROLL
     for (i = 6; i >= 0; i--)
-        out[i] = out[i + 1] | E(shared<u32>(at + i * step));
+        out[i] = combine(out[i + 1], M(shared<u32>(at + i * step)));
     UNROLL
     for (i = 1; i < 8; i++) {
-        E next(shared<u32>(at + (length + i - 1) * step));
+        M next(shared<u32>(at + (length + i - 1) * step));
 
-        tail = i > 1 ? tail | next : next;
-        out[i] = out[i] | tail;
+        prefix = i > 1 ? combine(prefix, next) : next;
+        out[i] = combine(out[i], prefix);
     }
 }
 
-template <class E>
+template <class M>
 DEV void slide(u32 *words, int at, int step, int length)
 {
-    E out[8];
+    M out[8];
 
     if (length >= 7)
         slide_long(out, at, step, length);
     else if (length == 6)
-        slide_short<E, 6>(out, at, step);
+        slide_short<M, 6>(out, at, step);
     else if (length == 5)
-        slide_short<E, 5>(out, at, step);
+        slide_short<M, 5>(out, at, step);
     else if (length == 4)
-        slide_short<E, 4>(out, at, step);
+        slide_short<M, 4>(out, at, step);
     else if (length == 3)
-        slide_short<E, 3>(out, at, step);
+        slide_short<M, 3>(out, at, step);
     else if (length == 2)
-        slide_short<E, 2>(out, at, step);
+        slide_short<M, 2>(out, at, step);
     else
-        slide_short<E, 1>(out, at, step);
+        slide_short<M, 1>(out, at, step);
     UNROLL
     for (int i = 0; i < 8; i++)
         words[i] = out[i].word();
@@ -129,7 +143,7 @@ DEV void put_rows(const Plane &p, u32 *w, int x, int y)
     }
 }
 
-template <int BYTES, class E>
+template <int BYTES, class M>
 DEV void rect(const LFVRectArgs &a)
 {
     const int layer = plane_layer(a.frame);
@@ -151,7 +165,7 @@ DEV void rect(const LFVRectArgs &a)
     for (int i = thread_index(); i < words * (t.h >> 3); i += LFV_RECT_THREADS) {
         const int strip = divide(i, words), word = i - strip * words;
 
-        slide<E>(w, 8 * strip * t.pitch + (first & 12) + 4 * word, t.pitch, a.h);
+        slide<M>(w, 8 * strip * t.pitch + (first & 12) + 4 * word, t.pitch, a.h);
         if (BYTES == 1 && log2 == 0)
             put_column<4>(w, mid, t.mid_pitch, strip, word);
         else if (log2 == 1)
@@ -165,7 +179,7 @@ DEV void rect(const LFVRectArgs &a)
         const int row = 8 * (i >> log2_across) + (lane_index() >> 2);
         const int pixel = 32 * (i & ((1 << log2_across) - 1)) + 8 * (lane_index() & 3);
 
-        slide<E>(w, mid + 4 * (row * t.mid_pitch + ((first & 3) >> log2) + pixel), 4, a.w);
+        slide<M>(w, mid + 4 * (row * t.mid_pitch + ((first & 3) >> log2) + pixel), 4, a.w);
         UNROLL
         for (int k = 0; BYTES == 2 && k < 8; k++)
             w[k] &= a.frame.valid;
@@ -178,4 +192,4 @@ DEV void rect(const LFVRectArgs &a)
     }
 }
 
-EXTREME_KERNELS(rect, LFV_RECT_THREADS, LFVRectArgs)
+MINMAX_KERNELS(rect, LFV_RECT_THREADS, LFVRectArgs)

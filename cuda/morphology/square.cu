@@ -1,20 +1,29 @@
 /*
- * Morphology with a 3x3 square about its centre: the usual case, and too small for two passes.
+ * Morphology with a 3x3 square about its centre: a separable stencil, with both passes in
+ * registers. It is the usual case, and too small to pay for rect.cu's second trip through shared
+ * memory.
+ *
+ *     byte  0      16           256         word | chunk | word
+ *     row 0 | t0   | t1   | ... |           . . . . . . . . . .    A thread reads six rows of its
+ *         4 | t16  | t17  | ... |           . .  | x x x |  . .    chunk, with a word to each side,
+ *           :                   :           . .  | x x x |  . .    and writes the middle four.
+ *        28 | t112 | t113 | ... |                    :
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "minmax.cuh"
 
-/* A thread takes one chunk of LFV_SQUARE_ROWS rows, and reads a word to each side of it. */
-template <int BYTES, class E>
+static_assert(LFV_SQUARE_W == 16 * 16, "16 threads across");
+
+template <int BYTES, class M>
 DEV void square(const LFVKernelFrame &f)
 {
     const Plane p = f.plane[plane_layer(f)];
     const int x = block_x() * LFV_SQUARE_W, y = (block_y() - p.first_row) * LFV_SQUARE_H;
     const int pixel = 1 << p.log2_pixel, column = 16 * (thread_index() & 15);
     const int row = LFV_SQUARE_ROWS * (thread_index() >> 4);
-    E across[LFV_SQUARE_ROWS + 2][4];
+    M across[LFV_SQUARE_ROWS + 2][4];
 
     prefetch_pixels<LFV_SQUARE_THREADS, LFV_SQUARE_W, LFV_SQUARE_H>(p, x, y);
     pdl_wait();
@@ -34,16 +43,16 @@ DEV void square(const LFVKernelFrame &f)
 
         UNROLL
         for (int i = 0; i < 4; i++)
-            across[r][i] = E(prmt(w[i], w[i + 1], 0x7654 - 0x1111 * pixel)) | E(w[i + 1]) |
-                           E(prmt(w[i + 1], w[i + 2], 0x3210 + 0x1111 * pixel));
+            across[r][i] = combine(M(prmt(w[i], w[i + 1], 0x7654 - 0x1111 * pixel)), M(w[i + 1]),
+                                   M(prmt(w[i + 1], w[i + 2], 0x3210 + 0x1111 * pixel)));
         if (r < 2)
             continue;
         UNROLL
         for (int i = 0; i < 4; i++)
-            out.v[i] = (across[r - 2][i] | across[r - 1][i] | across[r][i]).word() &
+            out.v[i] = combine(across[r - 2][i], across[r - 1][i], across[r][i]).word() &
                        (BYTES == 2 ? f.valid : ~0u);
         store_pixels(p, x + column, y + row + r - 2, out);
     }
 }
 
-EXTREME_KERNELS(square, LFV_SQUARE_THREADS, LFVKernelFrame)
+MINMAX_KERNELS(square, LFV_SQUARE_THREADS, LFVKernelFrame)
