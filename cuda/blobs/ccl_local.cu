@@ -1,5 +1,13 @@
 /*
- * Blobs, first part: each tile finds its own in shared memory, with their areas.
+ * Connected-component labelling (CCL), first step: union-find within each tile, in shared memory.
+ * The nodes are runs of pixels, as in Hennequin et al., "A new direct connected component labeling
+ * and analysis algorithms for GPUs", DASIP 2018.
+ *
+ *     pixel  0      32           256
+ *     row  0 | t0   | t1   | ... |      A thread thresholds 32 pixels into a word, and unites its
+ *          1 | t8   | t9   | ... |      runs with those of the words to its left and above. The
+ *            :                   :      block then compresses the paths, and sums each root's area.
+ *         31 | t248 | t249 | ... |
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,13 +16,17 @@
 
 #define BITS (4 * LFV_BLOBS_NODES)
 
+static_assert(LFV_BLOBS_THREADS == LFV_BLOBS_W * LFV_BLOBS_H, "a thread for each word");
+static_assert(LFV_BLOBS_NODES <= 0x10000, "a parent fits in half an entry");
+static_assert(BITS + 4 * LFV_BLOBS_THREADS <= LFV_BLOBS_SHARED, "shared memory");
+
 /* Each node has a word: its parent, and in the end a root's area. */
 DEV int entry(u32 node)
 {
-    return 4 * place_of(node, LFV_BLOBS_THREADS);
+    return 4 * node_index(node, LFV_BLOBS_THREADS);
 }
 
-struct TileForest {
+struct TileUnionFind {
     static const int words = LFV_BLOBS_W;
 
     METHOD u32 bits(int x, int y) const
@@ -63,10 +75,10 @@ DEV u32 read_word(const LFVBlobsArgs &a, int x, int row)
 }
 
 /*
- * Makes each node's parent its root, by doubling the step. A round reads one half of the entries
+ * Makes each node's parent its root, by pointer jumping. A round reads one half of the entries
  * and writes the other, and after the last the two are alike.
  */
-DEV void flatten(u32 first, u32 end)
+DEV void compress_paths(u32 first, u32 end)
 {
     bool moved = true;
 
@@ -83,7 +95,7 @@ DEV void flatten(u32 first, u32 end)
 }
 
 /* The number in the picture of a node of the tile. */
-DEV u32 outer(const LFVBlobsArgs &a, u32 node)
+DEV u32 global_node(const LFVBlobsArgs &a, u32 node)
 {
     const int x = block_x() * LFV_BLOBS_W + node / 16 % LFV_BLOBS_W;
     const int y = block_y() * LFV_BLOBS_H + node / 16 / LFV_BLOBS_W;
@@ -99,7 +111,7 @@ DEV u32 write_trees(const LFVBlobsArgs &a, u32 first, u32 bits)
     for (int k = 0; k < count_runs(bits); k++) {
         const u32 root = shared<u16>(entry(first + k));
 
-        store_32(parent_at(a, outer(a, first) + k), outer(a, root));
+        store_32(parent_at(a, global_node(a, first) + k), global_node(a, root));
         if (root == first + k) {
             roots |= 1 << k;
             shared<u32>(entry(root)) = 0;
@@ -118,7 +130,8 @@ DEV u32 write_trees(const LFVBlobsArgs &a, u32 first, u32 bits)
         shared_atomic_add(entry(last), saved);
     syncthreads();
     for (u32 left = roots; left; left &= left - 1)
-        store_32(area_at(a, outer(a, first) + ctz(left)), shared<u32>(entry(first + ctz(left))));
+        store_32(area_at(a, global_node(a, first) + ctz(left)),
+                 shared<u32>(entry(first + ctz(left))));
     return roots;
 }
 
@@ -126,15 +139,16 @@ DEV void clear_counters(const LFVBlobsArgs &a)
 {
     const u32 index = (block_y() * grid_w() + block_x()) * LFV_BLOBS_THREADS + thread_index();
 
-    for (u32 i = index; i < sizeof(LFVRanking) / 8; i += grid_w() * grid_h() * LFV_BLOBS_THREADS)
-        store_64(a.ranking + 8 * i, 0);
+    for (u32 i = index; i < sizeof(LFVRadixSelect) / 8;
+         i += grid_w() * grid_h() * LFV_BLOBS_THREADS)
+        store_64(a.radix + 8 * i, 0);
     if (!index)
         store_64(a.list, 0);
 }
 
 /* A thread takes one word. */
 template <int PIXEL>
-DEV void blobs_tiles(const LFVBlobsArgs &a)
+DEV void ccl_local(const LFVBlobsArgs &a)
 {
     const int column = thread_index() % LFV_BLOBS_W, row = thread_index() / LFV_BLOBS_W;
     const int x = block_x() * LFV_BLOBS_W + column, y = block_y() * LFV_BLOBS_H + row;
@@ -150,8 +164,8 @@ DEV void blobs_tiles(const LFVBlobsArgs &a)
     for (u32 node = first; node < end; node++)
         shared<u32>(entry(node)) = node;
     if (syncthreads_any(bits)) {
-        join_runs(TileForest(), column, row, ~0u, a.diagonal);
-        flatten(first, end);
+        unite_runs(TileUnionFind(), column, row, ~0u, a.diagonal);
+        compress_paths(first, end);
         roots = write_trees(a, first, bits);
     }
     if (inside) {
@@ -160,4 +174,4 @@ DEV void blobs_tiles(const LFVBlobsArgs &a)
     }
 }
 
-GRAY_KERNELS(blobs_tiles, LFV_BLOBS_THREADS, LFVBlobsArgs)
+GRAY_KERNELS(ccl_local, LFV_BLOBS_THREADS, LFVBlobsArgs)

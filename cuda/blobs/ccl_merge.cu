@@ -1,12 +1,21 @@
 /*
- * Blobs, second part: joins the tiles' trees, and lists those within the area limits.
+ * Connected-component labelling, second step: unites the tiles' trees across their borders, and
+ * lists the blobs within the area limits. The union-find is lock-free, with compare-and-swap to
+ * hook a root and path splitting in the find, as in ECL-CC (Jaiganesh and Burtscher, HPDC 2018).
+ *
+ *     ccl_merge_borders   | warp 0 | warp 1 | ... | warp 7 |   a lane for each pixel of the top row
+ *                         | warp 8                  warp 9 |   a lane for each row of the two sides
+ *                         :                                :
+ *     the other kernels   a thread for each word of the picture
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "union_find.cuh"
 
-struct PictureForest {
+static_assert(LFV_BLOBS_H == 32, "a lane for each row of a tile");
+
+struct GlobalUnionFind {
     const LFVBlobsArgs &args;
     int words;
 
@@ -50,7 +59,7 @@ struct PictureForest {
 };
 
 /* A thread takes one pixel of a tile's top row. The last two warps take its sides. */
-KERNEL(LFV_SEAM_THREADS) blobs_seams(const LFVBlobsArgs a)
+KERNEL(LFV_MERGE_THREADS) ccl_merge_borders(const LFVBlobsArgs a)
 {
     const int side = warp_index() - LFV_BLOBS_W, lane = lane_index();
     const int x = block_x() * LFV_BLOBS_W + (side < 0 ? warp_index() : side * (LFV_BLOBS_W - 1));
@@ -58,8 +67,8 @@ KERNEL(LFV_SEAM_THREADS) blobs_seams(const LFVBlobsArgs a)
 
     pdl_wait();
     if (side < 0 || lane)
-        join_runs(PictureForest{ a, a.words }, x, y, 1u << (side < 0 ? lane : 31 * side),
-                  a.diagonal);
+        unite_runs(GlobalUnionFind{ a, a.words }, x, y, 1u << (side < 0 ? lane : 31 * side),
+                   a.diagonal);
 }
 
 DEV int own_word()
@@ -73,7 +82,7 @@ DEV u32 own_roots(const LFVBlobsArgs &a)
 }
 
 /* Each root of a tile that has been joined to another hands over its area. */
-KERNEL(LFV_BLOBS_THREADS) blobs_count(const LFVBlobsArgs a)
+KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
 {
     pdl_wait();
     const u32 roots = own_roots(a);
@@ -81,12 +90,12 @@ KERNEL(LFV_BLOBS_THREADS) blobs_count(const LFVBlobsArgs a)
 
     for (u32 left = roots; left; left &= left - 1) {
         const u32 node = 16 * own_word() + ctz(left);
-        const u32 root = PictureForest{ a, a.words }.find_root(node);
+        const u32 root = GlobalUnionFind{ a, a.words }.find_root(node);
 
         if (root == node)
             continue;
         atomic_add(area_at(a, root), load_32(area_at(a, node)));
-        store_32(area_at(a, node), JOINED | root);
+        store_32(area_at(a, node), LFV_JOINED | root);
         joined |= left & -left;
     }
     if (joined)
@@ -94,7 +103,7 @@ KERNEL(LFV_BLOBS_THREADS) blobs_count(const LFVBlobsArgs a)
 }
 
 /* Lists the roots within the area limits, in any order. */
-KERNEL(LFV_BLOBS_THREADS) blobs_gather(const LFVBlobsArgs a)
+KERNEL(LFV_BLOBS_THREADS) ccl_list_candidates(const LFVBlobsArgs a)
 {
     u32 chosen = 0, before = 0, total = 0, start = 0;
 

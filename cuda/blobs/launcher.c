@@ -1,22 +1,25 @@
 /*
- * Launches the labelling of blobs. Nothing returns to the host but the final list.
+ * Launches connected-component labelling: ccl_local.cu, ccl_merge.cu, radix_select.cu and then
+ * moments.cu. Nothing returns to the host but the final list.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "args.h"
 #include "vision/blobs/blobs.h"
 #include "cuda/runtime/readback.h"
 
-#define RANK_BLOCKS 264
+#define RADIX_BLOCKS 264
 
 typedef struct State {
     LFVCudaSelection selection;
     LFVReadback readback;
     LFVBlobsArgs args;
-    CUfunction tiles, seams, count, gather, rank, keep, moments;
+    CUfunction local, merge_borders, merge_areas, list_candidates, select_pass, select_keep,
+        moments;
     uint64_t *order; ///< each blob's first node, above its place in the list
 } State;
 
@@ -44,7 +47,7 @@ static void prepare(LFVTask *task, void *state)
     a->parents = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
-    a->ranking = lfv_cuda_alloc(task, sizeof(LFVRanking));
+    a->radix = lfv_cuda_alloc(task, sizeof(LFVRadixSelect));
     a->list = s->readback.device;
     a->rows = sel->h;
     a->diagonal = plan->diagonal;
@@ -52,16 +55,16 @@ static void prepare(LFVTask *task, void *state)
     a->max_area = plan->max_area;
     a->max_blobs = plan->max_blobs;
     a->node_bits = bits_in(nodes);
-    a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RANK_BITS);
+    a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RADIX_BITS);
+    assert(a->nb_passes <= LFV_RADIX_PASSES && nodes <= LFV_JOINED);
 
-    s->tiles = lfv_cuda_kernel(task, lfv_module_ccl_local, "blobs_tiles_%d", lfv_gray_pixel(task));
-    s->seams = lfv_cuda_kernel(task, lfv_module_ccl_merge, "blobs_seams");
-    s->count = lfv_cuda_kernel(task, lfv_module_ccl_merge, "blobs_count");
-    s->gather = lfv_cuda_kernel(task, lfv_module_ccl_merge, "blobs_gather");
-    s->rank = lfv_cuda_kernel(task, lfv_module_radix_select, "blobs_rank");
-    s->keep = lfv_cuda_kernel(task, lfv_module_radix_select, "blobs_keep");
-    s->moments =
-        lfv_cuda_kernel(task, lfv_module_moments, "blobs_moments_%d", lfv_gray_pixel(task));
+    s->local = lfv_cuda_kernel(task, lfv_module_ccl_local, "ccl_local_%d", lfv_gray_pixel(task));
+    s->merge_borders = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_merge_borders");
+    s->merge_areas = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_merge_areas");
+    s->list_candidates = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_list_candidates");
+    s->select_pass = lfv_cuda_kernel(task, lfv_module_radix_select, "radix_select_pass");
+    s->select_keep = lfv_cuda_kernel(task, lfv_module_radix_select, "radix_select_keep");
+    s->moments = lfv_cuda_kernel(task, lfv_module_moments, "blob_moments_%d", lfv_gray_pixel(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -70,7 +73,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
               head = sizeof(LFVBlobList) / 8;
     const State *s = state;
     LFVBlobsArgs a = s->args;
-    LFVGrid words, tiles, ranks;
+    LFVGrid words, tiles, candidates;
 
     a.plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
@@ -78,16 +81,17 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     words = (LFVGrid){ LFV_DIV_UP(a.words * a.rows, threads), 1, threads, 0 };
     tiles = (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads,
                        LFV_BLOBS_SHARED };
-    ranks = (LFVGrid){ LFV_MIN(words.w, RANK_BLOCKS), 1, threads,
-                       (4 << LFV_RANK_BITS) + LFV_SCAN_SCRATCH + 8 };
+    candidates = (LFVGrid){ LFV_MIN(words.w, RADIX_BLOCKS), 1, threads,
+                            (4 << LFV_RADIX_BITS) + LFV_SCAN_SCRATCH + 8 };
 
-    lfv_cuda_launch(task, s->tiles, tiles, &a);
-    lfv_cuda_launch(task, s->seams, (LFVGrid){ tiles.w, tiles.h, LFV_SEAM_THREADS, 0 }, &a);
-    lfv_cuda_launch(task, s->count, words, &a);
-    lfv_cuda_launch(task, s->gather, words, &a);
+    lfv_cuda_launch(task, s->local, tiles, &a);
+    lfv_cuda_launch(task, s->merge_borders, (LFVGrid){ tiles.w, tiles.h, LFV_MERGE_THREADS, 0 },
+                    &a);
+    lfv_cuda_launch(task, s->merge_areas, words, &a);
+    lfv_cuda_launch(task, s->list_candidates, words, &a);
     for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
-        lfv_cuda_launch(task, s->rank, ranks, &a);
-    lfv_cuda_launch(task, s->keep, ranks, &a);
+        lfv_cuda_launch(task, s->select_pass, candidates, &a);
+    lfv_cuda_launch(task, s->select_keep, candidates, &a);
     lfv_cuda_launch(task, s->moments, tiles, &a);
     lfv_readback_queue(task, &s->readback,
                        (LFVReadbackArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),

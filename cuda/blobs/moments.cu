@@ -1,6 +1,12 @@
 /*
- * Blobs, last part: the moments of those that are kept.
- * A warp takes a square of 32x32 pixels, so that its threads share blobs.
+ * The image moments and bounding boxes of the blobs that are kept: a reduction by key, with
+ * warp-aggregated atomics. A warp takes a square of 32x32 pixels, so that its lanes share blobs.
+ *
+ *     pixel  0         32             256
+ *     row  0 | lane 0  | lane 0  | ... |
+ *            :         :         :     :      A lane holds one word: 32 pixels of one row.
+ *         31 | lane 31 | lane 31 | ... |
+ *              warp 0    warp 1
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,37 +14,39 @@
 #include "union_find.cuh"
 #include "cuda/device/reduce.cuh"
 
-#define NONE  (~0u)
-#define SUMS  6
-#define TERMS (SUMS + 4) /* the sums of LFVBlobSums, then the sides of its box */
-#define NOTES (LFV_BLOBS_ROUNDS * LFV_BLOBS_W)
+#define NONE     (~0u)
+#define SUMS     6
+#define TERMS    (SUMS + 4) /* the sums of LFVBlobSums, then the sides of its box */
+#define PARTIALS (LFV_BLOBS_ROUNDS * LFV_BLOBS_W)
 
 /* Sums over part of a warp's square, in the square's coordinates. */
-struct Part {
+struct LocalMoments {
     u64 sum[SUMS];
     u32 columns, rows;
 };
 
 /* The same in the picture's coordinates. */
-struct Note {
+struct PartialSums {
     u64 term[TERMS];
     u32 root;
 };
 
-static_assert(4 * LFV_BLOBS_NODES + NOTES * sizeof(Note) == LFV_BLOBS_SHARED, "shared memory");
+static_assert(4 * LFV_BLOBS_NODES + PARTIALS * sizeof(PartialSums) == LFV_BLOBS_SHARED,
+              "shared memory");
+static_assert(PARTIALS * TERMS <= LFV_BLOBS_THREADS, "a thread for each term");
 
-/* Shared memory holds the root of each of a thread's runs, and then the notes of the block. */
+/* Shared memory holds the root of each of a thread's runs, and then the block's partial sums. */
 DEV u32 &root_of(int run)
 {
     return shared<u32>(4 * (run * LFV_BLOBS_THREADS + thread_index()));
 }
 
-DEV Note &note_at(int index)
+DEV PartialSums &partial_at(int index)
 {
-    return shared<Note>(4 * LFV_BLOBS_NODES + sizeof(Note) * index);
+    return shared<PartialSums>(4 * LFV_BLOBS_NODES + sizeof(PartialSums) * index);
 }
 
-DEV Note to_note(const Part &part, u32 root, u64 x, u64 y)
+DEV PartialSums to_partial(const LocalMoments &part, u32 root, u64 x, u64 y)
 {
     const u64 *s = part.sum;
 
@@ -51,7 +59,7 @@ DEV Note to_note(const Part &part, u32 root, u64 x, u64 y)
 
 DEV u64 blob_at(const LFVBlobsArgs &a, u32 root)
 {
-    return sums_at(a, load_32(area_at(a, root)) ^ KEPT);
+    return sums_at(a, load_32(area_at(a, root)) ^ LFV_KEPT);
 }
 
 DEV void add_term(u64 blob, int i, u64 term)
@@ -66,29 +74,31 @@ DEV void add_term(u64 blob, int i, u64 term)
         atomic_add(blob + offsetof(LFVBlobSums, carry) + 4 * (i - 3), 1);
 }
 
-/* A thread takes one term of one note. The first note on a blob speaks for all of them. */
-DEV void add_notes(const LFVBlobsArgs &a)
+/* A thread takes one term of one partial sum. The first for a blob adds up all of them. */
+DEV void add_partials(const LFVBlobsArgs &a)
 {
     const int own = thread_index() / TERMS, i = thread_index() % TERMS;
-    const u32 root = own < NOTES ? note_at(own).root : NONE;
+    const u32 root = own < PARTIALS ? partial_at(own).root : NONE;
     u64 term = 0;
 
     if (root == NONE)
         return;
     NO_UNROLL
-    for (int other = 0; other < NOTES; other++) {
-        if (note_at(other).root != root)
+    for (int other = 0; other < PARTIALS; other++) {
+        if (partial_at(other).root != root)
             continue;
         if (other < own)
             return;
-        term = i < SUMS ? term + note_at(other).term[i] : LFV_MAX(term, note_at(other).term[i]);
+        term =
+            i < SUMS ? term + partial_at(other).term[i] : LFV_MAX(term, partial_at(other).term[i]);
     }
     add_term(blob_at(a, root), i, term);
 }
 
 /* The pixels of a thread's word that are set in bits. x and y are the square's. */
 template <int PIXEL>
-DEV Part weigh(const LFVBlobsArgs &a, const LFVThreshold &threshold, u32 bits, int x, int y)
+DEV LocalMoments sum_moments(const LFVBlobsArgs &a, const LFVThreshold &threshold, u32 bits, int x,
+                             int y)
 {
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
@@ -131,10 +141,10 @@ DEV u32 find_roots(const LFVBlobsArgs &a, int word, u32 bits)
         if (parent != last) {
             u32 area = load_32(area_at(a, parent));
 
-            root = area & JOINED ? area ^ JOINED : parent;
-            if (area & JOINED)
+            root = area & LFV_JOINED ? area ^ LFV_JOINED : parent;
+            if (area & LFV_JOINED)
                 area = load_32(area_at(a, root));
-            root = area & KEPT ? root : NONE;
+            root = area & LFV_KEPT ? root : NONE;
             last = parent;
         }
         root_of(k) = root;
@@ -159,11 +169,11 @@ DEV u32 pixels_of(u32 root, u32 bits, u32 &next)
 }
 
 /*
- * In each round the warp agrees on one blob and notes it once, and the block adds up its notes,
+ * In each round the warp agrees on one blob and sums it, and the block adds up those sums,
  * which spares a large blob a queue of atomics. What is left then is small blobs, and goes singly.
  */
 template <int PIXEL>
-DEV void blobs_moments(const LFVBlobsArgs &a)
+DEV void blob_moments(const LFVBlobsArgs &a)
 {
     const LFVKernelGray g = a.gray;
     const int column = block_x() * LFV_BLOBS_W + warp_index(),
@@ -178,14 +188,14 @@ DEV void blobs_moments(const LFVBlobsArgs &a)
     NO_UNROLL
     for (int round = 0; round < LFV_BLOBS_ROUNDS; round++) {
         const u32 root = ~warp_max(~next);
-        Note &note = note_at(LFV_BLOBS_ROUNDS * warp_index() + round);
+        PartialSums &partial = partial_at(LFV_BLOBS_ROUNDS * warp_index() + round);
 
         if (root == NONE) {
             if (!lane_index())
-                note.root = NONE;
+                partial.root = NONE;
             continue;
         }
-        Part part = weigh<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y);
+        LocalMoments part = sum_moments<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y);
 
         UNROLL
         for (int i = 0; i < SUMS; i++)
@@ -193,20 +203,20 @@ DEV void blobs_moments(const LFVBlobsArgs &a)
         part.columns = warp_or(part.columns);
         part.rows = warp_or(part.rows);
         if (!lane_index())
-            note = to_note(part, root, x, y);
+            partial = to_partial(part, root, x, y);
     }
     syncthreads();
-    add_notes(a);
+    add_partials(a);
     while (next != NONE) {
         const u32 root = next;
         const u64 blob = blob_at(a, root);
-        const Note note =
-            to_note(weigh<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y), root, x, y);
+        const PartialSums partial = to_partial(
+            sum_moments<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y), root, x, y);
 
         UNROLL
         for (int i = 0; i < TERMS; i++)
-            add_term(blob, i, note.term[i]);
+            add_term(blob, i, partial.term[i]);
     }
 }
 
-GRAY_KERNELS(blobs_moments, LFV_BLOBS_THREADS, LFVBlobsArgs)
+GRAY_KERNELS(blob_moments, LFV_BLOBS_THREADS, LFVBlobsArgs)

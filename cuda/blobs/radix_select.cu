@@ -1,5 +1,13 @@
 /*
- * Blobs, third part: which to keep.
+ * Finds the max_blobs largest blobs by radix select (Alabi et al., "Fast k-selection algorithms for
+ * graphics processing units", ACM JEA 17, 2012). With few enough blobs, a pass returns at once.
+ *
+ *     key   |   area   |  ~first node  |     Each pass is a histogram of one digit, over the keys
+ *     pass  |  0  |  1  |  2  |  ...   |     that match the cutoff so far. The next launch reads
+ * it.
+ *
+ *     to count    threads stride over the candidates, into private bins in shared memory
+ *     to read     bin 4095 <- | t0: 16 bins | t1 | ... | t255 | -> bin 0, by a prefix sum
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,9 +15,11 @@
 #include "union_find.cuh"
 #include "cuda/device/reduce.cuh"
 
-#define BINS (1 << LFV_RANK_BITS)
+#define BINS (1 << LFV_RADIX_BITS)
 
-typedef LFVRanking::LFVCutoff Cutoff;
+static_assert(BINS % LFV_BLOBS_THREADS == 0, "each thread reads as many bins");
+
+typedef LFVRadixSelect::LFVCutoff Cutoff;
 
 /* Larger blobs have larger keys, and of two alike the earlier one. No two keys are equal. */
 DEV u64 key_of(const LFVBlobsArgs &a, u32 node, u32 area)
@@ -22,8 +32,8 @@ DEV u64 refine_cutoff(const LFVBlobsArgs &a)
 {
     const int EACH = BINS / LFV_BLOBS_THREADS, highest = BINS - 1 - EACH * thread_index();
     const int found = 4 * BINS + LFV_SCAN_SCRATCH;
-    const u64 bins = a.ranking + 4 * BINS * (a.pass - 1);
-    const u64 cutoffs = a.ranking + offsetof(LFVRanking, cutoff) + sizeof(Cutoff) * (a.pass - 1);
+    const u64 bins = a.radix + 4 * BINS * (a.pass - 1);
+    const u64 cutoffs = a.radix + offsetof(LFVRadixSelect, cutoff) + sizeof(Cutoff) * (a.pass - 1);
     const u64 digits = a.pass > 1 ? load_64(cutoffs - sizeof(Cutoff)) : 0;
     const u32 wanted = a.pass > 1 ? load_32(cutoffs - sizeof(Cutoff) + 8) : a.max_blobs;
     u32 count[EACH], sum = 0;
@@ -36,7 +46,7 @@ DEV u64 refine_cutoff(const LFVBlobsArgs &a)
     UNROLL
     for (int i = 0; i < EACH; sum += count[i++]) {
         if (sum < wanted && wanted <= sum + count[i]) {
-            shared<u64>(found) = digits << LFV_RANK_BITS | (highest - i);
+            shared<u64>(found) = digits << LFV_RADIX_BITS | (highest - i);
             if (!block_x()) {
                 store_64(cutoffs, shared<u64>(found));
                 store_32(cutoffs + 8, wanted - sum);
@@ -48,11 +58,11 @@ DEV u64 refine_cutoff(const LFVBlobsArgs &a)
 }
 
 /* With too many candidates: counts the next digit of the keys that match the cutoff so far. */
-KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
+KERNEL(LFV_BLOBS_THREADS) radix_select_pass(const LFVBlobsArgs a)
 {
     pdl_wait();
     const u32 count = load_32(LIST_FIELD(a, candidates));
-    const int shift = LFV_RANK_BITS * (a.nb_passes - 1 - a.pass);
+    const int shift = LFV_RADIX_BITS * (a.nb_passes - 1 - a.pass);
 
     if (count <= a.max_blobs)
         return;
@@ -66,17 +76,17 @@ KERNEL(LFV_BLOBS_THREADS) blobs_rank(const LFVBlobsArgs a)
         const u32 node = load_32(a.candidates + 4 * (u64)i);
         const u64 key = key_of(a, node, load_32(area_at(a, node))) >> shift;
 
-        if (key >> LFV_RANK_BITS == digits)
+        if (key >> LFV_RADIX_BITS == digits)
             shared_atomic_add(4 * (key % BINS), 1);
     }
     syncthreads();
     for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
         if (const u32 n = shared<u32>(4 * i))
-            atomic_add(a.ranking + 4 * (BINS * a.pass + i), n);
+            atomic_add(a.radix + 4 * (BINS * a.pass + i), n);
 }
 
 /* Gives each blob that is kept a place in the list, in any order; the host sorts it. */
-KERNEL(LFV_BLOBS_THREADS) blobs_keep(const LFVBlobsArgs a)
+KERNEL(LFV_BLOBS_THREADS) radix_select_keep(const LFVBlobsArgs a)
 {
     pdl_wait();
     const u32 count = load_32(LIST_FIELD(a, candidates));
@@ -90,7 +100,7 @@ KERNEL(LFV_BLOBS_THREADS) blobs_keep(const LFVBlobsArgs a)
             continue;
         const u32 place = atomic_add(LIST_FIELD(a, kept), 1);
 
-        store_32(area_at(a, node), KEPT | place);
+        store_32(area_at(a, node), LFV_KEPT | place);
         UNROLL
         for (u32 k = 0; k < sizeof(LFVBlobSums); k += 8)
             store_64(sums_at(a, place) + k, k ? 0 : (u64)area << 32 | node);

@@ -1,5 +1,10 @@
 /*
- * The nodes of the blob kernels, and the forest in which each blob is a tree under its first node.
+ * Union-find over runs of pixels. Each blob is a tree whose root is its first node, so the result
+ * does not depend on the order of the unions.
+ *
+ *     bit of word w   0 1 2 3 4 5 6 7 8 ...
+ *     pixels          . x x x . . x x .
+ *     node              16 w      16 w + 1
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -10,10 +15,6 @@
 #include "args.h"
 #include "cuda/device/gray.cuh"
 
-/* Only a node that was a root within its tile has an area. Two flags give that word other uses. */
-#define KEPT   0x80000000u /* the rest is the blob's place in the list */
-#define JOINED 0x40000000u /* the rest is the blob's root, in another tile */
-
 #define LIST_FIELD(a, field) ((a).list + offsetof(LFVBlobList, field))
 
 DEV u64 sums_at(const LFVBlobsArgs &a, u32 place)
@@ -22,19 +23,19 @@ DEV u64 sums_at(const LFVBlobsArgs &a, u32 place)
 }
 
 /* The first runs of all words lie together, then the second ones: most words have one at most. */
-DEV u32 place_of(u32 node, u32 words)
+DEV u32 node_index(u32 node, u32 words)
 {
     return node % 16 * words + node / 16;
 }
 
 DEV u64 parent_at(const LFVBlobsArgs &a, u32 node)
 {
-    return a.parents + 4 * (u64)place_of(node, a.words * a.rows);
+    return a.parents + 4 * (u64)node_index(node, a.words * a.rows);
 }
 
 DEV u64 area_at(const LFVBlobsArgs &a, u32 node)
 {
-    return a.areas + 4 * (u64)place_of(node, a.words * a.rows);
+    return a.areas + 4 * (u64)node_index(node, a.words * a.rows);
 }
 
 /* A word of the picture, with 0 all around it. */
@@ -67,10 +68,10 @@ DEV u32 node_of(int word, u32 bits, int bit)
 /*
  * Unites the runs of word (x, y) with those before and above them, at the pixels that are set in
  * where. Each place where two runs meet counts once, and not at all if others imply it.
- * A Forest has bits(x, y), unite(node, node), and its words a row.
+ * A UnionFind has bits(x, y), unite(node, node), and its words a row.
  */
-template <class Forest>
-DEV void join_runs(const Forest &f, int x, int y, u32 where, bool diagonal)
+template <class UnionFind>
+DEV void unite_runs(const UnionFind &f, int x, int y, u32 where, bool diagonal)
 {
     const u32 own = f.bits(x, y);
 
