@@ -10,7 +10,7 @@
 
 // clang-format off
 #define FULL(c)         { 1, 0, 0, { c } }
-#define SAMPLES(d, s)   .bytes = ((d) + 7) / 8, .depth = (d), .shift = (s)
+#define SAMPLES(d, s)   .type = (d) > 8 ? LFV_U16 : LFV_U8, .bytes = ((d) + 7) / 8, .depth = (d), .shift = (s)
 #define GRAY(d)         SAMPLES(d, 0), .nb_planes = 1, .plane = { FULL(LFV_Y) }
 #define SEMI(d, s, h)   SAMPLES(d, s), .nb_planes = 2, \
                         .plane = { FULL(LFV_Y), { 2, 1, h, { LFV_U, LFV_V } } }
@@ -23,7 +23,7 @@ const LFVNamedFormat lfv_formats[] = {
     { "gray10",       { GRAY(10) } },
     { "gray12",       { GRAY(12) } },
     { "gray16",       { GRAY(16) } },
-    { "grayf32",      { GRAY(32) } },
+    { "grayf32",      { .type = LFV_F32, .bytes = 4, .depth = 32, .nb_planes = 1, .plane = { FULL(LFV_Y) } } },
     { "nv12",         { SEMI(8, 0, 1) } },
     { "nv16",         { SEMI(8, 0, 0) } },
     { "p010",         { SEMI(10, 6, 1) } },

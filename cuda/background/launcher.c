@@ -18,7 +18,7 @@ static void prepare(LFVTask *task, void *state)
 {
     State *s = state;
 
-    s->kernel = lfv_cuda_kernel(task, lfv_module_background, "background_%d", lfv_gray_pixel(task));
+    s->kernel = lfv_cuda_kernel(task, lfv_module_background, "background_%s", lfv_gray_name(task));
     s->estimate_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINTWISE_W);
     s->estimate = lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->h);
 }

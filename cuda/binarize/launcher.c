@@ -18,15 +18,15 @@ typedef struct State {
 static void prepare(LFVTask *task, void *state)
 {
     const LFVBinarizePlan *plan = task->plan;
-    int pixel = lfv_gray_pixel(task);
+    const char *gray = lfv_gray_name(task);
     State *s = state;
 
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                lfv_cuda_alloc(task, sizeof(uint32_t)));
-    s->binarize = lfv_cuda_kernel(task, lfv_module_binarize, "binarize_%d", pixel);
+    s->binarize = lfv_cuda_kernel(task, lfv_module_binarize, "binarize_%s", gray);
     if (plan->window) {
-        s->columns = lfv_cuda_kernel(task, lfv_module_local_mean, "box_columns_%d", pixel);
-        s->rows = lfv_cuda_kernel(task, lfv_module_local_mean, "box_rows_%d", pixel);
+        s->columns = lfv_cuda_kernel(task, lfv_module_local_mean, "box_columns_%s", gray);
+        s->rows = lfv_cuda_kernel(task, lfv_module_local_mean, "box_rows_%s", gray);
         s->table_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINTWISE_W);
         s->table = lfv_cuda_alloc(task, sizeof(uint32_t) * s->table_pitch * task->h);
     }

@@ -58,13 +58,13 @@ static void prepare(LFVTask *task, void *state)
     a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RADIX_BITS);
     assert(a->nb_passes <= LFV_RADIX_PASSES && nodes <= LFV_JOINED);
 
-    s->local = lfv_cuda_kernel(task, lfv_module_ccl_local, "ccl_local_%d", lfv_gray_pixel(task));
+    s->local = lfv_cuda_kernel(task, lfv_module_ccl_local, "ccl_local_%s", lfv_gray_name(task));
     s->merge_borders = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_merge_borders");
     s->merge_areas = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_merge_areas");
     s->list_candidates = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_list_candidates");
     s->select_pass = lfv_cuda_kernel(task, lfv_module_radix_select, "radix_select_pass");
     s->select_keep = lfv_cuda_kernel(task, lfv_module_radix_select, "radix_select_keep");
-    s->moments = lfv_cuda_kernel(task, lfv_module_moments, "blob_moments_%d", lfv_gray_pixel(task));
+    s->moments = lfv_cuda_kernel(task, lfv_module_moments, "blob_moments_%s", lfv_gray_name(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)

@@ -26,9 +26,9 @@ static void prepare(LFVTask *task, void *state)
     lfv_readback_prepare(task, &s->readback, s->size);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                s->readback.device + offsetof(LFVCentroidSums, level));
-    s->kernel = lfv_cuda_kernel(task, lfv_module_centroid, "centroid_%s_%d",
+    s->kernel = lfv_cuda_kernel(task, lfv_module_centroid, "centroid_%s_%s",
                                 plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted",
-                                lfv_gray_pixel(task));
+                                lfv_gray_name(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)

@@ -156,7 +156,7 @@ DEV void filter_columns(const LFVPassArgs &a)
         for (int i = 0; i < 4; i++) {
             u32 v = sum[4 * r + i].result(pass.column);
 
-            if (BYTES < 4)
+            if (!is_float<typename Sum::Tap>)
                 v = (u32)LFV_CLIP((int)v, 0, max_value) << a.frame.shift;
             out.v[i * BYTES / 4] |= v << 8 * (i * BYTES % 4);
         }
@@ -174,8 +174,8 @@ DEV void filter_columns(const LFVPassArgs &a)
         filter_columns<sizeof(Sample), Sum>(a);                         \
     }
 
-/* Named by the bytes of a sample, or of the sum where that is a double. */
-DIRECT(1, u8, IntegerSum)
-DIRECT(2, u16, IntegerSum)
-DIRECT(4, u32, RealSum<float>)
-DIRECT(8, u32, RealSum<double>)
+/* Named by the type of a sample, or of the sum where that is a double. Floats travel as bits. */
+DIRECT(u8, u8, IntegerSum)
+DIRECT(u16, u16, IntegerSum)
+DIRECT(f32, u32, RealSum<float>)
+DIRECT(f64, u32, RealSum<double>)

@@ -91,8 +91,8 @@ static void prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *t
     int n = scale->k_steps;
 
     assert(n <= LFV_FUSED_K_STEPS);
-    scale->kernel =
-        lfv_cuda_kernel(task, lfv_module_mma_fused, "mma_fused_%d_%d", task->fmt.bytes, n);
+    scale->kernel = lfv_cuda_kernel(task, lfv_module_mma_fused, "mma_fused_%s_k%d",
+                                    lfv_type_name(&task->fmt), n);
     FOR_EACH_PLANE (task, p) {
         LFVToeplitz across = { 0, task->fmt.plane[p].channels, LFV_FUSED_REACH(n), n, 2 };
         LFVToeplitz down = { 1, 1, LFV_FUSED_REACH(n), n, 2 };
@@ -132,11 +132,13 @@ static LFVPassTaps upload_toeplitz(LFVTask *task, const LFVTaps *taps, LFVToepli
 
 static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
+    const char *type = lfv_type_name(&task->fmt);
     int bytes = task->fmt.bytes, limbs = scale->limbs, k_steps = 0;
 
-    scale->kernel = lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_rows_%d_%d", bytes, limbs);
+    scale->kernel =
+        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_rows_%s_limbs%d", type, limbs);
     scale->columns =
-        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_columns_%d_%d", bytes, limbs);
+        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_columns_%s_limbs%d", type, limbs);
     FOR_EACH_PLANE (task, p) {
         const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
@@ -165,10 +167,11 @@ static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps
 
 static void prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    int bytes = task->fmt.bytes, type = taps->precision == LFV_PRECISION_DOUBLE ? 8 : bytes;
+    const char *type = taps->precision == LFV_PRECISION_DOUBLE ? "f64" : lfv_type_name(&task->fmt);
+    int bytes = task->fmt.bytes;
 
-    scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%d", type);
-    scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%d", type);
+    scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%s", type);
+    scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%s", type);
     FOR_EACH_PLANE (task, p) {
         const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];

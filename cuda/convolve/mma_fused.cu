@@ -228,14 +228,15 @@ DEV void mma_fused(const LFVFusedArgs &a)
     }
 }
 
-#define FUSED(bytes, n, blocks)                                                                    \
-    KERNEL_WITH_OCCUPANCY(LFV_FUSED_THREADS, blocks) mma_fused_##bytes##_##n(const LFVFusedArgs a) \
-    {                                                                                              \
-        mma_fused<bytes, n>(a);                                                                    \
+#define FUSED(Sample, k_steps, blocks)                    \
+    KERNEL_WITH_OCCUPANCY(LFV_FUSED_THREADS, blocks)      \
+    mma_fused_##Sample##_k##k_steps(const LFVFusedArgs a) \
+    {                                                     \
+        mma_fused<sizeof(Sample), k_steps>(a);            \
     }
 
-FUSED(1, 1, 8)
-FUSED(1, 2, 4)
-FUSED(1, 3, 2)
-FUSED(2, 1, 6)
-FUSED(2, 2, 3)
+FUSED(u8, 1, 8)
+FUSED(u8, 2, 4)
+FUSED(u8, 3, 2)
+FUSED(u16, 1, 6)
+FUSED(u16, 2, 3)

@@ -170,18 +170,18 @@ DEV void filter_columns(const LFVPassArgs &a)
     store_results<BYTES>(p, x, y + 16 * warp_index(), out);
 }
 
-#define TWO_PASS(bytes, limbs)                           \
-    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (limbs)) \
-    mma_rows_##bytes##_##limbs(const LFVPassArgs a)      \
+#define TWO_PASS(Sample, n)                              \
+    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (n))     \
+    mma_rows_##Sample##_limbs##n(const LFVPassArgs a)    \
     {                                                    \
-        filter_rows<bytes, limbs>(a);                    \
+        filter_rows<sizeof(Sample), n>(a);               \
     }                                                    \
-    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (limbs)) \
-    mma_columns_##bytes##_##limbs(const LFVPassArgs a)   \
+    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (n))     \
+    mma_columns_##Sample##_limbs##n(const LFVPassArgs a) \
     {                                                    \
-        filter_columns<bytes, limbs>(a);                 \
+        filter_columns<sizeof(Sample), n>(a);            \
     }
 
-TWO_PASS(1, 2)
-TWO_PASS(2, 2)
-TWO_PASS(2, 3)
+TWO_PASS(u8, 2)
+TWO_PASS(u16, 2)
+TWO_PASS(u16, 3)

@@ -98,15 +98,10 @@ struct Thresholded {
     }
 };
 
-#define GRAY_KERNEL(name, threads, Args, pixel)  \
-    KERNEL(threads) name##_##pixel(const Args a) \
-    {                                            \
-        name<pixel>(a);                          \
-    }
-
-#define GRAY_KERNELS(name, threads, Args) \
-    GRAY_KERNEL(name, threads, Args, 1)   \
-    GRAY_KERNEL(name, threads, Args, 2)   \
-    GRAY_KERNEL(name, threads, Args, 4)
+/* Defines a kernel for each name that lfv_gray_name() gives. */
+#define GRAY_KERNELS(name, threads, Args)        \
+    KERNEL_INSTANCE(name, u8, 1, threads, Args)  \
+    KERNEL_INSTANCE(name, u16, 2, threads, Args) \
+    KERNEL_INSTANCE(name, rgb, 4, threads, Args)
 
 #endif /* LFV_CUDA_DEVICE_GRAY_CUH */

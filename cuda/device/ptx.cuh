@@ -15,6 +15,10 @@ typedef uint8_t u8;
 typedef uint16_t u16;
 typedef uint32_t u32;
 typedef uint64_t u64;
+typedef float f32;
+
+template <class Sample>
+constexpr bool is_float = Sample(0.5) != 0;
 
 #define DEV             static inline __attribute__((device, always_inline))
 #define DEV_CALL        static __attribute__((device, noinline, unused))
@@ -24,6 +28,12 @@ typedef uint64_t u64;
 #define KERNEL_WITH_OCCUPANCY(threads, blocks) \
     extern "C"                                 \
         __attribute__((global, launch_bounds(threads, LFV_MIN(blocks, 1024 / (threads))))) void
+/* Defines the kernel NAME_SUFFIX, which runs NAME<PARAMETER>(). */
+#define KERNEL_INSTANCE(name, suffix, parameter, threads, Args) \
+    KERNEL(threads) name##_##suffix(const Args a)               \
+    {                                                           \
+        name<parameter>(a);                                     \
+    }
 #define UNROLL    _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 

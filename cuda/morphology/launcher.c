@@ -66,8 +66,8 @@ static void prepare(LFVTask *task, void *state)
     for (int dilate = 0; dilate < 2; dilate++) {
         if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
             continue;
-        s->kernel[dilate] = lfv_cuda_kernel(task, modules[s->route], "%s_%d_%d", names[s->route],
-                                            task->fmt.bytes, dilate);
+        s->kernel[dilate] = lfv_cuda_kernel(task, modules[s->route], "%s_%s_%s", names[s->route],
+                                            lfv_type_name(&task->fmt), dilate ? "max" : "min");
         for (int p = 0; p < task->fmt.nb_planes; p++) {
             int pixel = lfv_task_extent(task, p).pixel;
             LFVRectTile tile;

@@ -15,8 +15,9 @@
  * The GPU compares pairs of 16 bits, and there the high byte decides first. So a word of bytes is
  * compared twice, as it is and shifted up, whatever its low bytes hold.
  */
-template <int BYTES, bool MAX>
+template <class Sample, bool MAX>
 struct MinMax {
+    static const int BYTES = sizeof(Sample);
     u32 odd, even;
 
     MinMax() = default;
@@ -32,7 +33,7 @@ struct MinMax {
 
     static METHOD u32 pick(u32 a, u32 b)
     {
-        if (BYTES == 4)
+        if (is_float<Sample>)
             return as_bits(MAX ? max_float(as_float(a), as_float(b))
                                : min_float(as_float(a), as_float(b)));
         return MAX ? max_u16x2(a, b) : min_u16x2(a, b);
@@ -41,15 +42,15 @@ struct MinMax {
     /* The value that never wins. */
     static METHOD MinMax identity()
     {
-        return MinMax(BYTES == 4 ? (MAX ? 0xFF800000 : 0x7F800000) : (MAX ? 0 : 0xFFFFFFFF));
+        return MinMax(is_float<Sample> ? (MAX ? 0xFF800000 : 0x7F800000) : (MAX ? 0 : 0xFFFFFFFF));
     }
 };
 
-template <int BYTES, bool MAX>
-DEV MinMax<BYTES, MAX> combine(MinMax<BYTES, MAX> a, MinMax<BYTES, MAX> b)
+template <class Sample, bool MAX>
+DEV MinMax<Sample, MAX> combine(MinMax<Sample, MAX> a, MinMax<Sample, MAX> b)
 {
     b.odd = a.pick(a.odd, b.odd);
-    if (BYTES == 1)
+    if (sizeof(Sample) == 1)
         b.even = a.pick(a.even, b.even);
     return b;
 }
@@ -60,19 +61,19 @@ DEV M combine(M a, M b, M c)
     return combine(combine(a, b), c);
 }
 
-/* Defines NAME_BYTES_0, which erodes, and NAME_BYTES_1, which dilates. */
-#define MINMAX_KERNEL(name, threads, Args, bytes, max)                      \
-    KERNEL_WITH_OCCUPANCY(threads, 16) name##_##bytes##_##max(const Args a) \
-    {                                                                       \
-        name<bytes, MinMax<bytes, max>>(a);                                 \
+#define MINMAX_KERNEL(name, threads, Args, Sample, which, is_max)              \
+    KERNEL_WITH_OCCUPANCY(threads, 16) name##_##Sample##_##which(const Args a) \
+    {                                                                          \
+        name<sizeof(Sample), MinMax<Sample, is_max>>(a);                       \
     }
 
-#define MINMAX_KERNELS(name, threads, Args)  \
-    MINMAX_KERNEL(name, threads, Args, 1, 0) \
-    MINMAX_KERNEL(name, threads, Args, 1, 1) \
-    MINMAX_KERNEL(name, threads, Args, 2, 0) \
-    MINMAX_KERNEL(name, threads, Args, 2, 1) \
-    MINMAX_KERNEL(name, threads, Args, 4, 0) \
-    MINMAX_KERNEL(name, threads, Args, 4, 1)
+/* Defines NAME_TYPE_min, which erodes, and NAME_TYPE_max, which dilates. */
+#define MINMAX_KERNELS(name, threads, Args)             \
+    MINMAX_KERNEL(name, threads, Args, u8, min, false)  \
+    MINMAX_KERNEL(name, threads, Args, u8, max, true)   \
+    MINMAX_KERNEL(name, threads, Args, u16, min, false) \
+    MINMAX_KERNEL(name, threads, Args, u16, max, true)  \
+    MINMAX_KERNEL(name, threads, Args, f32, min, false) \
+    MINMAX_KERNEL(name, threads, Args, f32, max, true)
 
 #endif /* LFV_CUDA_MORPHOLOGY_MINMAX_CUH */

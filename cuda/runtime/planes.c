@@ -65,7 +65,8 @@ LFVPlaneGrid lfv_grid_begin(const LFVTask *task, LFVKernelFrame *frame, int bord
     const LFVFormat *fmt = &task->fmt;
 
     *frame = (LFVKernelFrame){ .border = border, .depth = fmt->depth, .shift = fmt->shift };
-    frame->valid = fmt->bytes == 2 ? (lfv_max_value(fmt) << fmt->shift) * 0x10001u : UINT32_MAX;
+    frame->valid =
+        fmt->type == LFV_U16 ? (lfv_max_value(fmt) << fmt->shift) * 0x10001u : UINT32_MAX;
     for (int i = 0; i < LFV_MAX_PLANES; i++)
         frame->plane[i].first_row = INT32_MAX;
     return (LFVPlaneGrid){ .frame = frame, .grid.threads = threads };

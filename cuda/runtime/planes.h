@@ -57,10 +57,10 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
 /** How kernels get gray values, with no threshold or region. */
 LFVKernelGray lfv_cuda_gray(const LFVTask *task);
 
-/** The bytes in a pixel of the first plane, by which gray kernels are named. */
-static inline int lfv_gray_pixel(const LFVTask *task)
+/** What the first plane holds, as it stands in the names of kernels that read gray values. */
+static inline const char *lfv_gray_name(const LFVTask *task)
 {
-    return lfv_task_extent(task, 0).pixel;
+    return task->fmt.rgb ? "rgb" : lfv_type_name(&task->fmt);
 }
 
 #endif /* LFV_CUDA_RUNTIME_PLANES_H */

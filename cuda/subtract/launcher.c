@@ -9,7 +9,7 @@
 
 CUfunction lfv_cuda_subtract_kernel(LFVTask *task)
 {
-    return lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%d", task->fmt.bytes);
+    return lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%s", lfv_type_name(&task->fmt));
 }
 
 void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub)

@@ -5,12 +5,12 @@
  */
 
 #include "args.h"
-#include "cuda/device/gray.cuh"
 #include "cuda/device/pointwise.cuh"
 
-template <int BYTES>
+template <class Sample>
 DEV u32 subtract_word(const LFVSubtractArgs &a, u32 x, u32 y)
 {
+    const int BYTES = sizeof(Sample);
     const int max_value = BYTES == 1 ? 255 : (1u << (a.frame.depth & 31)) - 1;
     u32 out = 0;
 
@@ -22,10 +22,10 @@ DEV u32 subtract_word(const LFVSubtractArgs &a, u32 x, u32 y)
 
         out |= (u32)LFV_CLIP(difference, 0, max_value) << shift;
     }
-    return BYTES == 4 ? as_bits(as_float(x) - as_float(y)) : out;
+    return is_float<Sample> ? as_bits(as_float(x) - as_float(y)) : out;
 }
 
-template <int BYTES>
+template <class Sample>
 DEV void subtract(const LFVSubtractArgs &a)
 {
     const PointwiseThread at(a.frame);
@@ -46,10 +46,12 @@ DEV void subtract(const LFVSubtractArgs &a)
         for (int k = 0; k < 4; k++) {
             const u32 x = image[i].v[k], y = other[i].v[k];
 
-            image[i].v[k] = subtract_word<BYTES>(a, a.reversed ? y : x, a.reversed ? x : y);
+            image[i].v[k] = subtract_word<Sample>(a, a.reversed ? y : x, a.reversed ? x : y);
         }
         store_pixels(in_place, at.x, at.y + i * PointwiseThread::STEP, image[i]);
     }
 }
 
-GRAY_KERNELS(subtract, LFV_POINTWISE_THREADS, LFVSubtractArgs)
+KERNEL_INSTANCE(subtract, u8, u8, LFV_POINTWISE_THREADS, LFVSubtractArgs)
+KERNEL_INSTANCE(subtract, u16, u16, LFV_POINTWISE_THREADS, LFVSubtractArgs)
+KERNEL_INSTANCE(subtract, f32, f32, LFV_POINTWISE_THREADS, LFVSubtractArgs)

@@ -24,7 +24,7 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
     cs->level = level;
     cs->histogram = lfv_cuda_alloc(task, levels * sizeof(uint32_t) +
                                              (1 + levels / LFV_OTSU_THREADS) * sizeof(LFVSplit));
-    cs->count = lfv_cuda_kernel(task, lfv_module_otsu, "histogram_%d", lfv_gray_pixel(task));
+    cs->count = lfv_cuda_kernel(task, lfv_module_otsu, "histogram_%s", lfv_gray_name(task));
     cs->otsu = lfv_cuda_kernel(task, lfv_module_otsu, "otsu");
     cs->final = lfv_cuda_kernel(task, lfv_module_otsu, "otsu_final");
 }

@@ -40,9 +40,11 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
                              AV_PIX_FMT_FLAG_BAYER | AV_PIX_FMT_FLAG_XYZ | AV_PIX_FMT_FLAG_FLOAT;
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pix_fmt);
     int depth = desc->comp[0].depth, count = desc->nb_components;
+    int integer = depth > 8 ? LFV_U16 : LFV_U8;
 
     *fmt =
-        (LFVFormat){ .bytes = (depth + 7) / 8,
+        (LFVFormat){ .type = desc->flags & AV_PIX_FMT_FLAG_FLOAT ? LFV_F32 : integer,
+                     .bytes = (depth + 7) / 8,
                      .depth = depth,
                      .shift = desc->comp[0].shift,
                      .swapped = depth > 8 && !!(desc->flags & AV_PIX_FMT_FLAG_BE) != HAVE_BIGENDIAN,

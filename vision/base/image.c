@@ -88,10 +88,10 @@ LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
 {
     uint32_t max_value = lfv_max_value(&fmt);
 
-    if (fmt.bytes == 1) {
+    if (fmt.type == LFV_U8) {
         for (int i = 0; i < n; i++)
             levels[i] = src[i];
-    } else if (fmt.bytes == 2) {
+    } else if (fmt.type == LFV_U16) {
         for (ptrdiff_t i = 0; i < n; i++) {
             uint16_t word;
 
@@ -106,10 +106,10 @@ LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
 LFV_VECTORISED static void write_levels(LFVFormat fmt, uint8_t *restrict dst,
                                         const uint32_t *restrict levels, int n)
 {
-    if (fmt.bytes == 1) {
+    if (fmt.type == LFV_U8) {
         for (int i = 0; i < n; i++)
             dst[i] = levels[i];
-    } else if (fmt.bytes == 2) {
+    } else if (fmt.type == LFV_U16) {
         for (ptrdiff_t i = 0; i < n; i++) {
             uint16_t word = levels[i] << fmt.shift;
 

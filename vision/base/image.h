@@ -29,8 +29,15 @@ typedef struct LFVLayout {
     int component[4];   ///< what each channel holds
 } LFVLayout;
 
+enum LFVSampleType {
+    LFV_U8,
+    LFV_U16,
+    LFV_F32,
+};
+
 typedef struct LFVFormat {
-    int bytes;   ///< of one sample: 1, 2, or 4 for float
+    int type;    ///< an LFVSampleType
+    int bytes;   ///< of one sample
     int depth;   ///< bits in a level
     int shift;   ///< unused bits below the level
     int swapped; ///< samples are not in the host's byte order
@@ -57,7 +64,15 @@ typedef struct LFVExtent {
 
 static inline int lfv_is_float(const LFVFormat *fmt)
 {
-    return fmt->bytes == 4;
+    return fmt->type == LFV_F32;
+}
+
+/** The sample type as it stands in the names of kernels. */
+static inline const char *lfv_type_name(const LFVFormat *fmt)
+{
+    static const char *const names[] = { [LFV_U8] = "u8", [LFV_U16] = "u16", [LFV_F32] = "f32" };
+
+    return names[fmt->type];
 }
 
 /** The highest level of an integer format, such as 255 at 8 bits; 0 for float. */

@@ -116,7 +116,7 @@ static void transfer_row(const LFVFormat *fmt, uint8_t *restrict dst, const uint
     uint16_t valid = lfv_max_value(fmt) << fmt->shift;
     int swapped = fmt->swapped;
 
-    if (fmt->bytes != 2) {
+    if (fmt->type != LFV_U16) {
         memcpy(dst, src, bytes);
         return;
     }
@@ -136,7 +136,7 @@ static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip
     const LFVFormat *fmt = &task->fmt;
     const LFVStructElem *elem = s->elem;
     int border = ((const LFVMorphPlan *)task->plan)->border;
-    LFVFormat words = { .bytes = fmt->bytes };
+    LFVFormat words = { .type = fmt->type, .bytes = fmt->bytes };
     uint32_t outside[4];
     uint8_t fill[16];
 
@@ -164,9 +164,9 @@ static void filter_plane(const LFVTask *task, const Pass *pass, int p, int index
     Strip s = { .elem = elem, .e = lfv_task_extent(task, p) };
     int end = lfv_slice_start(s.e.h, index + 1, count);
 
-    if (fmt->bytes == 1)
+    if (fmt->type == LFV_U8)
         s.minmax = pass->dilate ? max_8 : min_8;
-    else if (fmt->bytes == 2)
+    else if (fmt->type == LFV_U16)
         s.minmax = pass->dilate ? max_16 : min_16;
     else
         s.minmax = pass->dilate ? max_float : min_float;
