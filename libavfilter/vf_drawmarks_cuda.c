@@ -61,7 +61,7 @@ static int convert_colour(AVFilterContext *ctx, void *priv)
     const AVFilterLink *inlink = ctx->inputs[0];
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(s->base.pix_fmt);
     const AVLumaCoefficients *shares = av_csp_luma_coeffs_from_avcsp(inlink->colorspace);
-    const LFVFormat *fmt = &s->base.setup.fmt;
+    const LFVFormat *fmt = &s->base.setup.in->fmt;
     int *level = s->params.level, max_value = lfv_max_value(fmt);
 
     if (!shares || desc->nb_components < 3 || inlink->colorspace == AVCOL_SPC_RGB)
@@ -82,7 +82,7 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     const LFVDrawPlan *plan = s->base.task->plan;
     int ret = 0;
 
-    lfv_sketch_begin(&s->sketch, job->src.w, job->src.h, plan->thickness);
+    lfv_sketch_begin(&s->sketch, job->src->w, job->src->h, plan->thickness);
     for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind <= LFV_KIND_BLOBS; kind++) {
         LFVResult result;
 

@@ -80,8 +80,8 @@ static int size_output(AVFilterLink *outlink)
     const AVFilterLink *inlink = ctx->inputs[0];
     int ret;
 
-    outlink->w = s->w ? s->w : half(inlink->w, grain(&s->base.setup.fmt, 0));
-    outlink->h = s->h ? s->h : half(inlink->h, grain(&s->base.setup.fmt, 1));
+    outlink->w = s->w ? s->w : half(inlink->w, grain(&s->base.setup.in->fmt, 0));
+    outlink->h = s->h ? s->h : half(inlink->h, grain(&s->base.setup.in->fmt, 1));
     if ((ret = check_fit(ctx, inlink->w, inlink->h)) < 0)
         return ret;
     return s->base.cuda ? make_pool(outlink) : 0;
@@ -135,8 +135,8 @@ static int cut_crop(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVRes
                     AVFrame **out)
 {
     const FollowContext *s = ctx->priv;
-    const LFVFormat *fmt = &s->base.setup.fmt;
-    const LFVImage picture = job->src;
+    const LFVFormat *fmt = &s->base.setup.in->fmt;
+    const LFVImage picture = job->src[0];
     int w = ctx->outputs[0]->w, h = ctx->outputs[0]->h, ret;
     int x = place(s->locked ? s->x : (picture.w - 1) / 2.0, w, picture.w, grain(fmt, 0));
     int y = place(s->locked ? s->y : (picture.h - 1) / 2.0, h, picture.h, grain(fmt, 1));
@@ -145,7 +145,7 @@ static int cut_crop(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVRes
         (ret = ff_lfv_new_frame(ctx->outputs[0], out, in, w, h)) < 0)
         return ret;
     (*out)->crop_left = (*out)->crop_right = (*out)->crop_top = (*out)->crop_bottom = 0;
-    job->src = lfv_image_crop(fmt, &picture, x, y, w, h);
+    job->src[0] = lfv_image_crop(fmt, &picture, x, y, w, h);
     job->dst[0] = ff_lfv_picture(&s->base, *out);
     ret = ff_lfv_report(ctx, lfv_task_run(s->base.task, job), &s->base.task->error);
     for (int i = 0; ret >= 0 && i < 2; i++)
@@ -163,7 +163,7 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
 
     if (ret >= 0 && (ret = ff_lfv_record_read(ctx, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
         if (!ctx->is_disabled)
-            steer(s, &results[s->id >= 0 || !has_centroid], &job->src);
+            steer(s, &results[s->id >= 0 || !has_centroid], job->src);
         ret = cut_crop(ctx, in, job, results, out);
     }
     av_free(results[0].objects);

@@ -16,7 +16,7 @@
 
 static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
 {
-    int max_value = lfv_max_value(&work->setup.fmt), dx = x % 96 - 48, dy = y % 96 - 48;
+    int max_value = lfv_max_value(&work->setup.in->fmt), dx = x % 96 - 48, dy = y % 96 - 48;
     union {
         float real;
         uint32_t bits;
@@ -36,7 +36,7 @@ static LFVImage host_frame(const LFVWorkload *work, int pool)
 {
     LFVImage image;
 
-    lfv_image_layout(&image, &work->setup.fmt, work->setup.w, work->setup.h,
+    lfv_image_layout(&image, &work->setup.in->fmt, work->setup.in->w, work->setup.in->h,
                      work->host + pool * work->frame_size);
     return image;
 }
@@ -47,13 +47,14 @@ LFVImage lfv_workload_frame(const LFVWorkload *work, int pool, int index)
                    ((size_t)pool * work->nb_frames + index % work->nb_frames) * work->frame_size;
     LFVImage image;
 
-    lfv_image_layout(&image, &work->setup.fmt, work->setup.w, work->setup.h, (uint8_t *)at);
+    lfv_image_layout(&image, &work->setup.in->fmt, work->setup.in->w, work->setup.in->h,
+                     (uint8_t *)at);
     return image;
 }
 
 static void paint(const LFVWorkload *work)
 {
-    const LFVFormat *fmt = &work->setup.fmt;
+    const LFVFormat *fmt = &work->setup.in->fmt;
     LFVImage image = host_frame(work, 0);
     uint32_t levels[4 * LFV_MAX_SIDE];
     uint64_t seed = 1;
@@ -93,7 +94,8 @@ int lfv_workload_open(LFVWorkload *work)
 {
     CUstream stream = work->device->stream;
     LFVImage image;
-    size_t size = lfv_image_layout(&image, &work->setup.fmt, work->setup.w, work->setup.h, NULL);
+    size_t size =
+        lfv_image_layout(&image, &work->setup.in->fmt, work->setup.in->w, work->setup.in->h, NULL);
     int ret = create_tasks(work);
 
     if (ret < 0)
@@ -138,7 +140,7 @@ static LFVJob job_of(const LFVWorkload *work, int stage, int frame, int *first_o
         source = output;
         output += work->task[i]->nb_outputs;
     }
-    job.src = frame < 0 ? host_frame(work, source) : lfv_workload_frame(work, source, frame);
+    job.src[0] = frame < 0 ? host_frame(work, source) : lfv_workload_frame(work, source, frame);
     for (int i = 0; i < work->task[stage]->nb_outputs; i++)
         job.dst[i] =
             frame < 0 ? host_frame(work, output + i) : lfv_workload_frame(work, output + i, frame);

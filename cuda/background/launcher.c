@@ -19,8 +19,8 @@ static void prepare(LFVTask *task, void *state)
     State *s = state;
 
     s->kernel = lfv_cuda_kernel(task, lfv_module_background, "background_%s", lfv_gray_name(task));
-    s->estimate_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINTWISE_W);
-    s->estimate = lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->h);
+    s->estimate_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
+    s->estimate = lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->in->h);
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -34,8 +34,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
                                .first = !plan->started };
     LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], &job->src, LFV_COLOR_PLANES);
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], job->src, LFV_COLOR_PLANES);
 
         /* The estimate goes by the place in the picture, which a crop may shift in its chunk. */
         if (!p)

@@ -27,8 +27,8 @@ static void prepare(LFVTask *task, void *state)
     if (plan->window) {
         s->columns = lfv_cuda_kernel(task, lfv_module_local_mean, "box_columns_%s", gray);
         s->rows = lfv_cuda_kernel(task, lfv_module_local_mean, "box_rows_%s", gray);
-        s->table_pitch = LFV_ALIGN(task->w + LFV_SLACK, LFV_POINTWISE_W);
-        s->table = lfv_cuda_alloc(task, sizeof(uint32_t) * s->table_pitch * task->h);
+        s->table_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
+        s->table = lfv_cuda_alloc(task, sizeof(uint32_t) * s->table_pitch * task->in->h);
     }
 }
 
@@ -41,9 +41,9 @@ static void queue_local_mean(LFVTask *task, const State *s, LFVBinarizeArgs *arg
     const LFVBinarizePlan *plan = task->plan;
     /* Each strip starts its sums afresh, so it is long beside the window. */
     const int strip = LFV_MAX(32, plan->window / 4);
-    const LFVGrid columns = { LFV_DIV_UP(task->w, threads), LFV_DIV_UP(task->h, strip), threads,
-                              0 };
-    const LFVGrid rows = { LFV_DIV_UP(task->w, covered - plan->window), task->h, threads,
+    const LFVGrid columns = { LFV_DIV_UP(task->in->w, threads), LFV_DIV_UP(task->in->h, strip),
+                              threads, 0 };
+    const LFVGrid rows = { LFV_DIV_UP(task->in->w, covered - plan->window), task->in->h, threads,
                            8 * covered + LFV_SCAN_SCRATCH };
 
     args->table = s->table;
@@ -62,13 +62,13 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVBinarizeArgs args = { .upper = plan->upper };
     LFVPlaneGrid layers;
 
-    args.frame.plane[0] = lfv_cuda_plane(task, 0, &job->dst[0], &job->src, LFV_COLOR_PLANES);
+    args.frame.plane[0] = lfv_cuda_plane(task, 0, &job->dst[0], job->src, LFV_COLOR_PLANES);
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.frame.plane[0]);
     if (plan->window)
         queue_local_mean(task, s, &args);
     layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
-    for (int p = !!plan->window; p < task->fmt.nb_planes; p++) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], &job->src, LFV_COLOR_PLANES);
+    for (int p = !!plan->window; p < task->in->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], job->src, LFV_COLOR_PLANES);
 
         lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }

@@ -75,7 +75,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVBlobsArgs a = s->args;
     LFVGrid words, tiles, candidates;
 
-    a.plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0);
+    a.plane = lfv_cuda_plane(task, 0, job->src, job->src, 0);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
     a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
     words = (LFVGrid){ LFV_DIV_UP(a.words * a.rows, threads), 1, threads, 0 };

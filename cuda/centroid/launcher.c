@@ -21,8 +21,8 @@ static void prepare(LFVTask *task, void *state)
     const LFVCentroidPlan *plan = task->plan;
     State *s = state;
 
-    s->rows_at = sizeof(LFVCentroidSums) + sizeof(uint32_t) * LFV_ALIGN(task->w + LFV_SLACK, 2);
-    s->size = s->rows_at + sizeof(uint32_t) * LFV_ALIGN(task->h, 2);
+    s->rows_at = sizeof(LFVCentroidSums) + sizeof(uint32_t) * LFV_ALIGN(task->in->w + LFV_SLACK, 2);
+    s->size = s->rows_at + sizeof(uint32_t) * LFV_ALIGN(task->in->h, 2);
     lfv_readback_prepare(task, &s->readback, s->size);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                s->readback.device + offsetof(LFVCentroidSums, level));
@@ -34,7 +34,7 @@ static void prepare(LFVTask *task, void *state)
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     State *s = state;
-    LFVCentroidArgs args = { .plane = lfv_cuda_plane(task, 0, &job->src, &job->src, 0),
+    LFVCentroidArgs args = { .plane = lfv_cuda_plane(task, 0, job->src, job->src, 0),
                              .sums = s->readback.device,
                              .columns = s->readback.device + sizeof(LFVCentroidSums),
                              .rows = s->readback.device + s->rows_at };

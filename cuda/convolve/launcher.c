@@ -51,9 +51,9 @@ typedef struct State {
     CUfunction subtract;
 } State;
 
-#define FOR_EACH_PLANE(task, p)                     \
-    for (int p = 0; p < (task)->fmt.nb_planes; p++) \
-        if (lfv_channels(&(task)->fmt, p, ((const LFVConvolvePlan *)(task)->plan)->planes))
+#define FOR_EACH_PLANE(task, p)                         \
+    for (int p = 0; p < (task)->in->fmt.nb_planes; p++) \
+        if (lfv_channels(&(task)->in->fmt, p, ((const LFVConvolvePlan *)(task)->plan)->planes))
 
 static int reach_of(const LFVTaps *taps)
 {
@@ -67,20 +67,20 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
     int precision = LFV_PRECISION_16, reach = 0;
 
     FOR_EACH_PLANE (task, p) {
-        int across = reach_of(&taps[p].row) * task->fmt.plane[p].channels;
+        int across = reach_of(&taps[p].row) * task->in->fmt.plane[p].channels;
 
-        scale->reach[p] = across * task->fmt.bytes;
+        scale->reach[p] = across * task->in->fmt.bytes;
         precision = LFV_MAX(precision, taps[p].precision);
         reach = LFV_MAX(reach, LFV_MAX(across, reach_of(&taps[p].column)));
     }
     scale->k_steps = LFV_DIV_UP(reach + 8, 16);
     scale->limbs = precision == LFV_PRECISION_24 ? 3 : 2;
     /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
-    if (precision > LFV_PRECISION_24 || scale->limbs > task->fmt.bytes + 1 || dev->arch < 75 ||
+    if (precision > LFV_PRECISION_24 || scale->limbs > task->in->fmt.bytes + 1 || dev->arch < 75 ||
         dev->variant.no_mma)
         scale->route = ROUTE_DIRECT;
     else if (precision > LFV_PRECISION_16 ||
-             scale->k_steps > LFV_FUSED_K_STEPS + 1 - task->fmt.bytes || dev->variant.two_pass)
+             scale->k_steps > LFV_FUSED_K_STEPS + 1 - task->in->fmt.bytes || dev->variant.two_pass)
         scale->route = ROUTE_TWO_PASS;
     else
         scale->route = ROUTE_FUSED;
@@ -92,9 +92,9 @@ static void prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *t
 
     assert(n <= LFV_FUSED_K_STEPS);
     scale->kernel = lfv_cuda_kernel(task, lfv_module_mma_fused, "mma_fused_%s_k%d",
-                                    lfv_type_name(&task->fmt), n);
+                                    lfv_type_name(&task->in->fmt), n);
     FOR_EACH_PLANE (task, p) {
-        LFVToeplitz across = { 0, task->fmt.plane[p].channels, LFV_FUSED_REACH(n), n, 2 };
+        LFVToeplitz across = { 0, task->in->fmt.plane[p].channels, LFV_FUSED_REACH(n), n, 2 };
         LFVToeplitz down = { 1, 1, LFV_FUSED_REACH(n), n, 2 };
         uint8_t fragments[4 * LFV_FUSED_K_STEPS * LFV_FRAGMENT_BYTES], *end;
 
@@ -132,8 +132,8 @@ static LFVPassTaps upload_toeplitz(LFVTask *task, const LFVTaps *taps, LFVToepli
 
 static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    const char *type = lfv_type_name(&task->fmt);
-    int bytes = task->fmt.bytes, limbs = scale->limbs, k_steps = 0;
+    const char *type = lfv_type_name(&task->in->fmt);
+    int bytes = task->in->fmt.bytes, limbs = scale->limbs, k_steps = 0;
 
     scale->kernel =
         lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_rows_%s_limbs%d", type, limbs);
@@ -143,7 +143,7 @@ static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps
         const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
         LFVExtent e = lfv_task_extent(task, p);
-        int step = task->fmt.plane[p].channels, before = LFV_ALIGN(both->row.anchor * step, 16);
+        int step = task->in->fmt.plane[p].channels, before = LFV_ALIGN(both->row.anchor * step, 16);
 
         pass->row = upload_toeplitz(
             task, &both->row, (LFVToeplitz){ .limbs = limbs, .step = step, .before = before });
@@ -167,8 +167,9 @@ static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps
 
 static void prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    const char *type = taps->precision == LFV_PRECISION_DOUBLE ? "f64" : lfv_type_name(&task->fmt);
-    int bytes = task->fmt.bytes;
+    const char *type =
+        taps->precision == LFV_PRECISION_DOUBLE ? "f64" : lfv_type_name(&task->in->fmt);
+    int bytes = task->in->fmt.bytes;
 
     scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%s", type);
     scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%s", type);
@@ -212,7 +213,8 @@ static size_t lay_out_mid(const LFVTask *task, Scale *scale)
 static size_t choose_strip(const LFVTask *task, Scale *scale)
 {
     LFVImage frame;
-    size_t budget = 5 * lfv_image_layout(&frame, &task->fmt, task->w, task->h, NULL) + (16 << 20);
+    size_t budget =
+        5 * lfv_image_layout(&frame, &task->in->fmt, task->in->w, task->in->h, NULL) + (16 << 20);
     size_t size;
 
     scale->strip = lfv_cuda(task)->device->variant.strips ? NARROWEST_STRIP : 8 * LFV_MAX_SIDE;
@@ -276,8 +278,8 @@ static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, c
         args.nb_outputs++;
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
-        int layer = lfv_grid_add(&layers, &plane, LFV_FUSED_W * task->fmt.bytes,
-                                 LFV_FUSED_H(task->fmt.bytes, scale->k_steps));
+        int layer = lfv_grid_add(&layers, &plane, LFV_FUSED_W * task->in->fmt.bytes,
+                                 LFV_FUSED_H(task->in->fmt.bytes, scale->k_steps));
 
         for (int i = 0; i < args.nb_outputs; i++) {
             args.reach[layer] = LFV_MAX(args.reach[layer], scale[i].reach[p]);
@@ -285,8 +287,8 @@ static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, c
             args.output[i][layer].taps = scale[i].taps[p];
         }
     }
-    layers.grid.shared = LFV_FUSED_TILE(task->fmt.bytes, scale->k_steps);
-    if (LFV_FUSED_STAGED(task->fmt.bytes, scale->k_steps))
+    layers.grid.shared = LFV_FUSED_TILE(task->in->fmt.bytes, scale->k_steps);
+    if (LFV_FUSED_STAGED(task->in->fmt.bytes, scale->k_steps))
         layers.grid.shared += LFV_FUSED_STAGE_PITCH * LFV_FUSED_H(1, 1);
     lfv_cuda_launch(task, scale->kernel, layers.grid, &args);
     return args.nb_outputs;
@@ -297,7 +299,7 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
 {
     const LFVConvolvePlan *plan = task->plan;
     const Geometry *g = &scale->geometry;
-    int bytes = task->fmt.bytes, widest = 0;
+    int bytes = task->in->fmt.bytes, widest = 0;
     LFVPassArgs first = { 0 }, second = { 0 };
     LFVPlaneGrid rows = lfv_grid_begin(task, &first.frame, plan->border, LFV_PASS_THREADS);
     LFVPlaneGrid columns = lfv_grid_begin(task, &second.frame, plan->border, LFV_PASS_THREADS);
@@ -331,13 +333,13 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVImage dst[LFV_MAX_OUTPUTS];
 
     for (int i = 0; i < plan->nb_scales; i++)
-        dst[i] = i < task->nb_outputs ? job->dst[i] : lfv_cuda_align(task, &s->coarsest, &job->src);
+        dst[i] = i < task->nb_outputs ? job->dst[i] : lfv_cuda_align(task, &s->coarsest, job->src);
     for (int i = 0, done; i < plan->nb_scales; i += done) {
         done = 1;
         if (s->scale[i].route == ROUTE_FUSED)
-            done = queue_fused(task, &s->scale[i], &dst[i], &job->src, plan->nb_scales - i);
+            done = queue_fused(task, &s->scale[i], &dst[i], job->src, plan->nb_scales - i);
         else
-            queue_passes(task, s, &s->scale[i], &dst[i], &job->src);
+            queue_passes(task, s, &s->scale[i], &dst[i], job->src);
     }
     for (int i = 0; i < task->nb_outputs; i++) {
         if (plan->dog) {
@@ -345,7 +347,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 
             lfv_cuda_subtract(task, s->subtract, &dog);
         }
-        lfv_cuda_copy_others(task, &dst[i], &job->src, plan->planes);
+        lfv_cuda_copy_others(task, &dst[i], job->src, plan->planes);
     }
 }
 

@@ -21,17 +21,18 @@ static void prepare(LFVTask *task, void *state)
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVDrawPlan *plan = task->plan;
-    LFVDrawArgs args = {
-        .nb_planes = task->fmt.nb_planes, .w = task->w, .h = task->h, .thickness = plan->thickness
-    };
+    LFVDrawArgs args = { .nb_planes = task->in->fmt.nb_planes,
+                         .w = task->in->w,
+                         .h = task->in->h,
+                         .thickness = plan->thickness };
 
     for (int p = 0; p < args.nb_planes; p++) {
         args.frame.plane[p] = lfv_cuda_plane(task, p, &job->dst[0], &job->dst[0], 0);
-        args.log2_w[p] = task->fmt.plane[p].log2_w;
-        args.log2_h[p] = task->fmt.plane[p].log2_h;
+        args.log2_w[p] = task->in->fmt.plane[p].log2_w;
+        args.log2_h[p] = task->in->fmt.plane[p].log2_h;
         memcpy(&args.pixel[p], plan->pixel[p], sizeof(args.pixel[p]));
     }
-    lfv_cuda_copy_others(task, &job->dst[0], &job->src, 0);
+    lfv_cuda_copy_others(task, &job->dst[0], job->src, 0);
     for (int i = 0; i < job->nb_strokes; i += args.count) {
         args.count = LFV_MIN(job->nb_strokes - i, LFV_DRAW_STROKES);
         memcpy(args.stroke, job->strokes + i, args.count * sizeof(*args.stroke));

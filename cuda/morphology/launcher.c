@@ -67,8 +67,8 @@ static void prepare(LFVTask *task, void *state)
         if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
             continue;
         s->kernel[dilate] = lfv_cuda_kernel(task, modules[s->route], "%s_%s_%s", names[s->route],
-                                            lfv_type_name(&task->fmt), dilate ? "max" : "min");
-        for (int p = 0; p < task->fmt.nb_planes; p++) {
+                                            lfv_type_name(&task->in->fmt), dilate ? "max" : "min");
+        for (int p = 0; p < task->in->fmt.nb_planes; p++) {
             int pixel = lfv_task_extent(task, p).pixel;
             LFVRectTile tile;
 
@@ -90,13 +90,13 @@ static void prepare(LFVTask *task, void *state)
 static int describe(LFVKernelPlane *plane, const LFVTask *task, int p, const LFVImage *dst,
                     const LFVImage *src, int dilate)
 {
-    const LFVLayout *layout = &task->fmt.plane[p];
+    const LFVLayout *layout = &task->in->fmt.plane[p];
     uint32_t outside[4];
 
     for (int c = 0; c < layout->channels; c++)
         outside[c] = lfv_morph_fill(task, layout->component[c], dilate);
     *plane = lfv_cuda_plane(task, p, dst, src, ((const LFVMorphPlan *)task->plan)->planes);
-    plane->fill = lfv_cuda_word(&task->fmt, p, outside);
+    plane->fill = lfv_cuda_word(&task->in->fmt, p, outside);
     return plane->keep != UINT32_MAX;
 }
 
@@ -107,7 +107,7 @@ static void queue_square(LFVTask *task, const LFVImage *dst, const LFVImage *src
     LFVPlaneGrid layers = lfv_grid_begin(task, &frame, ((const LFVMorphPlan *)task->plan)->border,
                                          LFV_SQUARE_THREADS);
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVKernelPlane plane;
 
         if (describe(&plane, task, p, dst, src, dilate))
@@ -127,7 +127,7 @@ static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
     LFVPlaneGrid layers = lfv_grid_begin(
         task, &args.frame, ((const LFVMorphPlan *)task->plan)->border, LFV_RECT_THREADS);
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVRectTile *tile = &args.tile[layers.count];
         LFVKernelPlane plane;
 
@@ -149,7 +149,7 @@ static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src
     LFVChordArgs args = { .table_size = rows * LFV_CHORD_PITCH };
     LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_CHORD_THREADS);
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVKernelPlane plane;
 
         if (describe(&plane, task, p, dst, src, dilate))
@@ -190,11 +190,11 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     static const LFVMorphSteps steps = { queue_pass, queue_subtract };
     const State *s = state;
-    LFVImage spare[2] = { lfv_cuda_align(task, &s->spare[0], &job->src),
-                          lfv_cuda_align(task, &s->spare[1], &job->src) };
+    LFVImage spare[2] = { lfv_cuda_align(task, &s->spare[0], job->src),
+                          lfv_cuda_align(task, &s->spare[1], job->src) };
 
     lfv_morph_compose(task, job, spare, &steps);
-    lfv_cuda_copy_others(task, &job->dst[0], &job->src, ((const LFVMorphPlan *)task->plan)->planes);
+    lfv_cuda_copy_others(task, &job->dst[0], job->src, ((const LFVMorphPlan *)task->plan)->planes);
 }
 
 const LFVLauncher lfv_launcher_morphology = { sizeof(State), prepare, queue, NULL };

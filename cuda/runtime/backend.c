@@ -18,7 +18,7 @@
 
 static void queue_copy(LFVTask *task, void *state, const LFVJob *job)
 {
-    lfv_cuda_copy_others(task, &job->dst[0], &job->src, 0);
+    lfv_cuda_copy_others(task, &job->dst[0], job->src, 0);
 }
 
 static const LFVLauncher launcher_copy = { .queue = queue_copy };
@@ -115,7 +115,7 @@ static int cuda_prepare(LFVTask *task, const void *device)
     for (int i = 0; i < LFV_COUNT(launchers); i++)
         if (launchers[i].op == task->op)
             c->launcher = launchers[i].launcher;
-    if (!c->launcher || !lfv_cuda_takes(&task->fmt))
+    if (!c->launcher || !lfv_cuda_takes(&task->in->fmt))
         return lfv_fail(&task->error, ENOSYS, "%s has no kernel for this format", task->op->name);
     c->device = (LFVDevice *)device;
     c->state = lfv_task_alloc(task, 1, c->launcher->state_size);

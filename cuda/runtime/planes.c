@@ -21,7 +21,7 @@ uint32_t lfv_cuda_word(const LFVFormat *fmt, int plane, const uint32_t *samples)
 LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int p, const LFVImage *dst, const LFVImage *src,
                               int planes)
 {
-    const LFVFormat *fmt = &task->fmt;
+    const LFVFormat *fmt = &task->in->fmt;
     LFVExtent e = lfv_extent(fmt, p, src->w, src->h);
     uintptr_t from = (uintptr_t)src->data[p], to = (uintptr_t)dst->data[p];
     int aligned = !((src->pitch[p] | dst->pitch[p] | (from ^ to)) & 15) && !(from % e.pixel);
@@ -62,7 +62,7 @@ void lfv_cuda_unalign(LFVKernelPlane *plane)
 
 LFVPlaneGrid lfv_grid_begin(const LFVTask *task, LFVKernelFrame *frame, int border, int threads)
 {
-    const LFVFormat *fmt = &task->fmt;
+    const LFVFormat *fmt = &task->in->fmt;
 
     *frame = (LFVKernelFrame){ .border = border, .depth = fmt->depth, .shift = fmt->shift };
     frame->valid =
@@ -89,18 +89,18 @@ int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h
 
 void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image)
 {
-    int w = task->w + (LFV_SLACK << task->fmt.plane[1].log2_w) / task->fmt.bytes;
+    int w = task->in->w + (LFV_SLACK << task->in->fmt.plane[1].log2_w) / task->in->fmt.bytes;
     CUdeviceptr memory =
-        lfv_cuda_alloc(task, lfv_image_layout(image, &task->fmt, w, task->h, NULL));
+        lfv_cuda_alloc(task, lfv_image_layout(image, &task->in->fmt, w, task->in->h, NULL));
 
-    lfv_image_layout(image, &task->fmt, w, task->h, (uint8_t *)(uintptr_t)memory);
+    lfv_image_layout(image, &task->in->fmt, w, task->in->h, (uint8_t *)(uintptr_t)memory);
 }
 
 LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVImage *like)
 {
     LFVImage view = *image;
 
-    for (int p = 0; p < task->fmt.nb_planes && view.data[p]; p++)
+    for (int p = 0; p < task->in->fmt.nb_planes && view.data[p]; p++)
         view.data[p] += (uintptr_t)like->data[p] & 15;
     view.w = like->w;
     return view;
@@ -111,10 +111,10 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
     LFVKernelFrame frame;
     LFVPlaneGrid layers = lfv_grid_begin(task, &frame, 0, LFV_POINTWISE_THREADS);
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVKernelPlane plane;
 
-        if (lfv_channels(&task->fmt, p, planes))
+        if (lfv_channels(&task->in->fmt, p, planes))
             continue;
         plane = lfv_cuda_plane(task, p, dst, src, 0);
         plane.keep = 0;
@@ -141,9 +141,10 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
 
 LFVKernelGray lfv_cuda_gray(const LFVTask *task)
 {
-    LFVKernelGray gray = { .max_value = lfv_max_value(&task->fmt), .shift = task->fmt.shift };
+    LFVKernelGray gray = { .max_value = lfv_max_value(&task->in->fmt),
+                           .shift = task->in->fmt.shift };
 
-    for (int c = 0; c < task->fmt.plane[0].channels; c++)
-        gray.shares[c / 2] |= lfv_gray_share(task->fmt.plane[0].component[c]) << c % 2 * 16;
+    for (int c = 0; c < task->in->fmt.plane[0].channels; c++)
+        gray.shares[c / 2] |= lfv_gray_share(task->in->fmt.plane[0].component[c]) << c % 2 * 16;
     return gray;
 }

@@ -60,7 +60,7 @@ LFVKernelGray lfv_cuda_gray(const LFVTask *task);
 /** What the first plane holds, as it stands in the names of kernels that read gray values. */
 static inline const char *lfv_gray_name(const LFVTask *task)
 {
-    return task->fmt.rgb ? "rgb" : lfv_type_name(&task->fmt);
+    return task->in->fmt.rgb ? "rgb" : lfv_type_name(&task->in->fmt);
 }
 
 #endif /* LFV_CUDA_RUNTIME_PLANES_H */

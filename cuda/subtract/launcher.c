@@ -9,7 +9,7 @@
 
 CUfunction lfv_cuda_subtract_kernel(LFVTask *task)
 {
-    return lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%s", lfv_type_name(&task->fmt));
+    return lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%s", lfv_type_name(&task->in->fmt));
 }
 
 void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub)
@@ -17,7 +17,7 @@ void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *s
     LFVSubtractArgs args = { .reversed = sub->reversed, .offset = sub->offset };
     LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, sub->image, sub->other, sub->planes);
 
         if (~plane.keep)

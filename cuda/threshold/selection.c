@@ -15,10 +15,10 @@
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
                                 CUdeviceptr level)
 {
-    int levels = lfv_max_value(&task->fmt) + 1;
+    int levels = lfv_max_value(&task->in->fmt) + 1;
 
     cs->sel = sel;
-    cs->spans = lfv_cuda_upload(task, sel->spans, task->h * sizeof(*sel->spans));
+    cs->spans = lfv_cuda_upload(task, sel->spans, task->in->h * sizeof(*sel->spans));
     if (!sel->otsu)
         return;
     cs->level = level;

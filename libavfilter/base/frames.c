@@ -24,7 +24,7 @@ LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame)
 {
     LFVImage whole = whole_frame(frame);
 
-    return lfv_image_crop(&s->setup.fmt, &whole, (int)frame->crop_left, (int)frame->crop_top,
+    return lfv_image_crop(&s->setup.in->fmt, &whole, (int)frame->crop_left, (int)frame->crop_top,
                           (int)(frame->width - frame->crop_left - frame->crop_right),
                           (int)(frame->height - frame->crop_top - frame->crop_bottom));
 }
@@ -75,7 +75,7 @@ int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFra
         if ((ret = ff_lfv_new_frame(ctx->outputs[i], &out[i], in, in->width, in->height)) < 0)
             return ret;
         job->dst[i] = ff_lfv_picture(s, out[i]);
-        if (job->src.w < in->width || job->src.h < in->height) {
+        if (job->src->w < in->width || job->src->h < in->height) {
             LFVImage from = whole_frame(in), to = whole_frame(out[i]);
 
             if ((ret = lfv_task_copy(s->task, &to, &from)) < 0)
@@ -117,8 +117,8 @@ static int filter_frame(AVFilterContext *ctx, AVFrame *in)
     int ret = check_frame(ctx, in);
 
     if (ret >= 0) {
-        job.src = ff_lfv_picture(s, in);
-        ret = ff_lfv_plan(ctx, job.src.w, job.src.h);
+        job.src[0] = ff_lfv_picture(s, in);
+        ret = ff_lfv_plan(ctx, job.src->w, job.src->h);
     }
     if (ret >= 0)
         ret = (s->filter->process ? s->filter->process : ff_lfv_transform)(ctx, in, &job, out);

@@ -109,10 +109,10 @@ static int replace_task(AVFilterContext *ctx, void *priv, int w, int h)
         return ret;
     if (s->filter->complete && (ret = s->filter->complete(ctx, priv)) < 0)
         return ret;
-    if (s->task && s->task->w == w && s->task->h == h && op->replans_in_place)
+    if (s->task && s->task->in->w == w && s->task->in->h == h && op->replans_in_place)
         return ff_lfv_report(ctx, op->plan(s->task, params), &s->task->error);
-    setup.w = w;
-    setup.h = h;
+    setup.in->w = w;
+    setup.in->h = h;
     ret = s->cuda ? lfv_cuda_task_create(&task, s->device, op, params, &setup, &err)
                   : lfv_task_create(&task, op, params, &setup, &err);
     if (ret < 0)
@@ -126,7 +126,7 @@ int ff_lfv_plan(AVFilterContext *ctx, int w, int h)
 {
     const LFVTask *task = ((LFVContext *)ctx->priv)->task;
 
-    return task && task->w == w && task->h == h ? 0 : replace_task(ctx, ctx->priv, w, h);
+    return task && task->in->w == w && task->in->h == h ? 0 : replace_task(ctx, ctx->priv, w, h);
 }
 
 int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *value,
@@ -143,7 +143,7 @@ int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *v
         return AVERROR(ENOMEM);
     if ((ret = av_opt_copy(trial, s)) >= 0 && (ret = av_opt_set(trial, name, value, 0)) >= 0 &&
         s->task)
-        ret = replace_task(ctx, trial, s->task->w, s->task->h);
+        ret = replace_task(ctx, trial, s->task->in->w, s->task->in->h);
     if (ret >= 0)
         ret = av_opt_copy(s, trial);
     av_opt_free(trial);
@@ -195,7 +195,7 @@ int ff_lfv_config_input(AVFilterLink *inlink)
 {
     AVFilterContext *ctx = inlink->dst;
     LFVContext *s = ctx->priv;
-    LFVFormat *fmt = &s->setup.fmt;
+    LFVFormat *fmt = &s->setup.in->fmt;
     const AVHWFramesContext *frames;
     int ret = check_kind_of_frame(ctx, inlink);
 

@@ -105,7 +105,7 @@ static int verify_gaussian(Case *c, const LFVTask *task, const LFVJob *job)
     int stays_flat =
         c->content == CONTENT_FLAT && par->border != LFV_BORDER_ZERO && !lfv_is_float(&c->fmt);
 
-    return verify_channels(c, job->dst, &job->src, par->planes,
+    return verify_channels(c, job->dst, job->src, par->planes,
                            stays_flat ? 1e-6 : blur_tolerance(c), expect_gaussian, par);
 }
 
@@ -170,16 +170,17 @@ static int verify_scalespace(Case *c, const LFVTask *task, const LFVJob *job)
         LFVError err;
 
         picture_alloc(c, &blurred[i], 0, 0);
-        lfv_task_create(&gaussian, &lfv_op_gaussian, &one,
-                        &(LFVSetup){ .fmt = c->fmt, .w = c->w, .h = c->h }, &err);
-        lfv_task_run(must(gaussian), &(LFVJob){ .src = job->src, .dst = { blurred[i].image } });
+        lfv_task_create(&gaussian, &lfv_op_gaussian, &one, &(LFVSetup){ .in = { task->in[0] } },
+                        &err);
+        lfv_task_run(must(gaussian),
+                     &(LFVJob){ .src = { job->src[0] }, .dst = { blurred[i].image } });
         lfv_task_free(&gaussian);
     }
     for (int i = 0; i < task->nb_outputs; i++) {
         int falls = par->mode && c->numbers[0][i] > c->numbers[0][i + 1];
         Scales s = { &blurred[i + falls].image, par->mode ? &blurred[i + !falls].image : NULL };
 
-        failed |= verify_channels(c, &job->dst[i], &job->src, par->planes, 0, expect_scales, &s);
+        failed |= verify_channels(c, &job->dst[i], job->src, par->planes, 0, expect_scales, &s);
     }
     for (int i = 0; i < count; i++)
         free(blurred[i].memory);
@@ -245,7 +246,7 @@ static int verify_separable(Case *c, const LFVTask *task, const LFVJob *job)
     const LFVSeparableParams *par = &c->params.separable;
     int whole = c->numbers[0][0] == floor(c->numbers[0][0]);
 
-    return verify_channels(c, job->dst, &job->src, par->planes,
+    return verify_channels(c, job->dst, job->src, par->planes,
                            lfv_is_float(&c->fmt) ? 1e-5 : !whole, expect_separable, par);
 }
 

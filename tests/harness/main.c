@@ -73,7 +73,7 @@ static int run_on_gpu(Gpu *gpu, const Case *c, const LFVTask *twin, LFVJob job,
     int ret = lfv_device_enter(gpu->device, &gpu->task->error), same = 1;
 
     for (int i = 0; ret >= 0 && i <= twin->nb_outputs; i++)
-        ret = upload(gpu, &memory[i], i ? &job.dst[i - 1] : &job.src, &pictures[i], before[i]);
+        ret = upload(gpu, &memory[i], i ? &job.dst[i - 1] : job.src, &pictures[i], before[i]);
     if (ret >= 0 && (ret = lfv_task_run(gpu->task, &job)) >= 0)
         ret = CU(cuStreamSynchronize, gpu->device->stream);
     for (int i = 0; ret >= 0 && i <= twin->nb_outputs; i++) {
@@ -105,7 +105,7 @@ static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout
         if (!i)
             picture_paint(c, &pictures[0].image);
         before[i] = memcpy(must(malloc(pictures[i].size)), pictures[i].memory, pictures[i].size);
-        *(i ? &job.dst[i - 1] : &job.src) = pictures[i].image;
+        *(i ? &job.dst[i - 1] : job.src) = pictures[i].image;
     }
     lfv_task_run(task, &job);
     failed = suite->verify(c, task, &job);
@@ -179,7 +179,7 @@ static int run_case(const Suite *suite, int seed)
     LFVError err;
 
     choose_case(suite, &c, seed);
-    setup = (LFVSetup){ .fmt = c.fmt, .w = c.w, .h = c.h, .threads.count = pick(&c, 1, 5) };
+    setup = (LFVSetup){ .in = { { c.fmt, c.w, c.h } }, .threads.count = pick(&c, 1, 5) };
     flipped = one_in(&c, 12);
     layout = lfv_random(&c.seed);
     EXPECT(lfv_task_create(&task, c.op, &c.params, &setup, &err) >= 0, "seed %d: %s", seed,

@@ -98,11 +98,11 @@ static int verify_binarize(Case *c, const LFVTask *task, const LFVJob *job)
 {
     const LFVBinarizeParams *par = &c->params.binarize;
     int n = c->w * c->h, area = par->window * par->window, failed;
-    double threshold = expected_threshold(c, par->threshold, &job->src, NULL);
+    double threshold = expected_threshold(c, par->threshold, job->src, NULL);
     double *gray = must(calloc(2 * n, sizeof(*gray))), *want = gray + n;
 
     for (int i = 0; i < n; i++)
-        gray[i] = gray_at(c, &job->src, i % c->w, i / c->w);
+        gray[i] = gray_at(c, job->src, i % c->w, i / c->w);
     for (int i = 0; i < n; i++) {
         int above = area ? (gray[i] - par->offset) * area > window_sum(c, gray, i % c->w, i / c->w)
                          : gray[i] > threshold;
@@ -110,7 +110,7 @@ static int verify_binarize(Case *c, const LFVTask *task, const LFVJob *job)
         if (above != par->invert && (!par->upper || gray[i] <= c->numbers[1][0]))
             want[i] = lfv_max_value(&c->fmt);
     }
-    failed = verify_channels(c, job->dst, &job->src, 7, 0, expect_gray, want);
+    failed = verify_channels(c, job->dst, job->src, 7, 0, expect_gray, want);
     free(gray);
     return failed;
 }
@@ -130,13 +130,12 @@ static int verify_background(Case *c, const LFVTask *task, const LFVJob *job)
     if (first)
         c->estimate = must(calloc(2 * n, sizeof(*c->estimate)));
     for (int i = 0; i < n; i++) {
-        double gray = gray_at(c, &job->src, i % c->w, i / c->w),
-               old = first ? gray : c->estimate[i];
+        double gray = gray_at(c, job->src, i % c->w, i / c->w), old = first ? gray : c->estimate[i];
 
         c->estimate[n + i] = fabs(gray - old);
         c->estimate[i] = old + c->params.background.rate * (gray - old);
     }
-    return verify_channels(c, job->dst, &job->src, 7, 0.501, expect_gray, c->estimate + n);
+    return verify_channels(c, job->dst, job->src, 7, 0.501, expect_gray, c->estimate + n);
 }
 
 static void choose_draw(Case *c)
@@ -185,7 +184,7 @@ static int verify_draw(Case *c, const LFVTask *task, const LFVJob *job)
     c->fmt.shift = 0;
     for (int i = 0; i < 4; i++)
         c->params.draw.level[i] <<= shift;
-    failed = verify_channels(c, job->dst, &job->src, 31, 0, expect_strokes, NULL);
+    failed = verify_channels(c, job->dst, job->src, 31, 0, expect_strokes, NULL);
     for (int i = 0; i < 4; i++)
         c->params.draw.level[i] >>= shift;
     c->fmt.shift = shift;

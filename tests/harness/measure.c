@@ -122,7 +122,7 @@ static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
     const LFVResult *got = task->result;
     LFVObject want = { 0 };
     double threshold;
-    int *weights = weigh_pixels(c, &job->src, &threshold);
+    int *weights = weigh_pixels(c, job->src, &threshold);
 
     memset(columns, 0, sizeof(columns));
     memset(rows, 0, sizeof(rows));
@@ -203,7 +203,7 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
     const LFVBlobsParams *par = &c->params.blobs;
     int n = c->w * c->h, count = 0, failed;
     double threshold;
-    int *weights = weigh_pixels(c, &job->src, &threshold), *stack = must(calloc(n, sizeof(*stack)));
+    int *weights = weigh_pixels(c, job->src, &threshold), *stack = must(calloc(n, sizeof(*stack)));
     LFVObject *want = must(calloc(n / 2 + 2, sizeof(*want)));
 
     for (int i = 0; i < n; i++) {

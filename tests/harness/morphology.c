@@ -127,7 +127,7 @@ static void expect(Case *c, const Channel *ch, double *out, const void *arg)
 
 static int verify(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    return verify_channels(c, job->dst, &job->src, c->params.morph.planes, 0, expect, NULL);
+    return verify_channels(c, job->dst, job->src, c->params.morph.planes, 0, expect, NULL);
 }
 
 const Suite suite_morphology = { "morphology", 1, choose, verify };

@@ -33,12 +33,12 @@ static const struct {
 static int check_shape(LFVDevice *device, const LFVStandIn *driver, const char *format, int w,
                        int h)
 {
-    LFVSetup setup = { .fmt = *lfv_format_find(format), .w = w, .h = h };
+    LFVSetup setup = { .in = { { *lfv_format_find(format), w, h } } };
     size_t frame = 0;
     int failed = 0;
 
-    for (int p = 0; p < setup.fmt.nb_planes; p++) {
-        LFVExtent e = lfv_extent(&setup.fmt, p, w, h);
+    for (int p = 0; p < setup.in->fmt.nb_planes; p++) {
+        LFVExtent e = lfv_extent(&setup.in->fmt, p, w, h);
 
         frame += (size_t)e.bytes * e.h;
     }
@@ -48,7 +48,7 @@ static int check_shape(LFVDevice *device, const LFVStandIn *driver, const char *
         LFVTask *task;
         LFVError err;
 
-        if (lfv_is_float(&setup.fmt) && !tasks[i].op->takes_float)
+        if (lfv_is_float(&setup.in->fmt) && !tasks[i].op->takes_float)
             continue;
         EXPECT(lfv_cuda_task_create(&task, device, tasks[i].op, tasks[i].params, &setup, &err) >= 0,
                "%s", err.text);

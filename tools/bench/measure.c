@@ -27,7 +27,8 @@ void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w,
                 const BenchCase *c)
 {
     *work = (LFVWorkload){ .device = device,
-                           .setup = { *lfv_format_find(format), w, h, lfv_all_processors(), NULL },
+                           .setup = { .in = { { *lfv_format_find(format), w, h } },
+                                      .threads = lfv_all_processors() },
                            .content = c->content,
                            .stage = { c->stage },
                            .bytes = BENCH_BYTES };

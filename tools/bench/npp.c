@@ -46,7 +46,7 @@ typedef struct Call {
 
 static int call_npp(const Call *c, Npp8u *src, Npp8u *dst)
 {
-    const NppiSize all = { c->work->setup.w, c->work->setup.h };
+    const NppiSize all = { c->work->setup.in->w, c->work->setup.in->h };
     const NppiBorderType edge = NPP_BORDER_REPLICATE;
     const NppiPoint origin = { 0, 0 };
     const int w = all.width, n = c->size, r = n / 2;

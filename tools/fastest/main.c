@@ -76,10 +76,10 @@ static Printer *parse_arguments(int argc, char **argv, LFVSetup *setup)
         best |= option == 'b';
         json |= option == 'j';
         if (option == 's' &&
-            lfv_parse_size("--size", optarg, &setup->w, &setup->h, LFV_MAX_SIDE, &err) < 0)
+            lfv_parse_size("--size", optarg, &setup->in->w, &setup->in->h, LFV_MAX_SIDE, &err) < 0)
             quit(2, err.text);
         if (option == 'f')
-            setup->fmt = parse_format(optarg);
+            setup->in->fmt = parse_format(optarg);
         if (option == 'h' || option == 'v')
             exit(fputs(option == 'h' ? usage : PROGRAM " (" PACKAGE_NAME ") " PACKAGE_VERSION "\n",
                        stdout) < 0);
@@ -95,7 +95,8 @@ static Printer *parse_arguments(int argc, char **argv, LFVSetup *setup)
 
 int main(int argc, char **argv)
 {
-    LFVSetup setup = { *lfv_format_find("nv12"), 1920, 1080, lfv_all_processors(), NULL };
+    LFVSetup setup = { .in = { { *lfv_format_find("nv12"), 1920, 1080 } },
+                       .threads = lfv_all_processors() };
     Printer *print = parse_arguments(argc, argv, &setup);
     Candidate *list;
     LFVDriver driver;

@@ -23,8 +23,8 @@ static int prepare_background(LFVTask *task)
 {
     LFVBackgroundPlan *plan = task->plan;
 
-    plan->estimate = lfv_task_alloc(task, task->h, task->w * sizeof(uint32_t));
-    plan->lines = lfv_task_alloc(task, task->threads.count, task->w * sizeof(uint32_t));
+    plan->estimate = lfv_task_alloc(task, task->in->h, task->in->w * sizeof(uint32_t));
+    plan->lines = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint32_t));
     return 0;
 }
 
@@ -39,14 +39,14 @@ static void step_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVBackgroundPlan *plan = task->plan;
     const LFVJob *job = arg;
-    uint32_t *gray = plan->lines + index * task->w;
-    int end = lfv_slice_start(task->h, index + 1, count);
+    uint32_t *gray = plan->lines + index * task->in->w;
+    int end = lfv_slice_start(task->in->h, index + 1, count);
 
-    for (int y = lfv_slice_start(task->h, index, count); y < end; y++) {
-        lfv_read_gray(&task->fmt, gray, &job->src, 0, y, task->w);
-        step_row(gray, plan->estimate + y * task->w, task->w, task->fmt.depth, plan->rate,
-                 !plan->started);
-        lfv_write_gray(&task->fmt, &job->dst[0], &job->src, y, gray);
+    for (int y = lfv_slice_start(task->in->h, index, count); y < end; y++) {
+        lfv_read_gray(&task->in->fmt, gray, job->src, 0, y, task->in->w);
+        step_row(gray, plan->estimate + y * task->in->w, task->in->w, task->in->fmt.depth,
+                 plan->rate, !plan->started);
+        lfv_write_gray(&task->in->fmt, &job->dst[0], job->src, y, gray);
     }
 }
 

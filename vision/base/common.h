@@ -12,6 +12,7 @@
 
 #define LFV_MAX_SIDE    16384
 #define LFV_MAX_PLANES  4
+#define LFV_MAX_INPUTS  3
 #define LFV_MAX_OUTPUTS 8
 
 #define LFV_MIN(a, b)        ((a) < (b) ? (a) : (b))

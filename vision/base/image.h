@@ -47,6 +47,12 @@ typedef struct LFVFormat {
     LFVLayout plane[LFV_MAX_PLANES];
 } LFVFormat;
 
+/** What a task expects of the pictures at one input, or promises of those at one output. */
+typedef struct LFVSpec {
+    LFVFormat fmt;
+    int w, h;
+} LFVSpec;
+
 /** A picture in host or device memory. On the host a pitch may be negative. */
 typedef struct LFVImage {
     uint8_t *data[LFV_MAX_PLANES];

@@ -33,9 +33,10 @@ void *lfv_task_alloc(LFVTask *task, size_t count, size_t size)
 
 void lfv_task_alloc_image(LFVTask *task, LFVImage *image)
 {
-    size_t size = lfv_image_layout(image, &task->fmt, task->w, task->h, NULL);
+    size_t size = lfv_image_layout(image, &task->in->fmt, task->in->w, task->in->h, NULL);
 
-    lfv_image_layout(image, &task->fmt, task->w, task->h, lfv_task_alloc(task, 1, size));
+    lfv_image_layout(image, &task->in->fmt, task->in->w, task->in->h,
+                     lfv_task_alloc(task, 1, size));
 }
 
 void lfv_task_slices(LFVTask *task, LFVSlice *slice, const void *arg)
@@ -61,8 +62,8 @@ static int host_run(LFVTask *task, const LFVJob *job)
 
 static int host_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
 {
-    for (int p = 0; p < task->fmt.nb_planes; p++)
-        lfv_copy_plane(&task->fmt, p, dst, src);
+    for (int p = 0; p < task->in->fmt.nb_planes; p++)
+        lfv_copy_plane(&task->in->fmt, p, dst, src);
     return 0;
 }
 
@@ -82,22 +83,21 @@ int lfv_task_create_on(LFVTask **out, const LFVOp *op, const void *params, const
     int ret = 0;
 
     *out = NULL;
-    if (setup->w < 1 || setup->h < 1 || setup->w > LFV_MAX_SIDE || setup->h > LFV_MAX_SIDE)
+    if (setup->in->w < 1 || setup->in->h < 1 || setup->in->w > LFV_MAX_SIDE ||
+        setup->in->h > LFV_MAX_SIDE)
         return lfv_fail(err, EINVAL, "The picture is %dx%d; each side must be from 1 to %d",
-                        setup->w, setup->h, LFV_MAX_SIDE);
-    if (lfv_is_float(&setup->fmt) && !op->takes_float)
+                        setup->in->w, setup->in->h, LFV_MAX_SIDE);
+    if (lfv_is_float(&setup->in->fmt) && !op->takes_float)
         return lfv_fail(err, EINVAL, "%s needs an integer format, not float", op->name);
     task = malloc(sizeof(*task));
     if (!task)
         return lfv_fail(err, ENOMEM, "Out of memory");
     *task = (LFVTask){ .op = op,
-                       .fmt = setup->fmt,
-                       .w = setup->w,
-                       .h = setup->h,
+                       .in = { setup->in[0] },
                        .threads = setup->threads,
                        .timing = setup->timing,
                        .nb_outputs = 1 };
-    task->threads.count = LFV_MAX(1, LFV_MIN(task->threads.count, task->h / MIN_SLICE_ROWS));
+    task->threads.count = LFV_MAX(1, LFV_MIN(task->threads.count, task->in->h / MIN_SLICE_ROWS));
 
     task->plan = lfv_task_alloc(task, 1, op->plan_size);
     if (task->plan && op->plan)
@@ -140,7 +140,7 @@ void lfv_task_free(LFVTask **ptask)
 
 static void copy_run(LFVTask *task, const LFVJob *job)
 {
-    host_copy(task, &job->dst[0], &job->src);
+    host_copy(task, &job->dst[0], job->src);
 }
 
 const LFVOp lfv_op_copy = { .name = "copy", .takes_float = 1, .run = copy_run };

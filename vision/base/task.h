@@ -15,7 +15,7 @@ typedef struct LFVTask LFVTask;
 
 /** One frame's work. */
 typedef struct LFVJob {
-    LFVImage src;
+    LFVImage src[LFV_MAX_INPUTS];
     LFVImage dst[LFV_MAX_OUTPUTS];
     const struct LFVStroke *strokes; ///< for lfv_op_draw
     int nb_strokes;
@@ -57,16 +57,14 @@ typedef struct LFVBackend {
 
 /** What a task is made for. */
 typedef struct LFVSetup {
-    LFVFormat fmt;
-    int w, h;
+    LFVSpec in[LFV_MAX_INPUTS];
     LFVThreads threads;
     struct LFVTiming *timing; ///< collects the time of each run; optional
 } LFVSetup;
 
 struct LFVTask {
     const LFVOp *op;
-    LFVFormat fmt;
-    int w, h;
+    LFVSpec in[LFV_MAX_INPUTS];
     LFVThreads threads;
     struct LFVTiming *timing;
 
@@ -116,7 +114,7 @@ static inline int lfv_slice_start(int n, int index, int count)
 
 static inline LFVExtent lfv_task_extent(const LFVTask *task, int plane)
 {
-    return lfv_extent(&task->fmt, plane, task->w, task->h);
+    return lfv_extent(&task->in->fmt, plane, task->in->w, task->in->h);
 }
 
 /** Copies the job's source, which may be any crop of the task's picture. */

@@ -24,7 +24,7 @@ static int plan_binarize(LFVTask *task, const void *arg)
     LFVBinarizePlan *plan = task->plan;
     LFVSelectionParams whole = { .threshold = par->window ? NULL : par->threshold,
                                  .invert = par->invert };
-    double upper = lfv_max_value(&task->fmt);
+    double upper = lfv_max_value(&task->in->fmt);
     int ret;
 
     if (par->window && !(par->window & 1))
@@ -45,7 +45,7 @@ static int prepare_binarize(LFVTask *task)
 
     lfv_selection_prepare(task, &plan->sel);
     plan->column_sums =
-        lfv_task_alloc(task, task->threads.count, (task->w + plan->window) * sizeof(uint32_t));
+        lfv_task_alloc(task, task->threads.count, (task->in->w + plan->window) * sizeof(uint32_t));
     return 0;
 }
 
@@ -53,11 +53,11 @@ static void threshold_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVBinarizePlan *plan = task->plan;
     const Pass pass = *(const Pass *)arg;
-    const int max_value = lfv_max_value(&task->fmt), upper = plan->upper, w = task->w;
-    int end = lfv_slice_start(task->h, index + 1, count);
+    const int max_value = lfv_max_value(&task->in->fmt), upper = plan->upper, w = task->in->w;
+    int end = lfv_slice_start(task->in->h, index + 1, count);
 
-    for (int y = lfv_slice_start(task->h, index, count); y < end; y++) {
-        uint32_t *gray = lfv_selection_row(task, &plan->sel, &pass.job->src, y, index);
+    for (int y = lfv_slice_start(task->in->h, index, count); y < end; y++) {
+        uint32_t *gray = lfv_selection_row(task, &plan->sel, pass.job->src, y, index);
 
         for (int x = 0; x < w; x++) {
             int v = (int)gray[x];
@@ -65,7 +65,7 @@ static void threshold_rows(LFVTask *task, const void *arg, int index, int count)
             gray[x] =
                 -(((v ^ pass.threshold.flip) >= pass.threshold.lowest) & (v <= upper)) & max_value;
         }
-        lfv_write_gray(&task->fmt, &pass.job->dst[0], &pass.job->src, y, gray);
+        lfv_write_gray(&task->in->fmt, &pass.job->dst[0], pass.job->src, y, gray);
     }
 }
 
@@ -73,8 +73,8 @@ static void add_row(LFVTask *task, uint32_t *sums, const LFVImage *src, int y, i
 {
     const LFVBinarizePlan *plan = task->plan;
     const uint32_t *gray = lfv_selection_row(
-        task, &plan->sel, src, lfv_border_index(y, task->h, LFV_BORDER_MIRROR), slice);
-    const int w = task->w;
+        task, &plan->sel, src, lfv_border_index(y, task->in->h, LFV_BORDER_MIRROR), slice);
+    const int w = task->in->w;
 
     for (int x = 0; x < w; x++)
         sums[x] += gray[x] * sign;
@@ -85,23 +85,23 @@ static void local_mean_rows(LFVTask *task, const void *arg, int index, int count
     const LFVBinarizePlan *plan = task->plan;
     const LFVJob *job = ((const Pass *)arg)->job;
     const int r = plan->window / 2, area = plan->window * plan->window,
-              max_value = lfv_max_value(&task->fmt);
-    int first = lfv_slice_start(task->h, index, count);
-    uint32_t *sums = plan->column_sums + index * (task->w + plan->window) + r;
+              max_value = lfv_max_value(&task->in->fmt);
+    int first = lfv_slice_start(task->in->h, index, count);
+    uint32_t *sums = plan->column_sums + index * (task->in->w + plan->window) + r;
 
-    memset(sums, 0, task->w * sizeof(*sums));
+    memset(sums, 0, task->in->w * sizeof(*sums));
     for (int y = first - r; y < first + r; y++)
-        add_row(task, sums, &job->src, y, 1, index);
-    for (int y = first; y < lfv_slice_start(task->h, index + 1, count); y++) {
+        add_row(task, sums, job->src, y, 1, index);
+    for (int y = first; y < lfv_slice_start(task->in->h, index + 1, count); y++) {
         uint32_t *gray;
         int64_t sum = 0;
 
-        add_row(task, sums, &job->src, y + r, 1, index);
-        lfv_extend_row((uint8_t *)sums, task->w, sizeof(*sums), r, r, LFV_BORDER_MIRROR, NULL);
-        gray = lfv_selection_row(task, &plan->sel, &job->src, y, index);
+        add_row(task, sums, job->src, y + r, 1, index);
+        lfv_extend_row((uint8_t *)sums, task->in->w, sizeof(*sums), r, r, LFV_BORDER_MIRROR, NULL);
+        gray = lfv_selection_row(task, &plan->sel, job->src, y, index);
         for (int x = -r; x < r; x++)
             sum += sums[x];
-        for (int x = 0; x < task->w; x++) {
+        for (int x = 0; x < task->in->w; x++) {
             int above;
 
             sum += sums[x + r];
@@ -109,15 +109,15 @@ static void local_mean_rows(LFVTask *task, const void *arg, int index, int count
             gray[x] = -((above != plan->sel.invert) & ((int)gray[x] <= plan->upper)) & max_value;
             sum -= sums[x - r];
         }
-        lfv_write_gray(&task->fmt, &job->dst[0], &job->src, y, gray);
-        add_row(task, sums, &job->src, y - r, -1, index);
+        lfv_write_gray(&task->in->fmt, &job->dst[0], job->src, y, gray);
+        add_row(task, sums, job->src, y - r, -1, index);
     }
 }
 
 static void run_binarize(LFVTask *task, const LFVJob *job)
 {
     LFVBinarizePlan *plan = task->plan;
-    Pass pass = { job, lfv_selection_threshold(task, &plan->sel, &job->src) };
+    Pass pass = { job, lfv_selection_threshold(task, &plan->sel, job->src) };
 
     lfv_task_slices(task, plan->window ? local_mean_rows : threshold_rows, &pass);
 }

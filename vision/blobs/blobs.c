@@ -43,9 +43,9 @@ static int plan_blobs(LFVTask *task, const void *arg)
     plan->max_blobs = par->max_blobs;
     plan->result = (LFVResult){
         .kind = LFV_KIND_BLOBS,
-        .w = task->w,
-        .h = task->h,
-        .depth = task->fmt.depth,
+        .w = task->in->w,
+        .h = task->in->h,
+        .depth = task->in->fmt.depth,
         .objects = lfv_task_alloc(task, par->max_blobs, sizeof(LFVObject)),
     };
     task->result = &plan->result;
@@ -59,8 +59,8 @@ static int prepare_blobs(LFVTask *task)
 
     lfv_selection_prepare(task, &plan->sel);
     plan->most_runs = LFV_DIV_UP(plan->sel.w, 2);
-    plan->runs = lfv_task_alloc(task, task->h, plan->most_runs * sizeof(LFVRun));
-    plan->nb_runs = lfv_task_alloc(task, task->h, sizeof(int));
+    plan->runs = lfv_task_alloc(task, task->in->h, plan->most_runs * sizeof(LFVRun));
+    plan->nb_runs = lfv_task_alloc(task, task->in->h, sizeof(int));
     return 0;
 }
 
@@ -168,7 +168,7 @@ static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRun 
     LFVWide m20 = 0;
 
     if (threshold.gain)
-        lfv_read_gray(&task->fmt, gray + run->x0, pass->src, run->x0, y, run->x1 - run->x0);
+        lfv_read_gray(&task->in->fmt, gray + run->x0, pass->src, run->x0, y, run->x1 - run->x0);
     for (uint64_t x = run->x0; x < run->x1; x++) {
         uint64_t weight = threshold.gain ? ((int)gray[x] ^ threshold.flip) + threshold.offset : 1;
 
@@ -203,7 +203,7 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates)
 static void run_blobs(LFVTask *task, const LFVJob *job)
 {
     LFVBlobsPlan *plan = task->plan;
-    Pass pass = { &job->src, lfv_selection_threshold(task, &plan->sel, &job->src) };
+    Pass pass = { job->src, lfv_selection_threshold(task, &plan->sel, job->src) };
     LFVRun *runs = plan->runs;
     uint32_t largest = 0;
     int64_t candidates;

@@ -24,9 +24,9 @@ static int plan_centroid(LFVTask *task, const void *params)
     LFVCentroidPlan *plan = task->plan;
 
     plan->result = (LFVResult){ .kind = LFV_KIND_CENTROID,
-                                .w = task->w,
-                                .h = task->h,
-                                .depth = task->fmt.depth,
+                                .w = task->in->w,
+                                .h = task->in->h,
+                                .depth = task->in->fmt.depth,
                                 .objects = &plan->object };
     task->result = &plan->result;
     task->nb_outputs = 0;
@@ -39,8 +39,8 @@ static int prepare_centroid(LFVTask *task)
 
     lfv_selection_prepare(task, &plan->sel);
     plan->parts = lfv_task_alloc(task, task->threads.count, sizeof(*plan->parts));
-    plan->column_sums = lfv_task_alloc(task, task->threads.count, task->w * sizeof(uint32_t));
-    plan->row_sums = lfv_task_alloc(task, task->h, sizeof(uint32_t));
+    plan->column_sums = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint32_t));
+    plan->row_sums = lfv_task_alloc(task, task->in->h, sizeof(uint32_t));
     return 0;
 }
 
@@ -83,11 +83,11 @@ static void sum_rows(LFVTask *task, const void *arg, int index, int count)
     const Pass *pass = arg;
     LFVCentroidPlan *plan = task->plan;
     const LFVSelection *sel = &plan->sel;
-    uint32_t *columns = plan->column_sums + index * task->w;
+    uint32_t *columns = plan->column_sums + index * task->in->w;
     int end = sel->y + lfv_slice_start(sel->h, index + 1, count);
     LFVObject part = nothing;
 
-    memset(columns, 0, task->w * sizeof(*columns));
+    memset(columns, 0, task->in->w * sizeof(*columns));
     for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
         RowSums row = sum_row(columns, lfv_selection_row(task, sel, pass->src, y, index),
                               sel->spans[y].x0, sel->spans[y].x1, pass->threshold);
@@ -148,14 +148,14 @@ void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint3
 static void run_centroid(LFVTask *task, const LFVJob *job)
 {
     LFVCentroidPlan *plan = task->plan;
-    Pass pass = { &job->src, lfv_selection_threshold(task, &plan->sel, &job->src) };
+    Pass pass = { job->src, lfv_selection_threshold(task, &plan->sel, job->src) };
 
     lfv_task_slices(task, sum_rows, &pass);
     plan->object = plan->parts[0];
     for (int i = 1; i < task->threads.count; i++) {
         join(&plan->object, &plan->parts[i]);
-        for (int x = 0; x < task->w; x++)
-            plan->column_sums[x] += plan->column_sums[i * task->w + x];
+        for (int x = 0; x < task->in->w; x++)
+            plan->column_sums[x] += plan->column_sums[i * task->in->w + x];
     }
     lfv_centroid_finish(task, plan->column_sums, plan->row_sums);
 }

@@ -95,7 +95,7 @@ static void fir(int precision, uint32_t *out, const uint32_t *const *in, int sta
 static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_t *out, int y)
 {
     const LFVConvolvePlan *plan = task->plan;
-    const LFVLayout *layout = &task->fmt.plane[pass->plane];
+    const LFVLayout *layout = &task->in->fmt.plane[pass->plane];
     const LFVTaps *taps = &pass->taps->row;
     LFVExtent e = lfv_task_extent(task, pass->plane);
     uint32_t *line = plan->lines + slice * plan->line_size;
@@ -104,11 +104,11 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
     const uint32_t *in[LFV_MAX_TAPS];
 
     for (int c = 0; c < layout->channels; c++)
-        black[c] = lfv_black(&task->fmt, layout->component[c]);
+        black[c] = lfv_black(&task->in->fmt, layout->component[c]);
     for (int k = 0; k < taps->count; k++)
         in[k] = line + k * layout->channels;
     if (y >= 0)
-        lfv_read_levels(&task->fmt, row, lfv_row(pass->src, pass->plane, y), e.samples);
+        lfv_read_levels(&task->in->fmt, row, lfv_row(pass->src, pass->plane, y), e.samples);
     else
         lfv_repeat_pixel((uint8_t *)row, black, pixel, e.w);
     lfv_extend_row((uint8_t *)row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor,
@@ -121,7 +121,7 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const u
                        int x, int y, int n)
 {
     const LFVConvolvePlan *plan = task->plan;
-    const LFVFormat *fmt = &task->fmt;
+    const LFVFormat *fmt = &task->in->fmt;
     uint32_t *line = plan->lines + slice * plan->line_size;
     uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
     int max_value = lfv_max_value(fmt);
@@ -178,7 +178,7 @@ static void filter_columns(LFVTask *task, const void *arg, int index, int count)
     LFVExtent e = lfv_task_extent(task, pass->plane);
     int first = lfv_slice_start(e.h, index, count), end = lfv_slice_start(e.h, index + 1, count);
     int band =
-        LFV_ALIGN(BAND_BYTES / 4 / taps->count, BLOCK * task->fmt.plane[pass->plane].channels);
+        LFV_ALIGN(BAND_BYTES / 4 / taps->count, BLOCK * task->in->fmt.plane[pass->plane].channels);
     const uint32_t *in[LFV_MAX_TAPS];
 
     for (int x = 0; x < e.samples; x += band) {
@@ -211,12 +211,12 @@ int lfv_convolve_prepare(LFVTask *task)
     LFVConvolvePlan *plan = task->plan;
     int samples = 0;
 
-    for (int p = 0; p < task->fmt.nb_planes; p++)
+    for (int p = 0; p < task->in->fmt.nb_planes; p++)
         samples = LFV_MAX(samples, lfv_task_extent(task, p).samples);
     /* An odd number of cache lines, so that a column spreads over all cache sets. */
     plan->mid_pitch = LFV_ALIGN(samples, BLOCK) + 16;
     plan->line_size = plan->mid_pitch + 4 * LFV_ALIGN(LFV_MAX_TAPS, 16);
-    plan->mid = lfv_task_alloc(task, plan->mid_pitch * (task->h + 1), sizeof(*plan->mid));
+    plan->mid = lfv_task_alloc(task, plan->mid_pitch * (task->in->h + 1), sizeof(*plan->mid));
     plan->lines = lfv_task_alloc(task, plan->line_size * task->threads.count, sizeof(*plan->lines));
     if (plan->dog)
         lfv_task_alloc_image(task, &plan->coarsest);
@@ -230,13 +230,13 @@ void lfv_convolve_run(LFVTask *task, const LFVJob *job)
     for (int s = 0; s < plan->nb_scales; s++) {
         const LFVImage *dst = s < task->nb_outputs ? &job->dst[s] : &plan->coarsest;
 
-        for (int p = 0; p < task->fmt.nb_planes; p++) {
-            Pass pass = { &job->src, dst, &plan->taps[s][p], p };
+        for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+            Pass pass = { job->src, dst, &plan->taps[s][p], p };
 
-            if (lfv_channels(&task->fmt, p, plan->planes))
+            if (lfv_channels(&task->in->fmt, p, plan->planes))
                 filter_plane(task, &pass);
             else
-                lfv_copy_plane(&task->fmt, p, dst, &job->src);
+                lfv_copy_plane(&task->in->fmt, p, dst, job->src);
         }
         if (plan->dog && s > 0) {
             LFVSubtraction dog = lfv_dog_step(task, &job->dst[s - 1], dst, s - 1);

@@ -71,7 +71,7 @@ static inline LFVSubtraction lfv_dog_step(const LFVTask *task, const LFVImage *s
 {
     const LFVConvolvePlan *plan = task->plan;
 
-    return (LFVSubtraction){ scale, next, !plan->rising[i], 1 << (task->fmt.depth - 1),
+    return (LFVSubtraction){ scale, next, !plan->rising[i], 1 << (task->in->fmt.depth - 1),
                              plan->planes };
 }
 

@@ -33,8 +33,8 @@ static int add_gaussian(LFVTask *task, double sigma_x, int radius_x, double sigm
     LFVSeparableTaps *taps = plan->taps[plan->nb_scales++];
     int ret = 0;
 
-    for (int p = 0; p < task->fmt.nb_planes && ret >= 0; p++) {
-        int log2_w = task->fmt.plane[p].log2_w, log2_h = task->fmt.plane[p].log2_h;
+    for (int p = 0; p < task->in->fmt.nb_planes && ret >= 0; p++) {
+        int log2_w = task->in->fmt.plane[p].log2_w, log2_h = task->in->fmt.plane[p].log2_h;
         LFVRealTaps row, column;
 
         lfv_gaussian_taps(&row, ldexp(sigma_x, -log2_w), LFV_SHIFT_UP(radius_x, log2_w));
@@ -140,7 +140,7 @@ static int plan_separable(LFVTask *task, const void *arg)
     const LFVSeparableParams *par = arg;
     LFVConvolvePlan *plan = task->plan;
     LFVError *err = &task->error;
-    int depth = lfv_is_float(&task->fmt) ? 8 : task->fmt.depth;
+    int depth = lfv_is_float(&task->in->fmt) ? 8 : task->in->fmt.depth;
     LFVRealTaps row, column;
     double row_gain, gain, limit;
     int whole, ret;
@@ -170,7 +170,7 @@ static int plan_separable(LFVTask *task, const void *arg)
     plan->border = par->border;
     plan->planes = par->planes;
     ret = lfv_quantise_taps(task, &plan->taps[0][0], &row, &column, par->bias);
-    for (int p = 1; p < task->fmt.nb_planes; p++)
+    for (int p = 1; p < task->in->fmt.nb_planes; p++)
         plan->taps[0][p] = plan->taps[0][0];
     return ret;
 }

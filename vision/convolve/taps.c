@@ -169,7 +169,7 @@ static void store_reals(LFVTaps *taps, const LFVRealTaps *real, int precision)
 int lfv_quantise_taps(LFVTask *task, LFVSeparableTaps *both, const LFVRealTaps *row,
                       const LFVRealTaps *column, double bias)
 {
-    const LFVFormat *fmt = &task->fmt;
+    const LFVFormat *fmt = &task->in->fmt;
     int average = bias == 0 && is_average(row) && is_average(column);
 
     both->row = (LFVTaps){ .count = row->count, .anchor = row->anchor };

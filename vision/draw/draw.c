@@ -13,15 +13,15 @@ static int plan_draw(LFVTask *task, const void *arg)
     const LFVDrawParams *par = arg;
     LFVDrawPlan *plan = task->plan;
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
-        const LFVLayout *layout = &task->fmt.plane[p];
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        const LFVLayout *layout = &task->in->fmt.plane[p];
         uint32_t levels[4];
 
         for (int c = 0; c < layout->channels; c++)
             levels[c] = par->level[LFV_MIN(layout->component[c], LFV_A)];
-        lfv_write_levels(&task->fmt, plan->pixel[p], levels, layout->channels);
+        lfv_write_levels(&task->in->fmt, plan->pixel[p], levels, layout->channels);
     }
-    plan->thickness = par->thickness ? par->thickness : 1 + LFV_MIN(task->w, task->h) / 720;
+    plan->thickness = par->thickness ? par->thickness : 1 + LFV_MIN(task->in->w, task->in->h) / 720;
     return 0;
 }
 
@@ -29,12 +29,12 @@ static void stamp_brush(const LFVTask *task, const LFVImage *dst, int left, int 
 {
     const LFVDrawPlan *plan = task->plan;
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
-        const LFVLayout *layout = &task->fmt.plane[p];
-        int pixel = layout->channels * task->fmt.bytes;
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        const LFVLayout *layout = &task->in->fmt.plane[p];
+        int pixel = layout->channels * task->in->fmt.bytes;
 
-        for (int y = LFV_MAX(top, 0); y < LFV_MIN(top + plan->thickness, task->h); y++)
-            for (int x = LFV_MAX(left, 0); x < LFV_MIN(left + plan->thickness, task->w); x++)
+        for (int y = LFV_MAX(top, 0); y < LFV_MIN(top + plan->thickness, task->in->h); y++)
+            for (int x = LFV_MAX(left, 0); x < LFV_MIN(left + plan->thickness, task->in->w); x++)
                 memcpy(lfv_row(dst, p, y >> layout->log2_h) + (x >> layout->log2_w) * pixel,
                        plan->pixel[p], pixel);
     }
@@ -44,7 +44,7 @@ static void run_draw(LFVTask *task, const LFVJob *job)
 {
     int thickness = ((const LFVDrawPlan *)task->plan)->thickness;
 
-    lfv_task_copy(task, &job->dst[0], &job->src);
+    lfv_task_copy(task, &job->dst[0], job->src);
     for (int i = 0; i < job->nb_strokes; i++) {
         LFVStroke s = job->strokes[i];
 

@@ -133,7 +133,7 @@ static void transfer_row(const LFVFormat *fmt, uint8_t *restrict dst, const uint
 
 static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip *s, int y0)
 {
-    const LFVFormat *fmt = &task->fmt;
+    const LFVFormat *fmt = &task->in->fmt;
     const LFVStructElem *elem = s->elem;
     int border = ((const LFVMorphPlan *)task->plan)->border;
     LFVFormat words = { .type = fmt->type, .bytes = fmt->bytes };
@@ -159,7 +159,7 @@ static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip
 static void filter_plane(const LFVTask *task, const Pass *pass, int p, int index, int count)
 {
     const LFVMorphPlan *plan = task->plan;
-    const LFVFormat *fmt = &task->fmt;
+    const LFVFormat *fmt = &task->in->fmt;
     const LFVStructElem *elem = &plan->elem[pass->dilate];
     Strip s = { .elem = elem, .e = lfv_task_extent(task, p) };
     int end = lfv_slice_start(s.e.h, index + 1, count);
@@ -197,8 +197,8 @@ static void filter_slice(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVMorphPlan *plan = task->plan;
 
-    for (int p = 0; p < task->fmt.nb_planes; p++)
-        if (lfv_channels(&task->fmt, p, plan->planes))
+    for (int p = 0; p < task->in->fmt.nb_planes; p++)
+        if (lfv_channels(&task->in->fmt, p, plan->planes))
             filter_plane(task, arg, p, index, count);
 }
 
@@ -213,10 +213,10 @@ int lfv_morph_prepare(LFVTask *task)
 {
     LFVMorphPlan *plan = task->plan;
     const LFVStructElem *elem = &plan->elem[0];
-    int slice_rows = LFV_DIV_UP(task->h, task->threads.count);
+    int slice_rows = LFV_DIV_UP(task->in->h, task->threads.count);
     size_t pitch = 0;
 
-    for (int p = 0; p < task->fmt.nb_planes; p++) {
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVExtent e = lfv_task_extent(task, p);
 
         pitch = LFV_MAX(pitch, strip_pitch(&e, elem));
@@ -235,7 +235,7 @@ void lfv_morph_run(LFVTask *task, const LFVJob *job)
     const LFVMorphPlan *plan = task->plan;
 
     lfv_morph_compose(task, job, plan->spare, &steps);
-    for (int p = 0; p < task->fmt.nb_planes; p++)
-        if (!lfv_channels(&task->fmt, p, plan->planes))
-            lfv_copy_plane(&task->fmt, p, &job->dst[0], &job->src);
+    for (int p = 0; p < task->in->fmt.nb_planes; p++)
+        if (!lfv_channels(&task->in->fmt, p, plan->planes))
+            lfv_copy_plane(&task->in->fmt, p, &job->dst[0], job->src);
 }

@@ -150,10 +150,10 @@ uint32_t lfv_morph_fill(const LFVTask *task, int component, int dilate)
     const uint32_t infinity = 0x7F800000, sign = 0x80000000;
 
     if (plan->border != LFV_BORDER_IGNORE)
-        return lfv_black(&task->fmt, component) << task->fmt.shift;
-    if (lfv_is_float(&task->fmt))
+        return lfv_black(&task->in->fmt, component) << task->in->fmt.shift;
+    if (lfv_is_float(&task->in->fmt))
         return dilate ? infinity | sign : infinity;
-    return dilate ? 0 : (1 << 8 * task->fmt.bytes) - 1;
+    return dilate ? 0 : (1 << 8 * task->in->fmt.bytes) - 1;
 }
 
 /* Runs the passes of one or two opposite operations, alternating so that the last lands in dst. */
@@ -174,7 +174,7 @@ void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare,
                        const LFVMorphSteps *steps)
 {
     const LFVMorphPlan *plan = task->plan;
-    const LFVImage *src = &job->src, *dst = &job->dst[0];
+    const LFVImage *src = job->src, *dst = &job->dst[0];
     LFVSubtraction sub = { dst, src, plan->mode == LFV_MORPH_TOPHAT, 0, plan->planes };
 
     switch (plan->mode) {

@@ -32,7 +32,7 @@ static void subtract_piece(const LFVFormat *fmt, uint32_t *a, const uint32_t *b,
 static void subtract_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVSubtraction *sub = arg;
-    const LFVFormat *fmt = &task->fmt;
+    const LFVFormat *fmt = &task->in->fmt;
 
     for (int p = 0; p < fmt->nb_planes; p++) {
         LFVExtent e = lfv_task_extent(task, p);

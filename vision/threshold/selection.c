@@ -15,13 +15,13 @@
 
 int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level)
 {
-    int max_value = lfv_max_value(&task->fmt),
+    int max_value = lfv_max_value(&task->in->fmt),
         ret = lfv_parse_list(option, text, level, 1, &task->error);
 
     if (ret >= 0 && (*level < -1 || *level >= max_value + 1))
         return lfv_fail(&task->error, EINVAL,
                         "%s: %g is not a level of this %d-bit format; it must be from -1 to %d",
-                        option, *level, task->fmt.depth, max_value);
+                        option, *level, task->in->fmt.depth, max_value);
     return ret;
 }
 
@@ -43,24 +43,25 @@ static int ellipse_margin(int64_t y, int64_t w, int64_t h)
 
 static int plan_region(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *par)
 {
-    int w = par->roi_w ? par->roi_w : task->w - par->roi_x;
-    int h = par->roi_h ? par->roi_h : task->h - par->roi_y;
+    int w = par->roi_w ? par->roi_w : task->in->w - par->roi_x;
+    int h = par->roi_h ? par->roi_h : task->in->h - par->roi_y;
 
     sel->x = LFV_MAX(par->roi_x, 0);
     sel->y = LFV_MAX(par->roi_y, 0);
-    sel->w = LFV_MIN(par->roi_x + w, task->w) - sel->x;
-    sel->h = LFV_MIN(par->roi_y + h, task->h) - sel->y;
+    sel->w = LFV_MIN(par->roi_x + w, task->in->w) - sel->x;
+    sel->h = LFV_MIN(par->roi_y + h, task->in->h) - sel->y;
     if (sel->w < 1 || sel->h < 1)
         return lfv_fail(&task->error, EINVAL,
                         "roi_x, roi_y: the region at (%d, %d) lies outside the %dx%d picture",
-                        par->roi_x, par->roi_y, task->w, task->h);
-    sel->spans = lfv_task_alloc(task, task->h, sizeof(*sel->spans));
+                        par->roi_x, par->roi_y, task->in->w, task->in->h);
+    sel->spans = lfv_task_alloc(task, task->in->h, sizeof(*sel->spans));
     if (!sel->spans)
         return -ENOMEM;
     for (int y = sel->y; y < sel->y + sel->h; y++) {
         int margin =
             par->roi_shape == LFV_REGION_ELLIPSE ? ellipse_margin(y - par->roi_y, w, h) : 0;
-        int x0 = LFV_MAX(par->roi_x + margin, 0), x1 = LFV_MIN(par->roi_x + w - margin, task->w);
+        int x0 = LFV_MAX(par->roi_x + margin, 0),
+            x1 = LFV_MIN(par->roi_x + w - margin, task->in->w);
 
         if (x0 < x1)
             sel->spans[y] = (LFVSpan){ x0, x1 };
@@ -75,7 +76,7 @@ int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
     sel->invert = par->invert;
     sel->weight = par->weight;
     sel->otsu = par->threshold && lfv_is_word(par->threshold, "otsu");
-    sel->threshold = lfv_max_value(&task->fmt) >> 1;
+    sel->threshold = lfv_max_value(&task->in->fmt) >> 1;
     if (par->threshold && !sel->otsu &&
         (ret = lfv_parse_level(task, "threshold", par->threshold, &sel->threshold)) < 0)
         return ret;
@@ -84,19 +85,19 @@ int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
 
 void lfv_selection_prepare(LFVTask *task, LFVSelection *sel)
 {
-    sel->lines = lfv_task_alloc(task, task->threads.count, task->w * sizeof(uint32_t));
+    sel->lines = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint32_t));
     if (sel->otsu)
         sel->histograms =
-            lfv_task_alloc(task, task->threads.count, sizeof(uint32_t) << task->fmt.depth);
+            lfv_task_alloc(task, task->threads.count, sizeof(uint32_t) << task->in->fmt.depth);
 }
 
 uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
                             int y, int slice)
 {
-    uint32_t *line = sel->lines + slice * task->w;
+    uint32_t *line = sel->lines + slice * task->in->w;
     LFVSpan span = sel->spans[y];
 
-    lfv_read_gray(&task->fmt, line + span.x0, src, span.x0, y, span.x1 - span.x0);
+    lfv_read_gray(&task->in->fmt, line + span.x0, src, span.x0, y, span.x1 - span.x0);
     return line;
 }
 
@@ -109,10 +110,10 @@ static void count_levels(LFVTask *task, const void *arg, int index, int count)
 {
     const HistogramPass *pass = arg;
     const LFVSelection *sel = pass->sel;
-    uint32_t *bins = sel->histograms + (index << task->fmt.depth);
+    uint32_t *bins = sel->histograms + (index << task->in->fmt.depth);
     int end = sel->y + lfv_slice_start(sel->h, index + 1, count);
 
-    memset(bins, 0, sizeof(*bins) << task->fmt.depth);
+    memset(bins, 0, sizeof(*bins) << task->in->fmt.depth);
     for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
         const uint32_t *gray = lfv_selection_row(task, sel, pass->src, y, index);
 
@@ -124,7 +125,7 @@ static void count_levels(LFVTask *task, const void *arg, int index, int count)
 static uint32_t otsu_level(LFVTask *task, const LFVSelection *sel, const LFVImage *src)
 {
     LFVSplit all = { 0 }, running = { 0 }, best = { .score = -1 };
-    int levels = 1 << task->fmt.depth;
+    int levels = 1 << task->in->fmt.depth;
     uint32_t *bins = sel->histograms;
 
     lfv_task_slices(task, count_levels, &(HistogramPass){ sel, src });
@@ -142,6 +143,6 @@ LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFV
 {
     if (sel->otsu)
         sel->threshold = otsu_level(task, sel, src);
-    return lfv_threshold((int)floor(sel->threshold), lfv_max_value(&task->fmt), sel->invert,
+    return lfv_threshold((int)floor(sel->threshold), lfv_max_value(&task->in->fmt), sel->invert,
                          sel->weight);
 }
