@@ -18,49 +18,49 @@
                         .plane = { FULL(LFV_Y), { 1, w, h, { LFV_U } }, { 1, w, h, { LFV_V } }, FULL(LFV_A) }
 #define PACKED(d, n, ...) SAMPLES(d, 0), .rgb = 1, .nb_planes = 1, .plane = { { n, 0, 0, { __VA_ARGS__ } } }
 
-const LFVNamedFormat lfv_formats[] = {
-    { "gray",         { GRAY(8) } },
-    { "gray10",       { GRAY(10) } },
-    { "gray12",       { GRAY(12) } },
-    { "gray16",       { GRAY(16) } },
-    { "grayf32",      { .type = LFV_F32, .bytes = 4, .depth = 32, .nb_planes = 1, .plane = { FULL(LFV_Y) } } },
-    { "nv12",         { SEMI(8, 0, 1) } },
-    { "nv16",         { SEMI(8, 0, 0) } },
-    { "p010",         { SEMI(10, 6, 1) } },
-    { "p012",         { SEMI(12, 4, 1) } },
-    { "p016",         { SEMI(16, 0, 1) } },
-    { "p210",         { SEMI(10, 6, 0) } },
-    { "p212",         { SEMI(12, 4, 0) } },
-    { "p216",         { SEMI(16, 0, 0) } },
-    { "yuv420p",      { PLANAR(8, 0, 1, 1, 3) } },
-    { "yuva420p",     { PLANAR(8, 0, 1, 1, 4) } },
-    { "yuv422p",      { PLANAR(8, 0, 1, 0, 3) } },
-    { "yuv444p",      { PLANAR(8, 0, 0, 0, 3) } },
-    { "yuv420p10",    { PLANAR(10, 0, 1, 1, 3) } },
-    { "yuv422p10",    { PLANAR(10, 0, 1, 0, 3) } },
-    { "yuv444p10",    { PLANAR(10, 0, 0, 0, 3) } },
-    { "yuv444p10msb", { PLANAR(10, 6, 0, 0, 3) } },
-    { "yuv444p12msb", { PLANAR(12, 4, 0, 0, 3) } },
-    { "yuv444p16",    { PLANAR(16, 0, 0, 0, 3) } },
-    { "rgb0",         { PACKED(8, 4, LFV_R, LFV_G, LFV_B, LFV_PAD) } },
-    { "bgr0",         { PACKED(8, 4, LFV_B, LFV_G, LFV_R, LFV_PAD) } },
-    { "rgba",         { PACKED(8, 4, LFV_R, LFV_G, LFV_B, LFV_A) } },
-    { "bgra",         { PACKED(8, 4, LFV_B, LFV_G, LFV_R, LFV_A) } },
+const LFVFormat lfv_formats[] = {
+    { "gray",         GRAY(8) },
+    { "gray10",       GRAY(10) },
+    { "gray12",       GRAY(12) },
+    { "gray16",       GRAY(16) },
+    { "grayf32",      .type = LFV_F32, .bytes = 4, .depth = 32, .nb_planes = 1, .plane = { FULL(LFV_Y) } },
+    { "nv12",         SEMI(8, 0, 1) },
+    { "nv16",         SEMI(8, 0, 0) },
+    { "p010",         SEMI(10, 6, 1) },
+    { "p012",         SEMI(12, 4, 1) },
+    { "p016",         SEMI(16, 0, 1) },
+    { "p210",         SEMI(10, 6, 0) },
+    { "p212",         SEMI(12, 4, 0) },
+    { "p216",         SEMI(16, 0, 0) },
+    { "yuv420p",      PLANAR(8, 0, 1, 1, 3) },
+    { "yuva420p",     PLANAR(8, 0, 1, 1, 4) },
+    { "yuv422p",      PLANAR(8, 0, 1, 0, 3) },
+    { "yuv444p",      PLANAR(8, 0, 0, 0, 3) },
+    { "yuv420p10",    PLANAR(10, 0, 1, 1, 3) },
+    { "yuv422p10",    PLANAR(10, 0, 1, 0, 3) },
+    { "yuv444p10",    PLANAR(10, 0, 0, 0, 3) },
+    { "yuv444p10msb", PLANAR(10, 6, 0, 0, 3) },
+    { "yuv444p12msb", PLANAR(12, 4, 0, 0, 3) },
+    { "yuv444p16",    PLANAR(16, 0, 0, 0, 3) },
+    { "rgb0",         PACKED(8, 4, LFV_R, LFV_G, LFV_B, LFV_PAD) },
+    { "bgr0",         PACKED(8, 4, LFV_B, LFV_G, LFV_R, LFV_PAD) },
+    { "rgba",         PACKED(8, 4, LFV_R, LFV_G, LFV_B, LFV_A) },
+    { "bgra",         PACKED(8, 4, LFV_B, LFV_G, LFV_R, LFV_A) },
     /* No CUDA frame holds these. */
-    { "gray16be",     { GRAY(16), .swapped = 1 } },
-    { "yuv410p",      { PLANAR(8, 0, 2, 2, 3) } },
-    { "yuva444p9be",  { PLANAR(9, 0, 0, 0, 4), .swapped = 1 } },
-    { "gbrp14",       { PLANAR(14, 0, 0, 0, 3), .rgb = 1 } },
-    { "rgb24",        { PACKED(8, 3, LFV_R, LFV_G, LFV_B) } },
-    { "rgba64be",     { PACKED(16, 4, LFV_R, LFV_G, LFV_B, LFV_A), .swapped = 1 } },
+    { "gray16be",     GRAY(16), .swapped = 1 },
+    { "yuv410p",      PLANAR(8, 0, 2, 2, 3) },
+    { "yuva444p9be",  PLANAR(9, 0, 0, 0, 4), .swapped = 1 },
+    { "gbrp14",       PLANAR(14, 0, 0, 0, 3), .rgb = 1 },
+    { "rgb24",        PACKED(8, 3, LFV_R, LFV_G, LFV_B) },
+    { "rgba64be",     PACKED(16, 4, LFV_R, LFV_G, LFV_B, LFV_A), .swapped = 1 },
     { 0 },
 };
 // clang-format on
 
 const LFVFormat *lfv_format_find(const char *name)
 {
-    for (const LFVNamedFormat *f = lfv_formats; f->name; f++)
+    for (const LFVFormat *f = lfv_formats; f->name; f++)
         if (!strcmp(f->name, name))
-            return &f->fmt;
+            return f;
     return NULL;
 }

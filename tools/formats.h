@@ -9,13 +9,8 @@
 
 #include "vision/base/image.h"
 
-typedef struct LFVNamedFormat {
-    const char *name;
-    LFVFormat fmt;
-} LFVNamedFormat;
-
 /** Ends with a NULL name. */
-extern const LFVNamedFormat lfv_formats[];
+extern const LFVFormat lfv_formats[];
 
 const LFVFormat *lfv_format_find(const char *name);
 

@@ -43,7 +43,8 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
     int integer = depth > 8 ? LFV_U16 : LFV_U8;
 
     *fmt =
-        (LFVFormat){ .type = desc->flags & AV_PIX_FMT_FLAG_FLOAT ? LFV_F32 : integer,
+        (LFVFormat){ .name = desc->name,
+                     .type = desc->flags & AV_PIX_FMT_FLAG_FLOAT ? LFV_F32 : integer,
                      .bytes = (depth + 7) / 8,
                      .depth = depth,
                      .shift = desc->comp[0].shift,

@@ -43,16 +43,16 @@ static int can_measure(const LFVFormat *fmt)
 
 static LFVFormat parse_format(const char *text)
 {
-    for (const LFVNamedFormat *f = lfv_formats; f->name; f++) {
+    for (const LFVFormat *f = lfv_formats; f->name; f++) {
         char little[32];
 
         snprintf(little, sizeof(little), "%sle", f->name);
-        if ((lfv_is_word(text, f->name) || lfv_is_word(text, little)) && can_measure(&f->fmt))
-            return f->fmt;
+        if ((lfv_is_word(text, f->name) || lfv_is_word(text, little)) && can_measure(f))
+            return *f;
     }
     fprintf(stderr, PROGRAM ": --format: '%s' is not one of", text);
-    for (const LFVNamedFormat *f = lfv_formats; f->name; f++)
-        if (can_measure(&f->fmt))
+    for (const LFVFormat *f = lfv_formats; f->name; f++)
+        if (can_measure(f))
             fprintf(stderr, " %s", f->name);
     fprintf(stderr, "\n");
     exit(2);

@@ -36,11 +36,12 @@ enum LFVSampleType {
 };
 
 typedef struct LFVFormat {
-    int type;    ///< an LFVSampleType
-    int bytes;   ///< of one sample
-    int depth;   ///< bits in a level
-    int shift;   ///< unused bits below the level
-    int swapped; ///< samples are not in the host's byte order
+    const char *name; ///< FFmpeg's
+    int type;         ///< an LFVSampleType
+    int bytes;        ///< of one sample
+    int depth;        ///< bits in a level
+    int shift;        ///< unused bits below the level
+    int swapped;      ///< samples are not in the host's byte order
     int rgb;
     int palette; ///< data[1] holds 256 ARGB words; for measuring only
     int nb_planes;
