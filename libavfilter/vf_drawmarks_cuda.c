@@ -80,6 +80,7 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
 {
     DrawMarksContext *s = ctx->priv;
     const LFVDrawPlan *plan = s->base.task->plan;
+    LFVDrawing drawing;
     int ret = 0;
 
     lfv_sketch_begin(&s->sketch, job->src->w, job->src->h, plan->thickness);
@@ -92,8 +93,8 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     }
     if (ret < 0 || (ret = lfv_sketch_end(&s->sketch, &s->marks)) < 0)
         return ret;
-    job->strokes = s->sketch.strokes.items;
-    job->nb_strokes = s->sketch.strokes.count;
+    drawing = (LFVDrawing){ s->sketch.strokes.items, s->sketch.strokes.count };
+    job->data = &drawing;
     return ff_lfv_transform(ctx, in, job, out);
 }
 

@@ -7,6 +7,7 @@
 #include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 
+#include "vision/crop/crop.h"
 #include "base/filter.h"
 #include "results/marks.h"
 #include "results/record.h"
@@ -17,6 +18,7 @@ typedef struct FollowContext {
     int64_t id;
     double smooth;
 
+    LFVCropParams crop;
     int locked;  ///< the subject has been seen
     double x, y; ///< the crop's centre
 } FollowContext;
@@ -61,29 +63,23 @@ static int make_pool(AVFilterLink *outlink)
     return av_hwframe_ctx_init(*pool);
 }
 
-/* The link of cropped CUDA frames has the uncropped size, so this is asked of each frame again. */
-static int check_fit(AVFilterContext *ctx, int w, int h)
+/* By the link, so that the size holds whatever frames come. */
+static int choose_size(AVFilterContext *ctx, void *priv)
 {
-    const AVFilterLink *outlink = ctx->outputs[0];
+    const AVFilterLink *inlink = ctx->inputs[0];
+    FollowContext *s = priv;
 
-    if (outlink->w <= w && outlink->h <= h)
-        return 0;
-    av_log(ctx, AV_LOG_ERROR, "w, h: a crop of %dx%d does not fit the %dx%d picture.\n", outlink->w,
-           outlink->h, w, h);
-    return AVERROR(EINVAL);
+    s->crop.w = s->w ? s->w : half(inlink->w, grain(&s->base.setup.in->fmt, 0));
+    s->crop.h = s->h ? s->h : half(inlink->h, grain(&s->base.setup.in->fmt, 1));
+    return 0;
 }
 
 static int size_output(AVFilterLink *outlink)
 {
-    AVFilterContext *ctx = outlink->src;
-    const FollowContext *s = ctx->priv;
-    const AVFilterLink *inlink = ctx->inputs[0];
-    int ret;
+    const FollowContext *s = outlink->src->priv;
 
-    outlink->w = s->w ? s->w : half(inlink->w, grain(&s->base.setup.in->fmt, 0));
-    outlink->h = s->h ? s->h : half(inlink->h, grain(&s->base.setup.in->fmt, 1));
-    if ((ret = check_fit(ctx, inlink->w, inlink->h)) < 0)
-        return ret;
+    outlink->w = s->crop.w;
+    outlink->h = s->crop.h;
     return s->base.cuda ? make_pool(outlink) : 0;
 }
 
@@ -141,11 +137,10 @@ static int cut_crop(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVRes
     int x = place(s->locked ? s->x : (picture.w - 1) / 2.0, w, picture.w, grain(fmt, 0));
     int y = place(s->locked ? s->y : (picture.h - 1) / 2.0, h, picture.h, grain(fmt, 1));
 
-    if ((ret = check_fit(ctx, picture.w, picture.h)) < 0 ||
-        (ret = ff_lfv_new_frame(ctx->outputs[0], out, in, w, h)) < 0)
+    if ((ret = ff_lfv_new_frame(ctx->outputs[0], out, in, w, h)) < 0)
         return ret;
     (*out)->crop_left = (*out)->crop_right = (*out)->crop_top = (*out)->crop_bottom = 0;
-    job->src[0] = lfv_image_crop(fmt, &picture, x, y, w, h);
+    job->data = &(LFVCropOrigin){ x, y };
     job->dst[0] = ff_lfv_picture(&s->base, *out);
     ret = ff_lfv_report(ctx, lfv_task_run(s->base.task, job), &s->base.task->error);
     for (int i = 0; ret >= 0 && i < 2; i++)
@@ -172,7 +167,9 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
 }
 
 static const LFVFilter follow_filter = {
-    .op = &lfv_op_copy,
+    .op = &lfv_op_crop,
+    .params = OFFSET(crop),
+    .complete = choose_size,
     .config_output = size_output,
     .process = follow_subject,
 };

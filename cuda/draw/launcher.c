@@ -21,6 +21,7 @@ static void prepare(LFVTask *task, void *state)
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVDrawPlan *plan = task->plan;
+    const LFVDrawing *drawing = job->data;
     LFVDrawArgs args = { .nb_planes = task->in->fmt.nb_planes,
                          .w = task->in->w,
                          .h = task->in->h,
@@ -33,9 +34,9 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         memcpy(&args.pixel[p], plan->pixel[p], sizeof(args.pixel[p]));
     }
     lfv_cuda_copy_others(task, &job->dst[0], job->src, 0);
-    for (int i = 0; i < job->nb_strokes; i += args.count) {
-        args.count = LFV_MIN(job->nb_strokes - i, LFV_DRAW_STROKES);
-        memcpy(args.stroke, job->strokes + i, args.count * sizeof(*args.stroke));
+    for (int i = 0; i < drawing->count; i += args.count) {
+        args.count = LFV_MIN(drawing->count - i, LFV_DRAW_STROKES);
+        memcpy(args.stroke, drawing->strokes + i, args.count * sizeof(*args.stroke));
         lfv_cuda_launch(
             task, *(CUfunction *)state,
             (LFVGrid){ LFV_DIV_UP(32 * args.count, LFV_DRAW_THREADS), 1, LFV_DRAW_THREADS, 0 },

@@ -11,17 +11,11 @@
 #include "vision/blobs/blobs.h"
 #include "vision/centroid/centroid.h"
 #include "vision/convolve/convolve.h"
+#include "vision/crop/crop.h"
 #include "vision/draw/draw.h"
 #include "vision/morphology/morphology.h"
 #include "planes.h"
 #include "timer.h"
-
-static void queue_copy(LFVTask *task, void *state, const LFVJob *job)
-{
-    lfv_cuda_copy_others(task, &job->dst[0], job->src, 0);
-}
-
-static const LFVLauncher launcher_copy = { .queue = queue_copy };
 
 static const struct {
     const LFVOp *op;
@@ -31,7 +25,7 @@ static const struct {
     { &lfv_op_separable, &lfv_launcher_convolve }, { &lfv_op_morphology, &lfv_launcher_morphology },
     { &lfv_op_binarize, &lfv_launcher_binarize },  { &lfv_op_background, &lfv_launcher_background },
     { &lfv_op_centroid, &lfv_launcher_centroid },  { &lfv_op_blobs, &lfv_launcher_blobs },
-    { &lfv_op_draw, &lfv_launcher_draw },          { &lfv_op_copy, &launcher_copy },
+    { &lfv_op_draw, &lfv_launcher_draw },          { &lfv_op_crop, &lfv_launcher_crop },
 };
 
 static int enter(LFVTask *task)
@@ -105,6 +99,17 @@ static void cuda_release(LFVTask *task)
     leave(task);
 }
 
+static int takes_formats(const LFVTask *task)
+{
+    int takes = 1;
+
+    for (int i = 0; i < task->nb_inputs; i++)
+        takes &= lfv_cuda_takes(&task->in[i].fmt);
+    for (int i = 0; i < task->nb_outputs; i++)
+        takes &= lfv_cuda_takes(&task->out[i].fmt);
+    return takes;
+}
+
 static int cuda_prepare(LFVTask *task, const void *device)
 {
     static const LFVBackend backend = { cuda_run, cuda_copy, cuda_release };
@@ -115,7 +120,7 @@ static int cuda_prepare(LFVTask *task, const void *device)
     for (int i = 0; i < LFV_COUNT(launchers); i++)
         if (launchers[i].op == task->op)
             c->launcher = launchers[i].launcher;
-    if (!c->launcher || !lfv_cuda_takes(&task->in->fmt))
+    if (!c->launcher || !takes_formats(task))
         return lfv_fail(&task->error, ENOSYS, "%s has no kernel for this format", task->op->name);
     c->device = (LFVDevice *)device;
     c->state = lfv_task_alloc(task, 1, c->launcher->state_size);

@@ -147,10 +147,10 @@ static void expect_scales(Case *c, const Channel *ch, double *out, const void *a
     const Scales *s = arg;
 
     for (int i = 0; i < ch->w * ch->h; i++) {
-        out[i] = level_at(c, s->plus, ch->plane, ch->channel, i % ch->w, i / ch->w);
+        out[i] = level_at(&c->fmt, s->plus, ch->plane, ch->channel, i % ch->w, i / ch->w);
         if (s->minus)
             out[i] += pow(2, c->fmt.depth - 1) -
-                      level_at(c, s->minus, ch->plane, ch->channel, i % ch->w, i / ch->w);
+                      level_at(&c->fmt, s->minus, ch->plane, ch->channel, i % ch->w, i / ch->w);
         out[i] = fmin(fmax(out[i], 0), lfv_max_value(&c->fmt));
     }
 }
@@ -169,7 +169,7 @@ static int verify_scalespace(Case *c, const LFVTask *task, const LFVJob *job)
         LFVTask *gaussian;
         LFVError err;
 
-        picture_alloc(c, &blurred[i], 0, 0);
+        picture_alloc(c, &blurred[i], task->in, 0, 0);
         lfv_task_create(&gaussian, &lfv_op_gaussian, &one, &(LFVSetup){ .in = { task->in[0] } },
                         &err);
         lfv_task_run(must(gaussian),

@@ -13,6 +13,7 @@
 #include "vision/base/border.h"
 #include "vision/centroid/centroid.h"
 #include "vision/convolve/convolve.h"
+#include "vision/crop/crop.h"
 #include "vision/draw/draw.h"
 #include "vision/morphology/morphology.h"
 #include "tests/check.h"
@@ -33,7 +34,6 @@ enum Content {
 
 typedef struct Case {
     uint64_t seed;
-    const char *format;
     LFVFormat fmt;
     int w, h;
     int content;
@@ -49,7 +49,9 @@ typedef struct Case {
         LFVBackgroundParams background;
         LFVBlobsParams blobs; ///< the centroid takes its first member
         LFVDrawParams draw;
+        LFVCropParams crop;
     } params;
+    const void *data;            ///< of each job
     char text[2][256 * 256 + 1]; ///< what the parameters point at
 
     /* The same values for the reference, which parses nothing. */
@@ -57,7 +59,8 @@ typedef struct Case {
     int counts[2];
     LFVMask mask;
     LFVStroke strokes[MAX_STROKES];
-    int nb_strokes;
+    LFVDrawing drawing;
+    LFVCropOrigin origin;
     double *estimate;
 } Case;
 
@@ -71,7 +74,7 @@ typedef struct Suite {
 } Suite;
 
 extern const Suite suite_gaussian, suite_scalespace, suite_separable, suite_morphology,
-    suite_binarize, suite_background, suite_centroid, suite_blobs, suite_draw;
+    suite_binarize, suite_background, suite_centroid, suite_blobs, suite_draw, suite_crop;
 
 static inline int pick(Case *c, int low, int high)
 {
@@ -88,21 +91,22 @@ void shrink(Case *c, double cost);
 
 /** An image in a block of random bytes, with any pitch and alignment. */
 typedef struct Picture {
+    LFVFormat fmt;
     LFVImage image;
     uint8_t *memory;
     size_t size;
 } Picture;
 
 /** Pictures made with the same layout number have the same alignment, as those of one pool do. */
-void picture_alloc(Case *c, Picture *picture, uint64_t layout, int flipped);
+void picture_alloc(Case *c, Picture *picture, const LFVSpec *spec, uint64_t layout, int flipped);
 void picture_paint(Case *c, const LFVImage *image);
 
 /** Whether two copies of a picture's memory differ anywhere outside its image. */
-int picture_guards_differ(const Case *c, const Picture *picture, const uint8_t *before);
+int picture_guards_differ(const Picture *picture, const uint8_t *before);
 
 /** A sample as it is stored, and its level. */
-uint32_t word_at(const Case *c, const LFVImage *image, int plane, int channel, int x, int y);
-double level_at(const Case *c, const LFVImage *image, int plane, int channel, int x, int y);
+uint32_t word_at(const LFVFormat *fmt, const LFVImage *image, int plane, int channel, int x, int y);
+double level_at(const LFVFormat *fmt, const LFVImage *image, int plane, int channel, int x, int y);
 int gray_at(const Case *c, const LFVImage *image, int x, int y);
 
 /** Walks back and forth until it is inside; -1 for a constant border. */

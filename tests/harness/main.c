@@ -16,8 +16,10 @@
 
 static const Suite *const suites[] = {
     &suite_gaussian,   &suite_scalespace, &suite_separable, &suite_morphology, &suite_binarize,
-    &suite_background, &suite_centroid,   &suite_blobs,     &suite_draw,
+    &suite_background, &suite_centroid,   &suite_blobs,     &suite_draw,       &suite_crop,
 };
+
+#define MAX_PICTURES (LFV_MAX_INPUTS + LFV_MAX_OUTPUTS)
 
 typedef struct Gpu {
     const char *name;
@@ -65,18 +67,25 @@ static int same_bytes(const Case *c, const uint8_t *a, const uint8_t *b, size_t 
     return 1;
 }
 
-/* The pictures are the source and the outputs after the C path; before has their earlier bytes. */
+/* A job's pictures are numbered through its sources and on through its outputs. */
+static LFVImage *image_of(const LFVTask *task, LFVJob *job, int i)
+{
+    return i < task->nb_inputs ? &job->src[i] : &job->dst[i - task->nb_inputs];
+}
+
+/* The pictures are the sources and the outputs after the C path; before has their earlier bytes. */
 static int run_on_gpu(Gpu *gpu, const Case *c, const LFVTask *twin, LFVJob job,
                       const Picture *pictures, uint8_t *const *before)
 {
-    CUdeviceptr memory[1 + LFV_MAX_OUTPUTS] = { 0 };
+    CUdeviceptr memory[MAX_PICTURES] = { 0 };
+    const int count = twin->nb_inputs + twin->nb_outputs;
     int ret = lfv_device_enter(gpu->device, &gpu->task->error), same = 1;
 
-    for (int i = 0; ret >= 0 && i <= twin->nb_outputs; i++)
-        ret = upload(gpu, &memory[i], i ? &job.dst[i - 1] : job.src, &pictures[i], before[i]);
+    for (int i = 0; ret >= 0 && i < count; i++)
+        ret = upload(gpu, &memory[i], image_of(twin, &job, i), &pictures[i], before[i]);
     if (ret >= 0 && (ret = lfv_task_run(gpu->task, &job)) >= 0)
         ret = CU(cuStreamSynchronize, gpu->device->stream);
-    for (int i = 0; ret >= 0 && i <= twin->nb_outputs; i++) {
+    for (int i = 0; ret >= 0 && i < count; i++) {
         uint8_t *got = must(malloc(pictures[i].size + 1));
 
         ret = CU(cuMemcpyDtoH, got, memory[i], pictures[i].size);
@@ -94,18 +103,19 @@ static int run_on_gpu(Gpu *gpu, const Case *c, const LFVTask *twin, LFVJob job,
 /* Returns whether the C path failed. */
 static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout, int flipped)
 {
-    LFVJob job = { .strokes = c->strokes, .nb_strokes = c->nb_strokes };
-    Picture pictures[1 + LFV_MAX_OUTPUTS] = { 0 };
-    uint8_t *before[1 + LFV_MAX_OUTPUTS] = { NULL };
-    const int count = 1 + task->nb_outputs;
+    LFVJob job = { .data = c->data };
+    Picture pictures[MAX_PICTURES] = { 0 };
+    uint8_t *before[MAX_PICTURES] = { NULL };
+    const int inputs = task->nb_inputs, count = inputs + task->nb_outputs;
     int failed;
 
     for (int i = 0; i < count; i++) {
-        picture_alloc(c, &pictures[i], layout + (i && one_in(c, 12)), flipped);
-        if (!i)
-            picture_paint(c, &pictures[0].image);
+        picture_alloc(c, &pictures[i], i < inputs ? &task->in[i] : &task->out[i - inputs],
+                      layout + (i && one_in(c, 12)), flipped);
+        if (i < inputs)
+            picture_paint(c, &pictures[i].image);
         before[i] = memcpy(must(malloc(pictures[i].size)), pictures[i].memory, pictures[i].size);
-        *(i ? &job.dst[i - 1] : job.src) = pictures[i].image;
+        *image_of(task, &job, i) = pictures[i].image;
     }
     lfv_task_run(task, &job);
     failed = suite->verify(c, task, &job);
@@ -116,8 +126,8 @@ static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout
         }
     }
     for (int i = 0; i < count; i++) {
-        if (i ? picture_guards_differ(c, &pictures[i], before[i])
-              : memcmp(before[0], pictures[0].memory, pictures[0].size) != 0) {
+        if (i < inputs ? memcmp(before[i], pictures[i].memory, pictures[i].size) != 0
+                       : picture_guards_differ(&pictures[i], before[i])) {
             printf("# picture %d was written where it should not be\n", i);
             failed = 1;
         }
@@ -141,12 +151,10 @@ static void choose_case(const Suite *suite, Case *c, int seed)
         nb_formats++;
     memset(c, 0, sizeof(*c));
     c->seed = seed;
-    c->format = seed % 4   ? lfv_formats[(seed - seed / 4) % nb_formats].name
-                : seed % 8 ? "nv12"
-                           : "gray";
-    if (!suite->takes_float && lfv_is_float(lfv_format_find(c->format)))
-        c->format = "gray";
-    c->fmt = *lfv_format_find(c->format);
+    c->fmt = seed % 4 ? lfv_formats[(seed - seed / 4) % nb_formats]
+                      : *lfv_format_find(seed % 8 ? "nv12" : "gray");
+    if (!suite->takes_float && lfv_is_float(&c->fmt))
+        c->fmt = *lfv_format_find("gray");
     c->w = random_side(c, 700);
     c->h = random_side(c, 200);
     if (one_in(c, 50)) {
@@ -179,13 +187,15 @@ static int run_case(const Suite *suite, int seed)
     LFVError err;
 
     choose_case(suite, &c, seed);
-    setup = (LFVSetup){ .in = { { c.fmt, c.w, c.h } }, .threads.count = pick(&c, 1, 5) };
+    setup = (LFVSetup){ .threads.count = pick(&c, 1, 5) };
+    for (int i = 0; i < LFV_MAX_INPUTS; i++)
+        setup.in[i] = (LFVSpec){ c.fmt, c.w, c.h };
     flipped = one_in(&c, 12);
     layout = lfv_random(&c.seed);
     EXPECT(lfv_task_create(&task, c.op, &c.params, &setup, &err) >= 0, "seed %d: %s", seed,
            err.text);
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
-        if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) &&
+        if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) && lfv_cuda_takes(&task->out->fmt) &&
             lfv_cuda_task_create(&gpu->task, gpu->device, c.op, &c.params, &setup, &err) < 0) {
             printf("# %s: %s\n", gpu->name, err.text);
             gpu->failed++;
@@ -194,7 +204,7 @@ static int run_case(const Suite *suite, int seed)
     for (int i = 0; i < c.nb_frames; i++)
         failed |= run_frame(suite, &c, task, layout + i, flipped);
     if (failed || gpu_failures() > earlier)
-        printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", suite->name, c.format, c.w, c.h,
+        printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", suite->name, c.fmt.name, c.w, c.h,
                seed, suite->name);
     for (int i = 0; i < LFV_COUNT(gpus); i++)
         lfv_task_free(&gpus[i].task);

@@ -141,11 +141,13 @@ static int verify_background(Case *c, const LFVTask *task, const LFVJob *job)
 static void choose_draw(Case *c)
 {
     c->op = &lfv_op_draw;
+    c->data = &c->drawing;
+    c->drawing.strokes = c->strokes;
     c->params.draw.thickness = pick(c, 1, 4);
     for (int i = 0; i < 4; i++)
         c->params.draw.level[i] = pick(c, 0, lfv_max_value(&c->fmt));
-    c->nb_strokes = pick(c, 0, one_in(c, 5) ? MAX_STROKES : 8);
-    for (int i = 0; i < c->nb_strokes; i++) {
+    c->drawing.count = pick(c, 0, one_in(c, 5) ? MAX_STROKES : 8);
+    for (int i = 0; i < c->drawing.count; i++) {
         LFVStroke *s = &c->strokes[i];
 
         s->x0 = (int16_t)pick(c, -20, c->w + 20);
@@ -161,7 +163,7 @@ static void expect_strokes(Case *c, const Channel *ch, double *out, const void *
     int t = c->params.draw.thickness, reach = (t - 1) / 2;
 
     memcpy(out, ch->in, sizeof(*out) * ch->w * ch->h);
-    for (const LFVStroke *s = c->strokes; s < c->strokes + c->nb_strokes; s++) {
+    for (const LFVStroke *s = c->strokes; s < c->strokes + c->drawing.count; s++) {
         int dx = s->x1 - s->x0, dy = s->y1 - s->y0, n = LFV_MAX(LFV_MAX(abs(dx), abs(dy)), 1);
 
         for (int i = 0; i < (n + 1) * t * t; i++) {

@@ -21,19 +21,19 @@ void shrink(Case *c, double cost)
     }
 }
 
-void picture_alloc(Case *c, Picture *picture, uint64_t layout, int flipped)
+void picture_alloc(Case *c, Picture *picture, const LFVSpec *spec, uint64_t layout, int flipped)
 {
     int ragged = !lfv_random_in(&layout, 0, 5), cropped = lfv_random_in(&layout, 0, 1);
     size_t offset[LFV_MAX_PLANES] = { 0 };
 
-    *picture = (Picture){ .image = { .w = c->w, .h = c->h } };
-    for (int p = 0; p < c->fmt.nb_planes; p++) {
-        LFVExtent e = lfv_extent(&c->fmt, p, c->w, c->h);
-        int pitch = ragged ? e.bytes + c->fmt.bytes * pick(c, 0, 9)
+    *picture = (Picture){ .fmt = spec->fmt, .image = { .w = spec->w, .h = spec->h } };
+    for (int p = 0; p < spec->fmt.nb_planes; p++) {
+        LFVExtent e = lfv_extent(&spec->fmt, p, spec->w, spec->h);
+        int pitch = ragged ? e.bytes + spec->fmt.bytes * pick(c, 0, 9)
                            : LFV_ALIGN(e.bytes, 16) + 16 * lfv_random_in(&layout, 0, 3);
 
         offset[p] = LFV_ALIGN(picture->size, 16) + GUARD +
-                    (ragged ? c->fmt.bytes * pick(c, 0, 15)
+                    (ragged ? spec->fmt.bytes * pick(c, 0, 15)
                             : cropped * e.pixel * lfv_random_in(&layout, 0, 15));
         picture->size = offset[p] + (size_t)pitch * e.h;
         picture->image.pitch[p] = flipped ? -pitch : pitch;
@@ -46,18 +46,18 @@ void picture_alloc(Case *c, Picture *picture, uint64_t layout, int flipped)
 
         memcpy(picture->memory + i, &noise, 8);
     }
-    for (int p = 0; p < c->fmt.nb_planes; p++)
+    for (int p = 0; p < spec->fmt.nb_planes; p++)
         picture->image.data[p] = picture->memory + offset[p];
 }
 
-int picture_guards_differ(const Case *c, const Picture *picture, const uint8_t *before)
+int picture_guards_differ(const Picture *picture, const uint8_t *before)
 {
     uint8_t *masked = must(malloc(picture->size));
     int differ;
 
     memcpy(masked, before, picture->size);
-    for (int p = 0; p < c->fmt.nb_planes; p++) {
-        LFVExtent e = lfv_extent(&c->fmt, p, c->w, c->h);
+    for (int p = 0; p < picture->fmt.nb_planes; p++) {
+        LFVExtent e = lfv_extent(&picture->fmt, p, picture->image.w, picture->image.h);
 
         for (int y = 0; y < e.h; y++)
             memcpy(masked + (lfv_row(&picture->image, p, y) - picture->memory),
@@ -68,29 +68,30 @@ int picture_guards_differ(const Case *c, const Picture *picture, const uint8_t *
     return differ;
 }
 
-static uint8_t *sample_at(const Case *c, const LFVImage *image, int p, int channel, int x, int y)
+static uint8_t *sample_at(const LFVFormat *fmt, const LFVImage *image, int p, int channel, int x,
+                          int y)
 {
     return image->data[p] + y * image->pitch[p] +
-           (x * c->fmt.plane[p].channels + channel) * c->fmt.bytes;
+           (x * fmt->plane[p].channels + channel) * fmt->bytes;
 }
 
-uint32_t word_at(const Case *c, const LFVImage *image, int p, int channel, int x, int y)
+uint32_t word_at(const LFVFormat *fmt, const LFVImage *image, int p, int channel, int x, int y)
 {
-    const uint8_t *at = sample_at(c, image, p, channel, x, y);
+    const uint8_t *at = sample_at(fmt, image, p, channel, x, y);
     uint32_t word = 0;
 
-    for (int b = 0; b < c->fmt.bytes; b++)
-        word |= (uint32_t)at[c->fmt.swapped ? c->fmt.bytes - 1 - b : b] << 8 * b;
+    for (int b = 0; b < fmt->bytes; b++)
+        word |= (uint32_t)at[fmt->swapped ? fmt->bytes - 1 - b : b] << 8 * b;
     return word;
 }
 
-double level_at(const Case *c, const LFVImage *image, int p, int channel, int x, int y)
+double level_at(const LFVFormat *fmt, const LFVImage *image, int p, int channel, int x, int y)
 {
-    uint32_t word = word_at(c, image, p, channel, x, y);
+    uint32_t word = word_at(fmt, image, p, channel, x, y);
     float real;
 
     memcpy(&real, &word, sizeof(real));
-    return lfv_is_float(&c->fmt) ? (double)real : (double)(word >> c->fmt.shift);
+    return lfv_is_float(fmt) ? (double)real : (double)(word >> fmt->shift);
 }
 
 int gray_at(const Case *c, const LFVImage *image, int x, int y)
@@ -98,10 +99,10 @@ int gray_at(const Case *c, const LFVImage *image, int x, int y)
     double of[LFV_PAD + 1] = { 0 };
 
     if (!c->fmt.rgb)
-        return (int)level_at(c, image, 0, 0, x, y);
+        return (int)level_at(&c->fmt, image, 0, 0, x, y);
     for (int p = 0; p < c->fmt.nb_planes; p++)
         for (int i = 0; i < c->fmt.plane[p].channels; i++)
-            of[c->fmt.plane[p].component[i]] = level_at(c, image, p, i, x, y);
+            of[c->fmt.plane[p].component[i]] = level_at(&c->fmt, image, p, i, x, y);
     return (int)floor((9798 * of[LFV_R] + 19235 * of[LFV_G] + 3735 * of[LFV_B]) / 32768 + 0.5);
 }
 
@@ -146,7 +147,7 @@ void picture_paint(Case *c, const LFVImage *image)
 
         for (int i = 0; i < e.samples * e.h; i++) {
             int x = i % e.samples / fmt->plane[p].channels, y = i / e.samples;
-            uint8_t *at = sample_at(c, image, p, i % fmt->plane[p].channels, x, y);
+            uint8_t *at = sample_at(&c->fmt, image, p, i % fmt->plane[p].channels, x, y);
             float real = (float)brightness(c, x, y, density, patch);
             /* The bits below a level are not promised to be zero. */
             uint32_t word = (uint32_t)lrint(real * (double)lfv_max_value(fmt)) << fmt->shift |
@@ -182,11 +183,11 @@ static int compare_channel(const Case *c, const Channel *ch, const LFVImage *dst
 {
     for (int i = 0; i < ch->w * ch->h; i++) {
         int x = i % ch->w, y = i / ch->w;
-        uint32_t word = word_at(c, dst, ch->plane, ch->channel, x, y);
-        double got = level_at(c, dst, ch->plane, ch->channel, x, y);
+        uint32_t word = word_at(&c->fmt, dst, ch->plane, ch->channel, x, y);
+        double got = level_at(&c->fmt, dst, ch->plane, ch->channel, x, y);
 
         if (!want) {
-            EXPECT(word == word_at(c, src, ch->plane, ch->channel, x, y),
+            EXPECT(word == word_at(&c->fmt, src, ch->plane, ch->channel, x, y),
                    "component %d is no copy at (%d, %d)", ch->component, x, y);
             continue;
         }
@@ -213,7 +214,7 @@ int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int plane
             if (!c->fmt.rgb && (ch.component == LFV_U || ch.component == LFV_V))
                 ch.black = pow(2, c->fmt.depth - 1);
             for (int i = 0; i < e.w * e.h; i++)
-                in[i] = level_at(c, src, p, k, i % e.w, i / e.w);
+                in[i] = level_at(&c->fmt, src, p, k, i % e.w, i / e.w);
             if (chosen)
                 expect(c, &ch, want, arg);
             failed = compare_channel(c, &ch, dst, src, chosen ? want : NULL, tolerance);

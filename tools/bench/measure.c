@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "bench.h"
+#include "vision/crop/crop.h"
 #include "tools/formats.h"
 #include "tools/threads.h"
 
@@ -50,9 +51,11 @@ double bench_median(LFVWorkload *work, int (*queue)(void *arg), void *arg)
 
 void bench_floor_open(BenchFloor *floor, LFVDevice *device, const char *format, int w, int h)
 {
+    static const LFVCropParams whole;
     LFVError err;
 
-    bench_open(&floor->work, device, format, w, h, &(BenchCase){ .stage.op = &lfv_op_copy });
+    bench_open(&floor->work, device, format, w, h,
+               &(BenchCase){ .stage = { &lfv_op_crop, &whole } });
     bench_require(lfv_device_kernel(device, &floor->kernel, lfv_module_floor, "plain_copy", &err),
                   &err);
 }

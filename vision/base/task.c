@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "task.h"
 #include "timing.h"
@@ -75,28 +76,52 @@ static int host_prepare(LFVTask *task, const void *arg)
     return task->op->prepare ? task->op->prepare(task) : 0;
 }
 
+int lfv_task_check_alike(LFVTask *task)
+{
+    const LFVSpec *first = task->in;
+
+    for (const LFVSpec *in = first + 1; in < first + task->nb_inputs; in++)
+        if (in->w != first->w || in->h != first->h || strcmp(in->fmt.name, first->fmt.name) != 0)
+            return lfv_fail(
+                &task->error, EINVAL,
+                "The inputs must have one format and size, but are %s %dx%d and %s %dx%d",
+                first->fmt.name, first->w, first->h, in->fmt.name, in->w, in->h);
+    return 0;
+}
+
+static int check_input(const LFVOp *op, const LFVSpec *in, LFVError *err)
+{
+    if (in->w < 1 || in->h < 1 || in->w > LFV_MAX_SIDE || in->h > LFV_MAX_SIDE)
+        return lfv_fail(err, EINVAL, "The picture is %dx%d; each side must be from 1 to %d", in->w,
+                        in->h, LFV_MAX_SIDE);
+    if (lfv_is_float(&in->fmt) && !op->takes_float)
+        return lfv_fail(err, EINVAL, "%s needs an integer format, not float", op->name);
+    return 0;
+}
+
 int lfv_task_create_on(LFVTask **out, const LFVOp *op, const void *params, const LFVSetup *setup,
                        int (*prepare)(LFVTask *task, const void *arg), const void *arg,
                        LFVError *err)
 {
+    const int nb_inputs = LFV_MAX(op->nb_inputs, 1);
     LFVTask *task;
     int ret = 0;
 
     *out = NULL;
-    if (setup->in->w < 1 || setup->in->h < 1 || setup->in->w > LFV_MAX_SIDE ||
-        setup->in->h > LFV_MAX_SIDE)
-        return lfv_fail(err, EINVAL, "The picture is %dx%d; each side must be from 1 to %d",
-                        setup->in->w, setup->in->h, LFV_MAX_SIDE);
-    if (lfv_is_float(&setup->in->fmt) && !op->takes_float)
-        return lfv_fail(err, EINVAL, "%s needs an integer format, not float", op->name);
+    for (int i = 0; i < nb_inputs; i++)
+        if ((ret = check_input(op, &setup->in[i], err)) < 0)
+            return ret;
     task = malloc(sizeof(*task));
     if (!task)
         return lfv_fail(err, ENOMEM, "Out of memory");
     *task = (LFVTask){ .op = op,
-                       .in = { setup->in[0] },
+                       .nb_inputs = nb_inputs,
                        .threads = setup->threads,
                        .timing = setup->timing,
                        .nb_outputs = 1 };
+    memcpy(task->in, setup->in, nb_inputs * sizeof(*task->in));
+    for (int i = 0; i < LFV_MAX_OUTPUTS; i++)
+        task->out[i] = task->in[0];
     task->threads.count = LFV_MAX(1, LFV_MIN(task->threads.count, task->in->h / MIN_SLICE_ROWS));
 
     task->plan = lfv_task_alloc(task, 1, op->plan_size);
@@ -137,10 +162,3 @@ void lfv_task_free(LFVTask **ptask)
     free(task);
     *ptask = NULL;
 }
-
-static void copy_run(LFVTask *task, const LFVJob *job)
-{
-    host_copy(task, &job->dst[0], job->src);
-}
-
-const LFVOp lfv_op_copy = { .name = "copy", .takes_float = 1, .run = copy_run };

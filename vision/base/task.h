@@ -1,5 +1,5 @@
 /*
- * An operation, and a task: that operation planned for one format and picture size.
+ * An operation, and a task: that operation planned for one format and size at each input.
  * A task runs in C, or on the backend that it was made for.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
@@ -17,17 +17,20 @@ typedef struct LFVTask LFVTask;
 typedef struct LFVJob {
     LFVImage src[LFV_MAX_INPUTS];
     LFVImage dst[LFV_MAX_OUTPUTS];
-    const struct LFVStroke *strokes; ///< for lfv_op_draw
-    int nb_strokes;
+    const void
+        *data; ///< what else changes with the frame, if the operation's header names anything
 } LFVJob;
 
 typedef struct LFVOp {
     const char *name;
     size_t plan_size;
+    int nb_inputs; ///< 0 stands for 1
     int takes_float;
     /**
      * Checks the parameters and fills task->plan, which keeps no pointer into them. That each plain
      * number lies in the range of its option is the caller's to see to.
+     * The task comes with one output like its first input; plan() may change their number and
+     * specs.
      */
     int (*plan)(LFVTask *task, const void *params);
     /** Set if plan() alone can change a running task, whose state then survives the change. */
@@ -64,12 +67,13 @@ typedef struct LFVSetup {
 
 struct LFVTask {
     const LFVOp *op;
-    LFVSpec in[LFV_MAX_INPUTS];
+    LFVSpec in[LFV_MAX_INPUTS], out[LFV_MAX_OUTPUTS];
+    int nb_inputs;
+    int nb_outputs; ///< pictures written by a run; 0 for a measurement
     LFVThreads threads;
     struct LFVTiming *timing;
 
     void *plan;
-    int nb_outputs;           ///< pictures written by a run; 0 for a measurement
     struct LFVResult *result; ///< of the last run of a measurement
 
     const LFVBackend *backend;
@@ -89,6 +93,7 @@ static inline int lfv_task_run(LFVTask *task, const LFVJob *job)
     return task->backend->run(task, job);
 }
 
+/** Copies a picture of any size in the format of the first input. */
 static inline int lfv_task_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
 {
     return task->backend->copy(task, dst, src);
@@ -98,6 +103,9 @@ static inline int lfv_task_copy(LFVTask *task, const LFVImage *dst, const LFVIma
 int lfv_task_create_on(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
                        int (*prepare)(LFVTask *task, const void *arg), const void *arg,
                        LFVError *err);
+
+/** For plans: fails unless all inputs have one format and size. */
+int lfv_task_check_alike(LFVTask *task);
 
 /** Zeroed memory that lives as long as the task. NULL also fails the task's creation. */
 void *lfv_task_alloc(LFVTask *task, size_t count, size_t size);
@@ -116,8 +124,5 @@ static inline LFVExtent lfv_task_extent(const LFVTask *task, int plane)
 {
     return lfv_extent(&task->in->fmt, plane, task->in->w, task->in->h);
 }
-
-/** Copies the job's source, which may be any crop of the task's picture. */
-extern const LFVOp lfv_op_copy;
 
 #endif /* LFV_VISION_BASE_TASK_H */

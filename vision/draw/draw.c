@@ -42,11 +42,12 @@ static void stamp_brush(const LFVTask *task, const LFVImage *dst, int left, int 
 
 static void run_draw(LFVTask *task, const LFVJob *job)
 {
+    const LFVDrawing *drawing = job->data;
     int thickness = ((const LFVDrawPlan *)task->plan)->thickness;
 
     lfv_task_copy(task, &job->dst[0], job->src);
-    for (int i = 0; i < job->nb_strokes; i++) {
-        LFVStroke s = job->strokes[i];
+    for (int i = 0; i < drawing->count; i++) {
+        LFVStroke s = drawing->strokes[i];
 
         for (int step = 0, steps = lfv_stroke_steps(s); step <= steps; step++)
             stamp_brush(task, &job->dst[0], lfv_stroke_at(s.x0, s.x1, step, steps, thickness),

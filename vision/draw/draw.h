@@ -17,6 +17,12 @@ typedef struct LFVDrawParams {
     int thickness; ///< 0: by the picture's size
 } LFVDrawParams;
 
+/** A job's data. */
+typedef struct LFVDrawing {
+    const LFVStroke *strokes;
+    int count;
+} LFVDrawing;
+
 typedef struct LFVDrawPlan {
     uint8_t pixel[LFV_MAX_PLANES][8];
     int thickness;

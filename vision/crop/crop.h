@@ -1,0 +1,26 @@
+/*
+ * Copies a rectangle of a picture, which may lie elsewhere in each frame.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_CROP_CROP_H
+#define LFV_VISION_CROP_CROP_H
+
+#include "vision/base/task.h"
+
+typedef struct LFVCropParams {
+    int w, h; ///< 0: the picture's
+} LFVCropParams;
+
+/** A job's data: the rectangle's first pixel. A job without one takes (0, 0). */
+typedef struct LFVCropOrigin {
+    int x, y;
+} LFVCropOrigin;
+
+extern const LFVOp lfv_op_crop;
+
+/** The job's rectangle, as a view of its source. */
+LFVImage lfv_crop_source(const LFVTask *task, const LFVJob *job);
+
+#endif
