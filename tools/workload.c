@@ -32,32 +32,28 @@ static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
     return noise.bits;
 }
 
-static LFVImage host_frame(const LFVWorkload *work, int pool)
+static LFVImage image_at(const LFVPool *pool, uint8_t *base)
 {
     LFVImage image;
 
-    lfv_image_layout(&image, &work->setup.in->fmt, work->setup.in->w, work->setup.in->h,
-                     work->host + pool * work->frame_size);
+    lfv_image_layout(&image, &pool->spec.fmt, pool->spec.w, pool->spec.h, base);
     return image;
 }
 
 LFVImage lfv_workload_frame(const LFVWorkload *work, int pool, int index)
 {
-    uintptr_t at = work->memory +
-                   ((size_t)pool * work->nb_frames + index % work->nb_frames) * work->frame_size;
-    LFVImage image;
+    const LFVPool *from = &work->pool[pool];
 
-    lfv_image_layout(&image, &work->setup.in->fmt, work->setup.in->w, work->setup.in->h,
-                     (uint8_t *)at);
-    return image;
+    return image_at(
+        from, (uint8_t *)(uintptr_t)(from->device + index % work->nb_frames * from->frame_size));
 }
 
-static void paint(const LFVWorkload *work)
+static void paint(const LFVWorkload *work, int pool)
 {
     const LFVFormat *fmt = &work->setup.in->fmt;
-    LFVImage image = host_frame(work, 0);
+    LFVImage image = image_at(&work->pool[pool], work->pool[pool].host);
     uint32_t levels[4 * LFV_MAX_SIDE];
-    uint64_t seed = 1;
+    uint64_t seed = 1 + pool;
 
     for (int p = 0; p < fmt->nb_planes; p++) {
         LFVExtent e = lfv_extent(fmt, p, image.w, image.h);
@@ -72,17 +68,41 @@ static void paint(const LFVWorkload *work)
     }
 }
 
+static void add_pools(LFVWorkload *work, const LFVSpec *specs, int count)
+{
+    for (const LFVSpec *spec = specs; spec < specs + count; spec++) {
+        LFVImage image;
+
+        work->pool[work->nb_pools++] =
+            (LFVPool){ .spec = *spec,
+                       .frame_size = lfv_image_layout(&image, &spec->fmt, spec->w, spec->h, NULL) };
+    }
+}
+
+static LFVSetup setup_of(const LFVWorkload *work, int stage)
+{
+    LFVSetup setup = work->setup;
+
+    for (int i = 0; i < LFV_MAX_INPUTS; i++)
+        setup.in[i] = stage ? work->task[stage - 1]->out[i] : work->setup.in[0];
+    return setup;
+}
+
 static int create_tasks(LFVWorkload *work)
 {
     size_t before = 0, after = 0, total;
     int ret = LFV_CU_EXTRA(&work->device->driver, &work->error, cuMemGetInfo, &before, &total);
 
-    work->nb_pools = 1;
     for (int i = 0; ret >= 0 && i < LFV_MAX_STAGES && work->stage[i].op; i++) {
+        LFVSetup setup = setup_of(work, i);
+
         ret = lfv_cuda_task_create(&work->task[i], work->device, work->stage[i].op,
-                                   work->stage[i].params, &work->setup, &work->error);
-        if (ret >= 0)
-            work->nb_pools += work->task[work->nb_stages++]->nb_outputs;
+                                   work->stage[i].params, &setup, &work->error);
+        if (ret < 0)
+            return ret;
+        add_pools(work, setup.in, i ? 0 : work->task[i]->nb_inputs);
+        add_pools(work, work->task[i]->out, work->task[i]->nb_outputs);
+        work->nb_stages++;
     }
     if (ret >= 0)
         ret = LFV_CU_EXTRA(&work->device->driver, &work->error, cuMemGetInfo, &after, &total);
@@ -90,32 +110,49 @@ static int create_tasks(LFVWorkload *work)
     return ret;
 }
 
+static int allocate_pools(LFVWorkload *work)
+{
+    size_t size = 0;
+    int ret;
+
+    work->nb_frames = (int)LFV_CLIP(work->bytes / work->pool->frame_size, 2, 1024);
+    for (LFVPool *pool = work->pool; pool < work->pool + work->nb_pools; pool++) {
+        if (!(pool->host = calloc(1, pool->frame_size)))
+            return lfv_fail(&work->error, ENOMEM, "Out of memory");
+        pool->device = size;
+        size += pool->frame_size * work->nb_frames;
+    }
+    if ((ret = CU(cuMemAlloc, &work->memory, size)) < 0)
+        return ret;
+    for (int i = 0; i < work->nb_pools; i++)
+        work->pool[i].device += work->memory;
+    return CU(cuMemsetD8Async, work->memory, 0, size, work->device->stream);
+}
+
+static int fill_pool(LFVWorkload *work, int index)
+{
+    const LFVPool *pool = &work->pool[index];
+    CUstream stream = work->device->stream;
+    int ret;
+
+    paint(work, index);
+    ret = CU(cuMemcpyHtoDAsync, pool->device, pool->host, pool->frame_size, stream);
+    for (int i = 1; ret >= 0 && i < work->nb_frames; i++)
+        ret = CU(cuMemcpyDtoDAsync, pool->device + i * pool->frame_size, pool->device,
+                 pool->frame_size, stream);
+    return ret;
+}
+
 int lfv_workload_open(LFVWorkload *work)
 {
-    CUstream stream = work->device->stream;
-    LFVImage image;
-    size_t size =
-        lfv_image_layout(&image, &work->setup.in->fmt, work->setup.in->w, work->setup.in->h, NULL);
-    int ret = create_tasks(work);
+    int ret;
 
-    if (ret < 0)
+    if ((ret = create_tasks(work)) < 0 || (ret = CU(cuEventCreate, &work->event[0], 0)) < 0 ||
+        (ret = CU(cuEventCreate, &work->event[1], 0)) < 0 || (ret = allocate_pools(work)) < 0)
         return ret;
-    work->frame_size = size;
-    work->nb_frames = (int)LFV_CLIP(work->bytes / size, 2, 1024);
-    work->host = calloc(work->nb_pools + 1, size);
-    if (!work->host)
-        return lfv_fail(&work->error, ENOMEM, "Out of memory");
-    paint(work);
-    if ((ret = CU(cuEventCreate, &work->event[0], 0)) < 0 ||
-        (ret = CU(cuEventCreate, &work->event[1], 0)) < 0 ||
-        (ret = CU(cuMemAlloc, &work->memory, size * work->nb_frames * work->nb_pools)) < 0 ||
-        (ret = CU(cuMemsetD8Async, work->memory, 0, size * work->nb_frames * work->nb_pools,
-                  stream)) < 0)
-        return ret;
-    ret = CU(cuMemcpyHtoDAsync, work->memory, work->host, size, stream);
-    for (int i = 1; ret >= 0 && i < work->nb_frames; i++)
-        ret = CU(cuMemcpyDtoDAsync, work->memory + i * size, work->memory, size, stream);
-    return ret < 0 ? ret : CU(cuStreamSynchronize, stream);
+    for (int i = 0; ret >= 0 && i < work->task[0]->nb_inputs; i++)
+        ret = fill_pool(work, i);
+    return ret < 0 ? ret : CU(cuStreamSynchronize, work->device->stream);
 }
 
 void lfv_workload_close(LFVWorkload *work)
@@ -127,23 +164,30 @@ void lfv_workload_close(LFVWorkload *work)
             work->device->driver.cu->cuEventDestroy(work->event[i]);
     if (work->memory)
         work->device->driver.cu->cuMemFree(work->memory);
-    free(work->host);
+    for (int i = 0; i < work->nb_pools; i++)
+        free(work->pool[i].host);
 }
 
-/* The job of a stage, on the device, or on the host if frame is negative. */
+/* On the device, or on the host if frame is negative. */
+static LFVImage image_of(const LFVWorkload *work, int pool, int frame)
+{
+    return frame < 0 ? image_at(&work->pool[pool], work->pool[pool].host)
+                     : lfv_workload_frame(work, pool, frame);
+}
+
 static LFVJob job_of(const LFVWorkload *work, int stage, int frame, int *first_output)
 {
-    int source = 0, output = 1;
+    int source = 0, output = work->task[0]->nb_inputs;
     LFVJob job = { 0 };
 
     for (int i = 0; i < stage; i++) {
         source = output;
         output += work->task[i]->nb_outputs;
     }
-    job.src[0] = frame < 0 ? host_frame(work, source) : lfv_workload_frame(work, source, frame);
+    for (int i = 0; i < work->task[stage]->nb_inputs; i++)
+        job.src[i] = image_of(work, source + i, frame);
     for (int i = 0; i < work->task[stage]->nb_outputs; i++)
-        job.dst[i] =
-            frame < 0 ? host_frame(work, output + i) : lfv_workload_frame(work, output + i, frame);
+        job.dst[i] = image_of(work, output + i, frame);
     *first_output = output;
     return job;
 }
@@ -170,10 +214,24 @@ int lfv_results_equal(const LFVResult *a, const LFVResult *b)
     return same;
 }
 
+/* Whether the pool's first frame on the device equals the one on the host; or an error. */
+static int frames_equal(LFVWorkload *work, const LFVPool *pool)
+{
+    uint8_t *got = malloc(pool->frame_size);
+    int ret;
+
+    if (!got)
+        return lfv_fail(&work->error, ENOMEM, "Out of memory");
+    if ((ret = CU(cuStreamSynchronize, work->device->stream)) >= 0 &&
+        (ret = CU(cuMemcpyDtoH, got, pool->device, pool->frame_size)) >= 0)
+        ret = !memcmp(got, pool->host, pool->frame_size);
+    free(got);
+    return ret;
+}
+
 static int check_stage(LFVWorkload *work, int stage, LFVTask *twin)
 {
     LFVTask *task = work->task[stage];
-    uint8_t *got = work->host + work->nb_pools * work->frame_size;
     int pool, same = 1, ret;
     LFVJob here = job_of(work, stage, -1, &pool), there = job_of(work, stage, 0, &pool);
 
@@ -183,10 +241,9 @@ static int check_stage(LFVWorkload *work, int stage, LFVTask *twin)
     }
     lfv_task_run(twin, &here);
     for (int i = 0; i < task->nb_outputs; i++) {
-        if ((ret = CU(cuStreamSynchronize, work->device->stream)) < 0 ||
-            (ret = CU(cuMemcpyDtoH, got, (uintptr_t)there.dst[i].data[0], work->frame_size)) < 0)
+        if ((ret = frames_equal(work, &work->pool[pool + i])) < 0)
             return ret;
-        same &= !memcmp(got, work->host + (pool + i) * work->frame_size, work->frame_size);
+        same &= ret;
     }
     if (!same || (task->result && !lfv_results_equal(task->result, twin->result)))
         return lfv_fail(&work->error, EIO, "wrong result from %s", task->op->name);
@@ -198,10 +255,11 @@ int lfv_workload_check(LFVWorkload *work)
     int ret = 0;
 
     for (int i = 0; ret >= 0 && i < work->nb_stages; i++) {
+        LFVSetup setup = setup_of(work, i);
         LFVTask *twin;
 
-        ret = lfv_task_create(&twin, work->stage[i].op, work->stage[i].params, &work->setup,
-                              &work->error);
+        ret =
+            lfv_task_create(&twin, work->stage[i].op, work->stage[i].params, &setup, &work->error);
         if (ret >= 0)
             ret = check_stage(work, i, twin);
         lfv_task_free(&twin);

@@ -24,22 +24,30 @@ typedef struct LFVStage {
     const void *params;
 } LFVStage;
 
+/** Frames of one spec. */
+typedef struct LFVPool {
+    LFVSpec spec;
+    size_t frame_size;
+    CUdeviceptr device; ///< nb_frames of them
+    uint8_t *host;      ///< one
+} LFVPool;
+
 /** The caller fills the first part, and keeps the device's context current. */
 typedef struct LFVWorkload {
     LFVDevice *device;
-    LFVSetup setup;
+    LFVSetup setup; ///< all inputs are as its first
     int content;
-    LFVStage stage[LFV_MAX_STAGES]; ///< each reads the first output of the one before
+    LFVStage stage[LFV_MAX_STAGES]; ///< each reads the outputs of the one before
     size_t bytes;                   ///< of source frames to rotate through
 
     int nb_stages;
     LFVTask *task[LFV_MAX_STAGES];
-    size_t frame_size;
+    /** The first stage's inputs, and then each output of each stage. */
+    LFVPool pool[LFV_MAX_INPUTS + LFV_MAX_STAGES * LFV_MAX_OUTPUTS];
+    int nb_pools;
     int nb_frames, next;
-    int nb_pools;       ///< one of sources, and one for each output of each stage
-    CUdeviceptr memory; ///< all pools
+    CUdeviceptr memory; ///< of all pools
     size_t task_memory; ///< that the tasks took on the device
-    uint8_t *host;      ///< one frame of each pool, the source first, and one more
     CUevent event[2];
     LFVError error;
 } LFVWorkload;

@@ -44,7 +44,8 @@ static const Table tables[] = {
 /* Some cases mean nothing in some formats, or pass their limits. */
 static int applies(const Table *t, const BenchCase *c)
 {
-    LFVSetup small = { .in = { { *lfv_format_find(t->format), 8, 8 } } };
+    const LFVSpec spec = { *lfv_format_find(t->format), 8, 8 };
+    LFVSetup small = { .in = { spec, spec, spec } };
     LFVTask *task;
     LFVError err;
     int ret = lfv_task_create(&task, c->stage.op, c->stage.params, &small, &err);

@@ -66,7 +66,7 @@ int bench_floor_queue(void *arg)
     LFVWorkload *work = &floor->work;
     uint8_t *src = lfv_workload_frame(work, 0, ++work->next).data[0];
     uint8_t *dst = lfv_workload_frame(work, 1, work->next).data[0];
-    uint32_t chunks = (uint32_t)(work->frame_size / 16);
+    uint32_t chunks = (uint32_t)(work->pool->frame_size / 16);
     void *args[] = { &dst, &src, &chunks };
 
     return LFV_CU(&work->device->driver, &work->error, cuLaunchKernel, floor->kernel,

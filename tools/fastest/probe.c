@@ -66,21 +66,22 @@ static int queue_upload(void *arg)
     LFVWorkload *work = upload->work;
 
     return LFV_CU(&work->device->driver, &work->error, cuMemcpyHtoDAsync, work->memory,
-                  upload->pinned, work->frame_size, work->device->stream);
+                  upload->pinned, work->pool->frame_size, work->device->stream);
 }
 
 static int time_upload(Candidate *c, LFVWorkload *work)
 {
     const LFVDriver *driver = &work->device->driver;
     Upload upload = { work, NULL };
-    int ret = LFV_CU_EXTRA(driver, &work->error, cuMemAllocHost, &upload.pinned, work->frame_size);
+    int ret =
+        LFV_CU_EXTRA(driver, &work->error, cuMemAllocHost, &upload.pinned, work->pool->frame_size);
     double time;
 
     if (ret < 0)
         return ret;
-    memcpy(upload.pinned, work->host, work->frame_size);
+    memcpy(upload.pinned, work->pool->host, work->pool->frame_size);
     if ((ret = lfv_workload_time(work, queue_upload, &upload, 16, &time)) >= 0)
-        c->upload = (double)work->frame_size / time / 1000;
+        c->upload = (double)work->pool->frame_size / time / 1000;
     driver->cuMemFreeHost(upload.pinned);
     return ret;
 }
