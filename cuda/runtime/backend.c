@@ -6,27 +6,21 @@
 
 #include <errno.h>
 
-#include "vision/background/background.h"
-#include "vision/binarize/binarize.h"
-#include "vision/blobs/blobs.h"
-#include "vision/centroid/centroid.h"
-#include "vision/convolve/convolve.h"
-#include "vision/crop/crop.h"
-#include "vision/draw/draw.h"
-#include "vision/morphology/morphology.h"
+#include "vision/ops.h"
 #include "planes.h"
 #include "timer.h"
 
-static const struct {
-    const LFVOp *op;
-    const LFVLauncher *launcher;
-} launchers[] = {
-    { &lfv_op_gaussian, &lfv_launcher_convolve },  { &lfv_op_scalespace, &lfv_launcher_convolve },
-    { &lfv_op_separable, &lfv_launcher_convolve }, { &lfv_op_morphology, &lfv_launcher_morphology },
-    { &lfv_op_binarize, &lfv_launcher_binarize },  { &lfv_op_background, &lfv_launcher_background },
-    { &lfv_op_centroid, &lfv_launcher_centroid },  { &lfv_op_blobs, &lfv_launcher_blobs },
-    { &lfv_op_draw, &lfv_launcher_draw },          { &lfv_op_crop, &lfv_launcher_crop },
-};
+#define DECLARE_LAUNCHER(name, family) extern const LFVLauncher lfv_launcher_##family;
+LFV_OPS(DECLARE_LAUNCHER)
+
+static const LFVLauncher *launcher_of(const LFVOp *op)
+{
+#define MATCH(name, family)   \
+    if (op == &lfv_op_##name) \
+        return &lfv_launcher_##family;
+    LFV_OPS(MATCH)
+    return NULL;
+}
 
 static int enter(LFVTask *task)
 {
@@ -117,9 +111,7 @@ static int cuda_prepare(LFVTask *task, const void *device)
 
     if (!c)
         return -ENOMEM;
-    for (int i = 0; i < LFV_COUNT(launchers); i++)
-        if (launchers[i].op == task->op)
-            c->launcher = launchers[i].launcher;
+    c->launcher = launcher_of(task->op);
     if (!c->launcher || !takes_formats(task))
         return lfv_fail(&task->error, ENOSYS, "%s has no kernel for this format", task->op->name);
     c->device = (LFVDevice *)device;

@@ -23,10 +23,6 @@ typedef struct LFVLauncher {
     void (*collect)(LFVTask *task, void *state);
 } LFVLauncher;
 
-extern const LFVLauncher lfv_launcher_convolve, lfv_launcher_morphology, lfv_launcher_binarize,
-    lfv_launcher_background, lfv_launcher_centroid, lfv_launcher_blobs, lfv_launcher_draw,
-    lfv_launcher_crop;
-
 extern const LFVKernelImage lfv_module_mma_two_pass[], lfv_module_mma_fused[],
     lfv_module_centroid[], lfv_module_chords[], lfv_module_direct[], lfv_module_draw[],
     lfv_module_ccl_merge[], lfv_module_moments[], lfv_module_otsu[], lfv_module_background[],

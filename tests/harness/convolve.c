@@ -82,7 +82,6 @@ static void choose_gaussian(Case *c)
 {
     LFVGaussianParams *par = &c->params.gaussian;
 
-    c->op = &lfv_op_gaussian;
     par->sigma = random_sigma(c);
     par->sigma_v = one_in(c, 4) ? random_sigma(c) : -1;
     par->size = one_in(c, 5) ? 2 * pick(c, 0, one_in(c, 8) ? 768 : 20) + 1 : 0;
@@ -123,7 +122,6 @@ static void choose_scalespace(Case *c)
 {
     LFVScalespaceParams *par = &c->params.scalespace;
 
-    c->op = &lfv_op_scalespace;
     par->mode = pick(c, 0, 1);
     c->counts[0] = c->counts[1] = pick(c, 1 + par->mode, 8);
     for (int i = 0; i < c->counts[0]; i++) {
@@ -202,7 +200,6 @@ static void choose_separable(Case *c)
     int whole = one_in(c, 3), average = !whole && one_in(c, 3);
     double gain, limit;
 
-    c->op = &lfv_op_separable;
     for (int which = 0; which < 2; which++) {
         c->counts[which] = pick(c, 1, !whole && one_in(c, 5) ? 255 : 9);
         for (int i = 0; i < c->counts[which]; i++)
@@ -250,6 +247,6 @@ static int verify_separable(Case *c, const LFVTask *task, const LFVJob *job)
                            lfv_is_float(&c->fmt) ? 1e-5 : !whole, expect_separable, par);
 }
 
-const Suite suite_gaussian = { "gaussian", 1, choose_gaussian, verify_gaussian };
-const Suite suite_scalespace = { "scalespace", 0, choose_scalespace, verify_scalespace };
-const Suite suite_separable = { "separable", 1, choose_separable, verify_separable };
+const Suite suite_gaussian = { .choose = choose_gaussian, .verify = verify_gaussian };
+const Suite suite_scalespace = { .choose = choose_scalespace, .verify = verify_scalespace };
+const Suite suite_separable = { .choose = choose_separable, .verify = verify_separable };

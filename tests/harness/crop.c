@@ -10,7 +10,6 @@ static void choose(Case *c)
 {
     LFVCropParams *par = &c->params.crop;
 
-    c->op = &lfv_op_crop;
     c->data = &c->origin;
     par->w = pick(c, 0, c->w);
     par->h = pick(c, 0, c->h);
@@ -42,4 +41,4 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
     return 0;
 }
 
-const Suite suite_crop = { "crop", 1, choose, verify };
+const Suite suite_crop = { .choose = choose, .verify = verify };

@@ -39,7 +39,6 @@ typedef struct Case {
     int content;
     int nb_frames;
 
-    const LFVOp *op;
     union {
         LFVGaussianParams gaussian;
         LFVScalespaceParams scalespace;
@@ -65,16 +64,29 @@ typedef struct Case {
 } Case;
 
 typedef struct Suite {
-    const char *name;
-    int takes_float;
-    /** Sets the operation and its parameters. It may shrink the picture to suit its reference. */
+    /** Sets the parameters. It may shrink the picture to suit its reference. */
     void (*choose)(Case *c);
     /** Returns 0 if the C path has done this job right. */
     int (*verify)(Case *c, const LFVTask *task, const LFVJob *job);
 } Suite;
 
-extern const Suite suite_gaussian, suite_scalespace, suite_separable, suite_morphology,
-    suite_binarize, suite_background, suite_centroid, suite_blobs, suite_draw, suite_crop;
+#define DECLARE_SUITE(name, family) extern const Suite suite_##name;
+LFV_OPS(DECLARE_SUITE)
+
+/** An entry for each operation, and then one of zeros. */
+extern const struct Subject {
+    const char *name;
+    const LFVOp *op;
+    const Suite *suite;
+} subjects[];
+
+typedef struct Subject Subject;
+
+/** Makes the random case of this seed. */
+void choose_case(const Subject *subject, Case *c, int seed);
+
+/** All inputs are alike. */
+LFVSetup setup_of(const Case *c);
 
 static inline int pick(Case *c, int low, int high)
 {

@@ -11,13 +11,7 @@
 #include <unistd.h>
 
 #include "harness.h"
-#include "tools/formats.h"
 #include "tools/workload.h"
-
-static const Suite *const suites[] = {
-    &suite_gaussian,   &suite_scalespace, &suite_separable, &suite_morphology, &suite_binarize,
-    &suite_background, &suite_centroid,   &suite_blobs,     &suite_draw,       &suite_crop,
-};
 
 #define MAX_PICTURES (LFV_MAX_INPUTS + LFV_MAX_OUTPUTS)
 
@@ -137,37 +131,6 @@ static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout
     return failed;
 }
 
-static int random_side(Case *c, int largest)
-{
-    return one_in(c, 6) ? pick(c, 1, 4) : pick(c, 1, one_in(c, 2) ? 70 : largest);
-}
-
-/* Formats go round in turn, so that a short run still meets them all. */
-static void choose_case(const Suite *suite, Case *c, int seed)
-{
-    int nb_formats = 1;
-
-    while (lfv_formats[nb_formats].name)
-        nb_formats++;
-    memset(c, 0, sizeof(*c));
-    c->seed = seed;
-    c->fmt = seed % 4 ? lfv_formats[(seed - seed / 4) % nb_formats]
-                      : *lfv_format_find(seed % 8 ? "nv12" : "gray");
-    if (!suite->takes_float && lfv_is_float(&c->fmt))
-        c->fmt = *lfv_format_find("gray");
-    c->w = random_side(c, 700);
-    c->h = random_side(c, 200);
-    if (one_in(c, 50)) {
-        int tall = one_in(c, 2);
-
-        c->w = tall ? pick(c, 1, 5) : LFV_MAX_SIDE;
-        c->h = tall ? LFV_MAX_SIDE : pick(c, 1, 5);
-    }
-    c->content = one_in(c, 3) ? CONTENT_NOISE : pick(c, 0, NB_CONTENTS - 1);
-    c->nb_frames = 1;
-    suite->choose(c);
-}
-
 static int gpu_failures(void)
 {
     int count = 0;
@@ -177,7 +140,7 @@ static int gpu_failures(void)
     return count;
 }
 
-static int run_case(const Suite *suite, int seed)
+static int run_case(const Subject *subject, int seed)
 {
     static Case c;
     int failed = 0, earlier = gpu_failures(), flipped;
@@ -186,26 +149,26 @@ static int run_case(const Suite *suite, int seed)
     LFVTask *task;
     LFVError err;
 
-    choose_case(suite, &c, seed);
-    setup = (LFVSetup){ .threads.count = pick(&c, 1, 5) };
-    for (int i = 0; i < LFV_MAX_INPUTS; i++)
-        setup.in[i] = (LFVSpec){ c.fmt, c.w, c.h };
+    choose_case(subject, &c, seed);
+    setup = setup_of(&c);
+    setup.threads.count = pick(&c, 1, 5);
     flipped = one_in(&c, 12);
     layout = lfv_random(&c.seed);
-    EXPECT(lfv_task_create(&task, c.op, &c.params, &setup, &err) >= 0, "seed %d: %s", seed,
+    EXPECT(lfv_task_create(&task, subject->op, &c.params, &setup, &err) >= 0, "seed %d: %s", seed,
            err.text);
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
         if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) && lfv_cuda_takes(&task->out->fmt) &&
-            lfv_cuda_task_create(&gpu->task, gpu->device, c.op, &c.params, &setup, &err) < 0) {
+            lfv_cuda_task_create(&gpu->task, gpu->device, subject->op, &c.params, &setup, &err) <
+                0) {
             printf("# %s: %s\n", gpu->name, err.text);
             gpu->failed++;
         }
     }
     for (int i = 0; i < c.nb_frames; i++)
-        failed |= run_frame(suite, &c, task, layout + i, flipped);
+        failed |= run_frame(subject->suite, &c, task, layout + i, flipped);
     if (failed || gpu_failures() > earlier)
-        printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", suite->name, c.fmt.name, c.w, c.h,
-               seed, suite->name);
+        printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", subject->name, c.fmt.name, c.w,
+               c.h, seed, subject->name);
     for (int i = 0; i < LFV_COUNT(gpus); i++)
         lfv_task_free(&gpus[i].task);
     lfv_task_free(&task);
@@ -213,22 +176,22 @@ static int run_case(const Suite *suite, int seed)
     return failed;
 }
 
-static int run_suite(const Suite *suite, int first, int count)
+static int run_suite(const Subject *subject, int first, int count)
 {
     int failed = 0;
     char name[80];
 
     for (int seed = first; seed < first + count && failed + gpu_failures() < 8; seed++)
-        failed += run_case(suite, seed);
-    snprintf(name, sizeof(name), "harness %s: C against its reference", suite->name);
+        failed += run_case(subject, seed);
+    snprintf(name, sizeof(name), "harness %s: C against its reference", subject->name);
     failed = report(name, failed);
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
-        snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames", suite->name,
+        snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames", subject->name,
                  gpu->name, gpu->ran);
         if (gpu->device)
             failed |= report(name, gpu->failed || (!gpu->ran && count > 9));
         else if (gpu->absent)
-            printf("SKIP harness %s: CUDA %s (%s)\n", suite->name, gpu->name, gpu->absent);
+            printf("SKIP harness %s: CUDA %s (%s)\n", subject->name, gpu->name, gpu->absent);
         gpu->ran = gpu->failed = 0;
     }
     return failed;
@@ -258,13 +221,13 @@ int main(int argc, char **argv)
             lfv_device_force(gpu->device, &gpu->variant) < 0)
             lfv_device_free(&gpu->device);
     }
-    for (int i = 0; i < LFV_COUNT(suites); i++) {
+    for (const Subject *subject = subjects; subject->op; subject++) {
         int wanted = optind == argc;
 
         for (int k = optind; k < argc; k++)
-            wanted |= !strcmp(argv[k], suites[i]->name);
+            wanted |= !strcmp(argv[k], subject->name);
         if (wanted)
-            failed |= run_suite(suites[i], first, count);
+            failed |= run_suite(subject, first, count);
     }
     for (int i = 0; i < LFV_COUNT(gpus); i++)
         lfv_device_free(&gpus[i].device);

@@ -69,7 +69,6 @@ static void choose_binarize(Case *c)
 {
     LFVBinarizeParams *par = &c->params.binarize;
 
-    c->op = &lfv_op_binarize;
     par->threshold = choose_level(c, 0);
     par->upper = one_in(c, 3) ? choose_level(c, 1) : NULL;
     par->invert = pick(c, 0, 1);
@@ -117,7 +116,6 @@ static int verify_binarize(Case *c, const LFVTask *task, const LFVJob *job)
 
 static void choose_background(Case *c)
 {
-    c->op = &lfv_op_background;
     c->params.background.rate = one_in(c, 4) ? pick(c, 0, 1) : pow(lfv_random_real(&c->seed), 3);
     c->nb_frames = 4;
     shrink(c, 100);
@@ -140,7 +138,6 @@ static int verify_background(Case *c, const LFVTask *task, const LFVJob *job)
 
 static void choose_draw(Case *c)
 {
-    c->op = &lfv_op_draw;
     c->data = &c->drawing;
     c->drawing.strokes = c->strokes;
     c->params.draw.thickness = pick(c, 1, 4);
@@ -193,6 +190,6 @@ static int verify_draw(Case *c, const LFVTask *task, const LFVJob *job)
     return failed;
 }
 
-const Suite suite_binarize = { "binarize", 0, choose_binarize, verify_binarize };
-const Suite suite_background = { "background", 0, choose_background, verify_background };
-const Suite suite_draw = { "draw", 0, choose_draw, verify_draw };
+const Suite suite_binarize = { .choose = choose_binarize, .verify = verify_binarize };
+const Suite suite_background = { .choose = choose_background, .verify = verify_background };
+const Suite suite_draw = { .choose = choose_draw, .verify = verify_draw };

@@ -101,12 +101,6 @@ static int verify_object(const LFVObject *got, const LFVObject *want)
     return 0;
 }
 
-static void choose_centroid(Case *c)
-{
-    c->op = &lfv_op_centroid;
-    choose_selection(c);
-}
-
 static int verify_projection(const uint32_t *got, const uint32_t *want, int n, int peak)
 {
     EXPECT(!memcmp(got, want, n * sizeof(*got)), "wrong projection");
@@ -145,7 +139,6 @@ static void choose_blobs(Case *c)
 {
     LFVBlobsParams *par = &c->params.blobs;
 
-    c->op = &lfv_op_blobs;
     choose_selection(c);
     par->connectivity = 4 * pick(c, 1, 2);
     par->min_area = one_in(c, 3) ? pick(c, 0, 9) : 1;
@@ -223,5 +216,5 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
     return failed;
 }
 
-const Suite suite_centroid = { "centroid", 0, choose_centroid, verify_centroid };
-const Suite suite_blobs = { "blobs", 0, choose_blobs, verify_blobs };
+const Suite suite_centroid = { .choose = choose_selection, .verify = verify_centroid };
+const Suite suite_blobs = { .choose = choose_blobs, .verify = verify_blobs };

@@ -35,7 +35,6 @@ static void choose(Case *c)
     int free_form = one_in(c, 4), density = pick(c, 1, 9), plain = !free_form && one_in(c, 6);
     char *text = c->text[0];
 
-    c->op = &lfv_op_morphology;
     par->shape = free_form || one_in(c, 2) ? LFV_SHAPE_RECT : pick(c, 1, 3);
     mask->w = plain ? 3 : random_side(c) | !!par->shape;
     mask->h = plain || one_in(c, 3) ? mask->w : random_side(c) | !!par->shape;
@@ -130,4 +129,4 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
     return verify_channels(c, job->dst, job->src, c->params.morph.planes, 0, expect, NULL);
 }
 
-const Suite suite_morphology = { "morphology", 1, choose, verify };
+const Suite suite_morphology = { .choose = choose, .verify = verify };

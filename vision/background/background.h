@@ -7,7 +7,7 @@
 #ifndef LFV_VISION_BACKGROUND_BACKGROUND_H
 #define LFV_VISION_BACKGROUND_BACKGROUND_H
 
-#include "vision/base/task.h"
+#include "vision/ops.h"
 
 typedef struct LFVBackgroundParams {
     double rate; ///< the share of each frame in the estimate, from 0 to 1
@@ -21,7 +21,5 @@ typedef struct LFVBackgroundPlan {
     uint32_t *estimate;
     uint32_t *lines;
 } LFVBackgroundPlan;
-
-extern const LFVOp lfv_op_background;
 
 #endif /* LFV_VISION_BACKGROUND_BACKGROUND_H */

@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_BINARIZE_BINARIZE_H
 #define LFV_VISION_BINARIZE_BINARIZE_H
 
+#include "vision/ops.h"
 #include "vision/threshold/selection.h"
 
 #define LFV_MAX_WINDOW 1023
@@ -27,7 +28,5 @@ typedef struct LFVBinarizePlan {
 
     uint32_t *column_sums; ///< the C path's, a row with its border for each slice
 } LFVBinarizePlan;
-
-extern const LFVOp lfv_op_binarize;
 
 #endif /* LFV_VISION_BINARIZE_BINARIZE_H */

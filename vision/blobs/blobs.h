@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_BLOBS_BLOBS_H
 #define LFV_VISION_BLOBS_BLOBS_H
 
+#include "vision/ops.h"
 #include "vision/base/result.h"
 #include "vision/threshold/selection.h"
 
@@ -31,8 +32,6 @@ typedef struct LFVBlobsPlan {
     int most_runs;
     int *nb_runs;
 } LFVBlobsPlan;
-
-extern const LFVOp lfv_op_blobs;
 
 /** Completes a result whose first count objects hold their sums, in raster order. */
 void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates);

@@ -1,5 +1,5 @@
 /*
- * The centre of mass of all passing pixels.
+ * The centre of mass of all passing pixels. Its parameters are LFVSelectionParams.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_CENTROID_CENTROID_H
 #define LFV_VISION_CENTROID_CENTROID_H
 
+#include "vision/ops.h"
 #include "vision/base/result.h"
 #include "vision/threshold/selection.h"
 
@@ -20,9 +21,6 @@ typedef struct LFVCentroidPlan {
     uint32_t *column_sums; ///< a row of them for each slice
     uint32_t *row_sums;
 } LFVCentroidPlan;
-
-/** Takes LFVSelectionParams. */
-extern const LFVOp lfv_op_centroid;
 
 /**
  * Completes the result from the two projections, which give every moment but one.

@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_CONVOLVE_CONVOLVE_H
 #define LFV_VISION_CONVOLVE_CONVOLVE_H
 
+#include "vision/ops.h"
 #include "vision/subtract/subtract.h"
 #include "taps.h"
 
@@ -59,8 +60,6 @@ typedef struct LFVConvolvePlan {
     size_t line_size;
     LFVImage coarsest;
 } LFVConvolvePlan;
-
-extern const LFVOp lfv_op_gaussian, lfv_op_scalespace, lfv_op_separable;
 
 /** The number of pictures that these parameters give, or an error. */
 int lfv_scalespace_outputs(const LFVScalespaceParams *params, LFVError *err);

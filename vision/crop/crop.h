@@ -7,7 +7,7 @@
 #ifndef LFV_VISION_CROP_CROP_H
 #define LFV_VISION_CROP_CROP_H
 
-#include "vision/base/task.h"
+#include "vision/ops.h"
 
 typedef struct LFVCropParams {
     int w, h; ///< 0: the picture's
@@ -17,8 +17,6 @@ typedef struct LFVCropParams {
 typedef struct LFVCropOrigin {
     int x, y;
 } LFVCropOrigin;
-
-extern const LFVOp lfv_op_crop;
 
 /** The job's rectangle, as a view of its source. */
 LFVImage lfv_crop_source(const LFVTask *task, const LFVJob *job);

@@ -8,7 +8,7 @@
 #define LFV_VISION_DRAW_DRAW_H
 
 #include "stroke.h"
-#include "vision/base/task.h"
+#include "vision/ops.h"
 
 #define LFV_MAX_THICKNESS 64
 
@@ -27,7 +27,5 @@ typedef struct LFVDrawPlan {
     uint8_t pixel[LFV_MAX_PLANES][8];
     int thickness;
 } LFVDrawPlan;
-
-extern const LFVOp lfv_op_draw;
 
 #endif /* LFV_VISION_DRAW_DRAW_H */

@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_MORPHOLOGY_MORPHOLOGY_H
 #define LFV_VISION_MORPHOLOGY_MORPHOLOGY_H
 
+#include "vision/ops.h"
 #include "vision/base/parse.h"
 #include "vision/subtract/subtract.h"
 
@@ -76,8 +77,6 @@ typedef struct LFVMorphSteps {
     void (*pass)(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate);
     void (*subtract)(LFVTask *task, const LFVSubtraction *sub);
 } LFVMorphSteps;
-
-extern const LFVOp lfv_op_morphology;
 
 /** Orders the steps of the plan's mode. Planes with no selected channel are left unwritten. */
 void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare,

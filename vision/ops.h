@@ -1,0 +1,30 @@
+/*
+ * The one list of operations. A line here declares lfv_op_NAME, gives it the launcher of its
+ * family, and puts its suite into every test that goes by operation; if either is missing, nothing
+ * links.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_OPS_H
+#define LFV_VISION_OPS_H
+
+#include "base/task.h"
+
+/* X(name, family) */
+#define LFV_OPS(X)            \
+    X(background, background) \
+    X(binarize, binarize)     \
+    X(blobs, blobs)           \
+    X(centroid, centroid)     \
+    X(crop, crop)             \
+    X(draw, draw)             \
+    X(gaussian, convolve)     \
+    X(morphology, morphology) \
+    X(scalespace, convolve)   \
+    X(separable, convolve)
+
+#define LFV_DECLARE_OP(name, family) extern const LFVOp lfv_op_##name;
+LFV_OPS(LFV_DECLARE_OP)
+
+#endif
