@@ -144,6 +144,9 @@ int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int plane
 double expected_threshold(const Case *c, const char *text, const LFVImage *src,
                           const uint8_t *inside);
 
+/** For verify_channels(): arg has the gray picture that is expected. */
+void expect_gray(Case *c, const Channel *ch, double *out, const void *arg);
+
 /** Sets text[which] and numbers[which][0] to a random threshold, and returns the text. */
 const char *choose_level(Case *c, int which);
 

@@ -1,0 +1,66 @@
+/*
+ * The painting of strokes against rounded points on each line.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <math.h>
+#include <string.h>
+
+#include "harness.h"
+
+static void choose_draw(Case *c)
+{
+    c->data = &c->drawing;
+    c->drawing.strokes = c->strokes;
+    c->params.draw.thickness = pick(c, 1, 4);
+    for (int i = 0; i < 4; i++)
+        c->params.draw.level[i] = pick(c, 0, lfv_max_value(&c->fmt));
+    c->drawing.count = pick(c, 0, one_in(c, 5) ? MAX_STROKES : 8);
+    for (int i = 0; i < c->drawing.count; i++) {
+        LFVStroke *s = &c->strokes[i];
+
+        s->x0 = (int16_t)pick(c, -20, c->w + 20);
+        s->y0 = (int16_t)pick(c, -20, c->h + 20);
+        s->x1 = (int16_t)(s->x0 + pick(c, -50, 50));
+        s->y1 = (int16_t)(s->y0 + pick(c, -50, 50));
+    }
+}
+
+static void expect_strokes(Case *c, const Channel *ch, double *out, const void *arg)
+{
+    const LFVLayout *layout = &c->fmt.plane[ch->plane];
+    int t = c->params.draw.thickness, reach = (t - 1) / 2;
+
+    memcpy(out, ch->in, sizeof(*out) * ch->w * ch->h);
+    for (const LFVStroke *s = c->strokes; s < c->strokes + c->drawing.count; s++) {
+        int dx = s->x1 - s->x0, dy = s->y1 - s->y0, n = LFV_MAX(LFV_MAX(abs(dx), abs(dy)), 1);
+
+        for (int i = 0; i < (n + 1) * t * t; i++) {
+            int step = i / (t * t);
+            int x = s->x0 + (int)round((double)dx * step / n) - reach + i % t;
+            int y = s->y0 + (int)round((double)dy * step / n) - reach + i / t % t;
+
+            if (x >= 0 && y >= 0 && x < c->w && y < c->h)
+                out[(y >> layout->log2_h) * ch->w + (x >> layout->log2_w)] =
+                    c->params.draw.level[LFV_MIN(ch->component, 3)];
+        }
+    }
+}
+
+static int verify_draw(Case *c, const LFVTask *task, const LFVJob *job)
+{
+    /* What is not painted is a copy, so the bits below its level stay as they were. */
+    int shift = c->fmt.shift, failed;
+
+    c->fmt.shift = 0;
+    for (int i = 0; i < 4; i++)
+        c->params.draw.level[i] <<= shift;
+    failed = verify_channels(c, job->dst, job->src, 31, 0, expect_strokes, NULL);
+    for (int i = 0; i < 4; i++)
+        c->params.draw.level[i] >>= shift;
+    c->fmt.shift = shift;
+    return failed;
+}
+
+const Suite suite_draw = { .choose = choose_draw, .verify = verify_draw };
