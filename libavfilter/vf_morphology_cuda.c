@@ -34,9 +34,9 @@ static const AVOption morphology_options[] = {
     { "anchor_x",   "column of the anchor (-1: the middle)",   OFFSET(anchor_x),   AV_OPT_TYPE_INT,    { .i64 = -1 }, -1, LFV_MAX_MASK - 1, LFV_RUNTIME },
     { "anchor_y",   "row of the anchor (-1: the middle)",      OFFSET(anchor_y),   AV_OPT_TYPE_INT,    { .i64 = -1 }, -1, LFV_MAX_MASK - 1, LFV_RUNTIME },
     { "iterations", "how often to erode or dilate",            OFFSET(iterations), AV_OPT_TYPE_INT,    { .i64 =  1 },  1, LFV_MAX_ITERATIONS, LFV_RUNTIME },
-    LFV_BORDER_OPTION(OFFSET(border), LFV_BORDER_IGNORE, LFV_BORDER_IGNORE),
+    LFV_BORDER_AVOPTION(OFFSET(border), LFV_BORDER_IGNORE, LFV_BORDER_IGNORE),
     LFV_CONST("ignore", "only pixels inside count", LFV_BORDER_IGNORE, "border"),
-    LFV_PLANES_OPTION(OFFSET(planes), 7),
+    LFV_PLANES_AVOPTION(OFFSET(planes), 7),
     LFV_LAST_OPTIONS
 };
 // clang-format on

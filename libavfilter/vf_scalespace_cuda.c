@@ -22,8 +22,8 @@ static const AVOption scalespace_options[] = {
     { "mode",   "what the outputs are",                  OFFSET(mode),   AV_OPT_TYPE_INT,    { .i64 = LFV_SCALE_BLUR }, 0, LFV_SCALE_DOG, LFV_FIXED, .unit = "mode" },
     LFV_CONST("blur", "one blur for each sigma",            LFV_SCALE_BLUR, "mode"),
     LFV_CONST("dog",  "differences of neighbouring blurs",  LFV_SCALE_DOG,  "mode"),
-    LFV_BORDER_OPTION(OFFSET(border), LFV_BORDER_MIRROR, LFV_BORDER_ZERO),
-    LFV_PLANES_OPTION(OFFSET(planes), 15),
+    LFV_BORDER_AVOPTION(OFFSET(border), LFV_BORDER_MIRROR, LFV_BORDER_ZERO),
+    LFV_PLANES_AVOPTION(OFFSET(planes), 15),
     LFV_LAST_OPTIONS
 };
 // clang-format on

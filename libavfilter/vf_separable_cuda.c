@@ -21,8 +21,8 @@ static const AVOption separable_options[] = {
     { "anchor_y", "the column tap on the pixel (-1: the middle)", OFFSET(anchor_y), AV_OPT_TYPE_INT,  { .i64 = -1 }, -1, LFV_MAX_SEPARABLE_TAPS - 1, LFV_RUNTIME },
     { "scale",    "multiplies the sum",                         OFFSET(scale),    AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, -1e15, 1e15, LFV_RUNTIME },
     { "bias",     "is added last, in levels",                   OFFSET(bias),     AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, -LFV_MAX_BIAS, LFV_MAX_BIAS, LFV_RUNTIME },
-    LFV_BORDER_OPTION(OFFSET(border), LFV_BORDER_MIRROR, LFV_BORDER_ZERO),
-    LFV_PLANES_OPTION(OFFSET(planes), 15),
+    LFV_BORDER_AVOPTION(OFFSET(border), LFV_BORDER_MIRROR, LFV_BORDER_ZERO),
+    LFV_PLANES_AVOPTION(OFFSET(planes), 15),
     LFV_LAST_OPTIONS
 };
 // clang-format on

@@ -83,7 +83,7 @@ extern const AVFilterPad ff_lfv_inputs[1], ff_lfv_outputs[1];
 #define LFV_CONST(name, help, value, group) \
     { name, help, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, 0, 0, LFV_RUNTIME, .unit = (group) }
 
-#define LFV_BORDER_OPTION(offset, preset, last) \
+#define LFV_BORDER_AVOPTION(offset, preset, last) \
     { "border", "what lies outside the picture", offset, AV_OPT_TYPE_INT, { .i64 = (preset) }, 0, last, LFV_RUNTIME, .unit = "border" }, \
     LFV_CONST("mirror",    "c b | a b c",          LFV_BORDER_MIRROR,    "border"), \
     LFV_CONST("reflect",   "b a | a b c",          LFV_BORDER_REFLECT,   "border"), \
@@ -91,7 +91,7 @@ extern const AVFilterPad ff_lfv_inputs[1], ff_lfv_outputs[1];
     LFV_CONST("wrap",      "b c | a b c",          LFV_BORDER_WRAP,      "border"), \
     LFV_CONST("zero",      "0, and neutral chroma", LFV_BORDER_ZERO,     "border")
 
-#define LFV_PLANES_OPTION(offset, preset) \
+#define LFV_PLANES_AVOPTION(offset, preset) \
     { "planes", "the planes to filter", offset, AV_OPT_TYPE_INT, { .i64 = (preset) }, 0, 15, LFV_RUNTIME }
 
 /** Ends every table of options. */

@@ -110,7 +110,7 @@ static int replace_task(AVFilterContext *ctx, void *priv, int w, int h)
     if (s->filter->complete && (ret = s->filter->complete(ctx, priv)) < 0)
         return ret;
     if (s->task && s->task->in->w == w && s->task->in->h == h && op->replans_in_place)
-        return ff_lfv_report(ctx, op->plan(s->task, params), &s->task->error);
+        return ff_lfv_report(ctx, lfv_task_replan(s->task, params), &s->task->error);
     setup.in->w = w;
     setup.in->h = h;
     ret = s->cuda ? lfv_cuda_task_create(&task, s->device, op, params, &setup, &err)

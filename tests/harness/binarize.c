@@ -4,11 +4,12 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "vision/binarize/binarize.h"
 #include "harness.h"
 
 static void choose_binarize(Case *c)
 {
-    LFVBinarizeParams *par = &c->params.binarize;
+    LFVBinarizeParams *par = c->params;
 
     par->threshold = choose_level(c, 0);
     par->upper = one_in(c, 3) ? choose_level(c, 1) : NULL;
@@ -20,7 +21,8 @@ static void choose_binarize(Case *c)
 
 static double window_sum(const Case *c, const double *gray, int x, int y)
 {
-    int n = c->params.binarize.window, columns[LFV_MAX_WINDOW];
+    const LFVBinarizeParams *par = c->params;
+    int n = par->window, columns[LFV_MAX_WINDOW];
     double sum = 0;
 
     for (int i = 0; i < n; i++)
@@ -36,7 +38,7 @@ static double window_sum(const Case *c, const double *gray, int x, int y)
 
 static int verify_binarize(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    const LFVBinarizeParams *par = &c->params.binarize;
+    const LFVBinarizeParams *par = c->params;
     int n = c->w * c->h, area = par->window * par->window, failed;
     double threshold = expected_threshold(c, par->threshold, job->src, NULL);
     double *gray = must(calloc(2 * n, sizeof(*gray))), *want = gray + n;

@@ -40,7 +40,15 @@ void choose_case(const Subject *subject, Case *c, int seed)
     }
     c->content = one_in(c, 3) ? CONTENT_NOISE : pick(c, 0, NB_CONTENTS - 1);
     c->nb_frames = 1;
+    c->params = must(calloc(1, subject->op->params_size));
+    lfv_options_default(subject->op->options, c->params);
     subject->suite->choose(c);
+}
+
+void free_case(Case *c)
+{
+    free(c->params);
+    free(c->state);
 }
 
 LFVSetup setup_of(const Case *c)

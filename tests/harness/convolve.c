@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "vision/convolve/convolve.h"
 #include "harness.h"
 
 typedef struct Taps {
@@ -80,7 +81,7 @@ static int random_planes(Case *c)
 
 static void choose_gaussian(Case *c)
 {
-    LFVGaussianParams *par = &c->params.gaussian;
+    LFVGaussianParams *par = c->params;
 
     par->sigma = random_sigma(c);
     par->sigma_v = one_in(c, 4) ? random_sigma(c) : -1;
@@ -100,7 +101,7 @@ static double blur_tolerance(const Case *c)
 
 static int verify_gaussian(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    const LFVGaussianParams *par = &c->params.gaussian;
+    const LFVGaussianParams *par = c->params;
     int stays_flat =
         c->content == CONTENT_FLAT && par->border != LFV_BORDER_ZERO && !lfv_is_float(&c->fmt);
 
@@ -120,7 +121,7 @@ static const char *write_list(Case *c, int which)
 
 static void choose_scalespace(Case *c)
 {
-    LFVScalespaceParams *par = &c->params.scalespace;
+    LFVScalespaceParams *par = c->params;
 
     par->mode = pick(c, 0, 1);
     c->counts[0] = c->counts[1] = pick(c, 1 + par->mode, 8);
@@ -155,7 +156,7 @@ static void expect_scales(Case *c, const Channel *ch, double *out, const void *a
 
 static int verify_scalespace(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    const LFVScalespaceParams *par = &c->params.scalespace;
+    const LFVScalespaceParams *par = c->params;
     Picture blurred[LFV_MAX_OUTPUTS] = { 0 };
     int count = c->counts[0], failed = 0;
 
@@ -196,7 +197,7 @@ static double gain_of(const Case *c, int which)
 
 static void choose_separable(Case *c)
 {
-    LFVSeparableParams *par = &c->params.separable;
+    LFVSeparableParams *par = c->params;
     int whole = one_in(c, 3), average = !whole && one_in(c, 3);
     double gain, limit;
 
@@ -240,7 +241,7 @@ static void expect_separable(Case *c, const Channel *ch, double *out, const void
 
 static int verify_separable(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    const LFVSeparableParams *par = &c->params.separable;
+    const LFVSeparableParams *par = c->params;
     int whole = c->numbers[0][0] == floor(c->numbers[0][0]);
 
     return verify_channels(c, job->dst, job->src, par->planes,

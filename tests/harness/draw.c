@@ -7,18 +7,29 @@
 #include <math.h>
 #include <string.h>
 
+#include "vision/draw/draw.h"
 #include "harness.h"
+
+#define MAX_STROKES 600
+
+typedef struct State {
+    LFVDrawing drawing;
+    LFVStroke strokes[MAX_STROKES];
+} State;
 
 static void choose_draw(Case *c)
 {
-    c->data = &c->drawing;
-    c->drawing.strokes = c->strokes;
-    c->params.draw.thickness = pick(c, 1, 4);
+    LFVDrawParams *par = c->params;
+    State *state = c->state = must(malloc(sizeof(*state)));
+
+    c->data = &state->drawing;
+    state->drawing.strokes = state->strokes;
+    par->thickness = pick(c, 1, 4);
     for (int i = 0; i < 4; i++)
-        c->params.draw.level[i] = pick(c, 0, lfv_max_value(&c->fmt));
-    c->drawing.count = pick(c, 0, one_in(c, 5) ? MAX_STROKES : 8);
-    for (int i = 0; i < c->drawing.count; i++) {
-        LFVStroke *s = &c->strokes[i];
+        par->level[i] = pick(c, 0, lfv_max_value(&c->fmt));
+    state->drawing.count = pick(c, 0, one_in(c, 5) ? MAX_STROKES : 8);
+    for (int i = 0; i < state->drawing.count; i++) {
+        LFVStroke *s = &state->strokes[i];
 
         s->x0 = (int16_t)pick(c, -20, c->w + 20);
         s->y0 = (int16_t)pick(c, -20, c->h + 20);
@@ -29,11 +40,13 @@ static void choose_draw(Case *c)
 
 static void expect_strokes(Case *c, const Channel *ch, double *out, const void *arg)
 {
+    const LFVDrawParams *par = c->params;
+    const State *state = c->state;
     const LFVLayout *layout = &c->fmt.plane[ch->plane];
-    int t = c->params.draw.thickness, reach = (t - 1) / 2;
+    int t = par->thickness, reach = (t - 1) / 2;
 
     memcpy(out, ch->in, sizeof(*out) * ch->w * ch->h);
-    for (const LFVStroke *s = c->strokes; s < c->strokes + c->drawing.count; s++) {
+    for (const LFVStroke *s = state->strokes; s < state->strokes + state->drawing.count; s++) {
         int dx = s->x1 - s->x0, dy = s->y1 - s->y0, n = LFV_MAX(LFV_MAX(abs(dx), abs(dy)), 1);
 
         for (int i = 0; i < (n + 1) * t * t; i++) {
@@ -43,7 +56,7 @@ static void expect_strokes(Case *c, const Channel *ch, double *out, const void *
 
             if (x >= 0 && y >= 0 && x < c->w && y < c->h)
                 out[(y >> layout->log2_h) * ch->w + (x >> layout->log2_w)] =
-                    c->params.draw.level[LFV_MIN(ch->component, 3)];
+                    par->level[LFV_MIN(ch->component, 3)];
         }
     }
 }
@@ -51,14 +64,15 @@ static void expect_strokes(Case *c, const Channel *ch, double *out, const void *
 static int verify_draw(Case *c, const LFVTask *task, const LFVJob *job)
 {
     /* What is not painted is a copy, so the bits below its level stay as they were. */
+    LFVDrawParams *par = c->params;
     int shift = c->fmt.shift, failed;
 
     c->fmt.shift = 0;
     for (int i = 0; i < 4; i++)
-        c->params.draw.level[i] <<= shift;
+        par->level[i] <<= shift;
     failed = verify_channels(c, job->dst, job->src, 31, 0, expect_strokes, NULL);
     for (int i = 0; i < 4; i++)
-        c->params.draw.level[i] >>= shift;
+        par->level[i] >>= shift;
     c->fmt.shift = shift;
     return failed;
 }

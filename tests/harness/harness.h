@@ -7,19 +7,9 @@
 #ifndef LFV_TESTS_HARNESS_HARNESS_H
 #define LFV_TESTS_HARNESS_HARNESS_H
 
-#include "vision/background/background.h"
-#include "vision/binarize/binarize.h"
-#include "vision/blobs/blobs.h"
-#include "vision/base/border.h"
-#include "vision/centroid/centroid.h"
-#include "vision/convolve/convolve.h"
-#include "vision/crop/crop.h"
-#include "vision/draw/draw.h"
-#include "vision/morphology/morphology.h"
+#include "vision/ops.h"
 #include "tests/check.h"
 #include "tools/random.h"
-
-#define MAX_STROKES 600
 
 enum Content {
     CONTENT_NOISE,
@@ -39,28 +29,14 @@ typedef struct Case {
     int content;
     int nb_frames;
 
-    union {
-        LFVGaussianParams gaussian;
-        LFVScalespaceParams scalespace;
-        LFVSeparableParams separable;
-        LFVMorphParams morph;
-        LFVBinarizeParams binarize;
-        LFVBackgroundParams background;
-        LFVBlobsParams blobs; ///< the centroid takes its first member
-        LFVDrawParams draw;
-        LFVCropParams crop;
-    } params;
+    void *params;                ///< the operation's, which start as its defaults
     const void *data;            ///< of each job
     char text[2][256 * 256 + 1]; ///< what the parameters point at
 
     /* The same values for the reference, which parses nothing. */
     double numbers[2][256];
     int counts[2];
-    LFVMask mask;
-    LFVStroke strokes[MAX_STROKES];
-    LFVDrawing drawing;
-    LFVCropOrigin origin;
-    double *estimate;
+    void *state; ///< from malloc(), for whatever else the suite keeps
 } Case;
 
 typedef struct Suite {
@@ -84,6 +60,10 @@ typedef struct Subject Subject;
 
 /** Makes the random case of this seed. */
 void choose_case(const Subject *subject, Case *c, int seed);
+void free_case(Case *c);
+
+/** Returns 0 if every number outside its option's range is refused. */
+int verify_ranges(const Subject *subject);
 
 /** All inputs are alike. */
 LFVSetup setup_of(const Case *c);

@@ -154,11 +154,11 @@ static int run_case(const Subject *subject, int seed)
     setup.threads.count = pick(&c, 1, 5);
     flipped = one_in(&c, 12);
     layout = lfv_random(&c.seed);
-    EXPECT(lfv_task_create(&task, subject->op, &c.params, &setup, &err) >= 0, "seed %d: %s", seed,
+    EXPECT(lfv_task_create(&task, subject->op, c.params, &setup, &err) >= 0, "seed %d: %s", seed,
            err.text);
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
         if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) && lfv_cuda_takes(&task->out->fmt) &&
-            lfv_cuda_task_create(&gpu->task, gpu->device, subject->op, &c.params, &setup, &err) <
+            lfv_cuda_task_create(&gpu->task, gpu->device, subject->op, c.params, &setup, &err) <
                 0) {
             printf("# %s: %s\n", gpu->name, err.text);
             gpu->failed++;
@@ -172,7 +172,7 @@ static int run_case(const Subject *subject, int seed)
     for (int i = 0; i < LFV_COUNT(gpus); i++)
         lfv_task_free(&gpus[i].task);
     lfv_task_free(&task);
-    free(c.estimate);
+    free_case(&c);
     return failed;
 }
 
@@ -185,6 +185,8 @@ static int run_suite(const Subject *subject, int first, int count)
         failed += run_case(subject, seed);
     snprintf(name, sizeof(name), "harness %s: C against its reference", subject->name);
     failed = report(name, failed);
+    snprintf(name, sizeof(name), "harness %s: the ranges of its options", subject->name);
+    failed |= report(name, verify_ranges(subject));
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
         snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames", subject->name,
                  gpu->name, gpu->ran);

@@ -7,11 +7,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "vision/blobs/blobs.h"
+#include "vision/centroid/centroid.h"
 #include "harness.h"
+
+_Static_assert(!offsetof(LFVBlobsParams, selection), "both take their parameters as a selection");
 
 static void choose_selection(Case *c)
 {
-    LFVSelectionParams *par = &c->params.blobs.selection;
+    LFVSelectionParams *par = c->params;
 
     par->threshold = choose_level(c, 0);
     par->invert = pick(c, 0, 1);
@@ -30,7 +34,7 @@ static void choose_selection(Case *c)
 /* Returns each pixel's weight, or -1 where it does not pass. */
 static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold)
 {
-    const LFVSelectionParams *par = &c->params.blobs.selection;
+    const LFVSelectionParams *par = c->params;
     double w = par->roi_w ? par->roi_w : c->w - par->roi_x,
            h = par->roi_h ? par->roi_h : c->h - par->roi_y;
     int n = c->w * c->h, *weights = must(calloc(n, sizeof(*weights)));
@@ -137,7 +141,7 @@ static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
 
 static void choose_blobs(Case *c)
 {
-    LFVBlobsParams *par = &c->params.blobs;
+    LFVBlobsParams *par = c->params;
 
     choose_selection(c);
     par->connectivity = 4 * pick(c, 1, 2);
@@ -148,6 +152,7 @@ static void choose_blobs(Case *c)
 
 static LFVObject flood(const Case *c, int *weights, int *stack, int start)
 {
+    const LFVBlobsParams *par = c->params;
     LFVObject o = { .id = start };
     int depth = 0;
 
@@ -160,7 +165,7 @@ static LFVObject flood(const Case *c, int *weights, int *stack, int start)
             int x = at % c->w + k % 3 - 1, y = at / c->w + k / 3 - 1;
 
             if (x < 0 || y < 0 || x >= c->w || y >= c->h || weights[y * c->w + x] < 0 ||
-                (c->params.blobs.connectivity == 4 && k % 2 == 0))
+                (par->connectivity == 4 && k % 2 == 0))
                 continue;
             add_pixel(&o, x, y, weights[y * c->w + x]);
             weights[stack[depth++] = y * c->w + x] = -1;
@@ -193,7 +198,7 @@ static int verify_list(const LFVResult *got, const LFVObject *want, int kept, in
 
 static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    const LFVBlobsParams *par = &c->params.blobs;
+    const LFVBlobsParams *par = c->params;
     int n = c->w * c->h, count = 0, failed;
     double threshold;
     int *weights = weigh_pixels(c, job->src, &threshold), *stack = must(calloc(n, sizeof(*stack)));

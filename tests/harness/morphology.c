@@ -7,6 +7,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "vision/morphology/morphology.h"
 #include "harness.h"
 
 static int in_shape(int shape, int x, int y, int w, int h)
@@ -30,8 +31,8 @@ static int random_side(Case *c)
 
 static void choose(Case *c)
 {
-    LFVMorphParams *par = &c->params.morph;
-    LFVMask *mask = &c->mask;
+    LFVMorphParams *par = c->params;
+    LFVMask *mask = c->state = must(malloc(sizeof(*mask)));
     int free_form = one_in(c, 4), density = pick(c, 1, 9), plain = !free_form && one_in(c, 6);
     char *text = c->text[0];
 
@@ -68,23 +69,24 @@ static void choose(Case *c)
 static double extreme_at(const Case *c, const Channel *ch, const double *in, int x, int y,
                          int dilate)
 {
-    const LFVMorphParams *par = &c->params.morph;
-    int ax = par->anchor_x < 0 ? c->mask.w / 2 : par->anchor_x,
-        ay = par->anchor_y < 0 ? c->mask.h / 2 : par->anchor_y;
+    const LFVMorphParams *par = c->params;
+    const LFVMask *mask = c->state;
+    int ax = par->anchor_x < 0 ? mask->w / 2 : par->anchor_x,
+        ay = par->anchor_y < 0 ? mask->h / 2 : par->anchor_y;
     int sign = dilate ? -1 : 1, columns[LFV_MAX_MASK];
     double best = lfv_is_float(&c->fmt) ? sign * (double)INFINITY
                                         : (double)(dilate ? 0 : lfv_max_value(&c->fmt));
 
-    for (int i = 0; i < c->mask.w; i++)
+    for (int i = 0; i < mask->w; i++)
         columns[i] = walk_inside(x + sign * (i - ax), ch->w, par->border);
-    for (int j = 0; j < c->mask.h; j++) {
+    for (int j = 0; j < mask->h; j++) {
         int row = walk_inside(y + sign * (j - ay), ch->h, par->border);
 
-        for (int i = 0; i < c->mask.w; i++) {
+        for (int i = 0; i < mask->w; i++) {
             int outside = row < 0 || columns[i] < 0;
             double v = outside ? ch->black : in[row * ch->w + columns[i]];
 
-            if (c->mask.set[j][i] && !(outside && par->border == LFV_BORDER_IGNORE) &&
+            if (mask->set[j][i] && !(outside && par->border == LFV_BORDER_IGNORE) &&
                 (dilate ? v > best : v < best))
                 best = v;
         }
@@ -94,10 +96,11 @@ static double extreme_at(const Case *c, const Channel *ch, const double *in, int
 
 static void repeat(const Case *c, const Channel *ch, double *values, int dilate)
 {
+    const LFVMorphParams *par = c->params;
     size_t size = sizeof(*values) * ch->w * ch->h;
     double *in = must(malloc(size));
 
-    for (int n = 0; n < c->params.morph.iterations; n++) {
+    for (int n = 0; n < par->iterations; n++) {
         memcpy(in, values, size);
         for (int i = 0; i < ch->w * ch->h; i++)
             values[i] = extreme_at(c, ch, in, i % ch->w, i / ch->w, dilate);
@@ -107,7 +110,8 @@ static void repeat(const Case *c, const Channel *ch, double *values, int dilate)
 
 static void expect(Case *c, const Channel *ch, double *out, const void *arg)
 {
-    int mode = c->params.morph.mode;
+    const LFVMorphParams *par = c->params;
+    int mode = par->mode;
     int erodes_first =
         mode == LFV_MORPH_ERODE || mode == LFV_MORPH_OPEN || mode == LFV_MORPH_TOPHAT;
     size_t size = sizeof(*out) * ch->w * ch->h;
@@ -126,7 +130,9 @@ static void expect(Case *c, const Channel *ch, double *out, const void *arg)
 
 static int verify(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    return verify_channels(c, job->dst, job->src, c->params.morph.planes, 0, expect, NULL);
+    const LFVMorphParams *par = c->params;
+
+    return verify_channels(c, job->dst, job->src, par->planes, 0, expect, NULL);
 }
 
 const Suite suite_morphology = { .choose = choose, .verify = verify };

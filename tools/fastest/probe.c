@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#include "vision/base/border.h"
 #include "vision/centroid/centroid.h"
 #include "vision/convolve/convolve.h"
 #include "vision/morphology/morphology.h"
@@ -88,10 +87,9 @@ static int time_upload(Candidate *c, LFVWorkload *work)
 
 void probe_device(Candidate *c, const LFVDriver *driver, const LFVSetup *setup)
 {
-    static const LFVGaussianParams blur = { 1.5, -1, 0, -1, LFV_BORDER_MIRROR, 15 };
-    static const LFVMorphParams dilate = { LFV_MORPH_DILATE,  "3", LFV_SHAPE_RECT, NULL, -1, -1, 1,
-                                           LFV_BORDER_IGNORE, 7 };
-    static const LFVSelectionParams centroid = { 0 };
+    LFVGaussianParams blur;
+    LFVMorphParams dilate;
+    LFVSelectionParams centroid;
     LFVWorkload work = { .setup = *setup,
                          .bytes = SOURCE_BYTES,
                          .stage = { { &lfv_op_gaussian, &blur },
@@ -100,6 +98,11 @@ void probe_device(Candidate *c, const LFVDriver *driver, const LFVSetup *setup)
     size_t total;
     int ret;
 
+    lfv_options_default(lfv_op_gaussian.options, &blur);
+    lfv_options_default(lfv_op_morphology.options, &dilate);
+    lfv_options_default(lfv_op_centroid.options, &centroid);
+    blur.sigma = 1.5;
+    dilate.mode = LFV_MORPH_DILATE;
     identify(c, driver->cu);
     if ((ret = lfv_device_open(&work.device, c->index, &work.error)) >= 0 &&
         (ret = lfv_device_enter(work.device, &work.error)) >= 0) {

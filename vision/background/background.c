@@ -56,8 +56,11 @@ static void run_background(LFVTask *task, const LFVJob *job)
     ((LFVBackgroundPlan *)task->plan)->started = 1;
 }
 
+#define OFFSET(field) offsetof(LFVBackgroundParams, field)
 const LFVOp lfv_op_background = {
     .name = "background",
+    .options = LFV_OPTION_TABLE(LFV_BACKGROUND_OPTIONS(LFV_OPTION)),
+    .params_size = sizeof(LFVBackgroundParams),
     .plan_size = sizeof(LFVBackgroundPlan),
     .plan = plan_background,
     .replans_in_place = 1,

@@ -13,6 +13,11 @@ typedef struct LFVBackgroundParams {
     double rate; ///< the share of each frame in the estimate, from 0 to 1
 } LFVBackgroundParams;
 
+// clang-format off
+#define LFV_BACKGROUND_OPTIONS(X) \
+    X(DOUBLE, "rate", "share of each frame in the estimate", rate, 0.01, 0, 1, RUNTIME)
+// clang-format on
+
 typedef struct LFVBackgroundPlan {
     int32_t rate;
     int started;

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,19 @@ static int check_input(const LFVOp *op, const LFVSpec *in, LFVError *err)
     return 0;
 }
 
+static int check_and_plan(LFVTask *task, const void *params)
+{
+    int ret = lfv_options_check(task->op->options, params, &task->error);
+
+    return ret < 0 ? ret : task->op->plan(task, params);
+}
+
+int lfv_task_replan(LFVTask *task, const void *params)
+{
+    assert(task->op->replans_in_place);
+    return check_and_plan(task, params);
+}
+
 int lfv_task_create_on(LFVTask **out, const LFVOp *op, const void *params, const LFVSetup *setup,
                        int (*prepare)(LFVTask *task, const void *arg), const void *arg,
                        LFVError *err)
@@ -125,8 +139,8 @@ int lfv_task_create_on(LFVTask **out, const LFVOp *op, const void *params, const
     task->threads.count = LFV_MAX(1, LFV_MIN(task->threads.count, task->in->h / MIN_SLICE_ROWS));
 
     task->plan = lfv_task_alloc(task, 1, op->plan_size);
-    if (task->plan && op->plan)
-        ret = op->plan(task, params);
+    if (task->plan)
+        ret = check_and_plan(task, params);
     if (ret >= 0 && !task->out_of_memory)
         ret = prepare(task, arg);
     if (task->out_of_memory)

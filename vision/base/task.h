@@ -8,8 +8,8 @@
 #ifndef LFV_VISION_BASE_TASK_H
 #define LFV_VISION_BASE_TASK_H
 
-#include "error.h"
 #include "image.h"
+#include "options.h"
 
 typedef struct LFVTask LFVTask;
 
@@ -23,14 +23,14 @@ typedef struct LFVJob {
 
 typedef struct LFVOp {
     const char *name;
-    size_t plan_size;
+    const LFVOption *options;
+    size_t params_size, plan_size;
     int nb_inputs; ///< 0 stands for 1
     int takes_float;
     /**
-     * Checks the parameters and fills task->plan, which keeps no pointer into them. That each plain
-     * number lies in the range of its option is the caller's to see to.
-     * The task comes with one output like its first input; plan() may change their number and
-     * specs.
+     * Fills task->plan, which keeps no pointer into the parameters. Each number is in the range of
+     * its option; text, and how options go together, are for plan() to check.
+     * The task comes with one output like its first input, which plan() may change.
      */
     int (*plan)(LFVTask *task, const void *params);
     /** Set if plan() alone can change a running task, whose state then survives the change. */
@@ -87,6 +87,9 @@ struct LFVTask {
 int lfv_task_create(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
                     LFVError *err);
 void lfv_task_free(LFVTask **task);
+
+/** Changes the parameters of a task whose operation replans_in_place. */
+int lfv_task_replan(LFVTask *task, const void *params);
 
 static inline int lfv_task_run(LFVTask *task, const LFVJob *job)
 {

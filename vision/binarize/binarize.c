@@ -122,8 +122,11 @@ static void run_binarize(LFVTask *task, const LFVJob *job)
     lfv_task_slices(task, plan->window ? local_mean_rows : threshold_rows, &pass);
 }
 
+#define OFFSET(field) offsetof(LFVBinarizeParams, field)
 const LFVOp lfv_op_binarize = {
     .name = "binarize",
+    .options = LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION)),
+    .params_size = sizeof(LFVBinarizeParams),
     .plan_size = sizeof(LFVBinarizePlan),
     .plan = plan_binarize,
     .prepare = prepare_binarize,

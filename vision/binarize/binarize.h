@@ -20,6 +20,14 @@ typedef struct LFVBinarizeParams {
     double offset;     ///< added to the window's mean
 } LFVBinarizeParams;
 
+// clang-format off
+#define LFV_BINARIZE_OPTIONS(X) \
+    LFV_THRESHOLD_OPTIONS(X, ) \
+    X(STRING, "upper",  "no value above this level passes",             upper, NULL, RUNTIME) \
+    X(INT,    "window", "compare with the mean of this square instead", window, 0, 0, LFV_MAX_WINDOW, RUNTIME) \
+    X(DOUBLE, "offset", "is added to that mean",                        offset, 0, -65536, 65536, RUNTIME)
+// clang-format on
+
 typedef struct LFVBinarizePlan {
     LFVSelection sel;
     int upper;

@@ -230,8 +230,12 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
     lfv_blobs_finish(task, count, candidates);
 }
 
+#define OFFSET(field) offsetof(LFVBlobsParams, field)
 const LFVOp lfv_op_blobs = {
     .name = "blobs",
+    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, selection.)
+                                    LFV_BLOBS_OPTIONS(LFV_OPTION)),
+    .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .plan = plan_blobs,
     .prepare = prepare_blobs,

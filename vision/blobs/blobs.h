@@ -20,6 +20,15 @@ typedef struct LFVBlobsParams {
     int max_blobs;
 } LFVBlobsParams;
 
+/* These follow the selection's. */
+// clang-format off
+#define LFV_BLOBS_OPTIONS(X) \
+    X(INT, "connectivity", "4 or 8 neighbours",                      connectivity, 8, 4, 8, RUNTIME) \
+    X(INT, "min_area",     "smallest area that counts",              min_area, 1, 0, INT32_MAX, RUNTIME) \
+    X(INT, "max_area",     "largest area that counts (0: no limit)", max_area, 0, 0, INT32_MAX, RUNTIME) \
+    X(INT, "max_blobs",    "keep this many of the largest",          max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME)
+// clang-format on
+
 typedef struct LFVBlobsPlan {
     LFVSelection sel;
     LFVResult result;

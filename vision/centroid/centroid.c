@@ -160,8 +160,11 @@ static void run_centroid(LFVTask *task, const LFVJob *job)
     lfv_centroid_finish(task, plan->column_sums, plan->row_sums);
 }
 
+#define OFFSET(field) offsetof(LFVSelectionParams, field)
 const LFVOp lfv_op_centroid = {
     .name = "centroid",
+    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, )),
+    .params_size = sizeof(LFVSelectionParams),
     .plan_size = sizeof(LFVCentroidPlan),
     .plan = plan_centroid,
     .prepare = prepare_centroid,

@@ -24,6 +24,16 @@ typedef struct LFVGaussianParams {
     int planes;
 } LFVGaussianParams;
 
+// clang-format off
+#define LFV_GAUSSIAN_OPTIONS(X) \
+    X(DOUBLE, "sigma",  "standard deviation, in pixels",         sigma, 1, 0, LFV_MAX_SIGMA, RUNTIME) \
+    X(DOUBLE, "sigmaV", "the vertical one (-1: as sigma)",       sigma_v, -1, -1, LFV_MAX_SIGMA, RUNTIME) \
+    X(INT,    "size",   "number of taps, odd (0: from sigma)",   size, 0, 0, LFV_MAX_TAPS, RUNTIME) \
+    X(INT,    "sizeV",  "number of vertical taps (-1: as size)", size_v, -1, -1, LFV_MAX_TAPS, RUNTIME) \
+    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO) \
+    LFV_PLANES_OPTION(X, 15)
+// clang-format on
+
 enum LFVScaleMode {
     LFV_SCALE_BLUR,
     LFV_SCALE_DOG,
@@ -37,6 +47,17 @@ typedef struct LFVScalespaceParams {
     int planes;
 } LFVScalespaceParams;
 
+// clang-format off
+#define LFV_SCALESPACE_OPTIONS(X) \
+    X(STRING, "sigmas", "list of up to 8 sigmas",                 sigmas, NULL, RUNTIME) \
+    X(STRING, "sizes",  "number of taps for each (0: automatic)", sizes, NULL, RUNTIME) \
+    X(ENUM,   "mode",   "what the outputs are",                   mode, LFV_SCALE_BLUR, 0, LFV_SCALE_DOG, "mode", FIXED) \
+    X(CONST,  "blur",   "one blur for each sigma",                LFV_SCALE_BLUR, "mode") \
+    X(CONST,  "dog",    "differences of neighbouring blurs",      LFV_SCALE_DOG, "mode") \
+    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO) \
+    LFV_PLANES_OPTION(X, 15)
+// clang-format on
+
 typedef struct LFVSeparableParams {
     const char *row, *column;
     int anchor_x, anchor_y; ///< negative: count / 2
@@ -44,6 +65,18 @@ typedef struct LFVSeparableParams {
     int border;
     int planes;
 } LFVSeparableParams;
+
+// clang-format off
+#define LFV_SEPARABLE_OPTIONS(X) \
+    X(STRING, "row",      "taps along a row",                             row, "1", RUNTIME) \
+    X(STRING, "column",   "taps down a column",                           column, "1", RUNTIME) \
+    X(INT,    "anchor_x", "the row tap on the pixel (-1: the middle)",    anchor_x, -1, -1, LFV_MAX_SEPARABLE_TAPS - 1, RUNTIME) \
+    X(INT,    "anchor_y", "the column tap on the pixel (-1: the middle)", anchor_y, -1, -1, LFV_MAX_SEPARABLE_TAPS - 1, RUNTIME) \
+    X(DOUBLE, "scale",    "multiplies the sum",                           scale, 1, -1e15, 1e15, RUNTIME) \
+    X(DOUBLE, "bias",     "is added last, in levels",                     bias, 0, -LFV_MAX_BIAS, LFV_MAX_BIAS, RUNTIME) \
+    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO) \
+    LFV_PLANES_OPTION(X, 15)
+// clang-format on
 
 typedef struct LFVConvolvePlan {
     int nb_scales;

@@ -175,14 +175,25 @@ static int plan_separable(LFVTask *task, const void *arg)
     return ret;
 }
 
-#define CONVOLVE_OP(op, floats)                                       \
-    const LFVOp lfv_op_##op = { .name = #op,                          \
-                                .plan_size = sizeof(LFVConvolvePlan), \
-                                .takes_float = (floats),              \
-                                .plan = plan_##op,                    \
-                                .prepare = lfv_convolve_prepare,      \
-                                .run = lfv_convolve_run }
+#define CONVOLVE_OP(op, Params, OPTIONS, floats)          \
+    const LFVOp lfv_op_##op = {                           \
+        .name = #op,                                      \
+        .options = LFV_OPTION_TABLE(OPTIONS(LFV_OPTION)), \
+        .params_size = sizeof(Params),                    \
+        .plan_size = sizeof(LFVConvolvePlan),             \
+        .takes_float = (floats),                          \
+        .plan = plan_##op,                                \
+        .prepare = lfv_convolve_prepare,                  \
+        .run = lfv_convolve_run,                          \
+    }
 
-CONVOLVE_OP(gaussian, 1);
-CONVOLVE_OP(scalespace, 0);
-CONVOLVE_OP(separable, 1);
+#define OFFSET(field) offsetof(LFVGaussianParams, field)
+CONVOLVE_OP(gaussian, LFVGaussianParams, LFV_GAUSSIAN_OPTIONS, 1);
+#undef OFFSET
+
+#define OFFSET(field) offsetof(LFVScalespaceParams, field)
+CONVOLVE_OP(scalespace, LFVScalespaceParams, LFV_SCALESPACE_OPTIONS, 0);
+#undef OFFSET
+
+#define OFFSET(field) offsetof(LFVSeparableParams, field)
+CONVOLVE_OP(separable, LFVSeparableParams, LFV_SEPARABLE_OPTIONS, 1);

@@ -40,8 +40,11 @@ static void run_crop(LFVTask *task, const LFVJob *job)
     lfv_task_copy(task, job->dst, &src);
 }
 
+#define OFFSET(field) offsetof(LFVCropParams, field)
 const LFVOp lfv_op_crop = {
     .name = "crop",
+    .options = LFV_OPTION_TABLE(LFV_CROP_OPTIONS(LFV_OPTION)),
+    .params_size = sizeof(LFVCropParams),
     .takes_float = 1,
     .plan = plan_crop,
     .run = run_crop,

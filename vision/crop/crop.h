@@ -13,6 +13,12 @@ typedef struct LFVCropParams {
     int w, h; ///< 0: the picture's
 } LFVCropParams;
 
+// clang-format off
+#define LFV_CROP_OPTIONS(X) \
+    X(INT, "w", "width (0: the picture's)",  w, 0, 0, LFV_MAX_SIDE, FIXED) \
+    X(INT, "h", "height (0: the picture's)", h, 0, 0, LFV_MAX_SIDE, FIXED)
+// clang-format on
+
 /** A job's data: the rectangle's first pixel. A job without one takes (0, 0). */
 typedef struct LFVCropOrigin {
     int x, y;

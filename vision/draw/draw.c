@@ -55,8 +55,11 @@ static void run_draw(LFVTask *task, const LFVJob *job)
     }
 }
 
+#define OFFSET(field) offsetof(LFVDrawParams, field)
 const LFVOp lfv_op_draw = {
     .name = "drawmarks",
+    .options = LFV_OPTION_TABLE(LFV_DRAW_OPTIONS(LFV_OPTION)),
+    .params_size = sizeof(LFVDrawParams),
     .plan_size = sizeof(LFVDrawPlan),
     .plan = plan_draw,
     .run = run_draw,

@@ -17,6 +17,11 @@ typedef struct LFVDrawParams {
     int thickness; ///< 0: by the picture's size
 } LFVDrawParams;
 
+// clang-format off
+#define LFV_DRAW_OPTIONS(X) \
+    X(INT, "thickness", "of lines (0: by the picture's size)", thickness, 0, 0, LFV_MAX_THICKNESS, RUNTIME)
+// clang-format on
+
 /** A job's data. */
 typedef struct LFVDrawing {
     const LFVStroke *strokes;

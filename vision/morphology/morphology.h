@@ -41,6 +41,33 @@ typedef struct LFVMorphParams {
     int planes;
 } LFVMorphParams;
 
+// clang-format off
+#define LFV_MORPH_MODE_OPTION(X) \
+    X(ENUM,  "mode",     "the operation",           mode, LFV_MORPH_ERODE, 0, LFV_MORPH_BLACKHAT, "mode", RUNTIME) \
+    X(CONST, "erode",    "the minimum",             LFV_MORPH_ERODE, "mode") \
+    X(CONST, "dilate",   "the maximum",             LFV_MORPH_DILATE, "mode") \
+    X(CONST, "open",     "erode, then dilate",      LFV_MORPH_OPEN, "mode") \
+    X(CONST, "close",    "dilate, then erode",      LFV_MORPH_CLOSE, "mode") \
+    X(CONST, "gradient", "dilation minus erosion",  LFV_MORPH_GRADIENT, "mode") \
+    X(CONST, "tophat",   "input minus its opening", LFV_MORPH_TOPHAT, "mode") \
+    X(CONST, "blackhat", "closing minus the input", LFV_MORPH_BLACKHAT, "mode")
+
+#define LFV_MORPH_OPTIONS(X) \
+    X(STRING, "size",       "N or WxH, up to 255 (default 3)",       size, NULL, RUNTIME) \
+    X(ENUM,   "shape",      "shape of the structuring element",      shape, LFV_SHAPE_RECT, 0, LFV_SHAPE_DISK, "shape", RUNTIME) \
+    X(CONST,  "rect",       "a rectangle",                           LFV_SHAPE_RECT, "shape") \
+    X(CONST,  "cross",      "the middle row and column",             LFV_SHAPE_CROSS, "shape") \
+    X(CONST,  "diamond",    "a rhombus",                             LFV_SHAPE_DIAMOND, "shape") \
+    X(CONST,  "disk",       "a disk or an ellipse",                  LFV_SHAPE_DISK, "shape") \
+    X(STRING, "mask",       "rows of 0 and 1, such as 010|111|010",  mask, NULL, RUNTIME) \
+    X(INT,    "anchor_x",   "column of the anchor (-1: the middle)", anchor_x, -1, -1, LFV_MAX_MASK - 1, RUNTIME) \
+    X(INT,    "anchor_y",   "row of the anchor (-1: the middle)",    anchor_y, -1, -1, LFV_MAX_MASK - 1, RUNTIME) \
+    X(INT,    "iterations", "how often to erode or dilate",          iterations, 1, 1, LFV_MAX_ITERATIONS, RUNTIME) \
+    LFV_BORDER_OPTION(X, LFV_BORDER_IGNORE, LFV_BORDER_IGNORE) \
+    X(CONST,  "ignore",     "only pixels inside count",              LFV_BORDER_IGNORE, "border") \
+    LFV_PLANES_OPTION(X, 7)
+// clang-format on
+
 /** An unbroken piece of a column of the mask. */
 typedef struct LFVChord {
     uint8_t x, y, length;

@@ -24,6 +24,27 @@ typedef struct LFVSelectionParams {
     int roi_shape;
 } LFVSelectionParams;
 
+// clang-format off
+/** @param at what stands before each field's name: "member.", or nothing */
+#define LFV_THRESHOLD_OPTIONS(X, at) \
+    X(STRING, "threshold", "values above it pass: a level, or otsu (default half range)", at threshold, NULL, RUNTIME) \
+    X(BOOL,   "invert",    "values up to the threshold pass instead", at invert, 0, RUNTIME)
+
+#define LFV_SELECTION_OPTIONS(X, at) \
+    LFV_THRESHOLD_OPTIONS(X, at) \
+    X(ENUM,  "weight",    "what a passing pixel weighs",           at weight, LFV_WEIGHT_BINARY, 0, LFV_WEIGHT_EXCESS, "weight", RUNTIME) \
+    X(CONST, "binary",    "1",                                     LFV_WEIGHT_BINARY, "weight") \
+    X(CONST, "intensity", "its value",                             LFV_WEIGHT_INTENSITY, "weight") \
+    X(CONST, "excess",    "its distance from the threshold",       LFV_WEIGHT_EXCESS, "weight") \
+    X(INT,   "roi_x",     "left edge of the region",               at roi_x, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
+    X(INT,   "roi_y",     "top edge of the region",                at roi_y, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
+    X(INT,   "roi_w",     "width of the region (0: to the edge)",  at roi_w, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
+    X(INT,   "roi_h",     "height of the region (0: to the edge)", at roi_h, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
+    X(ENUM,  "roi_shape", "shape of the region",                   at roi_shape, LFV_REGION_RECT, 0, LFV_REGION_ELLIPSE, "roi_shape", RUNTIME) \
+    X(CONST, "rect",      "the rectangle",                         LFV_REGION_RECT, "roi_shape") \
+    X(CONST, "ellipse",   "the ellipse inside it",                 LFV_REGION_ELLIPSE, "roi_shape")
+// clang-format on
+
 typedef struct LFVSelection {
     int otsu;
     double threshold;
