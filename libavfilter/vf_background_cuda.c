@@ -13,9 +13,11 @@ typedef struct BackgroundContext {
 } BackgroundContext;
 
 // clang-format off
+#define OFFSET(x) offsetof(BackgroundContext, params.x)
 static const AVOption background_options[] = {
-    { "rate", "share of each frame in the estimate", offsetof(BackgroundContext, params.rate), AV_OPT_TYPE_DOUBLE, { .dbl = 0.01 }, 0, 1, LFV_RUNTIME },
-    LFV_LAST_OPTIONS
+    LFV_BACKGROUND_OPTIONS(LFV_AVOPTION)
+    LFV_TIMING_OPTION,
+    { NULL }
 };
 // clang-format on
 

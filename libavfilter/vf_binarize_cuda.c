@@ -15,12 +15,9 @@ typedef struct BinarizeContext {
 // clang-format off
 #define OFFSET(x) offsetof(BinarizeContext, params.x)
 static const AVOption binarize_options[] = {
-    { "threshold", "values above it pass: a level, or otsu (default half range)", OFFSET(threshold), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_RUNTIME },
-    { "invert",    "values up to the threshold pass instead",       OFFSET(invert), AV_OPT_TYPE_BOOL,   { .i64 = 0 },    0, 1, LFV_RUNTIME },
-    { "upper",     "no value above this level passes",              OFFSET(upper),  AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_RUNTIME },
-    { "window",    "compare with the mean of this square instead",  OFFSET(window), AV_OPT_TYPE_INT,    { .i64 = 0 },    0, LFV_MAX_WINDOW, LFV_RUNTIME },
-    { "offset",    "is added to that mean",                         OFFSET(offset), AV_OPT_TYPE_DOUBLE, { .dbl = 0 },    -65536, 65536, LFV_RUNTIME },
-    LFV_LAST_OPTIONS
+    LFV_BINARIZE_OPTIONS(LFV_AVOPTION)
+    LFV_TIMING_OPTION,
+    { NULL }
 };
 // clang-format on
 

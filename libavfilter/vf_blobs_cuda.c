@@ -15,15 +15,14 @@ typedef struct BlobsContext {
 // clang-format off
 #define OFFSET(x) offsetof(BlobsContext, params.x)
 static const AVOption blobs_options[] = {
-    LFV_MEASURE_OPTIONS(OFFSET(selection)),
-    { "connectivity", "4 or 8 neighbours",                    OFFSET(connectivity), AV_OPT_TYPE_INT, { .i64 = 8 },    4, 8, LFV_RUNTIME },
-    { "min_area",     "smallest area that counts",            OFFSET(min_area),     AV_OPT_TYPE_INT, { .i64 = 1 },    0, INT_MAX, LFV_RUNTIME },
-    { "max_area",     "largest area that counts (0: no limit)", OFFSET(max_area),   AV_OPT_TYPE_INT, { .i64 = 0 },    0, INT_MAX, LFV_RUNTIME },
-    { "max_blobs",    "keep this many of the largest",        OFFSET(max_blobs),    AV_OPT_TYPE_INT, { .i64 = 1024 }, 1, LFV_MAX_BLOBS, LFV_RUNTIME },
+    LFV_SELECTION_OPTIONS(LFV_AVOPTION, selection.)
+    LFV_MEASURE_OPTIONS,
+    LFV_BLOBS_OPTIONS(LFV_AVOPTION)
     { "track",        "keep each id with its object",         LFV_MEASURE(track),   AV_OPT_TYPE_BOOL, { .i64 = 0 },   0, 1, LFV_FIXED },
     { "max_distance", "from where an object was expected",    LFV_MEASURE(tracking.max_distance), AV_OPT_TYPE_DOUBLE, { .dbl = 50 }, 0, 2 * LFV_MAX_SIDE, LFV_RUNTIME },
     { "max_gap",      "frames that an object may be missing", LFV_MEASURE(tracking.max_gap),      AV_OPT_TYPE_INT,    { .i64 = 10 }, 0, LFV_MAX_GAP, LFV_RUNTIME },
-    LFV_LAST_OPTIONS
+    LFV_TIMING_OPTION,
+    { NULL }
 };
 // clang-format on
 

@@ -13,10 +13,13 @@ typedef struct CentroidContext {
 } CentroidContext;
 
 // clang-format off
+#define OFFSET(x) offsetof(CentroidContext, params.x)
 static const AVOption centroid_options[] = {
-    LFV_MEASURE_OPTIONS(offsetof(CentroidContext, params)),
+    LFV_SELECTION_OPTIONS(LFV_AVOPTION, )
+    LFV_MEASURE_OPTIONS,
     { "projections", "add every row's and column's sum", LFV_MEASURE(projections), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME },
-    LFV_LAST_OPTIONS
+    LFV_TIMING_OPTION,
+    { NULL }
 };
 // clang-format on
 

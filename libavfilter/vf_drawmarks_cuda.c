@@ -22,18 +22,20 @@ typedef struct DrawMarksContext {
 } DrawMarksContext;
 
 // clang-format off
-#define OFFSET(x) offsetof(DrawMarksContext, x)
+#define OWN(x)    offsetof(DrawMarksContext, x)
+#define OFFSET(x) OWN(params.x)
 static const AVOption drawmarks_options[] = {
-    { "marks", "what to draw", OFFSET(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 31, LFV_RUNTIME, .unit = "marks" },
+    { "marks", "what to draw", OWN(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 31, LFV_RUNTIME, .unit = "marks" },
     LFV_CONST("cross",   "a cross at the centre",            LFV_MARK_CROSS,   "marks"),
     LFV_CONST("box",     "the box",                          LFV_MARK_BOX,     "marks"),
     LFV_CONST("ellipse", "the ellipse of the same moments",  LFV_MARK_ELLIPSE, "marks"),
     LFV_CONST("id",      "a blob's id",                      LFV_MARK_ID,      "marks"),
     LFV_CONST("trail",   "the path so far",                  LFV_MARK_TRAIL,   "marks"),
-    { "color",     "colour of the marks",                  OFFSET(rgba),             AV_OPT_TYPE_COLOR, { .str = "lime" }, 0, 0, LFV_RUNTIME },
-    { "thickness", "of lines (0: by the picture's size)",  OFFSET(params.thickness), AV_OPT_TYPE_INT,   { .i64 = 0 },  0, LFV_MAX_THICKNESS, LFV_RUNTIME },
-    { "trail",     "length of the trail, in frames",       OFFSET(marks.trail),      AV_OPT_TYPE_INT,   { .i64 = 50 }, 0, LFV_MAX_TRAIL, LFV_RUNTIME },
-    LFV_LAST_OPTIONS
+    { "color",     "colour of the marks",                  OWN(rgba),                AV_OPT_TYPE_COLOR, { .str = "lime" }, 0, 0, LFV_RUNTIME },
+    LFV_DRAW_OPTIONS(LFV_AVOPTION)
+    { "trail",     "length of the trail, in frames",       OWN(marks.trail),      AV_OPT_TYPE_INT,   { .i64 = 50 }, 0, LFV_MAX_TRAIL, LFV_RUNTIME },
+    LFV_TIMING_OPTION,
+    { NULL }
 };
 // clang-format on
 
@@ -105,7 +107,7 @@ static av_cold void free_sketch(AVFilterContext *ctx)
 
 static const LFVFilter drawmarks_filter = {
     .op = &lfv_op_draw,
-    .params = OFFSET(params),
+    .params = OWN(params),
     .uninit = free_sketch,
     .complete = convert_colour,
     .process = draw_marks,

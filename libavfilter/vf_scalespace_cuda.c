@@ -17,14 +17,9 @@ typedef struct ScalespaceContext {
 // clang-format off
 #define OFFSET(x) offsetof(ScalespaceContext, params.x)
 static const AVOption scalespace_options[] = {
-    { "sigmas", "list of up to 8 sigmas",                OFFSET(sigmas), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_RUNTIME },
-    { "sizes",  "number of taps for each (0: automatic)", OFFSET(sizes), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_RUNTIME },
-    { "mode",   "what the outputs are",                  OFFSET(mode),   AV_OPT_TYPE_INT,    { .i64 = LFV_SCALE_BLUR }, 0, LFV_SCALE_DOG, LFV_FIXED, .unit = "mode" },
-    LFV_CONST("blur", "one blur for each sigma",            LFV_SCALE_BLUR, "mode"),
-    LFV_CONST("dog",  "differences of neighbouring blurs",  LFV_SCALE_DOG,  "mode"),
-    LFV_BORDER_AVOPTION(OFFSET(border), LFV_BORDER_MIRROR, LFV_BORDER_ZERO),
-    LFV_PLANES_AVOPTION(OFFSET(planes), 15),
-    LFV_LAST_OPTIONS
+    LFV_SCALESPACE_OPTIONS(LFV_AVOPTION)
+    LFV_TIMING_OPTION,
+    { NULL }
 };
 // clang-format on
 

@@ -9,11 +9,10 @@
 #define LFV_FILTER_BASE_FILTER_H
 
 #include "libavutil/internal.h"
-#include "libavutil/opt.h"
 
-#include "vision/base/border.h"
 #include "vision/base/task.h"
 #include "compat.h"
+#include "options.h"
 #include "pixfmts.h"
 
 /** What a pair does. Every hook is optional. */
@@ -77,27 +76,9 @@ int ff_lfv_plan(AVFilterContext *ctx, int w, int h);
 extern const AVFilterPad ff_lfv_inputs[1], ff_lfv_outputs[1];
 
 // clang-format off
-#define LFV_FIXED   (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
-#define LFV_RUNTIME (LFV_FIXED | AV_OPT_FLAG_RUNTIME_PARAM)
-
-#define LFV_CONST(name, help, value, group) \
-    { name, help, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, 0, 0, LFV_RUNTIME, .unit = (group) }
-
-#define LFV_BORDER_AVOPTION(offset, preset, last) \
-    { "border", "what lies outside the picture", offset, AV_OPT_TYPE_INT, { .i64 = (preset) }, 0, last, LFV_RUNTIME, .unit = "border" }, \
-    LFV_CONST("mirror",    "c b | a b c",          LFV_BORDER_MIRROR,    "border"), \
-    LFV_CONST("reflect",   "b a | a b c",          LFV_BORDER_REFLECT,   "border"), \
-    LFV_CONST("replicate", "a a | a b c",          LFV_BORDER_REPLICATE, "border"), \
-    LFV_CONST("wrap",      "b c | a b c",          LFV_BORDER_WRAP,      "border"), \
-    LFV_CONST("zero",      "0, and neutral chroma", LFV_BORDER_ZERO,     "border")
-
-#define LFV_PLANES_AVOPTION(offset, preset) \
-    { "planes", "the planes to filter", offset, AV_OPT_TYPE_INT, { .i64 = (preset) }, 0, 15, LFV_RUNTIME }
-
-/** Ends every table of options. */
-#define LFV_LAST_OPTIONS \
-    { "timing", "log the time a frame at the end", offsetof(LFVContext, timed), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
-    { NULL }
+/** Options may go unnamed, so one that is added to a released filter goes after this one. */
+#define LFV_TIMING_OPTION \
+    { "timing", "log the time a frame at the end", offsetof(LFVContext, timed), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }
 
 #define LFV_ONE_OUTPUT      FILTER_OUTPUTS(ff_lfv_outputs)
 #define LFV_SEVERAL_OUTPUTS .nb_outputs = 0

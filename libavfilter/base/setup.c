@@ -77,7 +77,7 @@ av_cold void ff_lfv_uninit(AVFilterContext *ctx)
     av_freep(&s->setup.timing);
 }
 
-/* A NaN from av_opt_set_double() passes libavutil's test of the option's range. */
+/* A NaN from av_opt_set_double() passes libavutil, and a task checks only its own options. */
 static int check_ranges(AVFilterContext *ctx, void *priv)
 {
     for (const AVOption *o = NULL; (o = av_opt_next(priv, o));) {
