@@ -22,7 +22,8 @@
     X(gaussian, convolve)     \
     X(morphology, morphology) \
     X(scalespace, convolve)   \
-    X(separable, convolve)
+    X(separable, convolve)    \
+    X(subtract, subtract)
 
 #define LFV_DECLARE_OP(name, family) extern const LFVOp lfv_op_##name;
 LFV_OPS(LFV_DECLARE_OP)

@@ -13,7 +13,6 @@
 #include "vision/convolve/convolve.h"
 #include "toeplitz.h"
 #include "cuda/runtime/planes.h"
-#include "cuda/subtract/launcher.h"
 
 #define NARROWEST_STRIP LFV_DIRECT_W /* whole tiles of every pass */
 
@@ -48,7 +47,6 @@ typedef struct State {
     Scale scale[LFV_MAX_OUTPUTS];
     CUdeviceptr mid;
     LFVImage coarsest;
-    CUfunction subtract;
 } State;
 
 #define FOR_EACH_PLANE(task, p)                         \
@@ -250,10 +248,8 @@ static void prepare(LFVTask *task, void *state)
         largest = LFV_MAX(largest, size);
     }
     s->mid = lfv_cuda_alloc(task, largest);
-    if (plan->dog) {
+    if (plan->dog)
         lfv_cuda_alloc_image(task, &s->coarsest);
-        s->subtract = lfv_cuda_subtract_kernel(task);
-    }
 }
 
 static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVImage *dst, int i)
@@ -342,11 +338,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
             queue_passes(task, s, &s->scale[i], &dst[i], job->src);
     }
     for (int i = 0; i < task->nb_outputs; i++) {
-        if (plan->dog) {
-            LFVSubtraction dog = lfv_dog_step(task, &dst[i], &dst[i + 1], i);
-
-            lfv_cuda_subtract(task, s->subtract, &dog);
-        }
+        if (plan->dog)
+            lfv_dog_step(plan, &dst[i], &dst[i + 1], i);
         lfv_cuda_copy_others(task, &dst[i], job->src, plan->planes);
     }
 }

@@ -30,6 +30,19 @@ DEV int plane_layer(const LFVKernelFrame &f)
            (block_y() >= f.plane[3].first_row);
 }
 
+/* How levels lie in the samples of an integer format. For bytes, both are constants. */
+template <class Sample>
+DEV int max_value_of(const LFVKernelFrame &f)
+{
+    return sizeof(Sample) == 2 ? (1 << f.depth) - 1 : 255;
+}
+
+template <class Sample>
+DEV int shift_of(const LFVKernelFrame &f)
+{
+    return sizeof(Sample) == 2 ? f.shift : 0;
+}
+
 DEV u64 src_at(const Plane &p, int x, int y)
 {
     return p.src + (int64_t)y * p.src_pitch + x;

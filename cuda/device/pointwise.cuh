@@ -29,12 +29,17 @@ struct PointwiseThread {
     {
     }
 
-    METHOD Words<4> load(int i, bool from_dst = false) const
+    /* From another picture whose rows are laid out as the source's are. */
+    METHOD Words<4> load(int i, u64 picture, int pitch) const
     {
         const int row = y + i * STEP;
 
-        return row < p.h ? load_chunk(p, from_dst ? dst_at(p, x, row) : src_at(p, x, row), x)
-                         : Words<4>{};
+        return row < p.h ? load_chunk(p, picture + (int64_t)row * pitch + x, x) : Words<4>{};
+    }
+
+    METHOD Words<4> load(int i) const
+    {
+        return load(i, p.src, p.src_pitch);
     }
 };
 
@@ -56,6 +61,36 @@ DEV void map_gray(const PointwiseThread &at, Map map)
             map(chunk[i], at.x, y);
         store_pixels(at.p, at.x, y, chunk[i]);
     }
+}
+
+/* A thread's chunks of one picture, as words. */
+typedef u32 ThreadWords[4 * LFV_POINTWISE_ROWS];
+
+/* Runs map(a, b, plane) on the ThreadWords of two sources, and stores a. It waits by itself. */
+template <class Map>
+DEV void map_pairs(const LFVKernelPair &pair, Map map)
+{
+    const PointwiseThread at(pair.frame);
+    const u64 second = pair.second[plane_layer(pair.frame)];
+    const int second_pitch = pair.second_pitch[plane_layer(pair.frame)];
+    ThreadWords a, b;
+
+    pdl_wait();
+    UNROLL
+    for (int i = 0; i < LFV_POINTWISE_ROWS; i++) {
+        const Words<4> from_a = at.load(i), from_b = at.load(i, second, second_pitch);
+
+        UNROLL
+        for (int k = 0; k < 4; k++) {
+            a[4 * i + k] = from_a.v[k];
+            b[4 * i + k] = from_b.v[k];
+        }
+    }
+    map(a, b, at.p.index);
+    UNROLL
+    for (int i = 0; i < LFV_POINTWISE_ROWS; i++)
+        store_pixels(at.p, at.x, at.y + i * PointwiseThread::STEP,
+                     Words<4>{ { a[4 * i], a[4 * i + 1], a[4 * i + 2], a[4 * i + 3] } });
 }
 
 #endif /* LFV_CUDA_DEVICE_POINTWISE_CUH */

@@ -6,7 +6,6 @@
 
 #include "args.h"
 #include "cuda/runtime/planes.h"
-#include "cuda/subtract/launcher.h"
 #include "chord_program.h"
 
 /* Tiles for a rectangle, best first. The flat ones serve a rectangle's rows alone. */
@@ -23,7 +22,7 @@ enum Route {
 typedef struct State {
     int route;
     int split; ///< the rectangle is too large for one tile, so its columns go first, by themselves
-    CUfunction kernel[2], subtract;
+    CUfunction kernel[2];
     CUdeviceptr program[2][LFV_MAX_PLANES];
     LFVImage spare[2], between;
 } State;
@@ -82,8 +81,6 @@ static void prepare(LFVTask *task, void *state)
         lfv_cuda_alloc_image(task, &s->spare[i]);
     if (s->split)
         lfv_cuda_alloc_image(task, &s->between);
-    if (plan->mode >= LFV_MORPH_GRADIENT)
-        s->subtract = lfv_cuda_subtract_kernel(task);
 }
 
 /* Returns 0 for a plane that is not filtered. */
@@ -181,19 +178,13 @@ static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
     }
 }
 
-static void queue_subtract(LFVTask *task, const LFVSubtraction *sub)
-{
-    lfv_cuda_subtract(task, ((const State *)lfv_cuda(task)->state)->subtract, sub);
-}
-
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
-    static const LFVMorphSteps steps = { queue_pass, queue_subtract };
     const State *s = state;
     LFVImage spare[2] = { lfv_cuda_align(task, &s->spare[0], job->src),
                           lfv_cuda_align(task, &s->spare[1], job->src) };
 
-    lfv_morph_compose(task, job, spare, &steps);
+    lfv_morph_compose(task, job, spare, queue_pass);
     lfv_cuda_copy_others(task, &job->dst[0], job->src, ((const LFVMorphPlan *)task->plan)->planes);
 }
 

@@ -35,6 +35,13 @@ typedef struct LFVKernelFrame {
     uint32_t valid; ///< the bits of each word that hold levels
 } LFVKernelFrame;
 
+/** The planes of two sources. The second's rows start as far before the picture as the first's. */
+typedef struct LFVKernelPair {
+    LFVKernelFrame frame;
+    uint64_t second[LFV_MAX_PLANES];
+    int32_t second_pitch[LFV_MAX_PLANES];
+} LFVKernelPair;
+
 /* Kernels in which each thread has its own chunks. */
 #define LFV_POINTWISE_THREADS 256
 #define LFV_POINTWISE_W       256

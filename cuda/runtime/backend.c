@@ -70,6 +70,17 @@ int lfv_cuda_task_queue(LFVTask *task, const LFVJob *job)
     return run(task, job, 0);
 }
 
+static void cuda_run_child(LFVTask *child, const LFVJob *job)
+{
+    LFVCudaTask *c = lfv_cuda(child), *parent = lfv_cuda(child->parent);
+
+    if (parent->status < 0)
+        return;
+    c->launcher->queue(child, c->state, job);
+    if ((parent->status = c->status) < 0)
+        child->parent->error = child->error;
+}
+
 static int cuda_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
 {
     if (enter(task) < 0)
@@ -106,7 +117,12 @@ static int takes_formats(const LFVTask *task)
 
 static int cuda_prepare(LFVTask *task, const void *device)
 {
-    static const LFVBackend backend = { cuda_run, cuda_copy, cuda_release };
+    static const LFVBackend backend = {
+        .run = cuda_run,
+        .run_child = cuda_run_child,
+        .copy = cuda_copy,
+        .release = cuda_release,
+    };
     LFVCudaTask *c = lfv_task_alloc(task, 1, sizeof(*c));
 
     if (!c)

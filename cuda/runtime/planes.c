@@ -87,6 +87,27 @@ int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h
     return lfv_grid_add_rows(layers, plane, w, h, plane->h);
 }
 
+LFVGrid lfv_cuda_pair(const LFVTask *task, LFVKernelPair *pair, const LFVJob *job, int planes)
+{
+    LFVPlaneGrid layers = lfv_grid_begin(task, &pair->frame, 0, LFV_POINTWISE_THREADS);
+
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, job->dst, &job->src[0], planes);
+        const LFVImage *second = &job->src[1];
+
+        if (plane.keep == UINT32_MAX)
+            continue;
+        if ((((uintptr_t)second->data[p] - plane.x0) | second->pitch[p]) & 15) {
+            lfv_cuda_unalign(&plane);
+            plane.whole1 = 0;
+        }
+        pair->second[layers.count] = (uintptr_t)second->data[p] - plane.x0;
+        pair->second_pitch[layers.count] = (int32_t)second->pitch[p];
+        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
+    }
+    return layers.grid;
+}
+
 void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image)
 {
     int w = task->in->w + (LFV_SLACK << task->in->fmt.plane[1].log2_w) / task->in->fmt.bytes;

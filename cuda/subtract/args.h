@@ -9,10 +9,9 @@
 
 #include "cuda/runtime/args.h"
 
-/** dst = dst - src + offset, or the reverse. */
 typedef struct LFVSubtractArgs {
-    LFVKernelFrame frame;
-    int32_t reversed, offset;
+    LFVKernelPair pair;
+    int32_t offset;
 } LFVSubtractArgs;
 
 #endif /* LFV_CUDA_SUBTRACT_ARGS_H */

@@ -5,23 +5,29 @@
  */
 
 #include "args.h"
-#include "launcher.h"
+#include "cuda/runtime/planes.h"
+#include "vision/subtract/subtract.h"
 
-CUfunction lfv_cuda_subtract_kernel(LFVTask *task)
+typedef struct State {
+    CUfunction kernel;
+} State;
+
+static void prepare(LFVTask *task, void *state)
 {
-    return lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%s", lfv_type_name(&task->in->fmt));
+    State *s = state;
+
+    s->kernel =
+        lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%s", lfv_type_name(&task->in->fmt));
 }
 
-void lfv_cuda_subtract(LFVTask *task, CUfunction kernel, const LFVSubtraction *sub)
+static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
-    LFVSubtractArgs args = { .reversed = sub->reversed, .offset = sub->offset };
-    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
+    const LFVSubtractParams *plan = task->plan;
+    const State *s = state;
+    LFVSubtractArgs args = { .offset = plan->offset };
+    LFVGrid grid = lfv_cuda_pair(task, &args.pair, job, plan->planes);
 
-    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, sub->image, sub->other, sub->planes);
-
-        if (~plane.keep)
-            lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
-    }
-    lfv_cuda_launch(task, kernel, layers.grid, &args);
+    lfv_cuda_launch(task, s->kernel, grid, &args);
 }
+
+const LFVLauncher lfv_launcher_subtract = { sizeof(State), prepare, queue, NULL };

@@ -1,5 +1,5 @@
 /*
- * The difference of two pictures.
+ * The difference of two pictures: a pointwise kernel.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,48 +8,37 @@
 #include "cuda/device/pointwise.cuh"
 
 template <class Sample>
-DEV u32 subtract_word(const LFVSubtractArgs &a, u32 x, u32 y)
-{
-    const int BYTES = sizeof(Sample);
-    const int max_value = BYTES == 1 ? 255 : (1u << (a.frame.depth & 31)) - 1;
-    u32 out = 0;
+struct Subtract {
+    int max_value, shift, offset;
 
-    UNROLL
-    for (int i = 0; i < 4; i += BYTES) {
-        const int shift = 8 * i + (BYTES == 2 ? a.frame.shift : 0);
-        const int difference =
-            (int)(x >> shift & max_value) - (int)(y >> shift & max_value) + a.offset;
+    METHOD u32 word(u32 x, u32 y) const
+    {
+        u32 out = 0;
 
-        out |= (u32)LFV_CLIP(difference, 0, max_value) << shift;
+        UNROLL
+        for (int bit = 0; bit < 32; bit += 8 * sizeof(Sample)) {
+            const int at = bit + shift;
+            const int difference = (int)(x >> at & max_value) - (int)(y >> at & max_value) + offset;
+
+            out |= (u32)LFV_CLIP(difference, 0, max_value) << at;
+        }
+        return is_float<Sample> ? as_bits(as_float(x) - as_float(y)) : out;
     }
-    return is_float<Sample> ? as_bits(as_float(x) - as_float(y)) : out;
-}
+
+    METHOD void operator()(ThreadWords &a, const ThreadWords &b, int) const
+    {
+        UNROLL
+        for (int i = 0; i < LFV_COUNT(a); i++)
+            a[i] = word(a[i], b[i]);
+    }
+};
 
 template <class Sample>
 DEV void subtract(const LFVSubtractArgs &a)
 {
-    const PointwiseThread at(a.frame);
-    Plane in_place = at.p;
-    Words<4> image[LFV_POINTWISE_ROWS], other[LFV_POINTWISE_ROWS];
+    const LFVKernelFrame &f = a.pair.frame;
 
-    in_place.src = in_place.dst;
-    in_place.src_pitch = in_place.dst_pitch;
-    pdl_wait();
-    UNROLL
-    for (int i = 0; i < LFV_POINTWISE_ROWS; i++) {
-        image[i] = at.load(i, true);
-        other[i] = at.load(i);
-    }
-    UNROLL
-    for (int i = 0; i < LFV_POINTWISE_ROWS; i++) {
-        UNROLL
-        for (int k = 0; k < 4; k++) {
-            const u32 x = image[i].v[k], y = other[i].v[k];
-
-            image[i].v[k] = subtract_word<Sample>(a, a.reversed ? y : x, a.reversed ? x : y);
-        }
-        store_pixels(in_place, at.x, at.y + i * PointwiseThread::STEP, image[i]);
-    }
+    map_pairs(a.pair, Subtract<Sample>{ max_value_of<Sample>(f), shift_of<Sample>(f), a.offset });
 }
 
 KERNEL_INSTANCE(subtract, u8, u8, LFV_POINTWISE_THREADS, LFVSubtractArgs)

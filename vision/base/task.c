@@ -62,6 +62,11 @@ static int host_run(LFVTask *task, const LFVJob *job)
     return 0;
 }
 
+static void host_run_child(LFVTask *child, const LFVJob *job)
+{
+    child->op->run(child, job);
+}
+
 static int host_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
 {
     for (int p = 0; p < task->in->fmt.nb_planes; p++)
@@ -71,7 +76,9 @@ static int host_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
 
 static int host_prepare(LFVTask *task, const void *arg)
 {
-    static const LFVBackend host = { .run = host_run, .copy = host_copy };
+    static const LFVBackend host = { .run = host_run,
+                                     .run_child = host_run_child,
+                                     .copy = host_copy };
 
     task->backend = &host;
     return task->op->prepare ? task->op->prepare(task) : 0;
@@ -113,43 +120,82 @@ int lfv_task_replan(LFVTask *task, const void *params)
     return check_and_plan(task, params);
 }
 
-int lfv_task_create_on(LFVTask **out, const LFVOp *op, const void *params, const LFVSetup *setup,
-                       int (*prepare)(LFVTask *task, const void *arg), const void *arg,
-                       LFVError *err)
+/* Passes on the outcome of a step of creation, in which any allocation may have failed. */
+static int conclude(LFVTask *task, int ret, LFVError *err)
+{
+    if (task->out_of_memory)
+        return lfv_fail(err, ENOMEM, "Out of memory");
+    if (ret < 0)
+        *err = task->error;
+    return ret;
+}
+
+/* The caller frees the task even on failure. */
+static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const LFVSetup *setup,
+                     LFVError *err)
 {
     const int nb_inputs = LFV_MAX(op->nb_inputs, 1);
     LFVTask *task;
-    int ret = 0;
+    int ret;
 
     *out = NULL;
     for (int i = 0; i < nb_inputs; i++)
         if ((ret = check_input(op, &setup->in[i], err)) < 0)
             return ret;
-    task = malloc(sizeof(*task));
-    if (!task)
-        return lfv_fail(err, ENOMEM, "Out of memory");
+    *out = task = malloc(sizeof(*task));
+    if (!task) {
+        lfv_fail(err, ENOMEM, "Out of memory");
+        return -ENOMEM;
+    }
     *task = (LFVTask){ .op = op,
                        .nb_inputs = nb_inputs,
+                       .nb_outputs = 1,
                        .threads = setup->threads,
-                       .timing = setup->timing,
-                       .nb_outputs = 1 };
+                       .timing = setup->timing };
     memcpy(task->in, setup->in, nb_inputs * sizeof(*task->in));
     for (int i = 0; i < LFV_MAX_OUTPUTS; i++)
         task->out[i] = task->in[0];
     task->threads.count = LFV_MAX(1, LFV_MIN(task->threads.count, task->in->h / MIN_SLICE_ROWS));
-
     task->plan = lfv_task_alloc(task, 1, op->plan_size);
-    if (task->plan)
-        ret = check_and_plan(task, params);
-    if (ret >= 0 && !task->out_of_memory)
-        ret = prepare(task, arg);
-    if (task->out_of_memory)
-        ret = lfv_fail(&task->error, ENOMEM, "Out of memory");
-    if (ret < 0) {
-        *err = task->error;
-        lfv_task_free(&task);
+    return conclude(task, task->plan ? check_and_plan(task, params) : 0, err);
+}
+
+int lfv_task_add_child(LFVTask *task, LFVTask **child, const LFVOp *op, const void *params,
+                       const LFVSpec *in)
+{
+    LFVSetup setup = { .threads = task->threads };
+    int ret;
+
+    assert(!task->backend);
+    memcpy(setup.in, in, LFV_MAX(op->nb_inputs, 1) * sizeof(*in));
+    ret = plan_task(child, op, params, &setup, &task->error);
+    if (*child) {
+        (*child)->parent = task;
+        (*child)->next_sibling = task->first_child;
+        task->first_child = *child;
     }
-    *out = task;
+    return ret;
+}
+
+static int prepare_task(LFVTask *task, LFVPrepare *prepare, const void *arg, LFVError *err)
+{
+    for (LFVTask *child = task->first_child; child; child = child->next_sibling) {
+        int ret = prepare_task(child, prepare, arg, err);
+
+        if (ret < 0)
+            return ret;
+    }
+    return conclude(task, prepare(task, arg), err);
+}
+
+int lfv_task_create_on(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
+                       LFVPrepare *prepare, const void *arg, LFVError *err)
+{
+    int ret;
+
+    if ((ret = plan_task(task, op, params, setup, err)) < 0 ||
+        (ret = prepare_task(*task, prepare, arg, err)) < 0)
+        lfv_task_free(task);
     return ret;
 }
 
@@ -167,6 +213,12 @@ void lfv_task_free(LFVTask **ptask)
         return;
     if (task->backend && task->backend->release)
         task->backend->release(task);
+    while (task->first_child) {
+        LFVTask *child = task->first_child;
+
+        task->first_child = child->next_sibling;
+        lfv_task_free(&child);
+    }
     while (task->blocks) {
         LFVBlock *block = task->blocks;
 

@@ -54,6 +54,7 @@ typedef struct LFVThreads {
 /** Where a task runs. Images are in that backend's memory. */
 typedef struct LFVBackend {
     int (*run)(LFVTask *task, const LFVJob *job);
+    void (*run_child)(LFVTask *child, const LFVJob *job);
     int (*copy)(LFVTask *task, const LFVImage *dst, const LFVImage *src);
     void (*release)(LFVTask *task);
 } LFVBackend;
@@ -76,6 +77,7 @@ struct LFVTask {
     void *plan;
     struct LFVResult *result; ///< of the last run of a measurement
 
+    LFVTask *parent, *first_child, *next_sibling;
     const LFVBackend *backend;
     void *backend_state;
     struct LFVBlock *blocks;
@@ -102,10 +104,26 @@ static inline int lfv_task_copy(LFVTask *task, const LFVImage *dst, const LFVIma
     return task->backend->copy(task, dst, src);
 }
 
-/** For backends: plans a task and hands it to prepare(), which must set task->backend. */
+typedef int LFVPrepare(LFVTask *task, const void *arg);
+
+/** For backends: plans a task, and hands it and each child to prepare(), which sets its backend. */
 int lfv_task_create_on(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
-                       int (*prepare)(LFVTask *task, const void *arg), const void *arg,
-                       LFVError *err);
+                       LFVPrepare *prepare, const void *arg, LFVError *err);
+
+/**
+ * For plans: plans another operation as a step of this one. The child is prepared on the task's
+ * backend, and is freed with the task.
+ * @param in a spec for each input of op
+ */
+int lfv_task_add_child(LFVTask *task, LFVTask **child, const LFVOp *op, const void *params,
+                       const LFVSpec *in);
+
+/** For C paths and launchers: runs a child within its parent's job. If it fails, so does that job.
+ */
+static inline void lfv_task_run_child(LFVTask *child, const LFVJob *job)
+{
+    child->backend->run_child(child, job);
+}
 
 /** For plans: fails unless all inputs have one format and size. */
 int lfv_task_check_alike(LFVTask *task);

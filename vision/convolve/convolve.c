@@ -238,10 +238,7 @@ void lfv_convolve_run(LFVTask *task, const LFVJob *job)
             else
                 lfv_copy_plane(&task->in->fmt, p, dst, job->src);
         }
-        if (plan->dog && s > 0) {
-            LFVSubtraction dog = lfv_dog_step(task, &job->dst[s - 1], dst, s - 1);
-
-            lfv_subtract(task, &dog);
-        }
+        if (plan->dog && s > 0)
+            lfv_dog_step(plan, &job->dst[s - 1], dst, s - 1);
     }
 }

@@ -81,7 +81,7 @@ typedef struct LFVSeparableParams {
 typedef struct LFVConvolvePlan {
     int nb_scales;
     LFVSeparableTaps taps[LFV_MAX_OUTPUTS][LFV_MAX_PLANES];
-    int dog;                     ///< outputs are differences of neighbouring scales
+    LFVTask *dog; ///< the subtraction, if outputs are differences of neighbouring scales
     int rising[LFV_MAX_OUTPUTS]; ///< scale i is no coarser than scale i + 1
     int border;
     int planes;
@@ -97,14 +97,11 @@ typedef struct LFVConvolvePlan {
 /** The number of pictures that these parameters give, or an error. */
 int lfv_scalespace_outputs(const LFVScalespaceParams *params, LFVError *err);
 
-/** Turns scale i into output i of a DoG, given the next scale. */
-static inline LFVSubtraction lfv_dog_step(const LFVTask *task, const LFVImage *scale,
-                                          const LFVImage *next, int i)
+/** Turns scale i into output i of a DoG, given the next scale: the finer minus the coarser. */
+static inline void lfv_dog_step(const LFVConvolvePlan *plan, const LFVImage *scale,
+                                const LFVImage *next, int i)
 {
-    const LFVConvolvePlan *plan = task->plan;
-
-    return (LFVSubtraction){ scale, next, !plan->rising[i], 1 << (task->in->fmt.depth - 1),
-                             plan->planes };
+    lfv_subtract(plan->dog, scale, plan->rising[i] ? scale : next, plan->rising[i] ? next : scale);
 }
 
 int lfv_convolve_prepare(LFVTask *task);

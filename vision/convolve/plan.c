@@ -91,7 +91,10 @@ static int plan_scalespace(LFVTask *task, const void *arg)
             return lfv_fail(err, EINVAL, "sizes: %d given; it needs one for each of the %d sigmas",
                             ret, count);
     }
-    plan->dog = par->mode == LFV_SCALE_DOG;
+    if (par->mode == LFV_SCALE_DOG &&
+        (ret = lfv_subtract_add_child(task, &plan->dog, 1 << (task->in->fmt.depth - 1),
+                                      par->planes)) < 0)
+        return ret;
     plan->border = par->border;
     plan->planes = par->planes;
     for (int i = 0; i < count; i++) {

@@ -231,10 +231,9 @@ int lfv_morph_prepare(LFVTask *task)
 
 void lfv_morph_run(LFVTask *task, const LFVJob *job)
 {
-    static const LFVMorphSteps steps = { run_pass, lfv_subtract };
     const LFVMorphPlan *plan = task->plan;
 
-    lfv_morph_compose(task, job, plan->spare, &steps);
+    lfv_morph_compose(task, job, plan->spare, run_pass);
     for (int p = 0; p < task->in->fmt.nb_planes; p++)
         if (!lfv_channels(&task->in->fmt, p, plan->planes))
             lfv_copy_plane(&task->in->fmt, p, &job->dst[0], job->src);

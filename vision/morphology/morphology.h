@@ -90,7 +90,8 @@ typedef struct LFVMorphPlan {
     int iterations;
     int border;
     int planes;
-    int nb_spares; ///< pictures needed between passes
+    int nb_spares;     ///< pictures needed between passes
+    LFVTask *subtract; ///< for a gradient, a top-hat or a black-hat
 
     /* The C path's memory. */
     LFVImage spare[2];
@@ -99,15 +100,11 @@ typedef struct LFVMorphPlan {
     int strip_rows;
 } LFVMorphPlan;
 
-/** How a backend does the two steps that every mode is made of. */
-typedef struct LFVMorphSteps {
-    void (*pass)(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate);
-    void (*subtract)(LFVTask *task, const LFVSubtraction *sub);
-} LFVMorphSteps;
+/** How a backend does one erosion or dilation. */
+typedef void LFVMorphPass(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate);
 
 /** Orders the steps of the plan's mode. Planes with no selected channel are left unwritten. */
-void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare,
-                       const LFVMorphSteps *steps);
+void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare, LFVMorphPass *pass);
 
 /** The word that stands outside the picture in a component, if the border is a constant. */
 uint32_t lfv_morph_fill(const LFVTask *task, int component, int dilate);

@@ -141,7 +141,9 @@ static int plan_morphology(LFVTask *task, const void *arg)
         plan->nb_spares = 1 + (plan->iterations > 1);
     else
         plan->nb_spares = plan->mode > LFV_MORPH_DILATE || plan->iterations > 1;
-    return 0;
+    return plan->mode < LFV_MORPH_GRADIENT
+               ? 0
+               : lfv_subtract_add_child(task, &plan->subtract, 0, par->planes);
 }
 
 uint32_t lfv_morph_fill(const LFVTask *task, int component, int dilate)
@@ -157,44 +159,46 @@ uint32_t lfv_morph_fill(const LFVTask *task, int component, int dilate)
 }
 
 /* Runs the passes of one or two opposite operations, alternating so that the last lands in dst. */
-static void chain(LFVTask *task, const LFVMorphSteps *steps, const LFVImage *dst,
-                  const LFVImage *spare, const LFVImage *src, int dilate_first, int operations)
+static void chain(LFVTask *task, LFVMorphPass *pass, const LFVImage *dst, const LFVImage *spare,
+                  const LFVImage *src, int dilate_first, int operations)
 {
     int n = ((const LFVMorphPlan *)task->plan)->iterations;
 
     for (int i = 0; i < n * operations; i++) {
         const LFVImage *to = (n * operations - i) & 1 ? dst : spare;
 
-        steps->pass(task, to, src, dilate_first ^ (i >= n));
+        pass(task, to, src, dilate_first ^ (i >= n));
         src = to;
     }
 }
 
-void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare,
-                       const LFVMorphSteps *steps)
+void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare, LFVMorphPass *pass)
 {
     const LFVMorphPlan *plan = task->plan;
     const LFVImage *src = job->src, *dst = &job->dst[0];
-    LFVSubtraction sub = { dst, src, plan->mode == LFV_MORPH_TOPHAT, 0, plan->planes };
 
     switch (plan->mode) {
     case LFV_MORPH_ERODE:
     case LFV_MORPH_DILATE:
-        chain(task, steps, dst, spare, src, plan->mode == LFV_MORPH_DILATE, 1);
+        chain(task, pass, dst, spare, src, plan->mode == LFV_MORPH_DILATE, 1);
         return;
     case LFV_MORPH_OPEN:
     case LFV_MORPH_CLOSE:
-        chain(task, steps, dst, spare, src, plan->mode == LFV_MORPH_CLOSE, 2);
+        chain(task, pass, dst, spare, src, plan->mode == LFV_MORPH_CLOSE, 2);
         return;
     case LFV_MORPH_GRADIENT:
-        chain(task, steps, dst, spare, src, 1, 1);
-        chain(task, steps, spare, spare + 1, src, 0, 1);
-        sub.other = spare;
-        break;
-    default:
-        chain(task, steps, dst, spare, src, plan->mode == LFV_MORPH_BLACKHAT, 2);
+        chain(task, pass, dst, spare, src, 1, 1);
+        chain(task, pass, spare, spare + 1, src, 0, 1);
+        lfv_subtract(plan->subtract, dst, dst, spare);
+        return;
+    case LFV_MORPH_TOPHAT:
+        chain(task, pass, dst, spare, src, 0, 2);
+        lfv_subtract(plan->subtract, dst, src, dst);
+        return;
+    case LFV_MORPH_BLACKHAT:
+        chain(task, pass, dst, spare, src, 1, 2);
+        lfv_subtract(plan->subtract, dst, dst, src);
     }
-    steps->subtract(task, &sub);
 }
 
 #define OFFSET(field) offsetof(LFVMorphParams, field)

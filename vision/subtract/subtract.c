@@ -6,59 +6,56 @@
 
 #include <string.h>
 
+#include "vision/base/pairs.h"
 #include "subtract.h"
 
-/* A whole number of pixels in every layout. */
-#define PIECE 768
-
-static void subtract_piece(const LFVFormat *fmt, uint32_t *a, const uint32_t *b, int offset, int n)
+static int plan_subtract(LFVTask *task, const void *params)
 {
-    int max_value = lfv_max_value(fmt);
+    memcpy(task->plan, params, sizeof(LFVSubtractParams));
+    return lfv_task_check_alike(task);
+}
 
-    if (lfv_is_float(fmt)) {
-        float x[PIECE], y[PIECE];
+static void subtract_levels(const LFVTask *task, int plane, uint32_t *a, const uint32_t *b, int n)
+{
+    const int offset = ((const LFVSubtractParams *)task->plan)->offset,
+              max_value = lfv_max_value(&task->in->fmt);
 
-        memcpy(x, a, n * sizeof(*x));
-        memcpy(y, b, n * sizeof(*y));
-        for (int i = 0; i < n; i++)
-            x[i] -= y[i];
-        memcpy(a, x, n * sizeof(*x));
-    } else {
-        for (int i = 0; i < n; i++)
-            a[i] = LFV_CLIP((int)a[i] - (int)b[i] + offset, 0, max_value);
+    for (int i = 0; i < n; i++)
+        a[i] = LFV_CLIP((int)a[i] - (int)b[i] + offset, 0, max_value);
+}
+
+static void subtract_floats(const LFVTask *task, int plane, uint32_t *a, const uint32_t *b, int n)
+{
+    for (int i = 0; i < n; i++) {
+        float x, y;
+
+        memcpy(&x, &a[i], sizeof(x));
+        memcpy(&y, &b[i], sizeof(y));
+        x -= y;
+        memcpy(&a[i], &x, sizeof(x));
     }
 }
 
-static void subtract_rows(LFVTask *task, const void *arg, int index, int count)
+static void run_subtract(LFVTask *task, const LFVJob *job)
 {
-    const LFVSubtraction *sub = arg;
-    const LFVFormat *fmt = &task->in->fmt;
-
-    for (int p = 0; p < fmt->nb_planes; p++) {
-        LFVExtent e = lfv_task_extent(task, p);
-        unsigned channels = lfv_channels(fmt, p, sub->planes);
-        int end = channels ? lfv_slice_start(e.h, index + 1, count) : 0;
-
-        for (int y = lfv_slice_start(e.h, index, count); y < end; y++) {
-            for (int x = 0; x < e.samples; x += PIECE) {
-                uint8_t *image = lfv_row(sub->image, p, y) + x * fmt->bytes;
-                const uint8_t *other = lfv_row(sub->other, p, y) + x * fmt->bytes;
-                int n = LFV_MIN(PIECE, e.samples - x);
-                uint32_t a[PIECE], b[PIECE];
-                uint8_t out[PIECE * 4];
-
-                lfv_read_levels(fmt, a, sub->reversed ? other : image, n);
-                lfv_read_levels(fmt, b, sub->reversed ? image : other, n);
-                subtract_piece(fmt, a, b, sub->offset, n);
-                lfv_write_levels(fmt, out, a, n);
-                lfv_copy_other_channels(fmt, p, channels, out, image, n / fmt->plane[p].channels);
-                memcpy(image, out, (size_t)n * fmt->bytes);
-            }
-        }
-    }
+    lfv_map_pairs(task, job, ((const LFVSubtractParams *)task->plan)->planes,
+                  lfv_is_float(&task->in->fmt) ? subtract_floats : subtract_levels);
 }
 
-void lfv_subtract(LFVTask *task, const LFVSubtraction *sub)
+int lfv_subtract_add_child(LFVTask *task, LFVTask **child, int offset, int planes)
 {
-    lfv_task_slices(task, subtract_rows, sub);
+    return lfv_task_add_child(task, child, &lfv_op_subtract, &(LFVSubtractParams){ offset, planes },
+                              (LFVSpec[]){ task->in[0], task->in[0] });
 }
+
+#define OFFSET(field) offsetof(LFVSubtractParams, field)
+const LFVOp lfv_op_subtract = {
+    .name = "subtract",
+    .options = LFV_OPTION_TABLE(LFV_SUBTRACT_OPTIONS(LFV_OPTION)),
+    .params_size = sizeof(LFVSubtractParams),
+    .plan_size = sizeof(LFVSubtractParams),
+    .nb_inputs = 2,
+    .takes_float = 1,
+    .plan = plan_subtract,
+    .run = run_subtract,
+};

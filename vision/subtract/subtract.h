@@ -1,5 +1,7 @@
 /*
- * The difference of two pictures, which ends a DoG, a gradient, a top-hat and a black-hat.
+ * The first input minus the second, with an offset and clipped unless it is float. It is the last
+ * step of a difference of Gaussians, a gradient, a top-hat and a black-hat. The output may be
+ * either input.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,16 +9,26 @@
 #ifndef LFV_VISION_SUBTRACT_SUBTRACT_H
 #define LFV_VISION_SUBTRACT_SUBTRACT_H
 
-#include "vision/base/task.h"
+#include "vision/ops.h"
 
-/** image = image - other + offset, clipped unless it is float. */
-typedef struct LFVSubtraction {
-    const LFVImage *image, *other;
-    int reversed; ///< other - image instead
+typedef struct LFVSubtractParams {
     int offset;
-    int planes; ///< the rest of image stays as it is
-} LFVSubtraction;
+    int planes; ///< a plane with no channel among them is left unwritten
+} LFVSubtractParams;
 
-void lfv_subtract(LFVTask *task, const LFVSubtraction *sub);
+// clang-format off
+#define LFV_SUBTRACT_OPTIONS(X) \
+    X(INT, "offset", "is added, in levels", offset, 0, 0, 65535, FIXED) \
+    LFV_PLANES_OPTION(X, 15)
+// clang-format on
 
-#endif /* LFV_VISION_SUBTRACT_SUBTRACT_H */
+/** For plans: adds a child that subtracts pictures like the task's first input. */
+int lfv_subtract_add_child(LFVTask *task, LFVTask **child, int offset, int planes);
+
+static inline void lfv_subtract(LFVTask *child, const LFVImage *dst, const LFVImage *a,
+                                const LFVImage *b)
+{
+    lfv_task_run_child(child, &(LFVJob){ .src = { *a, *b }, .dst = { *dst } });
+}
+
+#endif
