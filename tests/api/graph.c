@@ -13,7 +13,7 @@
 
 #include "graph.h"
 
-const char every_filter[] =
+const char long_graph[] =
     "split[a][b];[b]scalespace%=1|3|20:mode=dog[c][d];[d]background%,binarize%=window=5,nullsink;"
     "[c]separable%=-1|3|-1,binarize%=otsu,morphology%=gradient:size=5:shape=disk,blobs%=track=1:"
     "bboxes=1[m];"

@@ -51,7 +51,7 @@ uint32_t frame_checksum(const AVFrame *frame);
 /** The first object of a record; its area is 0 if there is none. */
 LFVRecordObject frame_object(const AVFrame *frame, int kind);
 
-/** A graph that has every filter in it. */
-extern const char every_filter[];
+/** A graph with branches, and many kinds of filter. */
+extern const char long_graph[];
 
 #endif /* LFV_TESTS_API_GRAPH_H */

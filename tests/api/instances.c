@@ -52,8 +52,7 @@ int test_leaks(AVBufferRef *device)
 
     frame_fill(frame, 100, 100, 50, 50);
     for (int cycle = 1; cycle <= 500; cycle++) {
-        OK(graph_open(&g, cycle % 10 ? "gaussian%,dilate%,centroid%" : every_filter, frame,
-                      device));
+        OK(graph_open(&g, cycle % 10 ? "gaussian%,dilate%,centroid%" : long_graph, frame, device));
         for (frame->pts = 0; frame->pts < 3; frame->pts++)
             OK(graph_run(&g, &out, frame));
         graph_close(&g);
@@ -125,7 +124,7 @@ static void *work(void *arg)
     frame_fill(frame, 32, 32, 1, 1);
     w->checksum = 0;
     w->ret = graph_open(&g,
-                        w->index > 1 ? every_filter
+                        w->index > 1 ? long_graph
                         : w->index   ? "gaussian%=4"
                                      : "gaussian%=1",
                         frame, w->device);
@@ -203,7 +202,7 @@ int test_soak(AVBufferRef *device)
         &g,
         wanted
             ? "gaussian%,dilate%,centroid%=timing=1,blobs%=track=1:stats_file=/dev/null,drawmarks%"
-            : every_filter,
+            : long_graph,
         frame, device));
     OK(graph_upload(&g, &in, frame));
     for (in->pts = 0; in->pts < frames; in->pts++) {

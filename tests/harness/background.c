@@ -33,4 +33,9 @@ static int verify_background(Case *c, const LFVTask *task, const LFVJob *job)
     return verify_channels(c, job->dst, job->src, 7, 0.501, expect_gray, estimate + n);
 }
 
-const Suite suite_background = { .choose = choose_background, .verify = verify_background };
+const Suite suite_background = {
+    .choose = choose_background,
+    .verify = verify_background,
+    .examples = { "background%" },
+    .stateful = 1,
+};

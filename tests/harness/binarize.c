@@ -57,4 +57,9 @@ static int verify_binarize(Case *c, const LFVTask *task, const LFVJob *job)
     return failed;
 }
 
-const Suite suite_binarize = { .choose = choose_binarize, .verify = verify_binarize };
+const Suite suite_binarize = {
+    .choose = choose_binarize,
+    .verify = verify_binarize,
+    .examples = { "binarize%=otsu", "binarize%=window=5" },
+    .hungriest = &(LFVBinarizeParams){ .window = LFV_MAX_WINDOW },
+};

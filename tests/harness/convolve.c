@@ -248,6 +248,26 @@ static int verify_separable(Case *c, const LFVTask *task, const LFVJob *job)
                            lfv_is_float(&c->fmt) ? 1e-5 : !whole, expect_separable, par);
 }
 
-const Suite suite_gaussian = { .choose = choose_gaussian, .verify = verify_gaussian };
-const Suite suite_scalespace = { .choose = choose_scalespace, .verify = verify_scalespace };
-const Suite suite_separable = { .choose = choose_separable, .verify = verify_separable };
+const Suite suite_gaussian = {
+    .choose = choose_gaussian,
+    .verify = verify_gaussian,
+    .examples = { "gaussian%=1.5" },
+    .hungriest = &(LFVGaussianParams){ .sigma = 256, .sigma_v = -1, .size_v = -1, .planes = 15 },
+};
+
+const Suite suite_scalespace = {
+    .choose = choose_scalespace,
+    .verify = verify_scalespace,
+    .examples = { "scalespace%=1", "scalespace%=1|20:mode=dog" },
+    .hungriest = &(LFVScalespaceParams){ .sigmas = "255 256", .mode = LFV_SCALE_DOG, .planes = 15 },
+};
+
+#define TIMES_15(text) text text text text text text text text text text text text text text text
+
+const Suite suite_separable = {
+    .choose = choose_separable,
+    .verify = verify_separable,
+    .examples = { "separable%=-1|3|-1" },
+    .hungriest =
+        &(LFVSeparableParams){ "1", TIMES_15(TIMES_15("-1 ") "-1 -1 "), .scale = 1, .planes = 15 },
+};

@@ -44,4 +44,9 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
     return 0;
 }
 
-const Suite suite_crop = { .choose = choose, .verify = verify };
+const Suite suite_crop = {
+    .choose = choose,
+    .verify = verify,
+    .examples = { "centroid%,follow%" },
+    .stateful = 1,
+};

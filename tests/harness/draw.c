@@ -77,4 +77,9 @@ static int verify_draw(Case *c, const LFVTask *task, const LFVJob *job)
     return failed;
 }
 
-const Suite suite_draw = { .choose = choose_draw, .verify = verify_draw };
+const Suite suite_draw = {
+    .choose = choose_draw,
+    .verify = verify_draw,
+    .examples = { "blobs%,drawmarks%" },
+    .stateful = 1,
+};

@@ -7,7 +7,7 @@
 #ifndef LFV_TESTS_HARNESS_HARNESS_H
 #define LFV_TESTS_HARNESS_HARNESS_H
 
-#include "vision/ops.h"
+#include "suites.h"
 #include "tests/check.h"
 #include "tools/random.h"
 
@@ -38,25 +38,6 @@ typedef struct Case {
     int counts[2];
     void *state; ///< from malloc(), for whatever else the suite keeps
 } Case;
-
-typedef struct Suite {
-    /** Sets the parameters. It may shrink the picture to suit its reference. */
-    void (*choose)(Case *c);
-    /** Returns 0 if the C path has done this job right. */
-    int (*verify)(Case *c, const LFVTask *task, const LFVJob *job);
-} Suite;
-
-#define DECLARE_SUITE(name, family) extern const Suite suite_##name;
-LFV_OPS(DECLARE_SUITE)
-
-/** An entry for each operation, and then one of zeros. */
-extern const struct Subject {
-    const char *name;
-    const LFVOp *op;
-    const Suite *suite;
-} subjects[];
-
-typedef struct Subject Subject;
 
 /** Makes the random case of this seed. */
 void choose_case(const Subject *subject, Case *c, int seed);

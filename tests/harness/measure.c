@@ -221,5 +221,18 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
     return failed;
 }
 
-const Suite suite_centroid = { .choose = choose_selection, .verify = verify_centroid };
-const Suite suite_blobs = { .choose = choose_blobs, .verify = verify_blobs };
+const Suite suite_centroid = {
+    .choose = choose_selection,
+    .verify = verify_centroid,
+    .examples = { "centroid%=otsu" },
+    .hungriest = &(LFVSelectionParams){ "otsu" },
+};
+
+const Suite suite_blobs = {
+    .choose = choose_blobs,
+    .verify = verify_blobs,
+    .examples = { "blobs%=track=1" },
+    .stateful = 1,
+    .hungriest = &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS },
+    .extra_frames = 8,
+};

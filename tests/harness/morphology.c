@@ -135,4 +135,9 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
     return verify_channels(c, job->dst, job->src, par->planes, 0, expect, NULL);
 }
 
-const Suite suite_morphology = { .choose = choose, .verify = verify };
+const Suite suite_morphology = {
+    .choose = choose,
+    .verify = verify,
+    .examples = { "morphology%=open:size=5:shape=disk", "dilate%", "erode%=4" },
+    .hungriest = &(LFVMorphParams){ LFV_MORPH_GRADIENT, "255", .iterations = 3, .planes = 15 },
+};

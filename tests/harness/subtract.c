@@ -39,4 +39,8 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
     return verify_channels(c, job->dst, job->src, par->planes, 0, expect, &job->src[1]);
 }
 
-const Suite suite_subtract = { .choose = choose, .verify = verify };
+const Suite suite_subtract = {
+    .choose = choose,
+    .verify = verify,
+    .examples = { "morphology%=tophat" },
+};

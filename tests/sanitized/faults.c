@@ -6,6 +6,8 @@
 
 #include <dlfcn.h>
 
+#include <libavutil/opt.h>
+
 #include "tests.h"
 
 LFVStandIn *reset_driver(int fail_at)
@@ -70,7 +72,7 @@ static int may_pass(int n, const char *call, const Milestones *at)
 static int fail_each_call(const char *text)
 {
     const LFVStandIn *driver = reset_driver(0);
-    int total, reported = 0;
+    int total;
     Milestones at;
 
     EXPECT(walk(driver, text, &at) >= 0 && !driver->objects && !driver->abandoned &&
@@ -91,11 +93,13 @@ static int fail_each_call(const char *text)
                    (pushed || (!driver->abandoned && !driver->misuses)),
                "call %d, %s, leaves depth %d, %d + %d objects, %d misuses", n, driver->failed,
                driver->depth, driver->objects, driver->abandoned, driver->misuses);
-        reported += ret < 0;
     }
-    printf("# %d failures injected: %d ended in an error, the rest were in teardown or harmless\n",
-           total, reported);
     return 0;
+}
+
+static int fail_example(const Suite *suite, const char *example)
+{
+    return fail_each_call(example);
 }
 
 int test_every_fault(void)
@@ -103,22 +107,26 @@ int test_every_fault(void)
     int failed;
 
     av_log_set_callback(count_errors);
-    failed = fail_each_call(every_filter) || fail_each_call("dilate%=timing=1");
+    failed = for_each_example(fail_example) || fail_each_call(long_graph) ||
+             fail_each_call("dilate%=timing=1");
     av_log_set_callback(av_log_default_callback);
     return failed;
 }
 
-static int count_waits(const char *text, int results, int launches)
+static int count_waits(const char *text, int launches)
 {
     const LFVStandIn *driver = reset_driver(0);
     AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 64, 48), *in = NULL, *out = NULL;
-    int created = 0, waits = 0, launched = 0, ret;
+    int created = 0, waits = 0, launched = 0, results = 0, ret;
     AVBufferRef *device = NULL;
     Graph g = { 0 };
 
     if ((ret = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0)) >= 0 &&
         (ret = graph_open(&g, text, frame, device)) >= 0)
         ret = graph_upload(&g, &in, frame);
+    for (unsigned i = 0; ret >= 0 && i < g.graph->nb_filters; i++)
+        results +=
+            !!av_opt_find(g.graph->filters[i], "stats_file", NULL, 0, AV_OPT_SEARCH_CHILDREN);
     for (int n = 0; ret >= 0 && n < 102; n++) {
         /* The pool may grow for two frames. */
         if (n == 2) {
@@ -143,10 +151,15 @@ static int count_waits(const char *text, int results, int launches)
     return 0;
 }
 
+static int count_example(const Suite *suite, const char *example)
+{
+    return count_waits(example, 0);
+}
+
 int test_steady_state(void)
 {
-    return count_waits(every_filter, 2, 0) ||
-           count_waits("gaussian%=1,gaussian%=2,gaussian%=3,gaussian%=4,gaussian%=6,gaussian%=8", 0,
+    return for_each_example(count_example) || count_waits(long_graph, 0) ||
+           count_waits("gaussian%=1,gaussian%=2,gaussian%=3,gaussian%=4,gaussian%=6,gaussian%=8",
                        6);
 }
 

@@ -14,6 +14,8 @@
 #include "tests.h"
 #include "tools/random.h"
 
+#define COMMANDS 40 /* to one graph */
+
 static uint64_t seed = 1;
 
 static int pick(int low, int high)
@@ -21,13 +23,11 @@ static int pick(int low, int high)
     return lfv_random_in(&seed, low, high);
 }
 
-static int rounds(int count, const char *what)
+static int rounds(int count)
 {
     const char *factor = getenv("FUZZ_FACTOR");
 
-    count *= factor ? (int)strtol(factor, NULL, 10) : 1;
-    printf("# %d %s\n", count, what);
-    return count;
+    return count * (factor ? (int)strtol(factor, NULL, 10) : 1);
 }
 
 /* In a block of its own size, so that a read past its end is seen. */
@@ -74,7 +74,7 @@ int fuzz_parsers(void)
 {
     int failed = 0;
 
-    for (int n = rounds(30000, "texts"); n && !failed; n--) {
+    for (int n = rounds(30000); n && !failed; n--) {
         char *text = random_text();
 
         failed = check_parsers(text);
@@ -95,14 +95,14 @@ static const AVOption *random_option(const AVFilterContext *filter)
 }
 
 /* Whatever is taken must run, and whatever is refused must change neither options nor output. */
-static int command_filter(const char *text, AVFrame *frame, int stateless)
+static int command_filter(const char *text, AVFrame *frame, AVBufferRef *device, int stateless)
 {
     AVFrame *out = NULL;
     uint32_t last = 0;
     Graph g;
-    int good = graph_open(&g, text, frame, NULL) >= 0;
+    int good = graph_open(&g, text, frame, device) >= 0;
 
-    for (int n = 0; good && n < 40; n++) {
+    for (int n = 0; good && n < COMMANDS; n++) {
         AVFilterContext *filter = g.sink->inputs[0]->src;
         const AVOption *o = random_option(filter);
         char *value = pick(0, 3) ? random_text()
@@ -131,24 +131,48 @@ static int command_filter(const char *text, AVFrame *frame, int stateless)
     return !good;
 }
 
-int fuzz_commands(void)
+static int command_example(const char *example, AVBufferRef *device, int stateless)
 {
-    static const char *const graphs[] = { "gaussian",        "scalespace=1",   "separable",
-                                          "morphology",      "dilate",         "binarize",
-                                          "centroid",        "blobs=track=1",  "background",
-                                          "blobs,drawmarks", "centroid,follow" };
-    static const enum AVPixelFormat formats[] = { AV_PIX_FMT_NV12, AV_PIX_FMT_GRAY16BE,
-                                                  AV_PIX_FMT_RGB24, AV_PIX_FMT_P010 };
+    /* A CUDA frame holds the first two. */
+    static const enum AVPixelFormat formats[] = { AV_PIX_FMT_NV12, AV_PIX_FMT_P010,
+                                                  AV_PIX_FMT_GRAY16BE, AV_PIX_FMT_RGB24 };
     int failed = 0;
 
-    for (int n = rounds(3520, "commands") / 40; n && !failed; n--) {
-        AVFrame *frame = frame_new(formats[pick(0, 3)], pick(12, 30), pick(12, 30));
+    for (int n = rounds(device ? 2 : 8); n && !failed; n--) {
+        AVFrame *frame = frame_new(formats[n % (device ? 2 : 4)], pick(12, 30), pick(12, 30));
 
         frame_fill(frame, 3, 4, 5, 6);
-        failed = command_filter(graphs[n % LFV_COUNT(graphs)], frame, n % LFV_COUNT(graphs) < 7);
+        failed = command_filter(example, frame, device, stateless);
         av_frame_free(&frame);
     }
     return failed;
+}
+
+static int command_software(const Suite *suite, const char *example)
+{
+    return !suite->cuda_only && command_example(example, NULL, !suite->stateful);
+}
+
+int fuzz_commands(void)
+{
+    return for_each_example(command_software);
+}
+
+/* The stand-in writes no picture, so this tries only the launchers. */
+static int command_cuda(const Suite *suite, const char *example)
+{
+    const LFVStandIn *driver = reset_driver(0);
+    AVBufferRef *device = NULL;
+    int failed = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0) < 0 ||
+                 command_example(example, device, 0);
+
+    av_buffer_unref(&device);
+    return failed || driver->misuses || driver->abandoned;
+}
+
+int fuzz_cuda_commands(void)
+{
+    return for_each_example(command_cuda);
 }
 
 static int check_reader(const uint8_t *data, size_t size, size_t whole)
@@ -179,7 +203,7 @@ int fuzz_records(void)
     frame_fill(frame, 15, 2, 3, 3);
     failed = graph_open(&g, "centroid=projections=1,blobs=track=1", frame, NULL) < 0 ||
              graph_run(&g, &good, frame) < 0;
-    for (int n = rounds(20000, "records"), first = 1; n && !failed; n--, first = 0) {
+    for (int n = rounds(20000), first = 1; n && !failed; n--, first = 0) {
         const AVFrameSideData *original = good->side_data[pick(0, 1)];
         size_t size = pick(0, 2) ? original->size : (size_t)pick(0, (int)original->size);
         AVBufferRef *bytes = must(av_buffer_alloc(size));

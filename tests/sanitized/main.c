@@ -13,6 +13,7 @@ int main(void)
     av_log_set_level(getenv("V") ? AV_LOG_INFO : AV_LOG_QUIET);
     failed |= report("sanitized: matching equals exhaustive search", test_matching());
     failed |= report("sanitized: 10000 tracks", test_crowd());
+    failed |= report("sanitized: every filter has an example", test_examples());
     failed |= report("sanitized: fuzz lists, sizes and masks", fuzz_parsers());
     failed |= report("sanitized: fuzz commands", fuzz_commands());
     failed |= report("sanitized: fuzz records", fuzz_records());
@@ -20,6 +21,7 @@ int main(void)
         printf("SKIP sanitized: driver faults (this build has no CUDA filters)\n");
         return failed;
     }
+    failed |= report("sanitized: fuzz commands of the CUDA filters", fuzz_cuda_commands());
     failed |= report("sanitized: each driver call fails in turn", test_every_fault());
     failed |= report("sanitized: no allocation or needless wait after set-up", test_steady_state());
     failed |= report("sanitized: frames of another device or format", test_foreign_frames());

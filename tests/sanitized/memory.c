@@ -1,64 +1,50 @@
 /*
- * What a task allocates on the GPU: at most 8 frames and 32 MiB, or 16 frames for blobs.
+ * What a task allocates on the GPU: at most 8 frames and 32 MiB, unless its suite asks for more.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "vision/background/background.h"
-#include "vision/binarize/binarize.h"
-#include "vision/blobs/blobs.h"
-#include "vision/convolve/convolve.h"
-#include "vision/morphology/morphology.h"
 #include "cuda/runtime/device.h"
 #include "tests.h"
 #include "tools/formats.h"
 
-static char long_taps[3 * LFV_MAX_SEPARABLE_TAPS + 1];
+static int check_task(LFVDevice *device, const LFVStandIn *driver, const Subject *subject,
+                      const LFVSpec *spec)
+{
+    const LFVSetup setup = { .in = { *spec, *spec, *spec } };
+    const size_t before = driver->allocated;
+    const Suite *suite = subject->suite;
+    void *defaults = must(calloc(1, subject->op->params_size));
+    size_t limit = 32 << 20;
+    LFVTask *task;
+    LFVError err;
+    int ret;
 
-/* The hungriest options of each operation. */
-static const struct {
-    const LFVOp *op;
-    const void *params;
-} tasks[] = {
-    { &lfv_op_scalespace,
-      &(LFVScalespaceParams){ .sigmas = "255 256", .mode = LFV_SCALE_DOG, .planes = 15 } },
-    { &lfv_op_separable, &(LFVSeparableParams){ "1", long_taps, .scale = 1, .planes = 15 } },
-    { &lfv_op_morphology,
-      &(LFVMorphParams){ LFV_MORPH_GRADIENT, "255", .iterations = 3, .planes = 15 } },
-    { &lfv_op_binarize, &(LFVBinarizeParams){ .window = LFV_MAX_WINDOW } },
-    { &lfv_op_background, &(LFVBackgroundParams){ 0.5 } },
-    { &lfv_op_blobs, &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS } },
-};
+    for (int p = 0; p < spec->fmt.nb_planes; p++) {
+        LFVExtent e = lfv_extent(&spec->fmt, p, spec->w, spec->h);
+
+        limit += (size_t)e.bytes * e.h * (8 + suite->extra_frames);
+    }
+    lfv_options_default(subject->op->options, defaults);
+    ret = lfv_cuda_task_create(&task, device, subject->op,
+                               suite->hungriest ? suite->hungriest : defaults, &setup, &err);
+    lfv_task_free(&task);
+    free(defaults);
+    EXPECT(ret >= 0, "%s: %s", subject->name, err.text);
+    EXPECT(driver->allocated - before <= limit, "%s takes %zu bytes for %s %dx%d", subject->name,
+           driver->allocated - before, spec->fmt.name, spec->w, spec->h);
+    return 0;
+}
 
 static int check_shape(LFVDevice *device, const LFVStandIn *driver, const char *format, int w,
                        int h)
 {
-    LFVSetup setup = { .in = { { *lfv_format_find(format), w, h } } };
-    size_t frame = 0;
+    const LFVSpec spec = { *lfv_format_find(format), w, h };
     int failed = 0;
 
-    for (int p = 0; p < setup.in->fmt.nb_planes; p++) {
-        LFVExtent e = lfv_extent(&setup.in->fmt, p, w, h);
-
-        frame += (size_t)e.bytes * e.h;
-    }
-    for (int i = 0; i < LFV_COUNT(tasks); i++) {
-        size_t limit = (tasks[i].op == &lfv_op_blobs ? 16 : 8) * frame + (32 << 20),
-               before = driver->allocated;
-        LFVTask *task;
-        LFVError err;
-
-        if (lfv_is_float(&setup.in->fmt) && !tasks[i].op->takes_float)
-            continue;
-        EXPECT(lfv_cuda_task_create(&task, device, tasks[i].op, tasks[i].params, &setup, &err) >= 0,
-               "%s", err.text);
-        lfv_task_free(&task);
-        if (driver->allocated - before > limit) {
-            printf("# %s takes %zu bytes for %s %dx%d\n", tasks[i].op->name,
-                   driver->allocated - before, format, w, h);
-            failed = 1;
-        }
-    }
+    for (const Subject *subject = subjects; subject->op; subject++)
+        if (subject->op->takes_float || !lfv_is_float(&spec.fmt))
+            failed |= check_task(device, driver, subject, &spec);
     return failed;
 }
 
@@ -70,8 +56,6 @@ int test_gpu_memory(void)
     LFVError err;
     int failed = 0;
 
-    for (int i = 0; i < LFV_MAX_SEPARABLE_TAPS; i++)
-        memcpy(long_taps + 3 * i, "-1 ", 4);
     EXPECT(lfv_device_open(&device, 0, &err) >= 0, "%s", err.text);
     for (int i = 0; i < LFV_COUNT(formats); i++)
         for (int side = 1; side < 100; side += 48)

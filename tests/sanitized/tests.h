@@ -8,7 +8,13 @@
 #define LFV_TESTS_SANITIZED_TESTS_H
 
 #include "tests/api/graph.h"
+#include "tests/harness/suites.h"
 #include "tests/stand-in/stand-in.h"
+
+/* examples.c */
+/** Returns 0 if test does for every example of every suite. */
+int for_each_example(int (*test)(const Suite *suite, const char *example));
+int test_examples(void);
 
 /* faults.c */
 LFVStandIn *reset_driver(int fail_at);
@@ -19,6 +25,7 @@ int test_foreign_frames(void);
 /* fuzz.c */
 int fuzz_parsers(void);
 int fuzz_commands(void);
+int fuzz_cuda_commands(void);
 int fuzz_records(void);
 
 /* matching.c */
