@@ -62,7 +62,9 @@ static int reach_of(const LFVTaps *taps)
 static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     const LFVDevice *dev = lfv_cuda(task)->device;
-    int precision = LFV_PRECISION_16, reach = 0;
+    /* The least that the format allows, which stands if no plane is filtered. */
+    int precision = lfv_is_float(&task->in->fmt) ? LFV_PRECISION_FLOAT : LFV_PRECISION_16;
+    int reach = 0;
 
     FOR_EACH_PLANE (task, p) {
         int across = reach_of(&taps[p].row) * task->in->fmt.plane[p].channels;

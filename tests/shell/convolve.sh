@@ -71,3 +71,7 @@ twin_planes_and_timeline() {
     same "$(samples "$(frames=3 paint 1x1 gray 5)" "separable=2:enable='eq(n,1)'")" '5 10 5'
     same "$(samples "$(frames=2 paint 1x1 gray 5)" "sendcmd='0.02 separable$twin scale 3',separable")" '5 15'
 }
+
+twin_float_with_no_plane_chosen() {
+    same "$(samples "$(paint 2x1 grayf32 0.25+X/2)" gaussian=2:planes=0 f4)" '0.25 0.75'
+}
