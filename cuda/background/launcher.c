@@ -9,7 +9,7 @@
 #include "vision/background/background.h"
 
 typedef struct State {
-    CUfunction kernel;
+    LFV_KERNEL(LFVBackgroundArgs) kernel;
     CUdeviceptr estimate; ///< a word for each pixel, in whole tiles
     int estimate_pitch;
 } State;
@@ -18,7 +18,8 @@ static void prepare(LFVTask *task, void *state)
 {
     State *s = state;
 
-    s->kernel = lfv_cuda_kernel(task, lfv_module_background, "background_%s", lfv_gray_name(task));
+    LFV_FIND_KERNEL(task, s->kernel, LFVBackgroundArgs, background, "background_%s",
+                    lfv_gray_name(task));
     s->estimate_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
     s->estimate = lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->in->h);
 }
@@ -42,7 +43,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
             lfv_cuda_unalign(&plane);
         lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
-    lfv_cuda_launch(task, s->kernel, layers.grid, &args);
+    LFV_LAUNCH(task, s->kernel, args, layers.grid);
     plan->started = 1;
 }
 

@@ -10,7 +10,7 @@
 
 typedef struct State {
     LFVCudaSelection selection;
-    CUfunction binarize, columns, rows;
+    LFV_KERNEL(LFVBinarizeArgs) binarize, columns, rows;
     CUdeviceptr table;
     int table_pitch;
 } State;
@@ -23,10 +23,10 @@ static void prepare(LFVTask *task, void *state)
 
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                lfv_cuda_alloc(task, sizeof(uint32_t)));
-    s->binarize = lfv_cuda_kernel(task, lfv_module_binarize, "binarize_%s", gray);
+    LFV_FIND_KERNEL(task, s->binarize, LFVBinarizeArgs, binarize, "binarize_%s", gray);
     if (plan->window) {
-        s->columns = lfv_cuda_kernel(task, lfv_module_local_mean, "box_columns_%s", gray);
-        s->rows = lfv_cuda_kernel(task, lfv_module_local_mean, "box_rows_%s", gray);
+        LFV_FIND_KERNEL(task, s->columns, LFVBinarizeArgs, local_mean, "box_columns_%s", gray);
+        LFV_FIND_KERNEL(task, s->rows, LFVBinarizeArgs, local_mean, "box_rows_%s", gray);
         s->table_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
         s->table = lfv_cuda_alloc(task, sizeof(uint32_t) * s->table_pitch * task->in->h);
     }
@@ -51,8 +51,8 @@ static void queue_local_mean(LFVTask *task, const State *s, LFVBinarizeArgs *arg
     args->window = plan->window;
     args->margin = plan->margin;
     args->strip = strip;
-    lfv_cuda_launch(task, s->columns, columns, args);
-    lfv_cuda_launch(task, s->rows, rows, args);
+    LFV_LAUNCH(task, s->columns, *args, columns);
+    LFV_LAUNCH(task, s->rows, *args, rows);
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -72,7 +72,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 
         lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
-    lfv_cuda_launch(task, s->binarize, layers.grid, &args);
+    LFV_LAUNCH(task, s->binarize, args, layers.grid);
 }
 
 const LFVLauncher lfv_launcher_binarize = { sizeof(State), prepare, queue, NULL };

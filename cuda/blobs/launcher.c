@@ -18,8 +18,8 @@ typedef struct State {
     LFVCudaSelection selection;
     LFVReadback readback;
     LFVBlobsArgs args;
-    CUfunction local, merge_borders, merge_areas, list_candidates, select_pass, select_keep,
-        moments;
+    LFV_KERNEL(LFVBlobsArgs)
+    local, merge_borders, merge_areas, list_candidates, select_pass, select_keep, moments;
     uint64_t *order; ///< each blob's first node, above its place in the list
 } State;
 
@@ -58,13 +58,14 @@ static void prepare(LFVTask *task, void *state)
     a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RADIX_BITS);
     assert(a->nb_passes <= LFV_RADIX_PASSES && nodes <= LFV_JOINED);
 
-    s->local = lfv_cuda_kernel(task, lfv_module_ccl_local, "ccl_local_%s", lfv_gray_name(task));
-    s->merge_borders = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_merge_borders");
-    s->merge_areas = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_merge_areas");
-    s->list_candidates = lfv_cuda_kernel(task, lfv_module_ccl_merge, "ccl_list_candidates");
-    s->select_pass = lfv_cuda_kernel(task, lfv_module_radix_select, "radix_select_pass");
-    s->select_keep = lfv_cuda_kernel(task, lfv_module_radix_select, "radix_select_keep");
-    s->moments = lfv_cuda_kernel(task, lfv_module_moments, "blob_moments_%s", lfv_gray_name(task));
+    LFV_FIND_KERNEL(task, s->local, LFVBlobsArgs, ccl_local, "ccl_local_%s", lfv_gray_name(task));
+    LFV_FIND_KERNEL(task, s->merge_borders, LFVBlobsArgs, ccl_merge, "ccl_merge_borders");
+    LFV_FIND_KERNEL(task, s->merge_areas, LFVBlobsArgs, ccl_merge, "ccl_merge_areas");
+    LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");
+    LFV_FIND_KERNEL(task, s->select_pass, LFVBlobsArgs, radix_select, "radix_select_pass");
+    LFV_FIND_KERNEL(task, s->select_keep, LFVBlobsArgs, radix_select, "radix_select_keep");
+    LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
+                    lfv_gray_name(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -84,15 +85,14 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     candidates = (LFVGrid){ LFV_MIN(words.w, RADIX_BLOCKS), 1, threads,
                             (4 << LFV_RADIX_BITS) + LFV_SCAN_SCRATCH + 8 };
 
-    lfv_cuda_launch(task, s->local, tiles, &a);
-    lfv_cuda_launch(task, s->merge_borders, (LFVGrid){ tiles.w, tiles.h, LFV_MERGE_THREADS, 0 },
-                    &a);
-    lfv_cuda_launch(task, s->merge_areas, words, &a);
-    lfv_cuda_launch(task, s->list_candidates, words, &a);
+    LFV_LAUNCH(task, s->local, a, tiles);
+    LFV_LAUNCH(task, s->merge_borders, a, (LFVGrid){ tiles.w, tiles.h, LFV_MERGE_THREADS, 0 });
+    LFV_LAUNCH(task, s->merge_areas, a, words);
+    LFV_LAUNCH(task, s->list_candidates, a, words);
     for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
-        lfv_cuda_launch(task, s->select_pass, candidates, &a);
-    lfv_cuda_launch(task, s->select_keep, candidates, &a);
-    lfv_cuda_launch(task, s->moments, tiles, &a);
+        LFV_LAUNCH(task, s->select_pass, a, candidates);
+    LFV_LAUNCH(task, s->select_keep, a, candidates);
+    LFV_LAUNCH(task, s->moments, a, tiles);
     lfv_readback_queue(task, &s->readback,
                        (LFVReadbackArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
                                           .words = head,

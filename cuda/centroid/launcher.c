@@ -12,7 +12,7 @@ typedef struct State {
     LFVCudaSelection selection;
     LFVReadback readback; ///< LFVCentroidSums, the column sums, the row sums
     size_t rows_at, size;
-    CUfunction kernel;
+    LFV_KERNEL(LFVCentroidArgs) kernel;
     int skipped; ///< columns before the picture, in the frame that was queued
 } State;
 
@@ -26,9 +26,9 @@ static void prepare(LFVTask *task, void *state)
     lfv_readback_prepare(task, &s->readback, s->size);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                s->readback.device + offsetof(LFVCentroidSums, level));
-    s->kernel = lfv_cuda_kernel(task, lfv_module_centroid, "centroid_%s_%s",
-                                plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted",
-                                lfv_gray_name(task));
+    LFV_FIND_KERNEL(task, s->kernel, LFVCentroidArgs, centroid, "centroid_%s_%s",
+                    plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted",
+                    lfv_gray_name(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -45,7 +45,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     s->skipped = args.plane.x0 >> args.plane.log2_pixel;
     grid = lfv_cuda_reduce_grid(&args.gray);
     grid.shared = LFV_CENTROID_SHARED;
-    lfv_cuda_launch(task, s->kernel, grid, &args);
+    LFV_LAUNCH(task, s->kernel, args, grid);
     lfv_readback_queue(task, &s->readback, (LFVReadbackArgs){ .words = words, .clear = 1 }, words);
 }
 

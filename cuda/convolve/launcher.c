@@ -39,8 +39,8 @@ typedef struct Scale {
     int reach[LFV_MAX_PLANES];
     CUdeviceptr taps[LFV_MAX_PLANES];
     LFVPassPlane pass[LFV_MAX_PLANES]; ///< mid is an offset
-    CUfunction kernel;                 ///< the fused one, or the row pass
-    CUfunction columns;
+    LFV_KERNEL(LFVFusedArgs) fused;
+    LFV_KERNEL(LFVPassArgs) rows, columns;
 } Scale;
 
 typedef struct State {
@@ -91,8 +91,8 @@ static void prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *t
     int n = scale->k_steps;
 
     assert(n <= LFV_FUSED_K_STEPS);
-    scale->kernel = lfv_cuda_kernel(task, lfv_module_mma_fused, "mma_fused_%s_k%d",
-                                    lfv_type_name(&task->in->fmt), n);
+    LFV_FIND_KERNEL(task, scale->fused, LFVFusedArgs, mma_fused, "mma_fused_%s_k%d",
+                    lfv_type_name(&task->in->fmt), n);
     FOR_EACH_PLANE (task, p) {
         LFVToeplitz across = { 0, task->in->fmt.plane[p].channels, LFV_FUSED_REACH(n), n, 2 };
         LFVToeplitz down = { 1, 1, LFV_FUSED_REACH(n), n, 2 };
@@ -135,10 +135,10 @@ static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps
     const char *type = lfv_type_name(&task->in->fmt);
     int bytes = task->in->fmt.bytes, limbs = scale->limbs, k_steps = 0;
 
-    scale->kernel =
-        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_rows_%s_limbs%d", type, limbs);
-    scale->columns =
-        lfv_cuda_kernel(task, lfv_module_mma_two_pass, "mma_columns_%s_limbs%d", type, limbs);
+    LFV_FIND_KERNEL(task, scale->rows, LFVPassArgs, mma_two_pass, "mma_rows_%s_limbs%d", type,
+                    limbs);
+    LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, mma_two_pass, "mma_columns_%s_limbs%d", type,
+                    limbs);
     FOR_EACH_PLANE (task, p) {
         const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
@@ -171,8 +171,8 @@ static void prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *
         taps->precision == LFV_PRECISION_DOUBLE ? "f64" : lfv_type_name(&task->in->fmt);
     int bytes = task->in->fmt.bytes;
 
-    scale->kernel = lfv_cuda_kernel(task, lfv_module_direct, "direct_rows_%s", type);
-    scale->columns = lfv_cuda_kernel(task, lfv_module_direct, "direct_columns_%s", type);
+    LFV_FIND_KERNEL(task, scale->rows, LFVPassArgs, direct, "direct_rows_%s", type);
+    LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, direct, "direct_columns_%s", type);
     FOR_EACH_PLANE (task, p) {
         const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
@@ -288,7 +288,7 @@ static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, c
     layers.grid.shared = LFV_FUSED_TILE(task->in->fmt.bytes, scale->k_steps);
     if (LFV_FUSED_STAGED(task->in->fmt.bytes, scale->k_steps))
         layers.grid.shared += LFV_FUSED_STAGE_PITCH * LFV_FUSED_H(1, 1);
-    lfv_cuda_launch(task, scale->kernel, layers.grid, &args);
+    LFV_LAUNCH(task, scale->fused, args, layers.grid);
     return args.nb_outputs;
 }
 
@@ -319,8 +319,8 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
     columns.grid.shared = g->columns_shared;
     for (int x = 0; x < widest; x += scale->strip) {
         first.strip = second.strip = x;
-        lfv_cuda_launch(task, scale->kernel, rows.grid, &first);
-        lfv_cuda_launch(task, scale->columns, columns.grid, &second);
+        LFV_LAUNCH(task, scale->rows, first, rows.grid);
+        LFV_LAUNCH(task, scale->columns, second, columns.grid);
     }
 }
 

@@ -20,14 +20,17 @@ typedef float f32;
 template <class Sample>
 constexpr bool is_float = Sample(0.5) != 0;
 
-#define DEV             static inline __attribute__((device, always_inline))
-#define DEV_CALL        static __attribute__((device, noinline, unused))
-#define METHOD          inline __attribute__((device, always_inline))
-#define KERNEL(threads) extern "C" __attribute__((global, launch_bounds(threads))) void
+#define DEV      static inline __attribute__((device, always_inline))
+#define DEV_CALL static __attribute__((device, noinline, unused))
+#define METHOD   inline __attribute__((device, always_inline))
+/*
+ * A kernel takes one structure. It has C++ linkage, so that its symbol holds that structure's name,
+ * and a launcher that expects another does not find it.
+ */
+#define KERNEL(threads) __attribute__((global, launch_bounds(threads))) void
 /* The same, with few enough registers that this many blocks fit on a multiprocessor. */
 #define KERNEL_WITH_OCCUPANCY(threads, blocks) \
-    extern "C"                                 \
-        __attribute__((global, launch_bounds(threads, LFV_MIN(blocks, 1024 / (threads))))) void
+    __attribute__((global, launch_bounds(threads, LFV_MIN(blocks, 1024 / (threads))))) void
 /* Defines the kernel NAME_SUFFIX, which runs NAME<PARAMETER>(). */
 #define KERNEL_INSTANCE(name, suffix, parameter, threads, Args) \
     KERNEL(threads) name##_##suffix(const Args a)               \

@@ -13,15 +13,22 @@
 
 _Static_assert(sizeof(LFVDrawArgs) <= 4096, "the limit of a launch's arguments");
 
+typedef struct State {
+    LFV_KERNEL(LFVDrawArgs) kernel;
+} State;
+
 static void prepare(LFVTask *task, void *state)
 {
-    *(CUfunction *)state = lfv_cuda_kernel(task, lfv_module_draw, "draw");
+    State *s = state;
+
+    LFV_FIND_KERNEL(task, s->kernel, LFVDrawArgs, draw, "draw");
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVDrawPlan *plan = task->plan;
     const LFVDrawing *drawing = job->data;
+    const State *s = state;
     LFVDrawArgs args = { .nb_planes = task->in->fmt.nb_planes,
                          .w = task->in->w,
                          .h = task->in->h,
@@ -37,11 +44,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     for (int i = 0; i < drawing->count; i += args.count) {
         args.count = LFV_MIN(drawing->count - i, LFV_DRAW_STROKES);
         memcpy(args.stroke, drawing->strokes + i, args.count * sizeof(*args.stroke));
-        lfv_cuda_launch(
-            task, *(CUfunction *)state,
-            (LFVGrid){ LFV_DIV_UP(32 * args.count, LFV_DRAW_THREADS), 1, LFV_DRAW_THREADS, 0 },
-            &args);
+        LFV_LAUNCH(
+            task, s->kernel, args,
+            (LFVGrid){ LFV_DIV_UP(32 * args.count, LFV_DRAW_THREADS), 1, LFV_DRAW_THREADS, 0 });
     }
 }
 
-const LFVLauncher lfv_launcher_draw = { sizeof(CUfunction), prepare, queue, NULL };
+const LFVLauncher lfv_launcher_draw = { sizeof(State), prepare, queue, NULL };

@@ -22,7 +22,10 @@ enum Route {
 typedef struct State {
     int route;
     int split; ///< the rectangle is too large for one tile, so its columns go first, by themselves
-    CUfunction kernel[2];
+    /* Those of the route: for erosion, and for dilation. */
+    LFV_KERNEL(LFVKernelFrame) square[2];
+    LFV_KERNEL(LFVRectArgs) rect[2];
+    LFV_KERNEL(LFVChordArgs) chords[2];
     CUdeviceptr program[2][LFV_MAX_PLANES];
     LFVImage spare[2], between;
 } State;
@@ -49,11 +52,21 @@ static int choose_tile(LFVRectTile *tile, int pixel, int w, int h)
     return 0;
 }
 
+static void find_kernel(LFVTask *task, State *s, int dilate)
+{
+    const char *type = lfv_type_name(&task->in->fmt), *pick = dilate ? "max" : "min";
+
+    if (s->route == ROUTE_SQUARE)
+        LFV_FIND_KERNEL(task, s->square[dilate], LFVKernelFrame, square, "square_%s_%s", type,
+                        pick);
+    else if (s->route == ROUTE_RECT)
+        LFV_FIND_KERNEL(task, s->rect[dilate], LFVRectArgs, rect, "rect_%s_%s", type, pick);
+    else
+        LFV_FIND_KERNEL(task, s->chords[dilate], LFVChordArgs, chords, "chords_%s_%s", type, pick);
+}
+
 static void prepare(LFVTask *task, void *state)
 {
-    static const LFVKernelImage *const modules[] = { lfv_module_square, lfv_module_rect,
-                                                     lfv_module_chords };
-    static const char *const names[] = { "square", "rect", "chords" };
     const LFVMorphPlan *plan = task->plan;
     const LFVStructElem *elem = &plan->elem[0];
     State *s = state;
@@ -65,8 +78,7 @@ static void prepare(LFVTask *task, void *state)
     for (int dilate = 0; dilate < 2; dilate++) {
         if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
             continue;
-        s->kernel[dilate] = lfv_cuda_kernel(task, modules[s->route], "%s_%s_%s", names[s->route],
-                                            lfv_type_name(&task->in->fmt), dilate ? "max" : "min");
+        find_kernel(task, s, dilate);
         for (int p = 0; p < task->in->fmt.nb_planes; p++) {
             int pixel = lfv_task_extent(task, p).pixel;
             LFVRectTile tile;
@@ -111,7 +123,7 @@ static void queue_square(LFVTask *task, const LFVImage *dst, const LFVImage *src
             lfv_grid_add(&layers, &plane, LFV_SQUARE_W, LFV_SQUARE_H);
     }
     layers.grid.shared = LFV_SQUARE_PITCH * (LFV_SQUARE_H + 2);
-    lfv_cuda_launch(task, s->kernel[dilate], layers.grid, &frame);
+    LFV_LAUNCH(task, s->square[dilate], frame, layers.grid);
 }
 
 static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate,
@@ -135,7 +147,7 @@ static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
         layers.grid.shared =
             LFV_MAX(layers.grid.shared, shared_size(tile, 1 << plane.log2_pixel, args.h));
     }
-    lfv_cuda_launch(task, s->kernel[dilate], layers.grid, &args);
+    LFV_LAUNCH(task, s->rect[dilate], args, layers.grid);
 }
 
 static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
@@ -154,7 +166,7 @@ static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src
                 s->program[dilate][p];
     }
     layers.grid.shared = 2 * args.table_size;
-    lfv_cuda_launch(task, s->kernel[dilate], layers.grid, &args);
+    LFV_LAUNCH(task, s->chords[dilate], args, layers.grid);
 }
 
 static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)

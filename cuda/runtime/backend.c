@@ -137,7 +137,7 @@ static int cuda_prepare(LFVTask *task, const void *device)
         return c->status;
     task->backend = &backend;
 
-    c->copy = lfv_cuda_kernel(task, lfv_module_copy, "copy_planes");
+    LFV_FIND_KERNEL(task, c->copy, LFVKernelFrame, copy, "copy_planes");
     if (c->launcher->prepare)
         c->launcher->prepare(task, c->state);
     if (c->launcher->collect)

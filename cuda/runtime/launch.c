@@ -19,22 +19,26 @@ typedef struct LFVAllocation {
     void *pinned;
 } LFVAllocation;
 
-CUfunction lfv_cuda_kernel(LFVTask *task, const LFVKernelImage *module, const char *format, ...)
+CUfunction lfv_cuda_find_kernel(LFVTask *task, const LFVKernelImage *module, const char *args_type,
+                                const char *format, ...)
 {
     LFVCudaTask *c = lfv_cuda(task);
     CUfunction kernel = NULL;
-    char name[64];
+    char name[64], symbol[128];
     va_list args;
 
     va_start(args, format);
     vsnprintf(name, sizeof(name), format, args);
     va_end(args);
+    /* void NAME(ARGS), as the Itanium C++ ABI spells it. */
+    snprintf(symbol, sizeof(symbol), "_Z%zu%s%zu%s", strlen(name), name, strlen(args_type),
+             args_type);
     if (!lfv_cuda_failed(task))
-        c->status = lfv_device_kernel(c->device, &kernel, module, name, &task->error);
+        c->status = lfv_device_kernel(c->device, &kernel, module, symbol, &task->error);
     return kernel;
 }
 
-void lfv_cuda_launch(LFVTask *task, CUfunction kernel, LFVGrid grid, const void *args)
+void lfv_cuda_launch(LFVTask *task, CUfunction kernel, const void *args, LFVGrid grid)
 {
     LFVCudaTask *c = lfv_cuda(task);
     const LFVDevice *dev = c->device;

@@ -23,12 +23,12 @@ typedef struct LFVLauncher {
     void (*collect)(LFVTask *task, void *state);
 } LFVLauncher;
 
-extern const LFVKernelImage lfv_module_mma_two_pass[], lfv_module_mma_fused[],
-    lfv_module_centroid[], lfv_module_chords[], lfv_module_direct[], lfv_module_draw[],
-    lfv_module_ccl_merge[], lfv_module_moments[], lfv_module_otsu[], lfv_module_background[],
-    lfv_module_binarize[], lfv_module_copy[], lfv_module_subtract[], lfv_module_readback[],
-    lfv_module_rect[], lfv_module_square[], lfv_module_radix_select[], lfv_module_ccl_local[],
-    lfv_module_local_mean[];
+/** The type of a kernel that takes Args. */
+#define LFV_KERNEL(Args)     \
+    union {                  \
+        CUfunction function; \
+        const Args *takes;   \
+    }
 
 /** A task's backend_state. */
 typedef struct LFVCudaTask {
@@ -37,7 +37,7 @@ typedef struct LFVCudaTask {
     void *state; ///< the launcher's
     int status;
     struct LFVAllocation *allocations;
-    CUfunction copy;
+    LFV_KERNEL(LFVKernelFrame) copy;
     CUevent done;
     struct LFVTimer *timer;
 } LFVCudaTask;
@@ -66,11 +66,32 @@ static inline int lfv_cuda_failed(const LFVTask *task)
                 LFV_CU(&lfv_cuda(task)->device->driver, &(task)->error, function, __VA_ARGS__); \
     } while (0)
 
-CUfunction lfv_cuda_kernel(LFVTask *task, const LFVKernelImage *module, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+#define LFV_ASSERT_TAKES(kernel, Args)                                              \
+    _Static_assert(__builtin_types_compatible_p(__typeof__(*(kernel).takes), Args), \
+                   "the kernel takes another structure")
 
-/** Does nothing for an empty grid. */
-void lfv_cuda_launch(LFVTask *task, CUfunction kernel, LFVGrid grid, const void *args);
+/**
+ * Sets an LFV_KERNEL(Args) to a kernel of the file MODULE.cu, whose name is given as for printf().
+ * It does not compile with another Args than the variable's, nor find a kernel that takes another.
+ */
+#define LFV_FIND_KERNEL(task, kernel, Args, module, ...)                                         \
+    do {                                                                                         \
+        extern const LFVKernelImage lfv_module_##module[];                                       \
+                                                                                                 \
+        LFV_ASSERT_TAKES(kernel, Args);                                                          \
+        (kernel).function = lfv_cuda_find_kernel(task, lfv_module_##module, #Args, __VA_ARGS__); \
+    } while (0)
+
+/** Launches on an LFVGrid, unless that is empty. args must be of the type that the kernel takes. */
+#define LFV_LAUNCH(task, kernel, args, ...)                             \
+    do {                                                                \
+        LFV_ASSERT_TAKES(kernel, __typeof__(args));                     \
+        lfv_cuda_launch(task, (kernel).function, &(args), __VA_ARGS__); \
+    } while (0)
+
+CUfunction lfv_cuda_find_kernel(LFVTask *task, const LFVKernelImage *module, const char *args_type,
+                                const char *format, ...) __attribute__((format(printf, 4, 5)));
+void lfv_cuda_launch(LFVTask *task, CUfunction kernel, const void *args, LFVGrid grid);
 
 /* Memory that lives as long as the task. */
 CUdeviceptr lfv_cuda_alloc(LFVTask *task, size_t size); ///< zeroed

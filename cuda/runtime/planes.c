@@ -157,7 +157,7 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
             LFV_TASK_CU(task, cuMemcpy2DAsync, &copy, lfv_cuda(task)->device->stream);
         }
     }
-    lfv_cuda_launch(task, lfv_cuda(task)->copy, layers.grid, &frame);
+    LFV_LAUNCH(task, lfv_cuda(task)->copy, frame, layers.grid);
 }
 
 LFVKernelGray lfv_cuda_gray(const LFVTask *task)

@@ -13,14 +13,14 @@
 typedef struct LFVReadback {
     CUdeviceptr device;
     void *host;
-    CUfunction kernel;
+    LFV_KERNEL(LFVReadbackArgs) kernel;
 } LFVReadback;
 
 static inline void lfv_readback_prepare(LFVTask *task, LFVReadback *readback, size_t size)
 {
     readback->device = lfv_cuda_alloc(task, size);
     readback->host = lfv_cuda_alloc_pinned(task, size);
-    readback->kernel = lfv_cuda_kernel(task, lfv_module_readback, "readback");
+    LFV_FIND_KERNEL(task, readback->kernel, LFVReadbackArgs, readback, "readback");
 }
 
 /** @param most the most words that args can come to */
@@ -31,7 +31,7 @@ static inline void lfv_readback_queue(LFVTask *task, const LFVReadback *readback
 
     args.src = readback->device;
     args.dst = (uintptr_t)readback->host;
-    lfv_cuda_launch(task, readback->kernel, (LFVGrid){ blocks, 1, LFV_READBACK_THREADS, 0 }, &args);
+    LFV_LAUNCH(task, readback->kernel, args, (LFVGrid){ blocks, 1, LFV_READBACK_THREADS, 0 });
 }
 
 static inline LFVObject lfv_object_in_box(LFVKernelBox box)

@@ -9,15 +9,15 @@
 #include "vision/subtract/subtract.h"
 
 typedef struct State {
-    CUfunction kernel;
+    LFV_KERNEL(LFVSubtractArgs) kernel;
 } State;
 
 static void prepare(LFVTask *task, void *state)
 {
     State *s = state;
 
-    s->kernel =
-        lfv_cuda_kernel(task, lfv_module_subtract, "subtract_%s", lfv_type_name(&task->in->fmt));
+    LFV_FIND_KERNEL(task, s->kernel, LFVSubtractArgs, subtract, "subtract_%s",
+                    lfv_type_name(&task->in->fmt));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -27,7 +27,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVSubtractArgs args = { .offset = plan->offset };
     LFVGrid grid = lfv_cuda_pair(task, &args.pair, job, plan->planes);
 
-    lfv_cuda_launch(task, s->kernel, grid, &args);
+    LFV_LAUNCH(task, s->kernel, args, grid);
 }
 
 const LFVLauncher lfv_launcher_subtract = { sizeof(State), prepare, queue, NULL };

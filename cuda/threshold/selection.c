@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#include "args.h"
 #include "vision/threshold/otsu.h"
 #include "selection.h"
 
@@ -24,9 +23,9 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
     cs->level = level;
     cs->histogram = lfv_cuda_alloc(task, levels * sizeof(uint32_t) +
                                              (1 + levels / LFV_OTSU_THREADS) * sizeof(LFVSplit));
-    cs->count = lfv_cuda_kernel(task, lfv_module_otsu, "histogram_%s", lfv_gray_name(task));
-    cs->otsu = lfv_cuda_kernel(task, lfv_module_otsu, "otsu");
-    cs->final = lfv_cuda_kernel(task, lfv_module_otsu, "otsu_final");
+    LFV_FIND_KERNEL(task, cs->count, LFVOtsuArgs, otsu, "histogram_%s", lfv_gray_name(task));
+    LFV_FIND_KERNEL(task, cs->otsu, LFVOtsuArgs, otsu, "otsu");
+    LFV_FIND_KERNEL(task, cs->final, LFVOtsuArgs, otsu, "otsu_final");
 }
 
 LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray)
@@ -47,13 +46,13 @@ static void queue_otsu(LFVTask *task, const LFVCudaSelection *cs, const LFVKerne
     grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
     grid.h = LFV_MIN(grid.h, LFV_MAX(HISTOGRAM_BLOCKS / grid.w, 1));
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
-    lfv_cuda_launch(task, cs->count, grid, &args);
+    LFV_LAUNCH(task, cs->count, args, grid);
     grid = (LFVGrid){ levels / threads, 1, threads,
                       LFV_SCAN_SCRATCH + threads * (int)sizeof(LFVSplit) };
-    lfv_cuda_launch(task, cs->otsu, grid, &args);
+    LFV_LAUNCH(task, cs->otsu, args, grid);
     if (grid.w > 1) {
         grid.w = 1;
-        lfv_cuda_launch(task, cs->final, grid, &args);
+        LFV_LAUNCH(task, cs->final, args, grid);
     }
 }
 

@@ -7,13 +7,14 @@
 #ifndef LFV_CUDA_THRESHOLD_SELECTION_H
 #define LFV_CUDA_THRESHOLD_SELECTION_H
 
+#include "args.h"
 #include "vision/threshold/selection.h"
 #include "cuda/runtime/planes.h"
 
 typedef struct LFVCudaSelection {
     const LFVSelection *sel;
     CUdeviceptr spans, histogram, level;
-    CUfunction count, otsu, final;
+    LFV_KERNEL(LFVOtsuArgs) count, otsu, final;
 } LFVCudaSelection;
 
 /** @param level where Otsu's level is to be left, if there is one */

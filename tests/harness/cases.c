@@ -28,6 +28,9 @@ void choose_case(const Subject *subject, Case *c, int seed)
     c->seed = seed;
     c->fmt = seed % 4 ? lfv_formats[(seed - seed / 4) % nb_formats]
                       : *lfv_format_find(seed % 8 ? "nv12" : "gray");
+    /* One format has all the float kernels to itself. */
+    if (seed % 16 == 0)
+        c->fmt = *lfv_format_find("grayf32");
     if (!subject->op->takes_float && lfv_is_float(&c->fmt))
         c->fmt = *lfv_format_find("gray");
     c->w = random_side(c, 700);

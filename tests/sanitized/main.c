@@ -22,6 +22,7 @@ int main(void)
         return failed;
     }
     failed |= report("sanitized: fuzz commands of the CUDA filters", fuzz_cuda_commands());
+    failed |= report("sanitized: launchers and kernels agree", test_kernels());
     failed |= report("sanitized: each driver call fails in turn", test_every_fault());
     failed |= report("sanitized: no allocation or needless wait after set-up", test_steady_state());
     failed |= report("sanitized: frames of another device or format", test_foreign_frames());

@@ -28,6 +28,9 @@ int fuzz_commands(void);
 int fuzz_cuda_commands(void);
 int fuzz_records(void);
 
+/* kernels.c */
+int test_kernels(void);
+
 /* matching.c */
 int test_matching(void);
 int test_crowd(void);

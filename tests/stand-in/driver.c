@@ -18,6 +18,7 @@ enum {
     NO_DEVICE = 100,
     INVALID_CONTEXT = 201,
     UNSUPPORTED_PTX = 222,
+    NOT_FOUND = 500,
     LAUNCH_FAILED = 719,
 };
 
@@ -305,8 +306,6 @@ static size_t counted(size_t size)
 OBJECT(cuMemAlloc_v2, cuMemFree_v2, size_t, counted(extra),
        (current_kind() == 'm' ? OUT_OF_MEMORY : 0))
 OBJECT(cuMemAllocHost_v2, cuMemFreeHost, size_t, extra, 0)
-OBJECT(cuModuleLoadData, cuModuleUnload, const void *, 1,
-       (current_kind() == 'd' ? UNSUPPORTED_PTX : 0))
 OBJECT(cuStreamCreate, cuStreamDestroy_v2, unsigned, 1, 0)
 OBJECT(cuEventCreate, cuEventDestroy_v2, unsigned, 1, 0)
 
@@ -315,11 +314,49 @@ static int check_handle(const void *handle)
     return owned((uintptr_t)handle, 1) ? 0 : misuse(INVALID_VALUE);
 }
 
-EXPORT(cuModuleGetFunction, void **function, void *module, const char *name)
+/* A function's handle is its name, in its module. */
+typedef struct Module {
+    const char *image;
+    int count;
+    char names[64][128];
+} Module;
+
+EXPORT(cuModuleLoadData, Module **module, const char *image)
 {
     CALL_IN_CONTEXT;
-    *function = module;
-    return check_handle(module);
+    if (current_kind() == 'd')
+        return UNSUPPORTED_PTX;
+    *module = (Module *)create(stack[depth - 1], sizeof(Module))->data;
+    **module = (Module){ .image = image };
+    if (lfv_stand_in.on_load)
+        lfv_stand_in.on_load(image);
+    return 0;
+}
+
+EXPORT(cuModuleUnload, void *module)
+{
+    return release(__func__, module);
+}
+
+/* Names are checked against PTX, from which any machine code was made. */
+EXPORT(cuModuleGetFunction, char **function, Module *module, const char *name)
+{
+    char entry[sizeof(*module->names) + 16];
+    int i = 0;
+
+    CALL_IN_CONTEXT;
+    if (check_handle(module))
+        return INVALID_VALUE;
+    snprintf(entry, sizeof(entry), ".entry %s(", name);
+    if (strncmp(module->image, "\177ELF", 4) != 0 && !strstr(module->image, entry))
+        return misuse(NOT_FOUND);
+    while (i < module->count && strcmp(module->names[i], name) != 0)
+        i++;
+    if (i == LFV_COUNT(module->names))
+        abort();
+    module->count = LFV_MAX(module->count, i + 1);
+    snprintf(*function = module->names[i], sizeof(*module->names), "%s", name);
+    return 0;
 }
 
 EXPORT(cuLaunchKernel, void *function, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
@@ -329,6 +366,8 @@ EXPORT(cuLaunchKernel, void *function, unsigned gx, unsigned gy, unsigned gz, un
     lfv_stand_in.launches++;
     if (!gx || !gy || gy > 65535 || !bx || bx > 1024 || shared > 48 << 10)
         return misuse(INVALID_VALUE);
+    if (lfv_stand_in.on_launch)
+        lfv_stand_in.on_launch(function);
     return check_handle(function);
 }
 

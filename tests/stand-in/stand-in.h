@@ -21,6 +21,8 @@ typedef struct LFVStandIn {
     atomic_int calls;
     int fail_at;        ///< the call that is to fail, from 1
     const char *failed; ///< its name, once it has
+    void (*on_load)(const char *image);
+    void (*on_launch)(const char *symbol);
 
     atomic_int objects;   ///< contexts, memory, modules, events and streams that exist
     atomic_int abandoned; ///< those that were left to the end of their context

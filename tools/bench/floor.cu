@@ -6,7 +6,7 @@
 
 #include "cuda/device/ptx.cuh"
 
-KERNEL(256) plain_copy(u64 dst, u64 src, u32 chunks)
+extern "C" KERNEL(256) plain_copy(u64 dst, u64 src, u32 chunks)
 {
     const u64 first = 512 * block_x() + thread_index();
     Words<4> chunk[2] = {};
