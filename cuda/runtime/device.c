@@ -15,6 +15,12 @@
 /* All modules are built for the same GPUs, so any one tells what there is. */
 extern const LFVKernelImage lfv_module_readback[];
 
+typedef struct LFVModule {
+    struct LFVModule *next;
+    const LFVKernelImage *images;
+    CUmodule handle;
+} LFVModule;
+
 int lfv_driver_load(LFVDriver *driver, LFVError *err)
 {
     LFVError cause = { "Out of memory" };
@@ -155,11 +161,17 @@ void lfv_device_free(LFVDevice **pdev)
     if (!dev)
         return;
     if (dev->context && lfv_device_enter(dev, &ignored) >= 0) {
-        for (int i = 0; i < dev->nb_modules; i++)
-            dev->driver.cu->cuModuleUnload(dev->modules[i].handle);
+        for (const LFVModule *m = dev->modules; m; m = m->next)
+            dev->driver.cu->cuModuleUnload(m->handle);
         if (dev->owns_context && dev->stream)
             dev->driver.cu->cuStreamDestroy(dev->stream);
         lfv_device_leave(dev, 0, &ignored);
+    }
+    while (dev->modules) {
+        LFVModule *m = dev->modules;
+
+        dev->modules = m->next;
+        free(m);
     }
     if (dev->owns_context)
         dev->driver.cu->cuCtxDestroy(dev->context);
@@ -184,26 +196,36 @@ static int refuse_kernels(const LFVDevice *dev, const char *cause, LFVError *err
                     cause, oldest / 10, oldest % 10);
 }
 
+/* Puts the module at the head of the device's list. */
+static int load_module(LFVDevice *dev, const LFVKernelImage *images, LFVError *err)
+{
+    const LFVKernelImage *image = best_image(dev, images);
+    LFVModule *m;
+    LFVError cause;
+    int ret;
+
+    if (!image)
+        return refuse_kernels(dev, "the GPU is too old", err);
+    if (!(m = malloc(sizeof(*m))))
+        return lfv_fail(err, ENOMEM, "Out of memory");
+    *m = (LFVModule){ .next = dev->modules, .images = images };
+    if ((ret = LFV_CU(&dev->driver, &cause, cuModuleLoadData, &m->handle, image->data)) < 0) {
+        free(m);
+        return ret == -ENOMEM ? lfv_fail(err, ENOMEM, "%s", cause.text)
+                              : refuse_kernels(dev, cause.text, err);
+    }
+    dev->modules = m;
+    return 0;
+}
+
 int lfv_device_kernel(LFVDevice *dev, CUfunction *function, const LFVKernelImage *module,
                       const char *name, LFVError *err)
 {
-    int i = 0;
+    int ret;
 
-    while (i < dev->nb_modules && dev->modules[i].images != module)
-        i++;
-    if (i == dev->nb_modules) {
-        const LFVKernelImage *image = best_image(dev, module);
-        LFVError cause;
-        int ret;
-
-        if (!image)
-            return refuse_kernels(dev, "the GPU is too old", err);
-        ret = LFV_CU(&dev->driver, &cause, cuModuleLoadData, &dev->modules[i].handle, image->data);
-        if (ret == -ENOMEM)
-            return lfv_fail(err, ENOMEM, "%s", cause.text);
-        if (ret < 0)
-            return refuse_kernels(dev, cause.text, err);
-        dev->modules[dev->nb_modules++].images = module;
-    }
-    return LFV_CU(&dev->driver, err, cuModuleGetFunction, function, dev->modules[i].handle, name);
+    for (const LFVModule *m = dev->modules; m; m = m->next)
+        if (m->images == module)
+            return LFV_CU(&dev->driver, err, cuModuleGetFunction, function, m->handle, name);
+    ret = load_module(dev, module, err);
+    return ret < 0 ? ret : lfv_device_kernel(dev, function, module, name, err);
 }

@@ -18,8 +18,6 @@
 
 #include "device.h"
 
-#define LFV_MAX_MODULES 32
-
 /** CUlaunchAttribute and CUlaunchConfig, which nv-codec-headers lacks. */
 typedef struct LFVLaunchAttribute {
     int id;
@@ -60,11 +58,7 @@ struct LFVDevice {
     int capability; ///< of the GPU, times ten
     int arch;       ///< of the kernels that it runs
     LFVVariant variant;
-    struct {
-        const LFVKernelImage *images;
-        CUmodule handle;
-    } modules[LFV_MAX_MODULES];
-    int nb_modules;
+    struct LFVModule *modules; ///< those that have been loaded
 };
 
 int lfv_driver_load(LFVDriver *driver, LFVError *err);
