@@ -48,13 +48,33 @@ typedef struct LFVContext {
 } LFVContext;
 
 /** Logs the message if ret is an error, and returns ret. */
-int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *err);
+static inline int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *err)
+{
+    if (ret < 0)
+        av_log(ctx, AV_LOG_ERROR, "%s.\n", err->text);
+    return ret;
+}
 
-/** The picture of a frame: what its crop fields leave. */
-LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame);
+/* Each of these files calls only those above it. */
+
+/* pool.c */
 
 /** A frame from the pool of a CUDA output. The caller frees it even on failure. */
 int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out);
+int ff_lfv_pool_warm(AVFilterLink *outlink);
+
+/* plan.c */
+
+/** Makes the task fit a picture of this size, if it does not already. */
+int ff_lfv_plan(AVFilterContext *ctx, int w, int h);
+
+/** Plans from the options in priv. The running task gives way only to one that is complete. */
+int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h);
+
+/* frames.c */
+
+/** The picture of a frame: what its crop fields leave. */
+LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame);
 
 /** A frame of this size from the pool of an output, with the properties of in. */
 int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h);
@@ -62,16 +82,19 @@ int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, in
 /** Runs the task into new frames, or passes the frame on if the filter is disabled. */
 int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
 
-int ff_lfv_init(AVFilterContext *ctx, const LFVFilter *filter, size_t size, int cuda);
-void ff_lfv_uninit(AVFilterContext *ctx);
+/* activate.c */
+
 int ff_lfv_activate(AVFilterContext *ctx);
-int ff_lfv_config_input(AVFilterLink *inlink);
-int ff_lfv_config_output(AVFilterLink *outlink);
+
+/* command.c */
+
 int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *value,
                            char *response, int response_size, int flags);
 
-/** Makes the task fit a picture of this size, if it does not already. */
-int ff_lfv_plan(AVFilterContext *ctx, int w, int h);
+/* setup.c */
+
+int ff_lfv_init(AVFilterContext *ctx, const LFVFilter *filter, size_t size, int cuda);
+void ff_lfv_uninit(AVFilterContext *ctx);
 
 extern const AVFilterPad ff_lfv_inputs[1], ff_lfv_outputs[1];
 

@@ -1,5 +1,5 @@
 /*
- * The base's set-up, commands and teardown.
+ * A filter's set-up and teardown.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -17,21 +17,11 @@
 #include "libavutil/hwcontext_cuda_internal.h"
 #endif
 
-/* The frame that a filter writes, and the one that the next filter still reads. */
-#define WARM_FRAMES 2
-
 typedef struct Slices {
     LFVSlice *slice;
     LFVTask *task;
     const void *arg;
 } Slices;
-
-int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *err)
-{
-    if (ret < 0)
-        av_log(ctx, AV_LOG_ERROR, "%s.\n", err->text);
-    return ret;
-}
 
 static int run_slice(AVFilterContext *ctx, void *arg, int index, int count)
 {
@@ -77,80 +67,6 @@ av_cold void ff_lfv_uninit(AVFilterContext *ctx)
     av_freep(&s->setup.timing);
 }
 
-/* A NaN from av_opt_set_double() passes libavutil, and a task checks only its own options. */
-static int check_ranges(AVFilterContext *ctx, void *priv)
-{
-    for (const AVOption *o = NULL; (o = av_opt_next(priv, o));) {
-        double value;
-
-        if ((o->type == AV_OPT_TYPE_DOUBLE || o->type == AV_OPT_TYPE_INT ||
-             o->type == AV_OPT_TYPE_INT64) &&
-            av_opt_get_double(priv, o->name, 0, &value) >= 0 &&
-            !(value >= o->min && value <= o->max)) {
-            av_log(ctx, AV_LOG_ERROR, "%s: not a number from %g to %g.\n", o->name, o->min, o->max);
-            return AVERROR(EINVAL);
-        }
-    }
-    return 0;
-}
-
-/* Plans from the options in priv. The running task gives way only to one that is complete. */
-static int replace_task(AVFilterContext *ctx, void *priv, int w, int h)
-{
-    LFVContext *s = ctx->priv;
-    const LFVOp *op = s->filter->op;
-    const void *params = (const uint8_t *)priv + s->filter->params;
-    LFVSetup setup = s->setup;
-    LFVTask *task;
-    LFVError err;
-    int ret;
-
-    if ((ret = check_ranges(ctx, priv)) < 0)
-        return ret;
-    if (s->filter->complete && (ret = s->filter->complete(ctx, priv)) < 0)
-        return ret;
-    if (s->task && s->task->in->w == w && s->task->in->h == h && op->replans_in_place)
-        return ff_lfv_report(ctx, lfv_task_replan(s->task, params), &s->task->error);
-    setup.in->w = w;
-    setup.in->h = h;
-    ret = s->cuda ? lfv_cuda_task_create(&task, s->device, op, params, &setup, &err)
-                  : lfv_task_create(&task, op, params, &setup, &err);
-    if (ret < 0)
-        return ff_lfv_report(ctx, ret, &err);
-    lfv_task_free(&s->task);
-    s->task = task;
-    return 0;
-}
-
-int ff_lfv_plan(AVFilterContext *ctx, int w, int h)
-{
-    const LFVTask *task = ((LFVContext *)ctx->priv)->task;
-
-    return task && task->in->w == w && task->in->h == h ? 0 : replace_task(ctx, ctx->priv, w, h);
-}
-
-int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *value,
-                           char *response, int response_size, int flags)
-{
-    LFVContext *s = ctx->priv;
-    void *trial;
-    int ret;
-
-    if (!av_opt_find(s, name, NULL, LFV_RUNTIME, 0))
-        return AVERROR(ENOSYS);
-    trial = av_memdup(s, s->size);
-    if (!trial)
-        return AVERROR(ENOMEM);
-    if ((ret = av_opt_copy(trial, s)) >= 0 && (ret = av_opt_set(trial, name, value, 0)) >= 0 &&
-        s->task)
-        ret = replace_task(ctx, trial, s->task->in->w, s->task->in->h);
-    if (ret >= 0)
-        ret = av_opt_copy(s, trial);
-    av_opt_free(trial);
-    av_free(trial);
-    return ret;
-}
-
 static int attach_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
 {
 #if CONFIG_CUDA
@@ -191,7 +107,7 @@ static int check_kind_of_frame(AVFilterContext *ctx, AVFilterLink *inlink)
     return AVERROR(EINVAL);
 }
 
-int ff_lfv_config_input(AVFilterLink *inlink)
+static int config_input(AVFilterLink *inlink)
 {
     AVFilterContext *ctx = inlink->dst;
     LFVContext *s = ctx->priv;
@@ -225,20 +141,7 @@ int ff_lfv_config_input(AVFilterLink *inlink)
     return 0;
 }
 
-/* A pool allocates on first use, which would fall on the first frames. */
-static int warm_pool(AVFilterLink *outlink)
-{
-    AVFrame *held[WARM_FRAMES] = { NULL };
-    int ret = 0;
-
-    for (int i = 0; ret >= 0 && i < WARM_FRAMES; i++)
-        ret = ff_lfv_pool_frame(outlink, &held[i]);
-    for (int i = 0; i < WARM_FRAMES; i++)
-        av_frame_free(&held[i]);
-    return ret;
-}
-
-int ff_lfv_config_output(AVFilterLink *outlink)
+static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
     const LFVContext *s = ctx->priv;
@@ -251,14 +154,14 @@ int ff_lfv_config_output(AVFilterLink *outlink)
     if (ret >= 0 && s->filter->config_output)
         ret = s->filter->config_output(outlink);
     if (ret >= 0 && s->cuda && !s->filter->gray_only)
-        ret = warm_pool(outlink);
+        ret = ff_lfv_pool_warm(outlink);
     return ret;
 }
 
 const AVFilterPad ff_lfv_inputs[1] = {
-    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = ff_lfv_config_input },
+    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
 };
 
 const AVFilterPad ff_lfv_outputs[1] = {
-    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = ff_lfv_config_output },
+    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
 };

@@ -1,0 +1,59 @@
+/*
+ * Makes a filter's task from its options.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "cuda/runtime/device.h"
+#include "filter.h"
+
+/* A NaN from av_opt_set_double() passes libavutil, and a task checks only its own options. */
+static int check_ranges(AVFilterContext *ctx, void *priv)
+{
+    for (const AVOption *o = NULL; (o = av_opt_next(priv, o));) {
+        double value;
+
+        if ((o->type == AV_OPT_TYPE_DOUBLE || o->type == AV_OPT_TYPE_INT ||
+             o->type == AV_OPT_TYPE_INT64) &&
+            av_opt_get_double(priv, o->name, 0, &value) >= 0 &&
+            !(value >= o->min && value <= o->max)) {
+            av_log(ctx, AV_LOG_ERROR, "%s: not a number from %g to %g.\n", o->name, o->min, o->max);
+            return AVERROR(EINVAL);
+        }
+    }
+    return 0;
+}
+
+int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h)
+{
+    LFVContext *s = ctx->priv;
+    const LFVOp *op = s->filter->op;
+    const void *params = (const uint8_t *)priv + s->filter->params;
+    LFVSetup setup = s->setup;
+    LFVTask *task;
+    LFVError err;
+    int ret;
+
+    if ((ret = check_ranges(ctx, priv)) < 0)
+        return ret;
+    if (s->filter->complete && (ret = s->filter->complete(ctx, priv)) < 0)
+        return ret;
+    if (s->task && s->task->in->w == w && s->task->in->h == h && op->replans_in_place)
+        return ff_lfv_report(ctx, lfv_task_replan(s->task, params), &s->task->error);
+    setup.in->w = w;
+    setup.in->h = h;
+    ret = s->cuda ? lfv_cuda_task_create(&task, s->device, op, params, &setup, &err)
+                  : lfv_task_create(&task, op, params, &setup, &err);
+    if (ret < 0)
+        return ff_lfv_report(ctx, ret, &err);
+    lfv_task_free(&s->task);
+    s->task = task;
+    return 0;
+}
+
+int ff_lfv_plan(AVFilterContext *ctx, int w, int h)
+{
+    const LFVTask *task = ((LFVContext *)ctx->priv)->task;
+
+    return task && task->in->w == w && task->in->h == h ? 0 : ff_lfv_replan(ctx, ctx->priv, w, h);
+}
