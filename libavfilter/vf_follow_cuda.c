@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 
 #include "vision/crop/crop.h"
@@ -46,24 +45,6 @@ static int half(int side, int unit)
     return side < 2 * unit ? side : side / 2 / unit * unit;
 }
 
-static int make_pool(AVFilterLink *outlink)
-{
-    const FollowContext *s = outlink->src->priv;
-    AVBufferRef **pool = &ff_filter_link(outlink)->hw_frames_ctx;
-    AVHWFramesContext *frames;
-
-    av_buffer_unref(pool);
-    if (!(*pool = av_hwframe_ctx_alloc(s->base.device_ref)))
-        return AVERROR(ENOMEM);
-    frames = (AVHWFramesContext *)(*pool)->data;
-    frames->format = AV_PIX_FMT_CUDA;
-    frames->sw_format = s->base.pix_fmt;
-    /* Encoders find the chroma of a surface from an even height. */
-    frames->width = FFALIGN(outlink->w, 2);
-    frames->height = FFALIGN(outlink->h, 2);
-    return av_hwframe_ctx_init(*pool);
-}
-
 /* By the link, so that the size holds whatever frames come. */
 static int choose_size(AVFilterContext *ctx, void *priv)
 {
@@ -73,15 +54,6 @@ static int choose_size(AVFilterContext *ctx, void *priv)
     s->crop.w = s->w ? s->w : half(inlink->w, grain(&s->base.setup.in->fmt, 0));
     s->crop.h = s->h ? s->h : half(inlink->h, grain(&s->base.setup.in->fmt, 1));
     return 0;
-}
-
-static int size_output(AVFilterLink *outlink)
-{
-    const FollowContext *s = outlink->src->priv;
-
-    outlink->w = s->crop.w;
-    outlink->h = s->crop.h;
-    return s->base.cuda ? make_pool(outlink) : 0;
 }
 
 static void steer(FollowContext *s, const LFVResult *result, const LFVImage *picture)
@@ -138,12 +110,8 @@ static int cut_crop(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVRes
     int x = place(s->locked ? s->x : (picture.w - 1) / 2.0, w, picture.w, grain(fmt, 0));
     int y = place(s->locked ? s->y : (picture.h - 1) / 2.0, h, picture.h, grain(fmt, 1));
 
-    if ((ret = ff_lfv_new_frame(ctx->outputs[0], out, in, w, h)) < 0)
-        return ret;
-    (*out)->crop_left = (*out)->crop_right = (*out)->crop_top = (*out)->crop_bottom = 0;
     job->data = &(LFVCropOrigin){ x, y };
-    job->dst[0] = ff_lfv_picture(&s->base, *out);
-    ret = ff_lfv_report(ctx, lfv_task_run(s->base.task, job), &s->base.task->error);
+    ret = ff_lfv_run(ctx, in, job, out);
     for (int i = 0; ret >= 0 && i < 2; i++)
         if (results[i].objects)
             ret = move_record(*out, &results[i], &picture, x, y);
@@ -171,7 +139,6 @@ static const LFVFilter follow_filter = {
     .op = &lfv_op_crop,
     .params = OFFSET(crop),
     .complete = choose_size,
-    .config_output = size_output,
     .process = follow_subject,
 };
 

@@ -40,7 +40,7 @@ static int filter_frame(AVFilterContext *ctx, AVFrame *in)
     int ret = check_frame(ctx, in);
 
     if (ret >= 0) {
-        job.src[0] = ff_lfv_picture(s, in);
+        job.src[0] = ff_lfv_picture(&s->setup.in->fmt, in);
         ret = ff_lfv_plan(ctx, job.src->w, job.src->h);
     }
     if (ret >= 0)

@@ -24,7 +24,6 @@ typedef struct LFVFilter {
     void (*uninit)(AVFilterContext *ctx);
     /** Checks and completes the options in priv before a task is planned; priv may be a trial. */
     int (*complete)(AVFilterContext *ctx, void *priv);
-    int (*config_output)(AVFilterLink *outlink);
     /**
      * In place of ff_lfv_transform(). It leaves a frame for each output in out, and sees disabled
      * frames too. The base frees in.
@@ -59,9 +58,11 @@ static inline int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *e
 
 /* pool.c */
 
+/** Gives a CUDA output, whose size is set, a pool of this format. */
+int ff_lfv_pool_create(AVFilterLink *outlink, const LFVFormat *fmt);
+
 /** A frame from the pool of a CUDA output. The caller frees it even on failure. */
 int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out);
-int ff_lfv_pool_warm(AVFilterLink *outlink);
 
 /* plan.c */
 
@@ -74,12 +75,15 @@ int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h);
 /* frames.c */
 
 /** The picture of a frame: what its crop fields leave. */
-LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame);
+LFVImage ff_lfv_picture(const LFVFormat *fmt, const AVFrame *frame);
 
-/** A frame of this size from the pool of an output, with the properties of in. */
-int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h);
+/** Runs the task into a new frame for each output, with the properties of in. */
+int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
 
-/** Runs the task into new frames, or passes the frame on if the filter is disabled. */
+/** Passes the frame to each output as it is. */
+int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out);
+
+/** The one or the other, as the timeline says. */
 int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
 
 /* activate.c */

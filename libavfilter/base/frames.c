@@ -18,16 +18,16 @@ static LFVImage whole_frame(const AVFrame *frame)
     return image;
 }
 
-LFVImage ff_lfv_picture(const LFVContext *s, const AVFrame *frame)
+LFVImage ff_lfv_picture(const LFVFormat *fmt, const AVFrame *frame)
 {
     LFVImage whole = whole_frame(frame);
 
-    return lfv_image_crop(&s->setup.in->fmt, &whole, (int)frame->crop_left, (int)frame->crop_top,
+    return lfv_image_crop(fmt, &whole, (int)frame->crop_left, (int)frame->crop_top,
                           (int)(frame->width - frame->crop_left - frame->crop_right),
                           (int)(frame->height - frame->crop_top - frame->crop_bottom));
 }
 
-int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h)
+static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h)
 {
     const LFVContext *s = outlink->src->priv;
     int ret;
@@ -47,26 +47,64 @@ int ff_lfv_new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, in
     return av_frame_copy_props(*out, in);
 }
 
-int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+static int copy_frame(AVFilterContext *ctx, const AVFrame *out, const AVFrame *in)
 {
-    const LFVContext *s = ctx->priv;
+    LFVTask *task = ((const LFVContext *)ctx->priv)->task;
+    LFVImage from = whole_frame(in), to = whole_frame(out);
+
+    return ff_lfv_report(ctx, lfv_task_copy(task, &to, &from), &task->error);
+}
+
+/* An output of the input's size keeps its crop fields, and the margins that they hide. */
+static int new_output(AVFilterContext *ctx, int index, AVFrame **out, const AVFrame *in)
+{
+    const LFVTask *task = ((const LFVContext *)ctx->priv)->task;
+    const AVFilterLink *inlink = ctx->inputs[0];
+    AVFilterLink *outlink = ctx->outputs[index];
+    const LFVSpec *spec = &task->out[index];
     int ret;
 
-    for (unsigned i = 0; i < ctx->nb_outputs; i++) {
-        if (ctx->is_disabled) {
-            if (!(out[i] = av_frame_clone(in)))
-                return AVERROR(ENOMEM);
-            continue;
-        }
-        if ((ret = ff_lfv_new_frame(ctx->outputs[i], &out[i], in, in->width, in->height)) < 0)
-            return ret;
-        job->dst[i] = ff_lfv_picture(s, out[i]);
-        if (job->src->w < in->width || job->src->h < in->height) {
-            LFVImage from = whole_frame(in), to = whole_frame(out[i]);
-
-            if ((ret = lfv_task_copy(s->task, &to, &from)) < 0)
-                return ff_lfv_report(ctx, ret, &s->task->error);
-        }
+    if (spec->w != task->in->w || spec->h != task->in->h || outlink->w != inlink->w ||
+        outlink->h != inlink->h) {
+        if ((ret = new_frame(outlink, out, in, spec->w, spec->h)) >= 0)
+            (*out)->crop_left = (*out)->crop_right = (*out)->crop_top = (*out)->crop_bottom = 0;
+        return ret;
     }
-    return ctx->is_disabled ? 0 : ff_lfv_report(ctx, lfv_task_run(s->task, job), &s->task->error);
+    if ((ret = new_frame(outlink, out, in, in->width, in->height)) < 0)
+        return ret;
+    return spec->w < in->width || spec->h < in->height ? copy_frame(ctx, *out, in) : 0;
+}
+
+int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+{
+    LFVTask *task = ((const LFVContext *)ctx->priv)->task;
+
+    for (int i = 0; i < task->nb_outputs; i++) {
+        int ret = new_output(ctx, i, &out[i], in);
+
+        if (ret < 0)
+            return ret;
+        job->dst[i] = ff_lfv_picture(&task->out[i].fmt, out[i]);
+    }
+    return ff_lfv_report(ctx, lfv_task_run(task, job), &task->error);
+}
+
+int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out)
+{
+    const LFVContext *s = ctx->priv;
+    int ret = 0;
+
+    for (unsigned i = 0; ret >= 0 && i < ctx->nb_outputs; i++) {
+        /* A CUDA frame is copied, since hwdownload takes only frames of its link's pool. */
+        if (!s->cuda)
+            ret = (out[i] = av_frame_clone(in)) ? 0 : AVERROR(ENOMEM);
+        else if ((ret = new_frame(ctx->outputs[i], &out[i], in, in->width, in->height)) >= 0)
+            ret = copy_frame(ctx, out[i], in);
+    }
+    return ret;
+}
+
+int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+{
+    return ctx->is_disabled ? ff_lfv_bypass(ctx, in, out) : ff_lfv_run(ctx, in, job, out);
 }

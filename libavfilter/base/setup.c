@@ -145,17 +145,15 @@ static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
     const LFVContext *s = ctx->priv;
-    FilterLink *out = ff_filter_link(outlink);
-    /* With the input's own pool, a frame that passes through is as welcome as a new one. */
-    int ret = s->cuda ? av_buffer_replace(&out->hw_frames_ctx,
-                                          ff_filter_link(ctx->inputs[0])->hw_frames_ctx)
-                      : 0;
+    const LFVSpec *spec = &s->task->out[FF_OUTLINK_IDX(outlink)];
 
-    if (ret >= 0 && s->filter->config_output)
-        ret = s->filter->config_output(outlink);
-    if (ret >= 0 && s->cuda && !s->filter->gray_only)
-        ret = ff_lfv_pool_warm(outlink);
-    return ret;
+    /* A measurement passes on the frames that it gets. */
+    if (!s->task->nb_outputs)
+        return av_buffer_replace(&ff_filter_link(outlink)->hw_frames_ctx,
+                                 ff_filter_link(ctx->inputs[0])->hw_frames_ctx);
+    outlink->w = spec->w;
+    outlink->h = spec->h;
+    return s->cuda ? ff_lfv_pool_create(outlink, &spec->fmt) : 0;
 }
 
 const AVFilterPad ff_lfv_inputs[1] = {

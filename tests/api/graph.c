@@ -20,10 +20,21 @@ const char long_graph[] =
     "[a]gaussian%=1.5,dilate%,erode%=4,centroid%=otsu:projections=1[p];[p][m]copymarks,drawmarks%,"
     "follow%=smooth=0.5";
 
-static int make_pool(Graph *g, const AVFrame *like, AVBufferRef *device)
+static AVBufferRef *no_memory(size_t size)
+{
+    return av_buffer_create(NULL, 0, NULL, NULL, 0);
+}
+
+static void free_hollow_pool(AVHWFramesContext *frames)
+{
+    av_buffer_pool_uninit(&frames->pool);
+}
+
+static int make_pool(Graph *g, const AVFrame *like, AVBufferRef *device, int hollow)
 {
     AVHWFramesContext *frames;
 
+    av_buffer_unref(&g->pool);
     g->pool = must(av_hwframe_ctx_alloc(device));
     frames = (AVHWFramesContext *)g->pool->data;
     frames->format = AV_PIX_FMT_CUDA;
@@ -31,6 +42,10 @@ static int make_pool(Graph *g, const AVFrame *like, AVBufferRef *device)
     /* Larger than the picture, as a decoder's is. */
     frames->width = like->width + 6;
     frames->height = like->height + 8;
+    if (hollow) {
+        frames->pool = must(av_buffer_pool_init(0, no_memory));
+        frames->free = free_hollow_pool;
+    }
     return av_hwframe_ctx_init(g->pool);
 }
 
@@ -53,7 +68,7 @@ static int add_source(Graph *g, const AVFrame *like)
     return ret < 0 ? ret : avfilter_init_str(g->source, NULL);
 }
 
-int graph_open(Graph *g, const char *text, const AVFrame *like, AVBufferRef *device)
+static int build(Graph *g, const char *text, const AVFrame *like, AVBufferRef *device, int hollow)
 {
     char *spelled = must(av_strireplace(text, "%", device ? "_cuda" : ""));
     AVFilterInOut *in = NULL, *out = NULL;
@@ -61,7 +76,8 @@ int graph_open(Graph *g, const char *text, const AVFrame *like, AVBufferRef *dev
 
     *g = (Graph){ .graph = must(avfilter_graph_alloc()) };
     g->graph->nb_threads = 3;
-    if ((ret = device ? make_pool(g, like, device) : 0) >= 0 && (ret = add_source(g, like)) >= 0 &&
+    if ((ret = device ? make_pool(g, like, device, hollow) : 0) >= 0 &&
+        (ret = add_source(g, like)) >= 0 &&
         (ret = avfilter_graph_create_filter(&g->sink, avfilter_get_by_name("buffersink"), "out",
                                             NULL, NULL, g->graph)) >= 0 &&
         (ret = avfilter_graph_parse2(g->graph, spelled, &in, &out)) >= 0 &&
@@ -72,6 +88,18 @@ int graph_open(Graph *g, const char *text, const AVFrame *like, AVBufferRef *dev
     avfilter_inout_free(&out);
     av_free(spelled);
     return ret;
+}
+
+int graph_open(Graph *g, const char *text, const AVFrame *like, AVBufferRef *device)
+{
+    return build(g, text, like, device, 0);
+}
+
+int graph_open_as_decoder(Graph *g, const char *text, const AVFrame *like, AVBufferRef *device)
+{
+    int ret = build(g, text, like, device, 1);
+
+    return ret < 0 ? ret : make_pool(g, like, device, 0);
 }
 
 void graph_close(Graph *g)

@@ -25,6 +25,10 @@ typedef struct Graph {
  * @param device may be NULL
  */
 int graph_open(Graph *g, const char *text, const AVFrame *like, AVBufferRef *device);
+
+/** The same, but the source is configured with a pool that holds no memory, as NVDEC's does. */
+int graph_open_as_decoder(Graph *g, const char *text, const AVFrame *like, AVBufferRef *device);
+
 void graph_close(Graph *g);
 
 /** Makes a frame of the graph's kind from a software frame. */

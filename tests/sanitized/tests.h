@@ -38,4 +38,7 @@ int test_crowd(void);
 /* memory.c */
 int test_gpu_memory(void);
 
+/* pools.c */
+int test_own_pools(void);
+
 #endif /* LFV_TESTS_SANITIZED_TESTS_H */
