@@ -11,6 +11,7 @@
 #include "args.h"
 #include "vision/blobs/blobs.h"
 #include "cuda/runtime/readback.h"
+#include "cuda/threshold/selection.h"
 
 #define RADIX_BLOCKS 264
 
@@ -110,7 +111,7 @@ static void collect(LFVTask *task, void *state)
 {
     LFVBlobsPlan *plan = task->plan;
     const State *s = state;
-    const LFVBlobList *list = s->readback.host;
+    const LFVBlobList *list = lfv_readback_result(task, &s->readback);
     const LFVBlobSums *sums = (const LFVBlobSums *)(list + 1);
 
     for (uint32_t i = 0; i < list->kept; i++)

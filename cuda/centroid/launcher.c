@@ -7,13 +7,14 @@
 #include "args.h"
 #include "vision/centroid/centroid.h"
 #include "cuda/runtime/readback.h"
+#include "cuda/threshold/selection.h"
 
 typedef struct State {
     LFVCudaSelection selection;
     LFVReadback readback; ///< LFVCentroidSums, the column sums, the row sums
     size_t rows_at, size;
     LFV_KERNEL(LFVCentroidArgs) kernel;
-    int skipped; ///< columns before the picture, in the frame that was queued
+    int skipped[LFV_MAX_DEPTH]; ///< columns before the picture, in each slot's frame
 } State;
 
 static void prepare(LFVTask *task, void *state)
@@ -42,7 +43,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVGrid grid;
 
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
-    s->skipped = args.plane.x0 >> args.plane.log2_pixel;
+    s->skipped[lfv_task_submit_slot(task)] = args.plane.x0 >> args.plane.log2_pixel;
     grid = lfv_cuda_reduce_grid(&args.gray);
     grid.shared = LFV_CENTROID_SHARED;
     LFV_LAUNCH(task, s->kernel, args, grid);
@@ -53,15 +54,16 @@ static void collect(LFVTask *task, void *state)
 {
     LFVCentroidPlan *plan = task->plan;
     const State *s = state;
-    const LFVCentroidSums *sums = s->readback.host;
-    const uint32_t *words = s->readback.host;
+    const LFVCentroidSums *sums = lfv_readback_result(task, &s->readback);
+    const uint32_t *words = (const uint32_t *)sums;
 
     plan->object = lfv_object_in_box(sums->box);
     plan->object.area = sums->area;
     plan->object.m11 = ((LFVWide)sums->m11_high << 24) + sums->m11_low;
     if (plan->sel.otsu)
         plan->sel.threshold = sums->level;
-    lfv_centroid_finish(task, words + sizeof(*sums) / 4 + s->skipped, words + s->rows_at / 4);
+    lfv_centroid_finish(task, words + sizeof(*sums) / 4 + s->skipped[lfv_task_collect_slot(task)],
+                        words + s->rows_at / 4);
 }
 
 const LFVLauncher lfv_launcher_centroid = { sizeof(State), prepare, queue, collect };

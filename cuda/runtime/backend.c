@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
 #include <errno.h>
 
 #include "vision/ops.h"
@@ -38,7 +39,8 @@ static int leave(LFVTask *task)
     return c->status = lfv_device_leave(c->device, c->status, &task->error);
 }
 
-static int run(LFVTask *task, const LFVJob *job, int wait)
+/* Records done after the job, unless that is NULL. */
+static int queue(LFVTask *task, const LFVJob *job, CUevent done)
 {
     LFVCudaTask *c = lfv_cuda(task);
 
@@ -47,27 +49,41 @@ static int run(LFVTask *task, const LFVJob *job, int wait)
     lfv_timer_start(task);
     c->launcher->queue(task, c->state, job);
     lfv_timer_stop(task);
-    /*
-     * An event, because a wait for the stream would take in what a decoder has queued since, and
-     * in FFmpeg's contexts would sleep for longer than the kernels run.
-     */
-    if (wait) {
-        LFV_TASK_CU(task, cuEventRecord, c->done, c->device->stream);
-        LFV_TASK_CU(task, cuEventSynchronize, c->done);
-    }
-    if (leave(task) >= 0 && wait)
-        c->launcher->collect(task, c->state);
-    return c->status;
+    if (done)
+        LFV_TASK_CU(task, cuEventRecord, done, c->device->stream);
+    return leave(task);
 }
 
-static int cuda_run(LFVTask *task, const LFVJob *job)
+static int cuda_submit(LFVTask *task, const LFVJob *job)
 {
-    return run(task, job, !!lfv_cuda(task)->launcher->collect);
+    return queue(task, job, lfv_cuda(task)->done[lfv_task_submit_slot(task)]);
+}
+
+/* A job that was queued whole is good if its event says so, whatever has failed since. */
+static int cuda_collect(LFVTask *task)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+    CUevent done = c->done[lfv_task_collect_slot(task)];
+    int ret = lfv_device_enter(c->device, &task->error);
+
+    /*
+     * An event, because a wait for the stream would take in all that has been queued since, and
+     * in FFmpeg's contexts would sleep for longer than the kernels run.
+     */
+    if (ret >= 0) {
+        ret = LFV_CU(&c->device->driver, &task->error, cuEventSynchronize, done);
+        ret = lfv_device_leave(c->device, ret, &task->error);
+    }
+    if (ret < 0)
+        return c->status = ret;
+    c->launcher->collect(task, c->state);
+    return 0;
 }
 
 int lfv_cuda_task_queue(LFVTask *task, const LFVJob *job)
 {
-    return run(task, job, 0);
+    assert(!lfv_task_in_flight(task));
+    return queue(task, job, NULL);
 }
 
 static void cuda_run_child(LFVTask *child, const LFVJob *job)
@@ -98,8 +114,8 @@ static void cuda_release(LFVTask *task)
         return;
     cu->cuStreamSynchronize(c->device->stream);
     lfv_timer_release(task);
-    if (c->done)
-        cu->cuEventDestroy(c->done);
+    for (int i = 0; i < task->depth && c->done[i]; i++)
+        cu->cuEventDestroy(c->done[i]);
     lfv_cuda_free_all(task);
     leave(task);
 }
@@ -118,7 +134,8 @@ static int takes_formats(const LFVTask *task)
 static int cuda_prepare(LFVTask *task, const void *device)
 {
     static const LFVBackend backend = {
-        .run = cuda_run,
+        .submit = cuda_submit,
+        .collect = cuda_collect,
         .run_child = cuda_run_child,
         .copy = cuda_copy,
         .release = cuda_release,
@@ -140,8 +157,8 @@ static int cuda_prepare(LFVTask *task, const void *device)
     LFV_FIND_KERNEL(task, c->copy, LFVKernelFrame, copy, "copy_planes");
     if (c->launcher->prepare)
         c->launcher->prepare(task, c->state);
-    if (c->launcher->collect)
-        LFV_TASK_CU(task, cuEventCreate, &c->done, CU_EVENT_DISABLE_TIMING);
+    for (int i = 0; task->result && i < task->depth; i++)
+        LFV_TASK_CU(task, cuEventCreate, &c->done[i], CU_EVENT_DISABLE_TIMING);
     lfv_timer_prepare(task);
     LFV_TASK_CU(task, cuStreamSynchronize, c->device->stream);
     return leave(task);

@@ -38,12 +38,12 @@ int lfv_cuda_takes(const LFVFormat *fmt);
 
 /**
  * Makes a task whose images are in device memory. Running it allocates and loads nothing, and only
- * a measurement waits for the GPU. After a failure, every later call fails the same way.
+ * lfv_task_collect() waits for the GPU. After a failure, every later job fails the same way.
  */
 int lfv_cuda_task_create(LFVTask **task, LFVDevice *device, const LFVOp *op, const void *params,
                          const LFVSetup *setup, LFVError *err);
 
-/** Queues a job as lfv_task_run() does, but never waits and leaves task->result stale. */
+/** For timing: queues a job's kernels, but takes no slot, so that its result is lost. */
 int lfv_cuda_task_queue(LFVTask *task, const LFVJob *job);
 
 #endif /* LFV_CUDA_RUNTIME_DEVICE_H */

@@ -19,7 +19,7 @@ typedef struct LFVLauncher {
     /** Finds kernels and allocates; the task is planned. */
     void (*prepare)(LFVTask *task, void *state);
     void (*queue)(LFVTask *task, void *state, const LFVJob *job);
-    /** For a measurement: fills task->result once the queued work is done. */
+    /** For a measurement: fills task->result from the finished job of lfv_task_collect_slot(). */
     void (*collect)(LFVTask *task, void *state);
 } LFVLauncher;
 
@@ -38,7 +38,7 @@ typedef struct LFVCudaTask {
     int status;
     struct LFVAllocation *allocations;
     LFV_KERNEL(LFVKernelFrame) copy;
-    CUevent done;
+    CUevent done[LFV_MAX_DEPTH]; ///< for each slot of a measurement
     struct LFVTimer *timer;
 } LFVCudaTask;
 

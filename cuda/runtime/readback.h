@@ -1,5 +1,5 @@
 /*
- * What the launchers of centroid and blobs share: a result in device and in pinned memory.
+ * A measurement's result: once in device memory, and once in pinned memory for each slot.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,19 +7,21 @@
 #ifndef LFV_CUDA_RUNTIME_READBACK_H
 #define LFV_CUDA_RUNTIME_READBACK_H
 
+#include "launch.h"
 #include "vision/base/result.h"
-#include "cuda/threshold/selection.h"
 
 typedef struct LFVReadback {
     CUdeviceptr device;
-    void *host;
+    uint8_t *host;
+    size_t stride; ///< between slots
     LFV_KERNEL(LFVReadbackArgs) kernel;
 } LFVReadback;
 
 static inline void lfv_readback_prepare(LFVTask *task, LFVReadback *readback, size_t size)
 {
     readback->device = lfv_cuda_alloc(task, size);
-    readback->host = lfv_cuda_alloc_pinned(task, size);
+    readback->stride = LFV_ALIGN(size, 256);
+    readback->host = lfv_cuda_alloc_pinned(task, task->depth * readback->stride);
     LFV_FIND_KERNEL(task, readback->kernel, LFVReadbackArgs, readback, "readback");
 }
 
@@ -30,8 +32,14 @@ static inline void lfv_readback_queue(LFVTask *task, const LFVReadback *readback
     int blocks = LFV_MIN(LFV_DIV_UP(most, LFV_READBACK_THREADS), 128);
 
     args.src = readback->device;
-    args.dst = (uintptr_t)readback->host;
+    args.dst = (uintptr_t)readback->host + lfv_task_submit_slot(task) * readback->stride;
     LFV_LAUNCH(task, readback->kernel, args, (LFVGrid){ blocks, 1, LFV_READBACK_THREADS, 0 });
+}
+
+/** The result of the job that is being collected. */
+static inline const void *lfv_readback_result(const LFVTask *task, const LFVReadback *readback)
+{
+    return readback->host + lfv_task_collect_slot(task) * readback->stride;
 }
 
 static inline LFVObject lfv_object_in_box(LFVKernelBox box)

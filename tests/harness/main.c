@@ -152,6 +152,7 @@ static int run_case(const Subject *subject, int seed)
     choose_case(subject, &c, seed);
     setup = setup_of(&c);
     setup.threads.count = pick(&c, 1, 5);
+    setup.depth = 1 + seed % 3;
     flipped = one_in(&c, 12);
     layout = lfv_random(&c.seed);
     EXPECT(lfv_task_create(&task, subject->op, c.params, &setup, &err) >= 0, "seed %d: %s", seed,

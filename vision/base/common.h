@@ -14,6 +14,7 @@
 #define LFV_MAX_PLANES  4
 #define LFV_MAX_INPUTS  3
 #define LFV_MAX_OUTPUTS 8
+#define LFV_MAX_DEPTH   16 /* jobs of one task in flight */
 
 #define LFV_MIN(a, b)        ((a) < (b) ? (a) : (b))
 #define LFV_MAX(a, b)        ((a) > (b) ? (a) : (b))

@@ -52,7 +52,7 @@ void lfv_task_slices(LFVTask *task, LFVSlice *slice, const void *arg)
             slice(task, arg, i, threads->count);
 }
 
-static int host_run(LFVTask *task, const LFVJob *job)
+static int host_submit(LFVTask *task, const LFVJob *job)
 {
     double start = task->timing ? lfv_now() : 0;
 
@@ -76,12 +76,42 @@ static int host_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
 
 static int host_prepare(LFVTask *task, const void *arg)
 {
-    static const LFVBackend host = { .run = host_run,
+    static const LFVBackend host = { .submit = host_submit,
                                      .run_child = host_run_child,
                                      .copy = host_copy };
 
     task->backend = &host;
+    task->depth = 1;
     return task->op->prepare ? task->op->prepare(task) : 0;
+}
+
+int lfv_task_submit(LFVTask *task, const LFVJob *job)
+{
+    int ret;
+
+    assert(lfv_task_in_flight(task) < task->depth);
+    ret = task->backend->submit(task, job);
+    task->submitted += ret >= 0 && task->result;
+    return ret;
+}
+
+int lfv_task_collect(LFVTask *task)
+{
+    int ret;
+
+    assert(lfv_task_in_flight(task));
+    ret = task->backend->collect ? task->backend->collect(task) : 0;
+    task->collected++;
+    return ret;
+}
+
+int lfv_task_run(LFVTask *task, const LFVJob *job)
+{
+    int ret;
+
+    assert(!lfv_task_in_flight(task));
+    ret = lfv_task_submit(task, job);
+    return lfv_task_in_flight(task) ? lfv_task_collect(task) : ret;
 }
 
 int lfv_task_check_alike(LFVTask *task)
@@ -138,6 +168,7 @@ static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const L
     LFVTask *task;
     int ret;
 
+    assert(setup->depth <= LFV_MAX_DEPTH);
     *out = NULL;
     for (int i = 0; i < nb_inputs; i++)
         if ((ret = check_input(op, &setup->in[i], err)) < 0)
@@ -151,6 +182,7 @@ static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const L
                        .nb_inputs = nb_inputs,
                        .nb_outputs = 1,
                        .threads = setup->threads,
+                       .depth = LFV_MAX(setup->depth, 1),
                        .timing = setup->timing };
     memcpy(task->in, setup->in, nb_inputs * sizeof(*task->in));
     for (int i = 0; i < LFV_MAX_OUTPUTS; i++)

@@ -17,8 +17,7 @@ typedef struct LFVTask LFVTask;
 typedef struct LFVJob {
     LFVImage src[LFV_MAX_INPUTS];
     LFVImage dst[LFV_MAX_OUTPUTS];
-    const void
-        *data; ///< what else changes with the frame, if the operation's header names anything
+    const void *data; ///< what else changes with the frame; the operation's header says what
 } LFVJob;
 
 typedef struct LFVOp {
@@ -53,7 +52,9 @@ typedef struct LFVThreads {
 
 /** Where a task runs. Images are in that backend's memory. */
 typedef struct LFVBackend {
-    int (*run)(LFVTask *task, const LFVJob *job);
+    int (*submit)(LFVTask *task, const LFVJob *job);
+    /** Waits for a measurement's oldest job. NULL if submit() finishes each job itself. */
+    int (*collect)(LFVTask *task);
     void (*run_child)(LFVTask *child, const LFVJob *job);
     int (*copy)(LFVTask *task, const LFVImage *dst, const LFVImage *src);
     void (*release)(LFVTask *task);
@@ -63,6 +64,7 @@ typedef struct LFVBackend {
 typedef struct LFVSetup {
     LFVSpec in[LFV_MAX_INPUTS];
     LFVThreads threads;
+    int depth; ///< the most jobs of a measurement that are to be in flight; 0 stands for 1
     struct LFVTiming *timing; ///< collects the time of each run; optional
 } LFVSetup;
 
@@ -75,7 +77,11 @@ struct LFVTask {
     struct LFVTiming *timing;
 
     void *plan;
-    struct LFVResult *result; ///< of the last run of a measurement
+    struct LFVResult *result; ///< a measurement's: of the job last collected, until the next call
+
+    /* A measurement's jobs go round a ring of slots. */
+    int depth; ///< the number of slots; in C it is 1
+    uint64_t submitted, collected;
 
     LFVTask *parent, *first_child, *next_sibling;
     const LFVBackend *backend;
@@ -93,9 +99,33 @@ void lfv_task_free(LFVTask **task);
 /** Changes the parameters of a task whose operation replans_in_place. */
 int lfv_task_replan(LFVTask *task, const void *params);
 
-static inline int lfv_task_run(LFVTask *task, const LFVJob *job)
+/**
+ * Starts a job. Its pictures may go to later work on the same backend at once. A measurement's job
+ * takes a slot, of which one must be free, and its sources must stay until it is collected.
+ */
+int lfv_task_submit(LFVTask *task, const LFVJob *job);
+
+/** Waits for the oldest job in flight, and leaves what it measured in task->result. */
+int lfv_task_collect(LFVTask *task);
+
+/** Submits a job, and collects it if it is a measurement. Nothing else may be in flight. */
+int lfv_task_run(LFVTask *task, const LFVJob *job);
+
+static inline int lfv_task_in_flight(const LFVTask *task)
 {
-    return task->backend->run(task, job);
+    return (int)(task->submitted - task->collected);
+}
+
+/** The slot of the job that is submitted next. */
+static inline int lfv_task_submit_slot(const LFVTask *task)
+{
+    return (int)(task->submitted % task->depth);
+}
+
+/** The slot of the job that is collected next. */
+static inline int lfv_task_collect_slot(const LFVTask *task)
+{
+    return (int)(task->collected % task->depth);
 }
 
 /** Copies a picture of any size in the format of the first input. */
@@ -118,8 +148,7 @@ int lfv_task_create_on(LFVTask **task, const LFVOp *op, const void *params, cons
 int lfv_task_add_child(LFVTask *task, LFVTask **child, const LFVOp *op, const void *params,
                        const LFVSpec *in);
 
-/** For C paths and launchers: runs a child within its parent's job. If it fails, so does that job.
- */
+/** For C paths and launchers: runs a child within its parent's job, which fails if it does. */
 static inline void lfv_task_run_child(LFVTask *child, const LFVJob *job)
 {
     child->backend->run_child(child, job);
