@@ -7,15 +7,30 @@
 #include "marks.h"
 #include "measure.h"
 
-static int open_stats(AVFilterContext *ctx, int kind)
+static int begin_series(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
+    const int kind = s->base.task->result->kind;
     AVBPrint header;
+    int anew;
 
+    if (!s->stats_file) {
+        s->series = &s->own_series;
+        return 0;
+    }
     av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
     ff_lfv_print_header(&header, s->stats_format, kind);
-    return ff_lfv_stats_open(ctx, &s->stats, s->stats_file, header.str, 2 * kind + s->stats_format,
+    anew = ff_lfv_stats_open(ctx, &s->stats, s->stats_file, header.str, 2 * kind + s->stats_format,
                              s->stats_anew);
+    if (anew < 0)
+        return anew;
+    if (!(s->series = ff_lfv_series_of_file(s->stats))) {
+        ff_lfv_stats_close(&s->stats);
+        return AVERROR(ENOMEM);
+    }
+    if (anew)
+        ff_lfv_series_reset(s->series);
+    return 0;
 }
 
 static int write_rows(AVFilterContext *ctx, int64_t frame, int64_t pts, const LFVResult *result)
@@ -37,17 +52,15 @@ int ff_lfv_measure(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame
 {
     LFVMeasureContext *s = ctx->priv;
     LFVTask *task = s->base.task;
-    LFVSeries *series;
     LFVResult result;
     int64_t frame;
     int ret;
 
     if (!(*out = av_frame_clone(in)))
         return AVERROR(ENOMEM);
-    if (s->stats_file && !s->stats && (ret = open_stats(ctx, task->result->kind)) < 0)
+    if (!s->series && (ret = begin_series(ctx)) < 0)
         return ret;
-    series = s->stats ? ff_lfv_stats_series(s->stats) : &s->own_series;
-    frame = series->frames++;
+    frame = s->series->frames++;
     if (ctx->is_disabled)
         return 0;
     if ((ret = lfv_task_run(task, job)) < 0)
@@ -62,7 +75,7 @@ int ff_lfv_measure(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame
                frame, result.left_out);
     s->left_out += result.left_out;
     if ((s->track &&
-         (ret = lfv_tracker_update(&series->tracker, &s->tracking, &result, frame)) < 0) ||
+         (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, frame)) < 0) ||
         (ret = ff_lfv_marks_attach(*out, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(*out, &result, s->bboxes)) < 0)
         return ret;
@@ -76,5 +89,5 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " blobs were left out in all.\n", s->left_out);
     ff_lfv_stats_close(&s->stats);
-    lfv_tracker_reset(&s->own_series.tracker);
+    ff_lfv_series_reset(&s->own_series);
 }

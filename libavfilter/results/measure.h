@@ -9,7 +9,7 @@
 
 #include "base/filter.h"
 #include "rows.h"
-#include "stats.h"
+#include "series.h"
 
 /** The start of the private context. */
 typedef struct LFVMeasureContext {
@@ -23,7 +23,8 @@ typedef struct LFVMeasureContext {
     LFVTrackParams tracking;
 
     LFVStats *stats;
-    LFVSeries own_series; ///< without a stats file
+    LFVSeries *series; ///< the file's, or else own_series; NULL before the first frame
+    LFVSeries own_series;
     int64_t left_out;
 } LFVMeasureContext;
 

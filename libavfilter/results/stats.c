@@ -23,7 +23,7 @@
 
 struct LFVStats {
     LFVStats *next;
-    LFVSeries series;
+    void *opaque;
     int layout;
     int started; ///< this process has written the header
     int in_use;
@@ -104,25 +104,27 @@ static int claim(void *log, LFVStats **out, const char *path, int fd, int regula
 
 static int start(void *log, LFVStats *stats, const char *header, int layout, int anew)
 {
-    if (stats->started && !anew && stats->layout != layout) {
+    int ret;
+
+    anew |= !stats->started;
+    if (!anew && stats->layout != layout) {
         av_log(
             log, AV_LOG_ERROR,
             "stats_file: '%s' holds rows of another kind; use another path, or stats_mode=new.\n",
             stats->path);
         return AVERROR(EINVAL);
     }
-    if (anew || !stats->started) {
+    if (anew) {
         if (stats->regular && ftruncate(stats->fd, 0) < 0)
             return fail(log, "empty", stats->path, errno);
-        stats->series.frames = 0;
-        lfv_tracker_reset(&stats->series.tracker);
     } else if (!stats->regular || lseek(stats->fd, 0, SEEK_END) > 0) {
         /* Only a file that has been rotated away needs its header again. */
         return 0;
     }
     stats->started = 1;
     stats->layout = layout;
-    return write_all(log, stats, header, strlen(header));
+    ret = write_all(log, stats, header, strlen(header));
+    return ret < 0 ? ret : anew;
 }
 
 int ff_lfv_stats_open(void *log, LFVStats **stats, const char *path, const char *header, int layout,
@@ -141,9 +143,9 @@ int ff_lfv_stats_open(void *log, LFVStats **stats, const char *path, const char 
     return ret;
 }
 
-LFVSeries *ff_lfv_stats_series(LFVStats *stats)
+void **ff_lfv_stats_opaque(LFVStats *stats)
 {
-    return &stats->series;
+    return &stats->opaque;
 }
 
 int ff_lfv_stats_write(void *log, LFVStats *stats, const AVBPrint *rows)

@@ -10,14 +10,6 @@
 
 #include "libavutil/bprint.h"
 
-#include "vision/track/tracker.h"
-
-/** What goes on from one frame to the next. */
-typedef struct LFVSeries {
-    int64_t frames;
-    LFVTracker tracker;
-} LFVSeries;
-
 typedef struct LFVStats LFVStats;
 
 /**
@@ -25,11 +17,13 @@ typedef struct LFVStats LFVStats;
  * @param header the file's first line, or empty
  * @param layout a number that differs between rows that must not share a file
  * @param anew   empty the file even if this process has written to it
+ * @return 1 if the file starts anew, 0 if it goes on, or an error
  */
 int ff_lfv_stats_open(void *log, LFVStats **stats, const char *path, const char *header, int layout,
                       int anew);
 
-LFVSeries *ff_lfv_stats_series(LFVStats *stats);
+/** A pointer that stays with the file between filters. It starts as NULL. */
+void **ff_lfv_stats_opaque(LFVStats *stats);
 
 /** Writes all of the rows before it returns, or leaves none of them in the file. */
 int ff_lfv_stats_write(void *log, LFVStats *stats, const AVBPrint *rows);
