@@ -22,6 +22,7 @@ static const AVOption blobs_options[] = {
     { "max_distance", "from where an object was expected",    LFV_MEASURE(tracking.max_distance), AV_OPT_TYPE_DOUBLE, { .dbl = 50 }, 0, 2 * LFV_MAX_SIDE, LFV_RUNTIME },
     { "max_gap",      "frames that an object may be missing", LFV_MEASURE(tracking.max_gap),      AV_OPT_TYPE_INT,    { .i64 = 10 }, 0, LFV_MAX_GAP, LFV_RUNTIME },
     LFV_TIMING_OPTION,
+    LFV_ASYNC_DEPTH_OPTION,
     { NULL }
 };
 // clang-format on
@@ -29,9 +30,8 @@ static const AVOption blobs_options[] = {
 static const LFVFilter blobs_filter = {
     .op = &lfv_op_blobs,
     .params = offsetof(BlobsContext, params),
-    .gray_only = 1,
     .uninit = ff_lfv_measure_uninit,
-    .process = ff_lfv_measure,
+    .deliver = ff_lfv_measure_deliver,
 };
 
 LFV_DEFINE_PAIR_EXT(blobs, "Find, measure and track connected objects", BlobsContext, ONE_OUTPUT,

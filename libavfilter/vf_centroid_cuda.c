@@ -19,6 +19,7 @@ static const AVOption centroid_options[] = {
     LFV_MEASURE_OPTIONS,
     { "projections", "add every row's and column's sum", LFV_MEASURE(projections), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME },
     LFV_TIMING_OPTION,
+    LFV_ASYNC_DEPTH_OPTION,
     { NULL }
 };
 // clang-format on
@@ -26,9 +27,8 @@ static const AVOption centroid_options[] = {
 static const LFVFilter centroid_filter = {
     .op = &lfv_op_centroid,
     .params = offsetof(CentroidContext, params),
-    .gray_only = 1,
     .uninit = ff_lfv_measure_uninit,
-    .process = ff_lfv_measure,
+    .deliver = ff_lfv_measure_deliver,
 };
 
 LFV_DEFINE_PAIR_EXT(centroid, "Measure the centre of mass of what passes a threshold",

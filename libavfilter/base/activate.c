@@ -37,12 +37,14 @@ static int filter_frame(AVFilterContext *ctx, AVFrame *in)
     const LFVContext *s = ctx->priv;
     AVFrame *out[LFV_MAX_OUTPUTS] = { NULL };
     LFVJob job = { 0 };
-    int ret = check_frame(ctx, in);
+    int ret = s->late_error < 0 ? s->late_error : check_frame(ctx, in);
 
     if (ret >= 0) {
         job.src[0] = ff_lfv_picture(&s->setup.in->fmt, in);
         ret = ff_lfv_plan(ctx, job.src->w, job.src->h);
     }
+    if (ret >= 0 && s->filter->deliver)
+        return ff_lfv_ring_push(ctx, in, &job);
     if (ret >= 0)
         ret = (s->filter->process ? s->filter->process : ff_lfv_transform)(ctx, in, &job, out);
     av_frame_free(&in);
@@ -57,15 +59,20 @@ static int filter_frame(AVFilterContext *ctx, AVFrame *in)
 
 int ff_lfv_activate(AVFilterContext *ctx)
 {
+    const LFVContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[0];
-    int open = 0, wanted = 0, ret;
+    int open = 0, wanted = 0, status, ret;
+    int64_t pts;
     AVFrame *in;
 
+    if (s->late_error < 0)
+        return s->late_error;
     for (unsigned i = 0; i < ctx->nb_outputs; i++) {
         open |= !ff_outlink_get_status(ctx->outputs[i]);
         wanted |= ff_outlink_frame_wanted(ctx->outputs[i]);
     }
     if (!open) {
+        ff_lfv_ring_discard(ctx);
         ff_inlink_set_status(inlink, AVERROR_EOF);
         return 0;
     }
@@ -74,7 +81,12 @@ int ff_lfv_activate(AVFilterContext *ctx)
         ff_filter_set_ready(ctx, 100);
         return ret < 0 ? ret : filter_frame(ctx, in);
     }
-    FF_FILTER_FORWARD_STATUS_ALL(inlink, ctx);
+    if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
+        ret = ff_lfv_ring_drain(ctx);
+        for (unsigned i = 0; i < ctx->nb_outputs; i++)
+            ff_outlink_set_status(ctx->outputs[i], ret < 0 ? ret : status, pts);
+        return ret;
+    }
     if (!wanted)
         return FFERROR_NOT_READY;
     ff_inlink_request_frame(inlink);

@@ -10,6 +10,7 @@
 
 #include "libavutil/internal.h"
 
+#include "vision/base/result.h"
 #include "vision/base/task.h"
 #include "compat.h"
 #include "options.h"
@@ -19,7 +20,6 @@
 typedef struct LFVFilter {
     const LFVOp *op;
     size_t params; ///< where the operation's parameters are in the private context
-    int gray_only; ///< it only measures
     int (*init)(AVFilterContext *ctx);
     void (*uninit)(AVFilterContext *ctx);
     /** Checks and completes the options in priv before a task is planned; priv may be a trial. */
@@ -29,6 +29,11 @@ typedef struct LFVFilter {
      * frames too. The base frees in.
      */
     int (*process)(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
+    /**
+     * Makes the filter a measurement, which passes on the frames that it gets. It is called for
+     * each in order, with no result for a disabled one. At teardown the links may be gone.
+     */
+    int (*deliver)(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result);
 } LFVFilter;
 
 /** The start of each filter's private context. */
@@ -44,6 +49,10 @@ typedef struct LFVContext {
     AVBufferRef *device_ref;
     struct LFVDevice *device;
     LFVTask *task;
+
+    AVRational time_base;         ///< of the first input
+    AVFrame *held[LFV_MAX_DEPTH]; ///< the frame of each job in flight, by its slot
+    int late_error;               ///< met during a command, and so left for the frame loop
 } LFVContext;
 
 /** Logs the message if ret is an error, and returns ret. */
@@ -64,12 +73,27 @@ int ff_lfv_pool_create(AVFilterLink *outlink, const LFVFormat *fmt);
 /** A frame from the pool of a CUDA output. The caller frees it even on failure. */
 int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out);
 
+/* ring.c */
+
+/** Takes a frame to be measured, and sends on the oldest if that fills the ring. */
+int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, const LFVJob *job);
+
+/** Sends on all frames in flight. */
+int ff_lfv_ring_drain(AVFilterContext *ctx);
+
+/** Drops them, with their results. */
+void ff_lfv_ring_discard(AVFilterContext *ctx);
+
+/** Drops them, but delivers their results: ffmpeg frees a graph without ending its input. */
+void ff_lfv_ring_uninit(AVFilterContext *ctx);
+
 /* plan.c */
 
 /** Makes the task fit a picture of this size, if it does not already. */
 int ff_lfv_plan(AVFilterContext *ctx, int w, int h);
 
-/** Plans from the options in priv. The running task gives way only to one that is complete. */
+/** Plans from the options in priv. The running task, with nothing in flight, gives way only to one
+ * that is complete. */
 int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h);
 
 /* frames.c */

@@ -80,7 +80,7 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
         enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);
         LFVFormat fmt;
 
-        if (ff_lfv_describe_format(&fmt, pix_fmt, s->filter->gray_only))
+        if (ff_lfv_describe_format(&fmt, pix_fmt, !!s->filter->deliver))
             ret = ff_add_format(&list, pix_fmt);
     }
     if (ret < 0)

@@ -54,6 +54,9 @@ int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h)
 int ff_lfv_plan(AVFilterContext *ctx, int w, int h)
 {
     const LFVTask *task = ((LFVContext *)ctx->priv)->task;
+    int ret;
 
-    return task && task->in->w == w && task->in->h == h ? 0 : ff_lfv_replan(ctx, ctx->priv, w, h);
+    if (task && task->in->w == w && task->in->h == h)
+        return 0;
+    return (ret = ff_lfv_ring_drain(ctx)) < 0 ? ret : ff_lfv_replan(ctx, ctx->priv, w, h);
 }

@@ -53,6 +53,7 @@ av_cold void ff_lfv_uninit(AVFilterContext *ctx)
     LFVContext *s = ctx->priv;
     const LFVTiming *timing = s->setup.timing;
 
+    ff_lfv_ring_uninit(ctx);
     if (s->filter && s->filter->uninit)
         s->filter->uninit(ctx);
     lfv_task_free(&s->task);
@@ -113,17 +114,18 @@ static int config_input(AVFilterLink *inlink)
     LFVContext *s = ctx->priv;
     LFVFormat *fmt = &s->setup.in->fmt;
     const AVHWFramesContext *frames;
-    int ret = check_kind_of_frame(ctx, inlink);
+    int ret;
 
-    if (ret < 0)
+    if ((ret = check_kind_of_frame(ctx, inlink)) < 0 || (ret = ff_lfv_ring_drain(ctx)) < 0)
         return ret;
+    s->time_base = inlink->time_base;
     lfv_task_free(&s->task);
     lfv_device_free(&s->device);
     av_buffer_unref(&s->device_ref);
     frames =
         s->cuda ? (const AVHWFramesContext *)ff_filter_link(inlink)->hw_frames_ctx->data : NULL;
     s->pix_fmt = frames ? frames->sw_format : inlink->format;
-    if (!ff_lfv_describe_format(fmt, s->pix_fmt, s->filter->gray_only) ||
+    if (!ff_lfv_describe_format(fmt, s->pix_fmt, !!s->filter->deliver) ||
         (frames && !lfv_cuda_takes(fmt)) || (lfv_is_float(fmt) && !s->filter->op->takes_float)) {
         av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
                av_get_pix_fmt_name(s->pix_fmt), lfv_is_float(fmt) ? "gray16" : "nv12",
@@ -135,7 +137,7 @@ static int config_input(AVFilterLink *inlink)
     if ((frames && (ret = attach_device(ctx, frames)) < 0) ||
         (ret = ff_lfv_plan(ctx, inlink->w, inlink->h)) < 0)
         return ret;
-    if (s->filter->gray_only)
+    if (s->filter->deliver)
         av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d.\n",
                av_get_pix_fmt_name(s->pix_fmt), lfv_max_value(fmt));
     return 0;

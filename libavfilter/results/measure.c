@@ -1,5 +1,5 @@
 /*
- * Measures a frame, and delivers the result before the frame leaves.
+ * Delivers a result: to the tracker, to the frame, and to the stats file.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -36,7 +36,7 @@ static int begin_series(AVFilterContext *ctx)
 static int write_rows(AVFilterContext *ctx, int64_t frame, int64_t pts, const LFVResult *result)
 {
     LFVMeasureContext *s = ctx->priv;
-    AVRational unit = ctx->inputs[0]->time_base;
+    AVRational unit = s->base.time_base;
     AVBPrint rows;
     int ret;
 
@@ -48,38 +48,33 @@ static int write_rows(AVFilterContext *ctx, int64_t frame, int64_t pts, const LF
     return ret;
 }
 
-int ff_lfv_measure(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
-    LFVTask *task = s->base.task;
     LFVResult result;
-    int64_t frame;
+    int64_t number;
     int ret;
 
-    if (!(*out = av_frame_clone(in)))
-        return AVERROR(ENOMEM);
     if (!s->series && (ret = begin_series(ctx)) < 0)
         return ret;
-    frame = s->series->frames++;
-    if (ctx->is_disabled)
+    number = s->series->frames++;
+    if (!measured)
         return 0;
-    if ((ret = lfv_task_run(task, job)) < 0)
-        return ff_lfv_report(ctx, ret, &task->error);
 
-    result = *task->result;
+    result = *measured;
     if (!s->projections)
         result.column_sums = result.row_sums = NULL;
     if (result.left_out)
         av_log(ctx, s->left_out ? AV_LOG_VERBOSE : AV_LOG_WARNING,
                "Frame %" PRId64 ": %" PRId64 " blobs left out; raise max_blobs or min_area.\n",
-               frame, result.left_out);
+               number, result.left_out);
     s->left_out += result.left_out;
     if ((s->track &&
-         (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, frame)) < 0) ||
-        (ret = ff_lfv_marks_attach(*out, &result)) < 0 ||
-        (ret = ff_lfv_boxes_attach(*out, &result, s->bboxes)) < 0)
+         (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number)) < 0) ||
+        (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
+        (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0)
         return ret;
-    return s->stats ? write_rows(ctx, frame, in->pts, &result) : 0;
+    return s->stats ? write_rows(ctx, number, frame->pts, &result) : 0;
 }
 
 av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)

@@ -28,7 +28,7 @@ typedef struct LFVMeasureContext {
     int64_t left_out;
 } LFVMeasureContext;
 
-int ff_lfv_measure(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
+int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);
 void ff_lfv_measure_uninit(AVFilterContext *ctx);
 
 // clang-format off
@@ -43,6 +43,9 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("continue", "go on with its rows, frame numbers and ids", 0, "stats_mode"), \
     LFV_CONST("new",      "start it again",                             1, "stats_mode"), \
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }
+
+#define LFV_ASYNC_DEPTH_OPTION \
+    { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, setup.depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }
 // clang-format on
 
 #endif /* LFV_FILTER_RESULTS_MEASURE_H */

@@ -41,4 +41,7 @@ int test_gpu_memory(void);
 /* pools.c */
 int test_own_pools(void);
 
+/* ring.c */
+int test_ring(void);
+
 #endif /* LFV_TESTS_SANITIZED_TESTS_H */

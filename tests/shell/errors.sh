@@ -64,11 +64,13 @@ test_kernels_that_will_not_load() {
 
 # A frame takes one upload, three launches and one wait. Those before the failure keep their rows.
 test_a_failing_gpu_ends_the_run() {
-    local call rows
+    local call rows depth
     while read -r call rows; do
-        LFV_STAND_IN_FAIL=$call refused "${call%%[_:]*}.*simulated failure" on_stand_in ff -init_hw_device cuda \
-            -lavfi color=s=32x32:d=4,format=gray,hwupload,dilate_cuda,centroid_cuda=stats_file=rows.csv -f null -
-        same "$call $(tail -n +2 rows.csv | wc -l)" "$call $rows"
+        for depth in 1 4; do
+            LFV_STAND_IN_FAIL=$call refused "${call%%[_:]*}.*simulated failure" on_stand_in ff -init_hw_device cuda \
+                -lavfi color=s=32x32:d=4,format=gray,hwupload,dilate_cuda,centroid_cuda=stats_file=rows.csv:async_depth=$depth -f null -
+            same "$call $depth $(tail -n +2 rows.csv | wc -l)" "$call $depth $rows"
+        done
     done <<END
 cuMemcpy2DAsync_v2:11 10
 cuLaunchKernel:31 10

@@ -29,6 +29,8 @@ twin_size_changes_in_mid_stream() {
     frames=10 clip large.h264 640x480 "$(dot 600 400 255)"
     cat small.h264 large.h264 small.h264 >all.h264
     decode all.h264 dilate,centroid=stats_file=rows.csv -noautoscale -f null -
+    decode all.h264 dilate,centroid=stats_file=deep.csv:async_depth=4 -noautoscale -f null -
+    cmp rows.csv deep.csv
     same "$(columns frame <rows.csv)" "$(seq -s'|' 0 29)"
     same "$(columns x y <rows.csv | tr '|' '\n' | uniq -c | xargs)" '10 100.0000 50.0000 10 600.0000 400.0000 10 100.0000 50.0000'
 }

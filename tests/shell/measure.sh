@@ -73,3 +73,22 @@ twin_timing() {
     run "$(frames=300 paint 16x16 gray X)" gaussian=timing=1 -v info -f null - 2>log
     grep -E 'PU time a frame, over 300 frames: median [0-9.]+ us, 99.9th percentile [0-9.]+ us, worst [0-9.]+ us' log
 }
+
+# A crop that moves, a command and disabled frames, with the records that the frames carry on.
+twin_any_depth_gives_the_same_results() {
+    local filter depth
+    measure() {
+        run "$(frames=40 paint 90x50 yuv420p 'mod(X*X+Y*Y*3+N*7,256)' X Y)" \
+            "crop=41:33:n:n/3:exact=1,sendcmd=c='0.5 $1@m threshold 200',$1@m=$2:enable='not(between(n,20,21))':stats_file=$3.jsonl:stats_format=jsonl:async_depth=$4,follow=w=8:h=8" \
+            -f framecrc "$3.crc"
+    }
+    for filter in centroid=otsu:projections=1 blobs=otsu:track=1; do
+        twin='' measure "${filter%%=*}" "${filter#*=}" want 1
+        same "$(grep -c '"threshold":200' want.jsonl) $(wc -l <want.jsonl)" '25 38'
+        for depth in 2 3 16; do
+            measure "${filter%%=*}$twin" "${filter#*=}" got $depth
+            cmp got.jsonl want.jsonl
+            cmp got.crc want.crc
+        done
+    done
+}
