@@ -4,7 +4,7 @@
 LFV = lavfi-vision
 
 LFV_SHARED = $(patsubst $(SRC_PATH)/libavfilter/%.c,%.o,$(wildcard $(SRC_PATH)/libavfilter/$(LFV)/*/*.c)) \
-             $(LFV)/library.o
+             $(LFV)/library.o framesync.o
 
 include $(SRC_PATH)/libavfilter/$(LFV)/objects.mak
 

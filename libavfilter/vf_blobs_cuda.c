@@ -34,5 +34,5 @@ static const LFVFilter blobs_filter = {
     .deliver = ff_lfv_measure_deliver,
 };
 
-LFV_DEFINE_PAIR_EXT(blobs, "Find, measure and track connected objects", BlobsContext, ONE_OUTPUT,
-                    AVFILTER_FLAG_METADATA_ONLY);
+LFV_DEFINE_PAIR_EXT(blobs, "Find, measure and track connected objects", BlobsContext, ONE_INPUT,
+                    ONE_OUTPUT, LFV_TIMELINE | AVFILTER_FLAG_METADATA_ONLY);

@@ -32,4 +32,5 @@ static const LFVFilter centroid_filter = {
 };
 
 LFV_DEFINE_PAIR_EXT(centroid, "Measure the centre of mass of what passes a threshold",
-                    CentroidContext, ONE_OUTPUT, AVFILTER_FLAG_METADATA_ONLY);
+                    CentroidContext, ONE_INPUT, ONE_OUTPUT,
+                    LFV_TIMELINE | AVFILTER_FLAG_METADATA_ONLY);

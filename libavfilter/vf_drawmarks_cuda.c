@@ -61,7 +61,7 @@ static int convert_colour(AVFilterContext *ctx, void *priv)
 {
     DrawMarksContext *s = priv;
     const AVFilterLink *inlink = ctx->inputs[0];
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(s->base.pix_fmt);
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(s->base.pix_fmt[0]);
     const AVLumaCoefficients *shares = av_csp_luma_coeffs_from_avcsp(inlink->colorspace);
     const LFVFormat *fmt = &s->base.setup.in->fmt;
     int *level = s->params.level, max_value = lfv_max_value(fmt);

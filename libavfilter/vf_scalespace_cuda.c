@@ -35,7 +35,7 @@ static av_cold int add_outputs(AVFilterContext *ctx)
     int count = count_outputs(ctx, ctx->priv), ret = count;
 
     for (int i = 0; ret >= 0 && i < count; i++) {
-        AVFilterPad pad = ff_lfv_outputs[0];
+        AVFilterPad pad = ff_lfv_one_output[0];
 
         pad.name = av_asprintf("output%d", i);
         ret = pad.name ? ff_append_outpad_free_name(ctx, &pad) : AVERROR(ENOMEM);
@@ -60,5 +60,5 @@ static const LFVFilter scalespace_filter = {
     .complete = keep_outputs,
 };
 
-LFV_DEFINE_PAIR_EXT(scalespace, "Blur at several scales at once", ScalespaceContext,
-                    SEVERAL_OUTPUTS, AVFILTER_FLAG_DYNAMIC_OUTPUTS);
+LFV_DEFINE_PAIR_EXT(scalespace, "Blur at several scales at once", ScalespaceContext, ONE_INPUT,
+                    SEVERAL_OUTPUTS, LFV_TIMELINE | AVFILTER_FLAG_DYNAMIC_OUTPUTS);

@@ -9,15 +9,15 @@
 #include "filter.h"
 
 /* An application can push anything into a graph, and a kernel would read it blindly. */
-static int check_frame(AVFilterContext *ctx, const AVFrame *in)
+static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
 {
     const LFVContext *s = ctx->priv;
     const AVHWFramesContext *frames =
         in->hw_frames_ctx ? (const void *)in->hw_frames_ctx->data : NULL;
     size_t w = in->width, h = in->height;
 
-    if (in->format != ctx->inputs[0]->format ||
-        (s->cuda && (!frames || frames->sw_format != s->pix_fmt ||
+    if (in->format != ctx->inputs[input]->format ||
+        (s->cuda && (!frames || frames->sw_format != s->pix_fmt[input] ||
                      frames->device_ref->data != s->device_ref->data))) {
         av_log(ctx, AV_LOG_ERROR,
                "A frame has another format or device than the graph was built for; rebuild the "
@@ -32,22 +32,28 @@ static int check_frame(AVFilterContext *ctx, const AVFrame *in)
     return 0;
 }
 
-static int filter_frame(AVFilterContext *ctx, AVFrame *in)
+/* Fills in the job's sources from a frame of each input, and makes the task fit them. */
+static int start_job(AVFilterContext *ctx, LFVJob *job, AVFrame *const *in)
 {
     const LFVContext *s = ctx->priv;
-    AVFrame *out[LFV_MAX_OUTPUTS] = { NULL };
-    LFVJob job = { 0 };
-    int ret = s->late_error < 0 ? s->late_error : check_frame(ctx, in);
+    LFVSpec specs[LFV_MAX_INPUTS];
 
-    if (ret >= 0) {
-        job.src[0] = ff_lfv_picture(&s->setup.in->fmt, in);
-        ret = ff_lfv_plan(ctx, job.src->w, job.src->h);
+    for (int i = 0; i < (int)ctx->nb_inputs; i++) {
+        int ret = check_frame(ctx, i, in[i]);
+
+        if (ret < 0)
+            return ret;
+        specs[i] = s->setup.in[i];
+        job->src[i] = ff_lfv_picture(&specs[i].fmt, in[i]);
+        specs[i].w = job->src[i].w;
+        specs[i].h = job->src[i].h;
     }
-    if (ret >= 0 && s->filter->deliver)
-        return ff_lfv_ring_push(ctx, in, &job);
-    if (ret >= 0)
-        ret = (s->filter->process ? s->filter->process : ff_lfv_transform)(ctx, in, &job, out);
-    av_frame_free(&in);
+    return ff_lfv_plan(ctx, specs);
+}
+
+/* Takes the frame of each output, and sends it on unless ret is an error. */
+static int send_outputs(AVFilterContext *ctx, AVFrame **out, int ret)
+{
     for (unsigned i = 0; i < ctx->nb_outputs; i++) {
         if (ret >= 0 && !ff_outlink_get_status(ctx->outputs[i]))
             ret = ff_filter_frame(ctx->outputs[i], out[i]);
@@ -57,16 +63,51 @@ static int filter_frame(AVFilterContext *ctx, AVFrame *in)
     return ret;
 }
 
-int ff_lfv_activate(AVFilterContext *ctx)
+/* Takes the frame of the first input. That of a second one stays with framesync. */
+static int filter_frames(AVFilterContext *ctx, AVFrame **in)
 {
     const LFVContext *s = ctx->priv;
+    AVFrame *out[LFV_MAX_OUTPUTS] = { NULL };
+    LFVJob job = { 0 };
+    int ret = s->late_error < 0 ? s->late_error : start_job(ctx, &job, in);
+
+    if (ret >= 0 && s->filter->deliver)
+        return ff_lfv_ring_push(ctx, in[0], &job);
+    if (ret >= 0)
+        ret = (s->filter->process ? s->filter->process : ff_lfv_transform)(ctx, in[0], &job, out);
+    av_frame_free(&in[0]);
+    return send_outputs(ctx, out, ret);
+}
+
+int ff_lfv_filter_synced(FFFrameSync *sync)
+{
+    AVFilterContext *ctx = sync->parent;
+    AVFrame *in[LFV_MAX_INPUTS] = { NULL }, *out[LFV_MAX_OUTPUTS] = { NULL };
+    int ret = ff_framesync_dualinput_get(sync, &in[0], &in[1]);
+
+    if (ret < 0)
+        return ret;
+    if (in[1])
+        return filter_frames(ctx, in);
+    /* The filter is disabled, or the second input has not begun or has ended. */
+    if ((ret = check_frame(ctx, 0, in[0])) >= 0)
+        ret = ff_lfv_bypass(ctx, in[0], out);
+    av_frame_free(&in[0]);
+    return send_outputs(ctx, out, ret);
+}
+
+int ff_lfv_activate(AVFilterContext *ctx)
+{
+    LFVContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[0];
     int open = 0, wanted = 0, status, ret;
     int64_t pts;
-    AVFrame *in;
+    AVFrame *in[LFV_MAX_INPUTS] = { NULL };
 
     if (s->late_error < 0)
         return s->late_error;
+    if (ctx->nb_inputs > 1)
+        return ff_framesync_activate(&s->sync);
     for (unsigned i = 0; i < ctx->nb_outputs; i++) {
         open |= !ff_outlink_get_status(ctx->outputs[i]);
         wanted |= ff_outlink_frame_wanted(ctx->outputs[i]);
@@ -76,10 +117,10 @@ int ff_lfv_activate(AVFilterContext *ctx)
         ff_inlink_set_status(inlink, AVERROR_EOF);
         return 0;
     }
-    if ((ret = ff_inlink_consume_frame(inlink, &in)) != 0) {
+    if ((ret = ff_inlink_consume_frame(inlink, in)) != 0) {
         /* More frames, or the end, may be waiting behind this one. */
         ff_filter_set_ready(ctx, 100);
-        return ret < 0 ? ret : filter_frame(ctx, in);
+        return ret < 0 ? ret : filter_frames(ctx, in);
     }
     if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
         ret = ff_lfv_ring_drain(ctx);

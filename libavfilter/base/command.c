@@ -27,7 +27,7 @@ int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *v
         return AVERROR(ENOMEM);
     if ((ret = av_opt_copy(trial, s)) >= 0 && (ret = av_opt_set(trial, name, value, 0)) >= 0 &&
         s->task)
-        ret = ff_lfv_replan(ctx, trial, s->task->in->w, s->task->in->h);
+        ret = ff_lfv_replan(ctx, trial, s->task->in);
     if (ret >= 0)
         ret = av_opt_copy(s, trial);
     av_opt_free(trial);

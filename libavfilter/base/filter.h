@@ -13,6 +13,7 @@
 #include "vision/base/result.h"
 #include "vision/base/task.h"
 #include "compat.h"
+#include "framesync.h"
 #include "options.h"
 #include "pixfmts.h"
 
@@ -44,11 +45,12 @@ typedef struct LFVContext {
     const LFVFilter *filter;
     size_t size; ///< of the whole private context
     int cuda;
-    enum AVPixelFormat pix_fmt; ///< inside CUDA frames too
+    enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
     LFVSetup setup;
     AVBufferRef *device_ref;
     struct LFVDevice *device;
     LFVTask *task;
+    FFFrameSync sync; ///< pairs the frames of two inputs
 
     AVRational time_base;         ///< of the first input
     AVFrame *held[LFV_MAX_DEPTH]; ///< the frame of each job in flight, by its slot
@@ -89,12 +91,12 @@ void ff_lfv_ring_uninit(AVFilterContext *ctx);
 
 /* plan.c */
 
-/** Makes the task fit a picture of this size, if it does not already. */
-int ff_lfv_plan(AVFilterContext *ctx, int w, int h);
+/** Makes the task fit these pictures, one for each input, if it does not already. */
+int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in);
 
 /** Plans from the options in priv. The running task, with nothing in flight, gives way only to one
  * that is complete. */
-int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h);
+int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in);
 
 /* frames.c */
 
@@ -114,6 +116,9 @@ int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFra
 
 int ff_lfv_activate(AVFilterContext *ctx);
 
+/** Filters the frames that framesync has paired. */
+int ff_lfv_filter_synced(FFFrameSync *sync);
+
 /* command.c */
 
 int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *value,
@@ -124,45 +129,66 @@ int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *v
 int ff_lfv_init(AVFilterContext *ctx, const LFVFilter *filter, size_t size, int cuda);
 void ff_lfv_uninit(AVFilterContext *ctx);
 
-extern const AVFilterPad ff_lfv_inputs[1], ff_lfv_outputs[1];
+/* These two give a filter of two inputs the options of framesync. */
+int ff_lfv_preinit_sync(AVFilterContext *ctx);
+void *ff_lfv_child_next(void *priv, void *previous);
+
+extern const AVFilterPad ff_lfv_one_input[1], ff_lfv_two_inputs[2], ff_lfv_one_output[1];
 
 // clang-format off
 /** Options may go unnamed, so one that is added to a released filter goes after this one. */
 #define LFV_TIMING_OPTION \
     { "timing", "log the time a frame at the end", offsetof(LFVContext, timed), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }
 
-#define LFV_ONE_OUTPUT      FILTER_OUTPUTS(ff_lfv_outputs)
-#define LFV_SEVERAL_OUTPUTS .nb_outputs = 0
+#define LFV_TIMELINE AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL
 
-#define LFV_DEFINE_FILTER(id, text, Context, table, behaviour, outputs, more_flags, is_cuda) \
-    AVFILTER_DEFINE_CLASS_EXT(id, #id, table);                                   \
+#define LFV_CLASS_ONE_INPUT(id, table)  AVFILTER_DEFINE_CLASS_EXT(id, #id, table)
+#define LFV_CLASS_TWO_INPUTS(id, table) FRAMESYNC_DEFINE_PURE_CLASS(id, #id, ff_lfv, table)
+
+#define LFV_PADS_ONE_INPUT       FILTER_INPUTS(ff_lfv_one_input)
+#define LFV_PADS_TWO_INPUTS      FILTER_INPUTS(ff_lfv_two_inputs), .preinit = ff_lfv_preinit_sync
+#define LFV_PADS_ONE_OUTPUT      FILTER_OUTPUTS(ff_lfv_one_output)
+#define LFV_PADS_SEVERAL_OUTPUTS .nb_outputs = 0
+
+/* id is the filter's name, and stem is that without _cuda. */
+#define LFV_DEFINE_FILTER(id, stem, text, Context, inputs, outputs, filter_flags, is_cuda) \
+    LFV_CLASS_##inputs(id, stem##_options);                                      \
     static av_cold int id##_init(AVFilterContext *ctx)                           \
     {                                                                            \
-        return ff_lfv_init(ctx, &(behaviour), sizeof(Context), is_cuda);         \
+        return ff_lfv_init(ctx, &stem##_filter, sizeof(Context), is_cuda);       \
     }                                                                            \
     const LFVFilterEntry ff_vf_##id = {                                          \
         LFV_PUBLIC(name)        = #id,                                           \
         LFV_PUBLIC(description) = NULL_IF_CONFIG_SMALL(text),                    \
         LFV_PUBLIC(priv_class)  = &id##_class,                                   \
-        LFV_PUBLIC(flags)       = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL | (more_flags), \
+        LFV_PUBLIC(flags)       = (filter_flags),                                \
         .priv_size       = sizeof(Context),                                      \
         .init            = id##_init,                                            \
         .uninit          = ff_lfv_uninit,                                        \
         .activate        = ff_lfv_activate,                                      \
         .process_command = ff_lfv_process_command,                               \
         .flags_internal  = FF_FILTER_FLAG_HWFRAME_AWARE,                         \
-        FILTER_INPUTS(ff_lfv_inputs),                                            \
-        outputs,                                                                 \
+        LFV_PADS_##inputs,                                                       \
+        LFV_PADS_##outputs,                                                      \
         FILTER_QUERY_FUNC2(ff_lfv_query_formats),                                \
     }
 
-/** Defines NAME and NAME_cuda from NAME_options and NAME_filter. */
-#define LFV_DEFINE_PAIR_EXT(id, text, Context, outputs, flags)                                       \
-    LFV_DEFINE_FILTER(id, text ".", Context, id##_options, id##_filter, LFV_##outputs,               \
-                      (flags) | AVFILTER_FLAG_SLICE_THREADS, 0);                                     \
-    LFV_DEFINE_FILTER(id##_cuda, text ", using CUDA.", Context, id##_options, id##_filter, LFV_##outputs, flags, 1)
+/**
+ * Defines NAME_cuda from NAME_options and NAME_filter. Alone, it is for a filter whose software
+ * twin is FFmpeg's own NAME.
+ * @param inputs  ONE_INPUT or TWO_INPUTS
+ * @param outputs ONE_OUTPUT, or SEVERAL_OUTPUTS that the filter's init() adds
+ */
+#define LFV_DEFINE_CUDA(id, text, Context, inputs, outputs, flags) \
+    LFV_DEFINE_FILTER(id##_cuda, id, text ", using CUDA.", Context, inputs, outputs, flags, 1)
 
-#define LFV_DEFINE_PAIR(id, text, Context) LFV_DEFINE_PAIR_EXT(id, text, Context, ONE_OUTPUT, 0)
+/** Defines both NAME and NAME_cuda. */
+#define LFV_DEFINE_PAIR_EXT(id, text, Context, inputs, outputs, flags)                                       \
+    LFV_DEFINE_FILTER(id, id, text ".", Context, inputs, outputs, (flags) | AVFILTER_FLAG_SLICE_THREADS, 0); \
+    LFV_DEFINE_CUDA(id, text, Context, inputs, outputs, flags)
+
+#define LFV_DEFINE_PAIR(id, text, Context) \
+    LFV_DEFINE_PAIR_EXT(id, text, Context, ONE_INPUT, ONE_OUTPUT, LFV_TIMELINE)
 // clang-format on
 
 #endif /* LFV_FILTER_BASE_FILTER_H */

@@ -69,10 +69,8 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
  * Each twin also lets the other's frames in, and a filter for integers lets float in. They are
  * refused at set-up, where a message can say what to do; negotiation could not.
  */
-int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
-                         AVFilterFormatsConfig **out)
+static AVFilterFormats *list_formats(const LFVContext *s)
 {
-    const LFVContext *s = ctx->priv;
     AVFilterFormats *list = NULL;
     int ret = ff_add_format(&list, AV_PIX_FMT_CUDA);
 
@@ -83,12 +81,19 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
         if (ff_lfv_describe_format(&fmt, pix_fmt, !!s->filter->deliver))
             ret = ff_add_format(&list, pix_fmt);
     }
-    if (ret < 0)
-        return ret;
-    if (!s->cuda)
-        return ff_set_common_formats2(ctx, in, out, list);
-    ret = ff_formats_ref(list, &in[0]->formats);
-    for (unsigned i = 0; ret >= 0 && i < ctx->nb_outputs; i++)
+    return list;
+}
+
+int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
+                         AVFilterFormatsConfig **out)
+{
+    const LFVContext *s = ctx->priv;
+    int ret = 0;
+
+    for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_inputs; i++)
+        ret = ff_formats_ref(list_formats(s), &in[i]->formats);
+    for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_outputs; i++)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_CUDA), &out[i]->formats);
-    return ret;
+    /* Those that have no list yet share one. */
+    return ret < 0 ? ret : ff_set_common_formats2(ctx, in, out, list_formats(s));
 }

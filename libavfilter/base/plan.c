@@ -24,7 +24,16 @@ static int check_ranges(AVFilterContext *ctx, void *priv)
     return 0;
 }
 
-int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h)
+/* The format of an input cannot change. */
+static int fits(const LFVTask *task, const LFVSpec *in)
+{
+    for (int i = 0; i < task->nb_inputs; i++)
+        if (task->in[i].w != in[i].w || task->in[i].h != in[i].h)
+            return 0;
+    return 1;
+}
+
+int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     LFVContext *s = ctx->priv;
     const LFVOp *op = s->filter->op;
@@ -38,10 +47,9 @@ int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h)
         return ret;
     if (s->filter->complete && (ret = s->filter->complete(ctx, priv)) < 0)
         return ret;
-    if (s->task && s->task->in->w == w && s->task->in->h == h && op->replans_in_place)
+    if (s->task && fits(s->task, in) && op->replans_in_place)
         return ff_lfv_report(ctx, lfv_task_replan(s->task, params), &s->task->error);
-    setup.in->w = w;
-    setup.in->h = h;
+    memcpy(setup.in, in, ctx->nb_inputs * sizeof(*in));
     ret = s->cuda ? lfv_cuda_task_create(&task, s->device, op, params, &setup, &err)
                   : lfv_task_create(&task, op, params, &setup, &err);
     if (ret < 0)
@@ -51,12 +59,12 @@ int ff_lfv_replan(AVFilterContext *ctx, void *priv, int w, int h)
     return 0;
 }
 
-int ff_lfv_plan(AVFilterContext *ctx, int w, int h)
+int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in)
 {
     const LFVTask *task = ((LFVContext *)ctx->priv)->task;
     int ret;
 
-    if (task && task->in->w == w && task->in->h == h)
+    if (task && fits(task, in))
         return 0;
-    return (ret = ff_lfv_ring_drain(ctx)) < 0 ? ret : ff_lfv_replan(ctx, ctx->priv, w, h);
+    return (ret = ff_lfv_ring_drain(ctx)) < 0 ? ret : ff_lfv_replan(ctx, ctx->priv, in);
 }

@@ -36,6 +36,17 @@ static void execute(void *ctx, LFVSlice *slice, LFVTask *task, const void *arg, 
     ff_filter_execute(ctx, run_slice, &(Slices){ slice, task, arg }, NULL, count);
 }
 
+av_cold int ff_lfv_preinit_sync(AVFilterContext *ctx)
+{
+    ff_framesync_preinit(&((LFVContext *)ctx->priv)->sync);
+    return 0;
+}
+
+void *ff_lfv_child_next(void *priv, void *previous)
+{
+    return previous ? NULL : &((LFVContext *)priv)->sync;
+}
+
 av_cold int ff_lfv_init(AVFilterContext *ctx, const LFVFilter *filter, size_t size, int cuda)
 {
     LFVContext *s = ctx->priv;
@@ -54,6 +65,7 @@ av_cold void ff_lfv_uninit(AVFilterContext *ctx)
     const LFVTiming *timing = s->setup.timing;
 
     ff_lfv_ring_uninit(ctx);
+    ff_framesync_uninit(&s->sync);
     if (s->filter && s->filter->uninit)
         s->filter->uninit(ctx);
     lfv_task_free(&s->task);
@@ -85,6 +97,18 @@ static int attach_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
 #endif
 }
 
+static int check_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
+{
+    const LFVContext *s = ctx->priv;
+
+    if (frames->device_ref->data == s->device_ref->data)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR,
+           "The inputs are on different CUDA devices or contexts. Make one with -init_hw_device "
+           "cuda, and use hwupload: each hwupload_cuda makes its own.\n");
+    return AVERROR(EINVAL);
+}
+
 static int check_kind_of_frame(AVFilterContext *ctx, AVFilterLink *inlink)
 {
     const LFVContext *s = ctx->priv;
@@ -108,39 +132,74 @@ static int check_kind_of_frame(AVFilterContext *ctx, AVFilterLink *inlink)
     return AVERROR(EINVAL);
 }
 
+static int describe_input(AVFilterContext *ctx, int input, const AVHWFramesContext *frames)
+{
+    LFVContext *s = ctx->priv;
+    const AVFilterLink *inlink = ctx->inputs[input];
+    const enum AVPixelFormat pix_fmt = frames ? frames->sw_format : inlink->format;
+    LFVFormat *fmt = &s->setup.in[input].fmt;
+
+    s->pix_fmt[input] = pix_fmt;
+    s->setup.in[input].w = inlink->w;
+    s->setup.in[input].h = inlink->h;
+    if (ff_lfv_describe_format(fmt, pix_fmt, !!s->filter->deliver) &&
+        (!frames || lfv_cuda_takes(fmt)) && (!lfv_is_float(fmt) || s->filter->op->takes_float))
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
+           av_get_pix_fmt_name(pix_fmt), lfv_is_float(fmt) ? "gray16" : "nv12",
+           frames ? " before hwupload" : "");
+    return AVERROR(EINVAL);
+}
+
+/* A link may be configured again, and then the filter starts over. */
+static int start_over(AVFilterContext *ctx)
+{
+    LFVContext *s = ctx->priv;
+    int ret = ff_lfv_ring_drain(ctx);
+
+    lfv_task_free(&s->task);
+    lfv_device_free(&s->device);
+    av_buffer_unref(&s->device_ref);
+    s->time_base = ctx->inputs[0]->time_base;
+    s->setup.threads =
+        (LFVThreads){ ctx->thread_type ? ff_filter_get_nb_threads(ctx) : 1, execute, ctx };
+    return ret;
+}
+
+/* Inputs are configured in order: the first gives the device, and the last makes the task. */
 static int config_input(AVFilterLink *inlink)
 {
     AVFilterContext *ctx = inlink->dst;
     LFVContext *s = ctx->priv;
-    LFVFormat *fmt = &s->setup.in->fmt;
+    const int input = FF_INLINK_IDX(inlink);
     const AVHWFramesContext *frames;
     int ret;
 
-    if ((ret = check_kind_of_frame(ctx, inlink)) < 0 || (ret = ff_lfv_ring_drain(ctx)) < 0)
+    if ((ret = check_kind_of_frame(ctx, inlink)) < 0 || (!input && (ret = start_over(ctx)) < 0))
         return ret;
-    s->time_base = inlink->time_base;
-    lfv_task_free(&s->task);
-    lfv_device_free(&s->device);
-    av_buffer_unref(&s->device_ref);
     frames =
         s->cuda ? (const AVHWFramesContext *)ff_filter_link(inlink)->hw_frames_ctx->data : NULL;
-    s->pix_fmt = frames ? frames->sw_format : inlink->format;
-    if (!ff_lfv_describe_format(fmt, s->pix_fmt, !!s->filter->deliver) ||
-        (frames && !lfv_cuda_takes(fmt)) || (lfv_is_float(fmt) && !s->filter->op->takes_float)) {
-        av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
-               av_get_pix_fmt_name(s->pix_fmt), lfv_is_float(fmt) ? "gray16" : "nv12",
-               frames ? " before hwupload" : "");
-        return AVERROR(EINVAL);
-    }
-    s->setup.threads =
-        (LFVThreads){ ctx->thread_type ? ff_filter_get_nb_threads(ctx) : 1, execute, ctx };
-    if ((frames && (ret = attach_device(ctx, frames)) < 0) ||
-        (ret = ff_lfv_plan(ctx, inlink->w, inlink->h)) < 0)
+    if ((ret = describe_input(ctx, input, frames)) < 0 ||
+        (frames && (ret = input ? check_device(ctx, frames) : attach_device(ctx, frames)) < 0))
         return ret;
-    if (s->filter->deliver)
+    if (s->filter->deliver && !input)
         av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d.\n",
-               av_get_pix_fmt_name(s->pix_fmt), lfv_max_value(fmt));
-    return 0;
+               av_get_pix_fmt_name(s->pix_fmt[0]), lfv_max_value(&s->setup.in->fmt));
+    return input == (int)ctx->nb_inputs - 1 ? ff_lfv_plan(ctx, s->setup.in) : 0;
+}
+
+static int config_sync(AVFilterLink *outlink)
+{
+    LFVContext *s = outlink->src->priv;
+    int ret;
+
+    ff_framesync_uninit(&s->sync);
+    if ((ret = ff_framesync_init_dualinput(&s->sync, outlink->src)) < 0)
+        return ret;
+    s->sync.on_event = ff_lfv_filter_synced;
+    ret = ff_framesync_configure(&s->sync);
+    outlink->time_base = s->sync.time_base;
+    return ret;
 }
 
 static int config_output(AVFilterLink *outlink)
@@ -148,7 +207,10 @@ static int config_output(AVFilterLink *outlink)
     AVFilterContext *ctx = outlink->src;
     const LFVContext *s = ctx->priv;
     const LFVSpec *spec = &s->task->out[FF_OUTLINK_IDX(outlink)];
+    int ret;
 
+    if (ctx->nb_inputs > 1 && (ret = config_sync(outlink)) < 0)
+        return ret;
     /* A measurement passes on the frames that it gets. */
     if (!s->task->nb_outputs)
         return av_buffer_replace(&ff_filter_link(outlink)->hw_frames_ctx,
@@ -158,10 +220,15 @@ static int config_output(AVFilterLink *outlink)
     return s->cuda ? ff_lfv_pool_create(outlink, &spec->fmt) : 0;
 }
 
-const AVFilterPad ff_lfv_inputs[1] = {
+const AVFilterPad ff_lfv_one_input[1] = {
     { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
 };
 
-const AVFilterPad ff_lfv_outputs[1] = {
+const AVFilterPad ff_lfv_two_inputs[2] = {
+    { .name = "first", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
+    { .name = "second", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
+};
+
+const AVFilterPad ff_lfv_one_output[1] = {
     { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
 };

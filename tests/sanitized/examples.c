@@ -24,9 +24,12 @@ static int ends_an_example(const char *filter)
 {
     for (const Subject *subject = subjects; subject->op; subject++) {
         for (int i = 0; i < MAX_EXAMPLES && subject->suite->examples[i]; i++) {
-            const char *text = subject->suite->examples[i], *comma = strrchr(text, ',');
-            const char *last = comma ? comma + 1 : text;
-            size_t length = strcspn(last, "%");
+            const char *last = subject->suite->examples[i];
+            size_t length;
+
+            while (strpbrk(last, ",]"))
+                last = strpbrk(last, ",]") + 1;
+            length = strcspn(last, "%");
 
             if (!strncmp(filter, last, length) &&
                 (!filter[length] || !strcmp(filter + length, "_cuda")))
