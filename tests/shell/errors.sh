@@ -2,11 +2,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # Bad input ends the run, and the first line says why.
 
-on_stand_in() {
-    needs filter gaussian_cuda
-    LD_LIBRARY_PATH=$BUILD/tests/stand-in:${LD_LIBRARY_PATH-} "$@"
-}
-
 twin_bad_options() {
     local pattern graph
     while IFS=$'\t' read -r pattern graph; do
