@@ -16,22 +16,27 @@ lfv_wave  = $(call lfv_cycle,floor((X*X*$(1)+Y*Y*3+X*Y)/97)+N*29+$(1)*20)*$(call
 lfv_paint = $(if $(findstring gbr,$(1)),r=$(call lfv_wave,2,$(1)):g=$(call lfv_wave,5,$(1)):b,lum=$(call lfv_wave,2,$(1)):cb=$(call lfv_wave,5,$(1)):cr)=$(call lfv_wave,7,$(1)):a=$(call lfv_wave,11,$(1))
 
 # format, size
-lfv_source = nullsrc=s=$(2):r=5:d=0.4,format=$(call lfv_part,$(1),2),geq=$(call lfv_paint,$(1)),scale=flags=bitexact+accurate_rnd+neighbor,format=$(call lfv_part,$(1),1)
+lfv_planar = nullsrc=s=$(2):r=5:d=0.4,format=$(call lfv_part,$(1),2),geq=$(call lfv_paint,$(1))
+lfv_repack = scale=flags=bitexact+accurate_rnd+neighbor,format=$(call lfv_part,$(1),1)
+lfv_source = $(call lfv_planar,$(1),$(2)),$(call lfv_repack,$(1))
 
-# format, size, graph, suffix
-lfv_chain = $(call lfv_source,$(1),$(2)),$(if $(4),hwupload$(LFV_COMMA))$(subst @,$(4),$(3))$(if $(4),$(LFV_COMMA)hwdownload$(LFV_COMMA)format=$(call lfv_part,$(1),1))
+# format, size, graph, suffix. A twin that is FFmpeg's own takes only planar formats.
+lfv_chain        = $(call lfv_source,$(1),$(2)),$(if $(4),hwupload$(LFV_COMMA))$(subst @,$(4),$(3))$(if $(4),$(LFV_COMMA)hwdownload$(LFV_COMMA)format=$(call lfv_part,$(1),1))
+lfv_planar_chain = $(call lfv_planar,$(1),$(2)),$(subst @,,$(3)),$(call lfv_repack,$(1))
 
 # formats, graph, suffix. Pictures go through one run, each its own stream; rows need a run each.
 lfv_device   = $(if $(1),-init_hw_device cuda)
-lfv_pictures = framecrc $(call lfv_device,$(3)) $(foreach F,$(1),$(foreach S,$(LFV_SIZES),-lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))"))
+lfv_streams  = framecrc $(call lfv_device,$(3)) $(foreach F,$(1),$(foreach S,$(LFV_SIZES),-lavfi "$(call $(4),$(F),$(S),$(2),$(3))"))
+lfv_pictures = $(call lfv_streams,$(1),$(2),$(3),lfv_chain)
+lfv_stock    = $(call lfv_streams,$(1),$(2),$(3),$(if $(3),lfv_chain,lfv_planar_chain))
 lfv_rows     = $(foreach F,$(1),$(foreach S,$(LFV_SIZES),ffmpeg $(call lfv_device,$(3)) -lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))" -f null - &&)) true
 
 LFV_NEEDS = NULLSRC_FILTER FORMAT_FILTER GEQ_FILTER SCALE_FILTER COPYMARKS_FILTER SPLIT_FILTER FRAMECRC_MUXER \
             NULL_MUXER RAWVIDEO_ENCODER WRAPPED_AVFRAME_ENCODER PIPE_PROTOCOL
 
-# name, kind, formats; the graph is in LFV_GRAPH-name
+# name, kind, formats, and any further filter that the software test needs; the graph is in LFV_GRAPH-name
 define LFV_TEST
-LFV_FATE-$$(call ALLYES, $(LFV_NEEDS) GAUSSIAN_FILTER) += fate-lfv-$(1)
+LFV_FATE-$$(call ALLYES, $(LFV_NEEDS) GAUSSIAN_FILTER $(4)) += fate-lfv-$(1)
 LFV_FATE_CUDA-$$(call ALLYES, $(LFV_NEEDS) GAUSSIAN_CUDA_FILTER HWUPLOAD_FILTER HWDOWNLOAD_FILTER) += fate-lfv-$(1)-cuda
 fate-lfv-$(1):      CMD = $$(call lfv_$(2),$$($(3)),$$(LFV_GRAPH-$(1)),)
 fate-lfv-$(1)-cuda: CMD = $$(call lfv_$(2),$$($(3)),$$(LFV_GRAPH-$(1)),_cuda)
@@ -49,6 +54,7 @@ LFV_GRAPH-scalespace     = scalespace@=sigmas=1|1.6|4[a][b][c];[b][a]copymarks[d
 LFV_GRAPH-binarize       = binarize@=otsu
 LFV_GRAPH-binarize-local = binarize@=window=15:offset=2.5:invert=1
 LFV_GRAPH-background     = background@=0.25
+LFV_GRAPH-blend          = split[a][b];[b]erode@=9:planes=15[c];[a][c]blend@=difference:grainextract:xor:c1_opacity=0.3:c3_opacity=0.6
 LFV_GRAPH-drawmarks      = split[a][b];[b]gaussian@=3,blobs@=otsu:track=1:max_blobs=20[m];[a][m]copymarks,drawmarks@
 LFV_GRAPH-follow         = blobs@=otsu,follow@=smooth=0.5,drawmarks@=marks=cross+box
 LFV_GRAPH-centroid       = centroid@=otsu:weight=excess:roi_x=-2:roi_shape=ellipse:stats_file=-
@@ -56,6 +62,7 @@ LFV_GRAPH-blobs          = blobs@=invert=1:weight=intensity:max_blobs=3:track=1:
 
 $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology,$(eval $(call LFV_TEST,$(T),pictures,LFV_ALL)))
 $(foreach T,scalespace binarize binarize-local background drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))
 $(foreach T,centroid blobs,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 
 FATE_FFMPEG += $(LFV_FATE-yes)

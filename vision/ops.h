@@ -15,6 +15,7 @@
 #define LFV_OPS(X)            \
     X(background, background) \
     X(binarize, binarize)     \
+    X(blend, blend)           \
     X(blobs, blobs)           \
     X(centroid, centroid)     \
     X(crop, crop)             \

@@ -31,6 +31,17 @@
 #define LFV_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
+/** A product that is rounded by itself: no compiler fuses it with an addition. */
+LFV_INLINE float lfv_multiply(float a, float b)
+{
+#if defined(__CUDACC__) || defined(__CUDA__)
+    asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+#else
+    return a * b; /* C is built with -ffp-contract=off */
+#endif
+}
+
 /* Marks a loop that is worth compiling again for wider vectors, to be chosen at load time. */
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define LFV_VECTORISED __attribute__((target_clones("avx2", "default")))
