@@ -53,3 +53,13 @@ test_a_tree_that_does_not_fit_is_left_alone() {
     spoil RELEASE 's/.*/6.1.2/' 'FFmpeg 6.1.2.*7.1, 8.1 and 9.0'
     spoil libavfilter/allfilters.c s/ff_vf_dilation/ff_vf_dilate/ 'of its own named dilate'
 }
+
+test_a_cuda_filter_that_the_tree_has_is_left_out() {
+    plant
+    sed -i s/ff_vf_bilateral_cuda/ff_vf_blend_cuda/ tree/libavfilter/allfilters.c
+    graft 2>said
+    grep -q 'blend_cuda of its own, so ours is left out' said
+    same "$(grep -c ff_vf_blend_cuda tree/libavfilter/allfilters.c)" 1
+    same "$(grep -c BLEND tree/libavfilter/lavfi-vision/objects.mak)" 0
+    grep -q ff_vf_blobs_cuda tree/libavfilter/allfilters.c
+}

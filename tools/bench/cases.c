@@ -7,6 +7,7 @@
 #include "bench.h"
 #include "vision/background/background.h"
 #include "vision/binarize/binarize.h"
+#include "vision/blend/blend.h"
 #include "vision/blobs/blobs.h"
 #include "vision/base/border.h"
 #include "vision/centroid/centroid.h"
@@ -24,6 +25,7 @@
 #define BINARIZE(t, w)   { &lfv_op_binarize, &(LFVBinarizeParams){ .threshold = (t), .window = (w) } }
 #define CENTROID(t, w)   { &lfv_op_centroid, &(LFVSelectionParams){ .threshold = (t), .weight = LFV_WEIGHT_##w } }
 #define BLOBS(c, w, n)   { &lfv_op_blobs, &(LFVBlobsParams){ { .weight = LFV_WEIGHT_##w }, c, 1, 0, n } }
+#define BLEND(m, o)      { &lfv_op_blend, &(LFVBlendParams){ .all_mode = LFV_BLEND_##m, .opacity = { o, o, o, o }, .all_opacity = 1 } }
 
 #define FIVE   "1 -2 3 -2 1 "
 #define TAPS35 FIVE FIVE FIVE FIVE FIVE FIVE FIVE
@@ -40,6 +42,7 @@ const BenchCase bench_targets[] = {
     { "dilate, disk 15",    DILATE("15", DISK),    .target = 3.5 },
     { "dilate, disk 31",    DILATE("31", DISK),    .target = 6 },
     { "binarize, fixed",    BINARIZE(NULL, 0),     .target = 1.05 },
+    { "blend, difference",  BLEND(DIFFERENCE, 1),  .target = 1.32 },
     { "centroid",           CENTROID(NULL, BINARY), .target = 1.4 },
     { "blobs, disks",       BLOBS(8, BINARY, 1024), LFV_CONTENT_DISKS, 10 },
     { 0 },
@@ -72,6 +75,9 @@ const BenchCase bench_sweep[] = {
     CASE("binarize, window 31",      BINARIZE(NULL, 31)),
     CASE("binarize, window 1023",    BINARIZE(NULL, 1023)),
     { "background", { &lfv_op_background, &(LFVBackgroundParams){ 0.01 } }, LFV_CONTENT_NOISE, 0 },
+    CASE("blend, normal, half",      BLEND(NORMAL, 0.5)),
+    CASE("blend, multiply",          BLEND(MULTIPLY, 1)),
+    CASE("blend, divide",            BLEND(DIVIDE, 1)),
     CASE("centroid, intensity",      CENTROID(NULL, INTENSITY)),
     CASE("centroid, Otsu",           CENTROID("otsu", BINARY)),
     CASE_ON("blobs, disks, intensity", BLOBS(8, INTENSITY, 1024), DISKS),
