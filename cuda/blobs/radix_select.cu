@@ -2,9 +2,9 @@
  * Finds the max_blobs largest blobs by radix select (Alabi et al., "Fast k-selection algorithms for
  * graphics processing units", ACM JEA 17, 2012). With few enough blobs, a pass returns at once.
  *
- *     key   |   area   |  ~first node  |     Each pass is a histogram of one digit, over the keys
- *     pass  |  0  |  1  |  2  |  ...   |     that match the cutoff so far. The next launch reads
- * it.
+ *     key   |   area   |  ~first node  |     Each pass is a histogram of one digit, over
+ *     pass  |  0  |  1  |  2  |  ...   |     the keys that match the cutoff so far. The
+ *                                            next launch reads it.
  *
  *     to count    threads stride over the candidates, into private bins in shared memory
  *     to read     bin 4095 <- | t0: 16 bins | t1 | ... | t255 | -> bin 0, by a prefix sum

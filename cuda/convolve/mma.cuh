@@ -13,9 +13,9 @@
  * The unit of work is a cell of 16x16 samples. Lane 4 g + t of a warp holds:
  *
  *     read for the row pass    row g of 8     columns 8 t to 8 t + 7 of the k-step's 32
- *     after the row pass       rows 2 t, 2 t + 1, 2 t + 8 and 2 t + 9, packed in a word for each
- * limb, of column 4 (g / 2) + g % 2 (set 0), and of that + 2 (set 1) after the column pass    rows
- * g and g + 8     columns 4 t to 4 t + 3
+ *     after the row pass       rows 2 t, 2 t + 1, 2 t + 8 and 2 t + 9, in a word for each limb,
+ *                              of column 4 (g / 2) + g % 2 (set 0), and of that + 2 (set 1)
+ *     after the column pass    rows g and g + 8     columns 4 t to 4 t + 3
  *
  * The second line is just what the column pass wants from that lane, so no sample changes lanes
  * between the passes. toeplitz.c permutes the rows and columns of the matrices to make it so.

@@ -3,10 +3,12 @@
  * unsigned bits. mma.cuh has the method and the lanes.
  *
  *     rows                                    columns
- *     | warp 0 | warp 1 | ... | warp 7 |      | cell cell |  warp 0      A warp has two cells. It
- *     |  cell  |  cell  |     |  cell  |      | cell cell |  warp 1      goes through the k-steps
- * in |  cell  |  cell  |     |  cell  |      :           :              segments that fit in 0 16
- * 128 samples      0          32  (8 warps)   shared memory.
+ *     | warp 0 | warp 1 | ... | warp 7 |      | cell cell |  warp 0
+ *     |  cell  |  cell  |     |  cell  |      | cell cell |  warp 1
+ *     |  cell  |  cell  |     |  cell  |      :           :  (8 warps)
+ *     0        16                     128     0          32 samples
+ *
+ * A warp has two cells, and goes through the k-steps in segments that fit in shared memory.
  *
  * Between the passes a cell waits in global memory (mid), limb by limb and in the order of the
  * lanes, so each lane stores and loads 8 bytes in a row.

@@ -10,9 +10,11 @@
  *     output 3         s s s s |      middle      | p p p
  *     output 7                 |      middle      | p p p p p p p
  *
- *     down:   one word of 8 rows     | a b c d |  transposed    | a | b | c | d |   across: 8 words
- *                                    | e f g h |  into mid, in  | e | f | g | h |   of mid, each
- * one :         :  shared memory : . : . : . : . :   pixel of G rows
+ *     down: a word of 8 rows      transposed into mid,     across: 8 words of mid, each
+ *                                 in shared memory         one pixel of G rows
+ *         | a b c d |                                          | a | b | c | d |
+ *         | e f g h |                     ->                   | e | f | g | h |
+ *         :         :                                          :   :   :   :   :
  *
  * So the second pass is the same as the first, and never shifts bytes between words.
  *
