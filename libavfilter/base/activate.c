@@ -47,6 +47,7 @@ static int start_job(AVFilterContext *ctx, LFVJob *job, AVFrame *const *in)
         job->src[i] = ff_lfv_picture(&specs[i].fmt, in[i]);
         specs[i].w = job->src[i].w;
         specs[i].h = job->src[i].h;
+        specs[i].color = ff_lfv_color(ctx->inputs[i], in[i]);
     }
     return ff_lfv_plan(ctx, specs);
 }

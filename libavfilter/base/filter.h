@@ -23,6 +23,8 @@ typedef struct LFVFilter {
     size_t params; ///< where the operation's parameters are in the private context
     int (*init)(AVFilterContext *ctx);
     void (*uninit)(AVFilterContext *ctx);
+    /** Gives the one output lists of its own; else it shares formats and tags with the inputs. */
+    int (*query_output)(const AVFilterContext *ctx, AVFilterFormatsConfig *out);
     /** Checks and completes the options in priv before a task is planned; priv may be a trial. */
     int (*complete)(AVFilterContext *ctx, void *priv);
     /**
@@ -50,6 +52,7 @@ typedef struct LFVContext {
     AVBufferRef *device_ref;
     struct LFVDevice *device;
     LFVTask *task;
+    LFVTask *margins; ///< converts whole frames, where crop fields hide part of them
     FFFrameSync sync; ///< pairs the frames of two inputs
 
     AVRational time_base;         ///< of the first input
@@ -97,6 +100,12 @@ int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in);
 /** Plans from the options in priv. The running task, with nothing in flight, gives way only to one
  * that is complete. */
 int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in);
+
+/** Makes the task for margins fit whole frames of this size. */
+int ff_lfv_plan_margins(AVFilterContext *ctx, int w, int h);
+
+/** The colour tags of a frame, or where it has none those of its link. frame may be NULL. */
+LFVColor ff_lfv_color(const AVFilterLink *link, const AVFrame *frame);
 
 /* frames.c */
 

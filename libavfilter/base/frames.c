@@ -55,6 +55,27 @@ static int copy_frame(AVFilterContext *ctx, const AVFrame *out, const AVFrame *i
     return ff_lfv_report(ctx, lfv_task_copy(task, &to, &from), &task->error);
 }
 
+/* Fills the whole frame, before the picture is written over its part. */
+static int fill_margins(AVFilterContext *ctx, const AVFrame *out, const AVFrame *in)
+{
+    const LFVContext *s = ctx->priv;
+    const LFVJob job = { .src = { whole_frame(in) }, .dst = { whole_frame(out) } };
+    int ret;
+
+    if (!s->filter->op->converts_color)
+        return copy_frame(ctx, out, in);
+    if ((ret = ff_lfv_plan_margins(ctx, in->width, in->height)) < 0)
+        return ret;
+    return ff_lfv_report(ctx, lfv_task_run(s->margins, &job), &s->margins->error);
+}
+
+static void tag_frame(AVFrame *frame, const LFVColor *color)
+{
+    frame->colorspace = color->matrix;
+    frame->color_range = color->range;
+    frame->chroma_location = color->chroma_location;
+}
+
 /* An output of the input's size keeps its crop fields, and the margins that they hide. */
 static int new_output(AVFilterContext *ctx, int index, AVFrame **out, const AVFrame *in)
 {
@@ -72,7 +93,7 @@ static int new_output(AVFilterContext *ctx, int index, AVFrame **out, const AVFr
     }
     if ((ret = new_frame(outlink, out, in, in->width, in->height)) < 0)
         return ret;
-    return spec->w < in->width || spec->h < in->height ? copy_frame(ctx, *out, in) : 0;
+    return spec->w < in->width || spec->h < in->height ? fill_margins(ctx, *out, in) : 0;
 }
 
 int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
@@ -84,6 +105,8 @@ int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **o
 
         if (ret < 0)
             return ret;
+        if (task->op->converts_color)
+            tag_frame(out[i], &task->out[i].color);
         job->dst[i] = ff_lfv_picture(&task->out[i].fmt, out[i]);
     }
     return ff_lfv_report(ctx, lfv_task_run(task, job), &task->error);

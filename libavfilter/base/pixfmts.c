@@ -94,6 +94,8 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
         ret = ff_formats_ref(list_formats(s), &in[i]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_outputs; i++)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_CUDA), &out[i]->formats);
+    if (ret >= 0 && s->filter->query_output)
+        ret = s->filter->query_output(ctx, out[0]);
     /* Those that have no list yet share one. */
     return ret < 0 ? ret : ff_set_common_formats2(ctx, in, out, list_formats(s));
 }

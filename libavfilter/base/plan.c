@@ -28,9 +28,24 @@ static int check_ranges(AVFilterContext *ctx, void *priv)
 static int fits(const LFVTask *task, const LFVSpec *in)
 {
     for (int i = 0; i < task->nb_inputs; i++)
-        if (task->in[i].w != in[i].w || task->in[i].h != in[i].h)
+        if (task->in[i].w != in[i].w || task->in[i].h != in[i].h ||
+            (task->op->converts_color &&
+             memcmp(&task->in[i].color, &in[i].color, sizeof(in->color)) != 0))
             return 0;
     return 1;
+}
+
+static int create_task(AVFilterContext *ctx, LFVTask **task, const void *priv,
+                       const LFVSetup *setup)
+{
+    const LFVContext *s = ctx->priv;
+    const LFVOp *op = s->filter->op;
+    const void *params = (const uint8_t *)priv + s->filter->params;
+    LFVError err;
+    int ret = s->cuda ? lfv_cuda_task_create(task, s->device, op, params, setup, &err)
+                      : lfv_task_create(task, op, params, setup, &err);
+
+    return ff_lfv_report(ctx, ret, &err);
 }
 
 int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in)
@@ -40,7 +55,6 @@ int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     const void *params = (const uint8_t *)priv + s->filter->params;
     LFVSetup setup = s->setup;
     LFVTask *task;
-    LFVError err;
     int ret;
 
     if ((ret = check_ranges(ctx, priv)) < 0)
@@ -50,10 +64,9 @@ int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     if (s->task && fits(s->task, in) && op->replans_in_place)
         return ff_lfv_report(ctx, lfv_task_replan(s->task, params), &s->task->error);
     memcpy(setup.in, in, ctx->nb_inputs * sizeof(*in));
-    ret = s->cuda ? lfv_cuda_task_create(&task, s->device, op, params, &setup, &err)
-                  : lfv_task_create(&task, op, params, &setup, &err);
-    if (ret < 0)
-        return ff_lfv_report(ctx, ret, &err);
+    if ((ret = create_task(ctx, &task, priv, &setup)) < 0)
+        return ret;
+    lfv_task_free(&s->margins);
     lfv_task_free(&s->task);
     s->task = task;
     return 0;
@@ -67,4 +80,29 @@ int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in)
     if (task && fits(task, in))
         return 0;
     return (ret = ff_lfv_ring_drain(ctx)) < 0 ? ret : ff_lfv_replan(ctx, ctx->priv, in);
+}
+
+int ff_lfv_plan_margins(AVFilterContext *ctx, int w, int h)
+{
+    LFVContext *s = ctx->priv;
+    LFVSetup setup = { .in = { s->task->in[0] }, .threads = s->setup.threads };
+
+    setup.in->w = w;
+    setup.in->h = h;
+    if (s->margins && fits(s->margins, setup.in))
+        return 0;
+    lfv_task_free(&s->margins);
+    return create_task(ctx, &s->margins, s, &setup);
+}
+
+LFVColor ff_lfv_color(const AVFilterLink *link, const AVFrame *frame)
+{
+    const int has_matrix = frame && frame->colorspace != AVCOL_SPC_UNSPECIFIED;
+    const int has_range = frame && frame->color_range != AVCOL_RANGE_UNSPECIFIED;
+
+    return (LFVColor){
+        .matrix = has_matrix ? frame->colorspace : link->colorspace,
+        .range = has_range ? frame->color_range : link->color_range,
+        .chroma_location = frame ? frame->chroma_location : AVCHROMA_LOC_UNSPECIFIED,
+    };
 }

@@ -69,6 +69,7 @@ av_cold void ff_lfv_uninit(AVFilterContext *ctx)
     if (s->filter && s->filter->uninit)
         s->filter->uninit(ctx);
     lfv_task_free(&s->task);
+    lfv_task_free(&s->margins);
     lfv_device_free(&s->device);
     av_buffer_unref(&s->device_ref);
     if (timing && timing->count)
@@ -142,6 +143,7 @@ static int describe_input(AVFilterContext *ctx, int input, const AVHWFramesConte
     s->pix_fmt[input] = pix_fmt;
     s->setup.in[input].w = inlink->w;
     s->setup.in[input].h = inlink->h;
+    s->setup.in[input].color = ff_lfv_color(inlink, NULL);
     if (ff_lfv_describe_format(fmt, pix_fmt, !!s->filter->deliver) &&
         (!frames || lfv_cuda_takes(fmt)) && (!lfv_is_float(fmt) || s->filter->op->takes_float))
         return 0;
@@ -158,6 +160,7 @@ static int start_over(AVFilterContext *ctx)
     int ret = ff_lfv_ring_drain(ctx);
 
     lfv_task_free(&s->task);
+    lfv_task_free(&s->margins);
     lfv_device_free(&s->device);
     av_buffer_unref(&s->device_ref);
     s->time_base = ctx->inputs[0]->time_base;

@@ -59,6 +59,6 @@ LFVSetup setup_of(const Case *c)
     LFVSetup setup = { 0 };
 
     for (int i = 0; i < LFV_MAX_INPUTS; i++)
-        setup.in[i] = (LFVSpec){ c->fmt, c->w, c->h };
+        setup.in[i] = (LFVSpec){ c->fmt, c->w, c->h, c->color };
     return setup;
 }

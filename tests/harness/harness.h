@@ -26,6 +26,7 @@ typedef struct Case {
     uint64_t seed;
     LFVFormat fmt;
     int w, h;
+    LFVColor color;
     int content;
     int nb_frames;
 

@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_BASE_IMAGE_H
 #define LFV_VISION_BASE_IMAGE_H
 
+#include "color.h"
 #include "common.h"
 
 /** The bit of each component in the planes option. */
@@ -52,6 +53,7 @@ typedef struct LFVFormat {
 typedef struct LFVSpec {
     LFVFormat fmt;
     int w, h;
+    LFVColor color; ///< only for an operation that converts_color
 } LFVSpec;
 
 /** A picture in host or device memory. On the host a pitch may be negative. */
@@ -72,6 +74,12 @@ typedef struct LFVExtent {
 static inline int lfv_is_float(const LFVFormat *fmt)
 {
     return fmt->type == LFV_F32;
+}
+
+/** Whether there are chroma planes: it is neither gray nor RGB. */
+static inline int lfv_is_yuv(const LFVFormat *fmt)
+{
+    return !fmt->rgb && fmt->nb_planes > 1;
 }
 
 /** The sample type as it stands in the names of kernels. */

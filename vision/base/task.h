@@ -26,6 +26,8 @@ typedef struct LFVOp {
     size_t params_size, plan_size;
     int nb_inputs; ///< 0 stands for 1
     int takes_float;
+    /** Set if plan() reads the colour tags of the inputs, and sets those of the outputs. */
+    int converts_color;
     /**
      * Fills task->plan, which keeps no pointer into the parameters. Each number is in the range of
      * its option; text, and how options go together, are for plan() to check.
