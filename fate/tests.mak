@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # Included by FFmpeg's tests/Makefile. Each software test and its CUDA twin share one reference.
-# Every filter meets each family of formats, in three sizes. In a graph, @ stands for _cuda or nothing.
+# Every filter meets each family of formats, in three sizes. In a graph, @ stands for _cuda or nothing,
+# and FORMAT for the format of its input, which must be that of its output too.
 
 LFV_COMMA := ,
 LFV_SIZES  = 1x1 33x17 321x241
@@ -21,7 +22,7 @@ lfv_repack = scale=flags=bitexact+accurate_rnd+neighbor,format=$(call lfv_part,$
 lfv_source = $(call lfv_planar,$(1),$(2)),$(call lfv_repack,$(1))
 
 # format, size, graph, suffix. A twin that is FFmpeg's own takes only planar formats.
-lfv_chain        = $(call lfv_source,$(1),$(2)),$(if $(4),hwupload$(LFV_COMMA))$(subst @,$(4),$(3))$(if $(4),$(LFV_COMMA)hwdownload$(LFV_COMMA)format=$(call lfv_part,$(1),1))
+lfv_chain        = $(call lfv_source,$(1),$(2)),$(if $(4),hwupload$(LFV_COMMA))$(subst FORMAT,$(call lfv_part,$(1),1),$(subst @,$(4),$(3)))$(if $(4),$(LFV_COMMA)hwdownload$(LFV_COMMA)format=$(call lfv_part,$(1),1))
 lfv_planar_chain = $(call lfv_planar,$(1),$(2)),$(subst @,,$(3)),$(call lfv_repack,$(1))
 
 # formats, graph, suffix. Pictures go through one run, each its own stream; rows need a run each.
@@ -55,13 +56,15 @@ LFV_GRAPH-binarize       = binarize@=otsu
 LFV_GRAPH-binarize-local = binarize@=window=15:offset=2.5:invert=1
 LFV_GRAPH-background     = background@=0.25
 LFV_GRAPH-blend          = split[a][b];[b]erode@=9:planes=15[c];[a][c]blend@=difference:grainextract:xor:c1_opacity=0.3:c3_opacity=0.6
+LFV_GRAPH-convert        = convert@=bgra,convert@=p010le:matrix=bt709:range=full,convert@=FORMAT
+LFV_GRAPH-convert-gray   = convert@=gray16le,convert@=FORMAT
 LFV_GRAPH-drawmarks      = split[a][b];[b]gaussian@=3,blobs@=otsu:track=1:max_blobs=20[m];[a][m]copymarks,drawmarks@
 LFV_GRAPH-follow         = blobs@=otsu,follow@=smooth=0.5,drawmarks@=marks=cross+box
 LFV_GRAPH-centroid       = centroid@=otsu:weight=excess:roi_x=-2:roi_shape=ellipse:stats_file=-
 LFV_GRAPH-blobs          = blobs@=invert=1:weight=intensity:max_blobs=3:track=1:stats_file=-
 
 $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology,$(eval $(call LFV_TEST,$(T),pictures,LFV_ALL)))
-$(foreach T,scalespace binarize binarize-local background drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,scalespace binarize binarize-local background convert convert-gray drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))
 $(foreach T,centroid blobs,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 

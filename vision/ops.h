@@ -18,6 +18,7 @@
     X(blend, blend)           \
     X(blobs, blobs)           \
     X(centroid, centroid)     \
+    X(convert, convert)       \
     X(crop, crop)             \
     X(draw, draw)             \
     X(gaussian, convolve)     \

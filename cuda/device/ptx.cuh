@@ -242,10 +242,12 @@ REDUCTION(warp_or, "or.b32", a | b)
     }
 
 LOAD(load_8, u32, "r", "global.u8")
+LOAD(load_16, u32, "r", "global.u16")
 LOAD(load_32, u32, "r", "global.u32")
 LOAD(load_64, u64, "l", "global.u64")
 LOAD(load_double, double, "d", "global.f64")
 STORE(store_8, u32, "r", "global.u8")
+STORE(store_16, u32, "r", "global.u16")
 STORE(store_32, u32, "r", "global.u32")
 STORE(store_64, u64, "l", "global.u64")
 /* For a word that other blocks change meanwhile. */

@@ -1,0 +1,40 @@
+/*
+ * The arguments and tiles of the conversion kernels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_CONVERT_ARGS_H
+#define LFV_CUDA_CONVERT_ARGS_H
+
+#include "cuda/runtime/args.h"
+#include "vision/convert/terms.h"
+
+/** The samples of one channel of a plane. */
+typedef struct LFVKernelChannel {
+    uint64_t at;
+    int32_t pitch;
+    int32_t step; ///< in bytes, from one to the next
+} LFVKernelChannel;
+
+/** For one plane of the output. */
+typedef struct LFVConvertArgs {
+    LFVConvertPlane terms;
+    LFVKernelChannel source[4];
+    uint64_t dst;
+    int32_t dst_pitch;
+    int32_t w, h;
+    int32_t in_max_value, in_shift;
+    int32_t max_value, shift;
+    int32_t bytes, channels; ///< of the output
+} LFVConvertArgs;
+
+/* Both kernels have blocks of 32 by 8 threads. */
+#define LFV_CONVERT_THREADS 256
+#define LFV_CONVERT_ACROSS  32
+#define LFV_CONVERT_DOWN    (LFV_CONVERT_THREADS / LFV_CONVERT_ACROSS)
+
+#define LFV_CONVERT_ROWS 4 /* for each thread of convert.cu, which has a pixel of each */
+#define LFV_TO_RGB_SIDE  4 /* of the square of pixels that a thread of yuv420_to_rgb.cu has */
+
+#endif /* LFV_CUDA_CONVERT_ARGS_H */

@@ -1,0 +1,105 @@
+/*
+ * Launches a conversion: a copy of the planes that stay, and a kernel for each other one.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "args.h"
+#include "cuda/runtime/planes.h"
+#include "vision/convert/convert.h"
+
+typedef struct State {
+    LFV_KERNEL(LFVConvertArgs) general;
+    LFV_KERNEL(LFVConvertArgs) to_rgb; ///< NULL unless it suits the formats
+} State;
+
+static int suits_to_rgb(const LFVTask *task)
+{
+    const LFVFormat *in = &task->in->fmt, *out = &task->out->fmt;
+
+    return in->depth == 8 && in->plane[1].log2_w == 1 && in->plane[1].log2_h == 1 && out->rgb &&
+           out->plane->channels == 4 && out->plane->component[3] >= LFV_A &&
+           in->plane[1].component[0] == LFV_U && in->nb_planes < 4;
+}
+
+static void prepare(LFVTask *task, void *state)
+{
+    const LFVFormat *in = &task->in->fmt;
+    State *s = state;
+
+    LFV_FIND_KERNEL(task, s->general, LFVConvertArgs, convert, "convert_%s", lfv_type_name(in));
+    if (suits_to_rgb(task))
+        LFV_FIND_KERNEL(task, s->to_rgb, LFVConvertArgs, yuv420_to_rgb, "yuv420_to_rgb_%s",
+                        in->nb_planes == 2 ? "semiplanar" : "planar");
+}
+
+static LFVConvertArgs describe_plane(const LFVTask *task, const LFVJob *job, int plane)
+{
+    const LFVFormat *in = &task->in->fmt, *out = &task->out->fmt;
+    const LFVExtent e = lfv_extent(out, plane, task->out->w, task->out->h);
+    LFVConvertArgs args = {
+        .terms = ((const LFVConvertPlan *)task->plan)->plane[plane],
+        .dst = (uintptr_t)job->dst->data[plane],
+        .dst_pitch = (int32_t)job->dst->pitch[plane],
+        .w = e.w,
+        .h = e.h,
+        .in_max_value = lfv_max_value(in),
+        .in_shift = in->shift,
+        .max_value = lfv_max_value(out),
+        .shift = out->shift,
+        .bytes = out->bytes,
+        .channels = out->plane[plane].channels,
+    };
+
+    for (int i = 0; i < args.terms.nb_sources; i++) {
+        const LFVConvertSource *source = &args.terms.source[i];
+
+        args.source[i] = (LFVKernelChannel){
+            .at = (uintptr_t)(job->src->data[source->plane] + source->channel * in->bytes),
+            .pitch = (int32_t)job->src->pitch[source->plane],
+            .step = in->plane[source->plane].channels * in->bytes,
+        };
+    }
+    return args;
+}
+
+/* A crop can leave a picture at any address. */
+static int is_aligned_for_to_rgb(const LFVConvertArgs *args)
+{
+    const LFVKernelChannel *luma = &args->source[0], *chroma = &args->source[1];
+
+    return !((args->dst | args->dst_pitch) % 16 || (luma->at | luma->pitch) % 4 ||
+             (chroma->at | chroma->pitch) % chroma->step);
+}
+
+static LFVGrid grid_of(const LFVConvertArgs *args, int thread_w, int thread_h)
+{
+    return (LFVGrid){ .w = LFV_DIV_UP(args->w, LFV_CONVERT_ACROSS * thread_w),
+                      .h = LFV_DIV_UP(args->h, LFV_CONVERT_DOWN * thread_h),
+                      .threads = LFV_CONVERT_THREADS };
+}
+
+static void queue(LFVTask *task, void *state, const LFVJob *job)
+{
+    const LFVConvertPlan *plan = task->plan;
+    const State *s = state;
+    int uncopied = 15;
+
+    for (int p = 0; p < task->out->fmt.nb_planes; p++) {
+        const LFVConvertArgs args = describe_plane(task, job, p);
+
+        if (plan->copied >> p & 1) {
+            for (int i = 0; i < args.channels; i++)
+                uncopied &= ~(1 << task->out->fmt.plane[p].component[i]);
+        } else if (s->to_rgb.function && is_aligned_for_to_rgb(&args)) {
+            LFV_LAUNCH(task, s->to_rgb, args, grid_of(&args, LFV_TO_RGB_SIDE, LFV_TO_RGB_SIDE));
+        } else {
+            LFV_LAUNCH(task, s->general, args, grid_of(&args, 1, LFV_CONVERT_ROWS));
+        }
+    }
+    lfv_cuda_copy_others(task, job->dst, job->src, uncopied);
+}
+
+const LFVLauncher lfv_launcher_convert = { .state_size = sizeof(State),
+                                           .prepare = prepare,
+                                           .queue = queue };

@@ -1,0 +1,47 @@
+/*
+ * Converts between integer formats: YUV, RGB and gray, at any depth and subsampling.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_CONVERT_CONVERT_H
+#define LFV_VISION_CONVERT_CONVERT_H
+
+#include "vision/ops.h"
+#include "terms.h"
+
+typedef struct LFVConvertParams {
+    const LFVFormat *format; ///< NULL keeps the input's
+    int matrix; ///< of the output; with LFV_MATRIX_RGB or _UNSPECIFIED, the plan chooses
+    int range;  ///< the same, with LFV_RANGE_UNSPECIFIED
+} LFVConvertParams;
+
+// clang-format off
+#define LFV_CONVERT_OPTIONS(X) \
+    X(ENUM,  "matrix",    "matrix of the output", matrix, LFV_MATRIX_UNSPECIFIED, 0, LFV_MATRIX_BT2020NC, "matrix", FIXED) \
+    X(CONST, "auto",      "the input's, or BT.601", LFV_MATRIX_UNSPECIFIED, "matrix") \
+    X(CONST, "bt601",     "",                     LFV_MATRIX_BT470BG,   "matrix") \
+    X(CONST, "bt470bg",   "BT.601",               LFV_MATRIX_BT470BG,   "matrix") \
+    X(CONST, "smpte170m", "BT.601",               LFV_MATRIX_SMPTE170M, "matrix") \
+    X(CONST, "bt709",     "",                     LFV_MATRIX_BT709,     "matrix") \
+    X(CONST, "bt2020",    "",                     LFV_MATRIX_BT2020NC,  "matrix") \
+    X(CONST, "bt2020nc",  "BT.2020",              LFV_MATRIX_BT2020NC,  "matrix") \
+    X(CONST, "fcc",       "",                     LFV_MATRIX_FCC,       "matrix") \
+    X(CONST, "smpte240m", "",                     LFV_MATRIX_SMPTE240M, "matrix") \
+    X(ENUM,  "range",     "range of the output",  range, LFV_RANGE_UNSPECIFIED, 0, LFV_RANGE_FULL, "range", FIXED) \
+    X(CONST, "auto",      "the input's, or the usual one", LFV_RANGE_UNSPECIFIED, "range") \
+    X(CONST, "limited",   "",                     LFV_RANGE_LIMITED,    "range") \
+    X(CONST, "tv",        "limited",              LFV_RANGE_LIMITED,    "range") \
+    X(CONST, "full",      "",                     LFV_RANGE_FULL,       "range") \
+    X(CONST, "pc",        "full",                 LFV_RANGE_FULL,       "range")
+// clang-format on
+
+typedef struct LFVConvertPlan {
+    LFVConvertPlane plane[LFV_MAX_PLANES];
+    unsigned copied; ///< a bit for each plane that is the input's, as it is
+    uint32_t *rows;  ///< for the C path
+} LFVConvertPlan;
+
+int lfv_convert_plan(LFVTask *task, const void *params);
+
+#endif /* LFV_VISION_CONVERT_CONVERT_H */
