@@ -17,11 +17,12 @@ typedef struct BenchCase {
     const char *name;
     LFVStage stage;
     int content;
-    double target; ///< as a multiple of the copy, on a 4K plane of bytes; 0 for none
+    double target;           ///< as a multiple of the copy, on a 4K plane of bytes; 0 for none
+    const char *converts_to; ///< the output's format, for a conversion
 } BenchCase;
 
 /** Each ends with a NULL name. */
-extern const BenchCase bench_targets[], bench_sweep[];
+extern const BenchCase bench_targets[], bench_sweep[], bench_to_rgb[], bench_conversions[];
 
 /** A plain copy from the first pool of a workload to the second. */
 typedef struct BenchFloor {

@@ -11,6 +11,7 @@
 #include "vision/blobs/blobs.h"
 #include "vision/base/border.h"
 #include "vision/centroid/centroid.h"
+#include "vision/convert/convert.h"
 #include "vision/convolve/convolve.h"
 #include "vision/morphology/morphology.h"
 
@@ -86,6 +87,22 @@ const BenchCase bench_sweep[] = {
     CASE("blobs, noise, 65536 kept", BLOBS(4, BINARY, 65536)),
     CASE_ON("blobs, checkerboard, 4", BLOBS(4, BINARY, 1024), CHECKERBOARD),
     CASE_ON("blobs, checkerboard, 8", BLOBS(8, BINARY, 1024), CHECKERBOARD),
+    { 0 },
+};
+
+#define CONVERT(format) "convert, to " format, { &lfv_op_convert, &(LFVConvertParams){ 0 } }, .converts_to = format
+
+const BenchCase bench_to_rgb[] = {
+    { CONVERT("bgr0"), .target = 1.3 },
+    { 0 },
+};
+
+const BenchCase bench_conversions[] = {
+    { CONVERT("gray") },
+    { CONVERT("gray16") },
+    { CONVERT("nv12") },
+    { CONVERT("yuv420p") },
+    { CONVERT("bgr0") },
     { 0 },
 };
 // clang-format on

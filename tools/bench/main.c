@@ -24,6 +24,7 @@ typedef struct Table {
     const char *format;
     int w, h;
     double allowance; ///< times each case's target; 0 for no targets
+    int copy_h;       ///< where the output is larger: that of a copy which moves as many bytes
 } Table;
 
 static const Table tables[] = {
@@ -39,6 +40,10 @@ static const Table tables[] = {
     { "formats", bench_targets, "grayf32", 3840, 2160, 0 },
     { "sweep", bench_sweep, "gray", 3840, 2160, 0 },
     { "sweep", bench_sweep, "p016", 3840, 2160, 0 },
+    { "convert", bench_to_rgb, "nv12", 3840, 2160, 1, 3960 },
+    { "convert", bench_conversions, "nv12", 3840, 2160, 0 },
+    { "convert", bench_conversions, "p010", 3840, 2160, 0 },
+    { "convert", bench_conversions, "bgr0", 3840, 2160, 0 },
 };
 
 /* Some cases mean nothing in some formats, or pass their limits. */
@@ -81,7 +86,7 @@ static void run_table(const Bench *b, const Table *t)
     BenchFloor floor;
     double copy;
 
-    bench_floor_open(&floor, b->device, t->format, t->w, t->h);
+    bench_floor_open(&floor, b->device, t->format, t->w, t->copy_h ? t->copy_h : t->h);
     bench_median(&floor.work, bench_floor_queue, &floor); /* wakes the clocks */
     copy = bench_median(&floor.work, bench_floor_queue, &floor);
     printf("\n%-9s %5dx%-10d %9s %7s %7s %9s %7s\n", t->format, t->w, t->h, "us", "x copy",
@@ -125,9 +130,8 @@ static void run_section(const Bench *b, const char *section)
 
 int main(int argc, char **argv)
 {
-    static const char *const all[] = {
-        "latency", "targets", "frames", "sizes", "formats", "sweep"
-    };
+    static const char *const all[] = { "latency", "targets", "frames", "sizes",
+                                       "formats", "sweep",   "convert" };
     const char *tsv = NULL;
     int index = 0, version = 0, option;
     char name[128] = "";
@@ -144,7 +148,7 @@ int main(int argc, char **argv)
             tsv = optarg;
         } else {
             fprintf(stderr, "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
-                            "[latency|targets|frames|sizes|formats|sweep]...\n");
+                            "[latency|targets|frames|sizes|formats|sweep|convert]...\n");
             return 2;
         }
     }

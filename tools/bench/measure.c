@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "bench.h"
+#include "vision/convert/convert.h"
 #include "vision/crop/crop.h"
 #include "tools/formats.h"
 #include "tools/threads.h"
@@ -27,12 +28,18 @@ void bench_require(int ret, const LFVError *err)
 void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w, int h,
                 const BenchCase *c)
 {
+    LFVConvertParams conversion = { 0 };
+
     *work = (LFVWorkload){ .device = device,
                            .setup = { .in = { { *lfv_format_find(format), w, h } },
                                       .threads = lfv_all_processors() },
                            .content = c->content,
                            .stage = { c->stage },
                            .bytes = BENCH_BYTES };
+    if (c->converts_to) {
+        conversion.format = lfv_format_find(c->converts_to);
+        work->stage->params = &conversion;
+    }
     bench_require(lfv_workload_open(work), &work->error);
     bench_require(lfv_workload_check(work), &work->error);
 }
