@@ -48,7 +48,7 @@ static const LFVFilter dilate_filter = {
 /* Erosion is mode 0, which a new context holds. */
 #define erode_filter morphology_filter
 
-LFV_DEFINE_PAIR(dilate, "Take the maximum under a mask", MorphologyContext);
-LFV_DEFINE_PAIR(erode, "Take the minimum under a mask", MorphologyContext);
+LFV_DEFINE_PAIR(dilate, "Take the maximum under a structuring element", MorphologyContext);
+LFV_DEFINE_PAIR(erode, "Take the minimum under a structuring element", MorphologyContext);
 LFV_DEFINE_PAIR(morphology, "Open, close, or take a gradient, top-hat or black-hat",
                 MorphologyContext);

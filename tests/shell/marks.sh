@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# Results on their way through a graph: metadata, boxes, records, marks and the window.
+# Results on their way through a graph: metadata, boxes, records, marks and follow.
 
 square='255*between(X,10+4*N,16+4*N)*between(Y,20,24)'
 
