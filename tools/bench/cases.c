@@ -90,7 +90,7 @@ const BenchCase bench_sweep[] = {
     { 0 },
 };
 
-#define CONVERT(format) "convert, to " format, { &lfv_op_convert, &(LFVConvertParams){ 0 } }, .converts_to = format
+#define CONVERT(format) "convert, to " format, { &lfv_op_convert, &(LFVConvertParams){ .matrix = LFV_MATRIX_UNSPECIFIED } }, .converts_to = format
 
 const BenchCase bench_to_rgb[] = {
     { CONVERT("bgr0"), .target = 1.3 },

@@ -28,7 +28,7 @@ void bench_require(int ret, const LFVError *err)
 void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w, int h,
                 const BenchCase *c)
 {
-    LFVConvertParams conversion = { 0 };
+    LFVConvertParams conversion = { .matrix = LFV_MATRIX_UNSPECIFIED };
 
     *work = (LFVWorkload){ .device = device,
                            .setup = { .in = { { *lfv_format_find(format), w, h } },
