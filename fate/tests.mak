@@ -21,15 +21,19 @@ lfv_planar = nullsrc=s=$(2):r=5:d=0.4,format=$(call lfv_part,$(1),2),geq=$(call 
 lfv_repack = scale=flags=bitexact+accurate_rnd+neighbor,format=$(call lfv_part,$(1),1)
 lfv_source = $(call lfv_planar,$(1),$(2)),$(call lfv_repack,$(1))
 
-# format, size, graph, suffix. A twin that is FFmpeg's own takes only planar formats.
-lfv_chain        = $(call lfv_source,$(1),$(2)),$(if $(4),hwupload$(LFV_COMMA))$(subst FORMAT,$(call lfv_part,$(1),1),$(subst @,$(4),$(3)))$(if $(4),$(LFV_COMMA)hwdownload$(LFV_COMMA)format=$(call lfv_part,$(1),1))
-lfv_planar_chain = $(call lfv_planar,$(1),$(2)),$(subst @,,$(3)),$(call lfv_repack,$(1))
+# format, size, graph, suffix
+lfv_chain = $(call lfv_source,$(1),$(2)),$(if $(4),hwupload$(LFV_COMMA))$(subst FORMAT,$(call lfv_part,$(1),1),$(subst @,$(4),$(3)))$(if $(4),$(LFV_COMMA)hwdownload$(LFV_COMMA)format=$(call lfv_part,$(1),1))
+
+# The same, where the twin is FFmpeg's own and takes only planar formats. Ours gets the picture
+# repacked by convert, because scale loses the last chroma column of an odd width on its way to p010.
+lfv_repacked     = convert=$(call lfv_part,$(1),1),hwupload,$(2),hwdownload,format=$(call lfv_part,$(1),1),convert=$(call lfv_part,$(1),2)
+lfv_planar_chain = $(call lfv_planar,$(1),$(2)),$(if $(4),$(call lfv_repacked,$(1),$(subst @,$(4),$(3))),$(subst @,,$(3)))
 
 # formats, graph, suffix. Pictures go through one run, each its own stream; rows need a run each.
 lfv_device   = $(if $(1),-init_hw_device cuda)
 lfv_streams  = framecrc $(call lfv_device,$(3)) $(foreach F,$(1),$(foreach S,$(LFV_SIZES),-lavfi "$(call $(4),$(F),$(S),$(2),$(3))"))
 lfv_pictures = $(call lfv_streams,$(1),$(2),$(3),lfv_chain)
-lfv_stock    = $(call lfv_streams,$(1),$(2),$(3),$(if $(3),lfv_chain,lfv_planar_chain))
+lfv_stock    = $(call lfv_streams,$(1),$(2),$(3),lfv_planar_chain)
 lfv_rows     = $(foreach F,$(1),$(foreach S,$(LFV_SIZES),ffmpeg $(call lfv_device,$(3)) -lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))" -f null - &&)) true
 
 LFV_NEEDS = NULLSRC_FILTER FORMAT_FILTER GEQ_FILTER SCALE_FILTER COPYMARKS_FILTER SPLIT_FILTER FRAMECRC_MUXER \
