@@ -14,22 +14,20 @@ static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
     const LFVContext *s = ctx->priv;
     const AVHWFramesContext *frames =
         in->hw_frames_ctx ? (const void *)in->hw_frames_ctx->data : NULL;
-    size_t w = in->width, h = in->height;
+    const enum AVPixelFormat pix_fmt = frames ? frames->sw_format : in->format;
+    int ret;
 
-    if (in->format != ctx->inputs[input]->format ||
-        (s->cuda && (!frames || frames->sw_format != s->pix_fmt[input] ||
-                     frames->device_ref->data != s->device_ref->data))) {
+    if ((in->format == AV_PIX_FMT_CUDA) != s->cuda ||
+        (pix_fmt != s->pix_fmt[input] && !s->input_changes) ||
+        (s->cuda && (!frames || frames->device_ref->data != s->device_ref->data))) {
         av_log(ctx, AV_LOG_ERROR,
                "A frame has another format or device than the graph was built for; rebuild the "
                "graph.\n");
         return AVERROR(EINVAL);
     }
-    if (in->crop_left >= w || in->crop_right >= w - in->crop_left || in->crop_top >= h ||
-        in->crop_bottom >= h - in->crop_top) {
-        av_log(ctx, AV_LOG_ERROR, "The crop fields of a frame leave no picture.\n");
-        return AVERROR(EINVAL);
-    }
-    return 0;
+    if ((ret = ff_lfv_check_crop(ctx, in)) < 0)
+        return ret;
+    return pix_fmt == s->pix_fmt[input] ? 0 : ff_lfv_set_format(ctx, input, pix_fmt);
 }
 
 /* Fills in the job's sources from a frame of each input, and makes the task fit them. */

@@ -14,10 +14,12 @@
 #if LIBAVFILTER_VERSION_MAJOR < 11
 typedef AVFilter LFVFilterEntry;
 #define LFV_PUBLIC(field)               .field
+#define LFV_INTERNAL_FLAGS(filter)      ((filter)->flags_internal)
 #define LFV_ANY_ALPHA_MODE(config, ret) (ret)
 #else
 typedef FFFilter LFVFilterEntry;
-#define LFV_PUBLIC(field) .p.field
+#define LFV_PUBLIC(field)          .p.field
+#define LFV_INTERNAL_FLAGS(filter) (fffilter(filter)->flags_internal)
 #define LFV_ANY_ALPHA_MODE(config, ret) \
     ((ret) < 0 ? (ret) : ff_formats_ref(ff_all_alpha_modes(), &(config)->alpha_modes))
 #endif

@@ -14,6 +14,7 @@
 #include "vision/base/task.h"
 #include "compat.h"
 #include "framesync.h"
+#include "graph.h"
 #include "options.h"
 #include "pixfmts.h"
 
@@ -48,6 +49,7 @@ typedef struct LFVContext {
     size_t size; ///< of the whole private context
     int cuda;
     enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
+    int input_changes;                          ///< a change of format or size has been announced
     LFVSetup setup;
     AVBufferRef *device_ref;
     struct LFVDevice *device;
@@ -72,11 +74,18 @@ static inline int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *e
 
 /* pool.c */
 
+/** Replaces *pool, which may be NULL. */
+int ff_lfv_pool_alloc(void *log, AVBufferRef **pool, AVBufferRef *device,
+                      enum AVPixelFormat pix_fmt, int w, int h);
+
+/** A frame of the pool's size. The caller frees it even on failure. */
+int ff_lfv_pool_frame(void *log, AVBufferRef *pool, AVFrame **out);
+
 /** Gives a CUDA output, whose size is set, a pool of this format. */
 int ff_lfv_pool_create(AVFilterLink *outlink, const LFVFormat *fmt);
 
-/** A frame from the pool of a CUDA output. The caller frees it even on failure. */
-int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out);
+/** Gives it another pool if such pictures do not fit the one that it has. */
+int ff_lfv_pool_refit(AVFilterLink *outlink, const LFVFormat *fmt, int w, int h);
 
 /* ring.c */
 
@@ -94,6 +103,9 @@ void ff_lfv_ring_uninit(AVFilterContext *ctx);
 
 /* plan.c */
 
+/** Sets the format of an input, and drops the task, which the next plan makes anew. */
+int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fmt);
+
 /** Makes the task fit these pictures, one for each input, if it does not already. */
 int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in);
 
@@ -108,6 +120,12 @@ int ff_lfv_plan_margins(AVFilterContext *ctx, int w, int h);
 LFVColor ff_lfv_color(const AVFilterLink *link, const AVFrame *frame);
 
 /* frames.c */
+
+/** All of a frame, whatever its crop fields say. */
+LFVImage ff_lfv_whole_frame(const AVFrame *frame);
+
+/** Fails if the crop fields leave nothing. */
+int ff_lfv_check_crop(void *log, const AVFrame *frame);
 
 /** The picture of a frame: what its crop fields leave. */
 LFVImage ff_lfv_picture(const LFVFormat *fmt, const AVFrame *frame);
@@ -137,6 +155,9 @@ int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *v
 
 int ff_lfv_init(AVFilterContext *ctx, const LFVFilter *filter, size_t size, int cuda);
 void ff_lfv_uninit(AVFilterContext *ctx);
+
+int ff_lfv_attach_device(AVFilterContext *ctx, struct LFVDevice **device,
+                         const AVBufferRef *device_ref);
 
 /* These two give a filter of two inputs the options of framesync. */
 int ff_lfv_preinit_sync(AVFilterContext *ctx);
@@ -176,7 +197,7 @@ extern const AVFilterPad ff_lfv_one_input[1], ff_lfv_two_inputs[2], ff_lfv_one_o
         .uninit          = ff_lfv_uninit,                                        \
         .activate        = ff_lfv_activate,                                      \
         .process_command = ff_lfv_process_command,                               \
-        .flags_internal  = FF_FILTER_FLAG_HWFRAME_AWARE,                         \
+        .flags_internal  = FF_FILTER_FLAG_HWFRAME_AWARE | LFV_FLAG_HAS_BASE,     \
         LFV_PADS_##inputs,                                                       \
         LFV_PADS_##outputs,                                                      \
         FILTER_QUERY_FUNC2(ff_lfv_query_formats),                                \

@@ -4,10 +4,12 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "libavutil/pixdesc.h"
+
 #include "filter.h"
 #include "video.h"
 
-static LFVImage whole_frame(const AVFrame *frame)
+LFVImage ff_lfv_whole_frame(const AVFrame *frame)
 {
     LFVImage image = { .w = frame->width, .h = frame->height };
 
@@ -18,24 +20,58 @@ static LFVImage whole_frame(const AVFrame *frame)
     return image;
 }
 
+int ff_lfv_check_crop(void *log, const AVFrame *frame)
+{
+    const size_t w = frame->width, h = frame->height;
+
+    if (frame->crop_left < w && frame->crop_right < w - frame->crop_left && frame->crop_top < h &&
+        frame->crop_bottom < h - frame->crop_top)
+        return 0;
+    av_log(log, AV_LOG_ERROR, "The crop fields of a frame leave no picture.\n");
+    return AVERROR(EINVAL);
+}
+
 LFVImage ff_lfv_picture(const LFVFormat *fmt, const AVFrame *frame)
 {
-    LFVImage whole = whole_frame(frame);
+    LFVImage whole = ff_lfv_whole_frame(frame);
 
     return lfv_image_crop(fmt, &whole, (int)frame->crop_left, (int)frame->crop_top,
                           (int)(frame->width - frame->crop_left - frame->crop_right),
                           (int)(frame->height - frame->crop_top - frame->crop_bottom));
 }
 
+static int new_cuda_frame(AVFilterLink *outlink, AVFrame **out, const LFVFormat *fmt, int w, int h)
+{
+    const LFVContext *s = outlink->src->priv;
+    int ret = s->input_changes ? ff_lfv_pool_refit(outlink, fmt, w, h) : 0;
+
+    return ret < 0 ? ret
+                   : ff_lfv_pool_frame(outlink->src, ff_filter_link(outlink)->hw_frames_ctx, out);
+}
+
+static int new_host_frame(AVFilterLink *outlink, AVFrame **out, const LFVFormat *fmt, int w, int h)
+{
+    const LFVContext *s = outlink->src->priv;
+
+    if (!s->input_changes || !strcmp(av_get_pix_fmt_name(outlink->format), fmt->name))
+        return (*out = ff_get_video_buffer(outlink, w, h)) ? 0 : AVERROR(ENOMEM);
+    /* A link gives frames only in the format that was negotiated. */
+    if (!(*out = av_frame_alloc()))
+        return AVERROR(ENOMEM);
+    (*out)->format = av_get_pix_fmt(fmt->name);
+    (*out)->width = w;
+    (*out)->height = h;
+    return av_frame_get_buffer(*out, 0);
+}
+
 static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h)
 {
     const LFVContext *s = outlink->src->priv;
-    int ret;
+    const LFVFormat *fmt = &s->task->out[FF_OUTLINK_IDX(outlink)].fmt;
+    int ret = (s->cuda ? new_cuda_frame : new_host_frame)(outlink, out, fmt, w, h);
 
-    if (s->cuda && (ret = ff_lfv_pool_frame(outlink, out)) < 0)
+    if (ret < 0)
         return ret;
-    if (!s->cuda && !(*out = ff_get_video_buffer(outlink, w, h)))
-        return AVERROR(ENOMEM);
     if ((*out)->width < w || (*out)->height < h) {
         av_log(outlink->src, AV_LOG_ERROR,
                "A frame of %dx%d does not fit its pool; rebuild the graph.\n", w, h);
@@ -50,7 +86,7 @@ static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, in
 static int copy_frame(AVFilterContext *ctx, const AVFrame *out, const AVFrame *in)
 {
     LFVTask *task = ((const LFVContext *)ctx->priv)->task;
-    LFVImage from = whole_frame(in), to = whole_frame(out);
+    LFVImage from = ff_lfv_whole_frame(in), to = ff_lfv_whole_frame(out);
 
     return ff_lfv_report(ctx, lfv_task_copy(task, &to, &from), &task->error);
 }
@@ -59,7 +95,7 @@ static int copy_frame(AVFilterContext *ctx, const AVFrame *out, const AVFrame *i
 static int fill_margins(AVFilterContext *ctx, const AVFrame *out, const AVFrame *in)
 {
     const LFVContext *s = ctx->priv;
-    const LFVJob job = { .src = { whole_frame(in) }, .dst = { whole_frame(out) } };
+    const LFVJob job = { .src = { ff_lfv_whole_frame(in) }, .dst = { ff_lfv_whole_frame(out) } };
     int ret;
 
     if (!s->filter->op->converts_color)

@@ -24,7 +24,30 @@ static int check_ranges(AVFilterContext *ctx, void *priv)
     return 0;
 }
 
-/* The format of an input cannot change. */
+int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fmt)
+{
+    LFVContext *s = ctx->priv;
+    const int measures = !!s->filter->deliver;
+    LFVFormat fmt;
+    int ret;
+
+    if (!ff_lfv_describe_format(&fmt, pix_fmt, measures) || (s->cuda && !lfv_cuda_takes(&fmt)) ||
+        (lfv_is_float(&fmt) && !s->filter->op->takes_float)) {
+        av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
+               fmt.name, lfv_is_float(&fmt) ? "gray16" : "nv12", s->cuda ? " before hwupload" : "");
+        return AVERROR(EINVAL);
+    }
+    if ((ret = ff_lfv_ring_drain(ctx)) < 0)
+        return ret;
+    lfv_task_free(&s->task);
+    s->pix_fmt[input] = pix_fmt;
+    s->setup.in[input].fmt = fmt;
+    if (measures && !input)
+        av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d.\n", fmt.name,
+               lfv_max_value(&fmt));
+    return 0;
+}
+
 static int fits(const LFVTask *task, const LFVSpec *in)
 {
     for (int i = 0; i < task->nb_inputs; i++)

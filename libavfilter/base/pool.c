@@ -13,65 +13,76 @@
 /* The frame that a filter writes, and the one that the next filter still reads. */
 #define WARM_FRAMES 2
 
-int ff_lfv_pool_frame(AVFilterLink *outlink, AVFrame **out)
+int ff_lfv_pool_alloc(void *log, AVBufferRef **pool, AVBufferRef *device,
+                      enum AVPixelFormat pix_fmt, int w, int h)
+{
+    AVHWFramesContext *frames;
+    int ret;
+
+    av_buffer_unref(pool);
+    if (!(*pool = av_hwframe_ctx_alloc(device)))
+        return AVERROR(ENOMEM);
+    frames = (AVHWFramesContext *)(*pool)->data;
+    frames->format = AV_PIX_FMT_CUDA;
+    frames->sw_format = pix_fmt;
+    frames->width = w;
+    frames->height = h;
+    if ((ret = av_hwframe_ctx_init(*pool)) < 0) {
+        av_log(log, AV_LOG_ERROR, "Cannot make a pool of %s CUDA frames: %s.\n",
+               av_get_pix_fmt_name(pix_fmt), av_err2str(ret));
+        av_buffer_unref(pool);
+    }
+    return ret;
+}
+
+int ff_lfv_pool_frame(void *log, AVBufferRef *pool, AVFrame **out)
 {
     int ret = AVERROR(ENOMEM);
 
     if ((*out = av_frame_alloc()))
-        ret = av_hwframe_get_buffer(ff_filter_link(outlink)->hw_frames_ctx, *out, 0);
+        ret = av_hwframe_get_buffer(pool, *out, 0);
     if (ret < 0)
-        av_log(outlink->src, AV_LOG_ERROR, "The frame pool has no frame to give: %s.\n",
-               av_err2str(ret));
+        av_log(log, AV_LOG_ERROR, "The frame pool has no frame to give: %s.\n", av_err2str(ret));
     return ret;
 }
 
-/* A pool allocates on first use, which would fall on the first frames. */
-static int warm(AVFilterLink *outlink)
+static int replace_pool(AVFilterLink *outlink, const LFVFormat *fmt, int w, int h)
 {
+    AVFilterContext *ctx = outlink->src;
+    const LFVContext *s = ctx->priv;
+    AVBufferRef **pool = &ff_filter_link(outlink)->hw_frames_ctx;
     AVFrame *held[WARM_FRAMES] = { NULL };
-    int ret = 0;
+    int ret = ff_lfv_pool_alloc(ctx, pool, s->device_ref, av_get_pix_fmt(fmt->name), w, h);
 
+    /* A pool allocates on first use, which would fall on the first frames. */
     for (int i = 0; ret >= 0 && i < WARM_FRAMES; i++)
-        ret = ff_lfv_pool_frame(outlink, &held[i]);
+        ret = ff_lfv_pool_frame(ctx, *pool, &held[i]);
     for (int i = 0; i < WARM_FRAMES; i++)
         av_frame_free(&held[i]);
     return ret;
 }
 
-static void choose_size(AVHWFramesContext *ours, const AVFilterLink *outlink)
+int ff_lfv_pool_create(AVFilterLink *outlink, const LFVFormat *fmt)
 {
     AVFilterLink *inlink = outlink->src->inputs[0];
     const AVHWFramesContext *theirs = (const void *)ff_filter_link(inlink)->hw_frames_ctx->data;
     const int resizes = outlink->w != inlink->w || outlink->h != inlink->h;
-
     /* Whatever frame fits the input's pool may come. */
-    ours->width = resizes ? outlink->w : FFMAX(outlink->w, theirs->width);
-    ours->height = resizes ? outlink->h : FFMAX(outlink->h, theirs->height);
-    if (resizes || ours->sw_format != theirs->sw_format) {
-        /* Encoders find the chroma of a surface from an even height. */
-        ours->width = FFALIGN(ours->width, 2);
-        ours->height = FFALIGN(ours->height, 2);
-    }
+    const int w = resizes ? outlink->w : FFMAX(outlink->w, theirs->width);
+    const int h = resizes ? outlink->h : FFMAX(outlink->h, theirs->height);
+    /* Encoders find the chroma of a surface from an even height. */
+    const int multiple = resizes || av_get_pix_fmt(fmt->name) != theirs->sw_format ? 2 : 1;
+
+    return replace_pool(outlink, fmt, FFALIGN(w, multiple), FFALIGN(h, multiple));
 }
 
-int ff_lfv_pool_create(AVFilterLink *outlink, const LFVFormat *fmt)
+int ff_lfv_pool_refit(AVFilterLink *outlink, const LFVFormat *fmt, int w, int h)
 {
-    const LFVContext *s = outlink->src->priv;
-    AVBufferRef **pool = &ff_filter_link(outlink)->hw_frames_ctx;
-    AVHWFramesContext *frames;
-    int ret;
+    const AVBufferRef *pool = ff_filter_link(outlink)->hw_frames_ctx;
+    const AVHWFramesContext *frames = pool ? (const void *)pool->data : NULL;
 
-    av_buffer_unref(pool);
-    if (!(*pool = av_hwframe_ctx_alloc(s->device_ref)))
-        return AVERROR(ENOMEM);
-    frames = (AVHWFramesContext *)(*pool)->data;
-    frames->format = AV_PIX_FMT_CUDA;
-    frames->sw_format = av_get_pix_fmt(fmt->name);
-    choose_size(frames, outlink);
-    if ((ret = av_hwframe_ctx_init(*pool)) < 0) {
-        av_log(outlink->src, AV_LOG_ERROR, "Cannot make a pool of %s CUDA frames: %s.\n", fmt->name,
-               av_err2str(ret));
-        return ret;
-    }
-    return warm(outlink);
+    if (frames && frames->width >= w && frames->height >= h &&
+        !strcmp(av_get_pix_fmt_name(frames->sw_format), fmt->name))
+        return 0;
+    return replace_pool(outlink, fmt, FFALIGN(w, 2), FFALIGN(h, 2));
 }

@@ -6,7 +6,6 @@
 
 #include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
-#include "libavutil/pixdesc.h"
 
 #include "vision/base/timing.h"
 #include "cuda/runtime/device.h"
@@ -81,21 +80,24 @@ av_cold void ff_lfv_uninit(AVFilterContext *ctx)
     av_freep(&s->setup.timing);
 }
 
-static int attach_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
+int ff_lfv_attach_device(AVFilterContext *ctx, LFVDevice **device, const AVBufferRef *device_ref)
 {
 #if CONFIG_CUDA
-    const AVCUDADeviceContext *cuda = frames->device_ctx->hwctx;
-    LFVContext *s = ctx->priv;
+    const AVCUDADeviceContext *cuda = ((const AVHWDeviceContext *)device_ref->data)->hwctx;
     LFVError err;
 
-    s->device_ref = av_buffer_ref(frames->device_ref);
-    if (!s->device_ref)
-        return AVERROR(ENOMEM);
-    return ff_lfv_report(ctx, lfv_device_attach(&s->device, cuda->cuda_ctx, cuda->stream, &err),
-                         &err);
+    return ff_lfv_report(ctx, lfv_device_attach(device, cuda->cuda_ctx, cuda->stream, &err), &err);
 #else
     return AVERROR(ENOSYS);
 #endif
+}
+
+static int take_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
+{
+    LFVContext *s = ctx->priv;
+    int ret = av_buffer_replace(&s->device_ref, frames->device_ref);
+
+    return ret < 0 ? ret : ff_lfv_attach_device(ctx, &s->device, s->device_ref);
 }
 
 static int check_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
@@ -106,7 +108,7 @@ static int check_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
         return 0;
     av_log(ctx, AV_LOG_ERROR,
            "The inputs are on different CUDA devices or contexts. Make one with -init_hw_device "
-           "cuda, and use hwupload: each hwupload_cuda makes its own.\n");
+           "cuda, or use upload_cuda: each hwupload_cuda makes its own.\n");
     return AVERROR(EINVAL);
 }
 
@@ -135,22 +137,13 @@ static int check_kind_of_frame(AVFilterContext *ctx, AVFilterLink *inlink)
 
 static int describe_input(AVFilterContext *ctx, int input, const AVHWFramesContext *frames)
 {
-    LFVContext *s = ctx->priv;
+    LFVSpec *spec = &((LFVContext *)ctx->priv)->setup.in[input];
     const AVFilterLink *inlink = ctx->inputs[input];
-    const enum AVPixelFormat pix_fmt = frames ? frames->sw_format : inlink->format;
-    LFVFormat *fmt = &s->setup.in[input].fmt;
 
-    s->pix_fmt[input] = pix_fmt;
-    s->setup.in[input].w = inlink->w;
-    s->setup.in[input].h = inlink->h;
-    s->setup.in[input].color = ff_lfv_color(inlink, NULL);
-    if (ff_lfv_describe_format(fmt, pix_fmt, !!s->filter->deliver) &&
-        (!frames || lfv_cuda_takes(fmt)) && (!lfv_is_float(fmt) || s->filter->op->takes_float))
-        return 0;
-    av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
-           av_get_pix_fmt_name(pix_fmt), lfv_is_float(fmt) ? "gray16" : "nv12",
-           frames ? " before hwupload" : "");
-    return AVERROR(EINVAL);
+    spec->w = inlink->w;
+    spec->h = inlink->h;
+    spec->color = ff_lfv_color(inlink, NULL);
+    return ff_lfv_set_format(ctx, input, frames ? frames->sw_format : inlink->format);
 }
 
 /* A link may be configured again, and then the filter starts over. */
@@ -183,11 +176,8 @@ static int config_input(AVFilterLink *inlink)
     frames =
         s->cuda ? (const AVHWFramesContext *)ff_filter_link(inlink)->hw_frames_ctx->data : NULL;
     if ((ret = describe_input(ctx, input, frames)) < 0 ||
-        (frames && (ret = input ? check_device(ctx, frames) : attach_device(ctx, frames)) < 0))
+        (frames && (ret = input ? check_device(ctx, frames) : take_device(ctx, frames)) < 0))
         return ret;
-    if (s->filter->deliver && !input)
-        av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d.\n",
-               av_get_pix_fmt_name(s->pix_fmt[0]), lfv_max_value(&s->setup.in->fmt));
     return input == (int)ctx->nb_inputs - 1 ? ff_lfv_plan(ctx, s->setup.in) : 0;
 }
 
