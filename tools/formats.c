@@ -46,9 +46,16 @@ const LFVFormat lfv_formats[] = {
     { "bgr0",         PACKED(8, 4, LFV_B, LFV_G, LFV_R, LFV_PAD) },
     { "rgba",         PACKED(8, 4, LFV_R, LFV_G, LFV_B, LFV_A) },
     { "bgra",         PACKED(8, 4, LFV_B, LFV_G, LFV_R, LFV_A) },
+    /* Only upload_cuda and decode_cuda put these into CUDA frames. */
+    { "gray14",       GRAY(14) },
+    { "nv24",         SAMPLES(8, 0), .nb_planes = 2, .plane = { FULL(LFV_Y), { 2, 0, 0, { LFV_U, LFV_V } } } },
+    { "yuv410p",      PLANAR(8, 0, 2, 2, 3) },
+    { "yuv411p",      PLANAR(8, 0, 2, 0, 3) },
+    { "yuv440p",      PLANAR(8, 0, 0, 1, 3) },
+    { "yuv420p12",    PLANAR(12, 0, 1, 1, 3) },
+    { "yuva444p16",   PLANAR(16, 0, 0, 0, 4) },
     /* No CUDA frame holds these. */
     { "gray16be",     GRAY(16), .swapped = 1 },
-    { "yuv410p",      PLANAR(8, 0, 2, 2, 3) },
     { "yuva444p9be",  PLANAR(9, 0, 0, 0, 4), .swapped = 1 },
     { "gbrp14",       PLANAR(14, 0, 0, 0, 3), .rgb = 1 },
     { "rgb24",        PACKED(8, 3, LFV_R, LFV_G, LFV_B) },
