@@ -1,0 +1,120 @@
+/*
+ * The formats inside CUDA frames.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/avstring.h"
+#include "libavutil/hwcontext.h"
+#include "libavutil/pixdesc.h"
+
+#include "transfer.h"
+
+static int is_held_as_it_is(enum AVPixelFormat pix_fmt)
+{
+    LFVFormat fmt;
+
+    /* The range of a yuvj format goes into the frame's tag. */
+    if (!ff_lfv_describe_format(&fmt, pix_fmt, 0) || !lfv_cuda_takes(&fmt) ||
+        av_strstart(fmt.name, "yuvj", NULL))
+        return 0;
+    return fmt.rgb ? fmt.plane->component[3] >= LFV_A
+                   : fmt.nb_planes == 1 || fmt.plane[1].component[0] == LFV_U;
+}
+
+/* Whether a format has a plane for each component of another, at the same depth and size. */
+static int is_planar_form(const AVPixFmtDescriptor *desc, const AVPixFmtDescriptor *of)
+{
+    const uint64_t kind = AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_FLOAT | AV_PIX_FMT_FLAG_XYZ;
+    const int last = desc->nb_components - 1;
+
+    return desc->nb_components == of->nb_components && desc->comp[last].plane == last &&
+           !desc->comp->shift && desc->comp->depth == FFMAX(of->comp->depth, 8) &&
+           !((desc->flags ^ of->flags) & kind) && desc->log2_chroma_w == of->log2_chroma_w &&
+           desc->log2_chroma_h == of->log2_chroma_h;
+}
+
+enum AVPixelFormat ff_lfv_held_format(enum AVPixelFormat pix_fmt)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pix_fmt);
+    const int alpha = !!(desc->flags & AV_PIX_FMT_FLAG_ALPHA);
+
+    if (is_held_as_it_is(pix_fmt))
+        return pix_fmt;
+    /* Gray with alpha has no other home than RGB. */
+    if (desc->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) || desc->nb_components == 2) {
+        const int depth =
+            desc->flags & AV_PIX_FMT_FLAG_BAYER ? av_get_bits_per_pixel(desc) : desc->comp->depth;
+
+        return depth > 8 ? AV_PIX_FMT_NONE : alpha ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR0;
+    }
+    for (const AVPixFmtDescriptor *d = NULL; desc->nb_components && (d = av_pix_fmt_desc_next(d));)
+        if (d->nb_components && is_planar_form(d, desc) &&
+            is_held_as_it_is(av_pix_fmt_desc_get_id(d)))
+            return av_pix_fmt_desc_get_id(d);
+    return AV_PIX_FMT_NONE;
+}
+
+int ff_lfv_require_held_format(void *log, enum AVPixelFormat pix_fmt)
+{
+    const enum AVPixelFormat held = ff_lfv_held_format(pix_fmt);
+
+    if (held != AV_PIX_FMT_NONE)
+        return held;
+    av_log(log, AV_LOG_ERROR,
+           "No CUDA frame holds %s without loss. Convert it in software first, as in "
+           "decode=FILE,format=gray16,upload_cuda.\n",
+           av_get_pix_fmt_name(pix_fmt));
+    return AVERROR(EINVAL);
+}
+
+/* Of several formats, libavfilter takes the nearest to that of the filter's input. */
+static int foresee_choice(const AVFilterContext *src, const AVFilterFormats *offered)
+{
+    int best = offered->formats[0], input;
+
+    if (offered->nb_formats == 1 || !src->nb_inputs || src->inputs[0]->type != AVMEDIA_TYPE_VIDEO)
+        return best;
+    if ((input = ff_lfv_foresee_format(src->inputs[0])) < 0)
+        return input;
+    for (unsigned i = 1; i < offered->nb_formats; i++)
+        best = av_find_best_pix_fmt_of_2(best, offered->formats[i], input,
+                                         !(av_pix_fmt_desc_get(input)->nb_components % 2), NULL);
+    return best;
+}
+
+/* buffersrc tells of its frames context only by configuring its link. */
+static int foresee_buffer(AVFilterLink *link)
+{
+    AVBufferRef **pool = &ff_filter_link(link)->hw_frames_ctx;
+    int ret = link->srcpad->config_props(link);
+
+    if (ret >= 0)
+        ret = *pool ? ((const AVHWFramesContext *)(*pool)->data)->sw_format : AVERROR(EINVAL);
+    av_buffer_unref(pool);
+    return ret;
+}
+
+int ff_lfv_foresee_format(AVFilterLink *link)
+{
+    AVFilterContext *src = link->src;
+    const AVFilterFormats *offered = link->incfg.formats;
+    const char *name = src->filter->name;
+    enum AVPixelFormat named;
+    int input;
+
+    if (!offered)
+        return AVERROR(EAGAIN);
+    if (offered->formats[0] != AV_PIX_FMT_CUDA || offered->nb_formats > 1)
+        return foresee_choice(src, offered);
+    if (!strcmp(name, "decode_cuda"))
+        return ((const LFVOriginContext *)src->priv)->sw_format;
+    if (!src->nb_inputs)
+        return strcmp(name, "buffer") != 0 ? AVERROR(ENOSYS) : foresee_buffer(link);
+    if (av_match_name(name, "convert_cuda,scale_cuda") &&
+        av_opt_get_pixel_fmt(src->priv, "format", 0, &named) >= 0 && named != AV_PIX_FMT_NONE)
+        return named;
+    input = ff_lfv_foresee_format(src->inputs[0]);
+    return input < 0 || strcmp(name, "upload_cuda") != 0 ? input
+                                                         : ff_lfv_require_held_format(src, input);
+}

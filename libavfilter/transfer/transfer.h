@@ -1,0 +1,95 @@
+/*
+ * What the filters share that bring frames to the GPU, or back.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_TRANSFER_TRANSFER_H
+#define LFV_FILTER_TRANSFER_TRANSFER_H
+
+#include "libavutil/thread.h"
+
+#include "cuda/runtime/transfer.h"
+#include "base/filter.h"
+
+/* device.c */
+
+/** The start of the private context of a filter that makes CUDA frames. */
+typedef struct LFVOriginContext {
+    const AVClass *class;
+    int device_index;
+    int has_opened;               ///< its device is one that it made
+    enum AVPixelFormat sw_format; ///< a source knows it once its formats have been queried
+} LFVOriginContext;
+
+// clang-format off
+#define LFV_DEVICE_OPTION \
+    { "device", "index of the GPU (-1: the graph's, else the first)", offsetof(LFVOriginContext, device_index), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, INT_MAX, LFV_FIXED }
+// clang-format on
+
+/** Sets ctx->hw_device_ctx. Filters of one graph that name the same GPU get the same context. */
+int ff_lfv_open_device(AVFilterContext *ctx);
+
+/* formats.c */
+
+/** The format in which the GPU holds this one without loss, or AV_PIX_FMT_NONE. */
+enum AVPixelFormat ff_lfv_held_format(enum AVPixelFormat pix_fmt);
+
+/** The same, but where there is none it logs the remedy and returns an error. */
+int ff_lfv_require_held_format(void *log, enum AVPixelFormat pix_fmt);
+
+/**
+ * Foresees the format inside the CUDA frames of a link, which libavfilter does not negotiate.
+ * Returns it, or AVERROR(EAGAIN) while a filter before the link has not declared its formats.
+ */
+int ff_lfv_foresee_format(AVFilterLink *link);
+
+/* stock.c */
+
+/** A chain of FFmpeg's own filters that each give one frame for one. It starts as zeros. */
+typedef struct LFVStockChain {
+    AVFilterGraph *graph;
+    AVFilterContext *source, *sink;
+    char *description;
+} LFVStockChain;
+
+/** Filters a software frame in place. The chain is rebuilt when the filters or the input change. */
+int ff_lfv_stock_filter(LFVStockChain *chain, AVFrame *frame, const char *filters);
+void ff_lfv_stock_uninit(LFVStockChain *chain);
+
+/* uploader.c */
+
+/** The CUDA frames of one filter, for any number of threads. */
+typedef struct LFVFramePools {
+    AVMutex lock;
+    AVBufferRef *pool[2]; ///< the first that was needed, and the latest other one
+} LFVFramePools;
+
+int ff_lfv_pools_init(LFVFramePools *pools);
+void ff_lfv_pools_uninit(LFVFramePools *pools);
+
+/** A pool for such pictures, on the filter's device. */
+int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **pool,
+                      enum AVPixelFormat pix_fmt, int w, int h);
+
+/** A CUDA frame with the size and properties of like. The caller frees it even on failure. */
+int ff_lfv_pools_frame(LFVFramePools *pools, AVFilterContext *ctx, AVFrame **out,
+                       enum AVPixelFormat pix_fmt, const AVFrame *like);
+
+/** One thread's way to the GPU. */
+typedef struct LFVUploader {
+    AVFilterContext *ctx;
+    LFVFramePools *pools;
+    int threads; ///< above 1, it copies on the graph's threads, and must run on the graph's own
+    LFVStaging staging;
+    LFVStockChain conversion;
+} LFVUploader;
+
+/** For an uploader of which ctx, pools and threads are set. */
+int ff_lfv_uploader_init(LFVUploader *up);
+void ff_lfv_uploader_uninit(LFVUploader *up);
+
+/** Replaces a software frame by a CUDA frame. One that lies in the staging ring is not copied. */
+int ff_lfv_upload(LFVUploader *up, AVFrame **frame);
+
+#endif /* LFV_FILTER_TRANSFER_TRANSFER_H */

@@ -1,0 +1,166 @@
+/*
+ * Turns software frames into CUDA frames.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/avstring.h"
+#include "libavutil/hwcontext.h"
+#include "libavutil/pixdesc.h"
+
+#include "transfer.h"
+
+/* Waking a thread for less would take longer than the copy. */
+#define BYTES_A_THREAD (256 << 10)
+/* No format has more rows of luma to one of chroma. */
+#define ROW_GROUP 4
+
+int ff_lfv_pools_init(LFVFramePools *pools)
+{
+    return AVERROR(ff_mutex_init(&pools->lock, NULL));
+}
+
+void ff_lfv_pools_uninit(LFVFramePools *pools)
+{
+    av_buffer_unref(&pools->pool[0]);
+    av_buffer_unref(&pools->pool[1]);
+    ff_mutex_destroy(&pools->lock);
+}
+
+static int pool_suits(const AVBufferRef *pool, enum AVPixelFormat pix_fmt, int w, int h)
+{
+    const AVHWFramesContext *frames = pool ? (const void *)pool->data : NULL;
+
+    return frames && frames->sw_format == pix_fmt && frames->width == w && frames->height == h;
+}
+
+int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **pool,
+                      enum AVPixelFormat pix_fmt, int w, int h)
+{
+    AVBufferRef **found;
+    int ret = 0;
+
+    /* Encoders find the chroma of a surface from an even height. */
+    w = FFALIGN(w, 2);
+    h = FFALIGN(h, 2);
+    ff_mutex_lock(&pools->lock);
+    found = &pools->pool[pools->pool[0] && !pool_suits(pools->pool[0], pix_fmt, w, h)];
+    if (!pool_suits(*found, pix_fmt, w, h))
+        ret = ff_lfv_pool_alloc(ctx, found, ctx->hw_device_ctx, pix_fmt, w, h);
+    if (ret >= 0)
+        ret = av_buffer_replace(pool, *found);
+    ff_mutex_unlock(&pools->lock);
+    return ret;
+}
+
+int ff_lfv_pools_frame(LFVFramePools *pools, AVFilterContext *ctx, AVFrame **out,
+                       enum AVPixelFormat pix_fmt, const AVFrame *like)
+{
+    AVBufferRef *pool = NULL;
+    int ret = ff_lfv_pools_find(pools, ctx, &pool, pix_fmt, like->width, like->height);
+
+    if (ret >= 0)
+        ret = ff_lfv_pool_frame(ctx, pool, out);
+    av_buffer_unref(&pool);
+    if (ret < 0)
+        return ret;
+    (*out)->width = like->width;
+    (*out)->height = like->height;
+    return av_frame_copy_props(*out, like);
+}
+
+int ff_lfv_uploader_init(LFVUploader *up)
+{
+    return ff_lfv_attach_device(up->ctx, &up->staging.device, up->ctx->hw_device_ctx);
+}
+
+void ff_lfv_uploader_uninit(LFVUploader *up)
+{
+    LFVDevice *device = up->staging.device;
+
+    lfv_staging_uninit(&up->staging);
+    lfv_device_free(&device);
+    ff_lfv_stock_uninit(&up->conversion);
+}
+
+static int convert(LFVUploader *up, AVFrame *frame, enum AVPixelFormat held)
+{
+    char filters[64];
+
+    if (frame->format == held)
+        return 0;
+    if (av_strstart(av_get_pix_fmt_name(frame->format), "yuvj", NULL)) {
+        frame->format = held;
+        frame->color_range = AVCOL_RANGE_JPEG;
+        return 0;
+    }
+    snprintf(filters, sizeof(filters), "format=%s", av_get_pix_fmt_name(held));
+    return ff_lfv_stock_filter(&up->conversion, frame, filters);
+}
+
+typedef struct Copy {
+    const LFVFormat *fmt;
+    LFVImage dst, src;
+} Copy;
+
+static int copy_rows(AVFilterContext *ctx, void *arg, int index, int count)
+{
+    const Copy *c = arg;
+    const int groups = LFV_DIV_UP(c->src.h, ROW_GROUP);
+    const int y = ROW_GROUP * lfv_slice_start(groups, index, count);
+    const int h = FFMIN(ROW_GROUP * lfv_slice_start(groups, index + 1, count), c->src.h) - y;
+    const LFVImage dst = lfv_image_crop(c->fmt, &c->dst, 0, y, c->src.w, h);
+    const LFVImage src = lfv_image_crop(c->fmt, &c->src, 0, y, c->src.w, h);
+
+    for (int p = 0; p < c->fmt->nb_planes; p++)
+        lfv_copy_plane(c->fmt, p, &dst, &src);
+    return 0;
+}
+
+/* Replaces a picture by its copy in the staging ring. */
+static int stage(LFVUploader *up, const LFVFormat *fmt, LFVImage *picture, LFVError *err)
+{
+    Copy copy = { .fmt = fmt, .src = *picture };
+    const size_t size = lfv_image_layout(&copy.dst, fmt, picture->w, picture->h, NULL);
+    const int threads = (int)FFMIN(up->threads, size / BYTES_A_THREAD);
+    uint8_t *memory;
+    int ret = lfv_staging_next(&up->staging, &memory, size, err);
+
+    if (ret < 0)
+        return ret;
+    lfv_image_layout(&copy.dst, fmt, picture->w, picture->h, memory);
+    if (threads > 1)
+        ff_filter_execute(up->ctx, copy_rows, &copy, NULL, threads);
+    else
+        copy_rows(up->ctx, &copy, 0, 1);
+    *picture = copy.dst;
+    return 0;
+}
+
+static int send_picture(LFVUploader *up, const AVFrame *out, const AVFrame *in)
+{
+    LFVImage src = ff_lfv_whole_frame(in), dst = ff_lfv_whole_frame(out);
+    LFVFormat fmt;
+    LFVError err;
+    int ret = 0;
+
+    ff_lfv_describe_format(&fmt, in->format, 0);
+    if (!lfv_staging_holds(&up->staging, src.data[0]) || src.pitch[0] < 0)
+        ret = stage(up, &fmt, &src, &err);
+    if (ret >= 0)
+        ret = lfv_staging_upload(&up->staging, &fmt, &dst, &src, &err);
+    return ff_lfv_report(up->ctx, ret, &err);
+}
+
+int ff_lfv_upload(LFVUploader *up, AVFrame **frame)
+{
+    const int held = ff_lfv_require_held_format(up->ctx, (*frame)->format);
+    AVFrame *out = NULL;
+    int ret = held < 0 ? held : convert(up, *frame, held);
+
+    if (ret >= 0 && (ret = ff_lfv_pools_frame(up->pools, up->ctx, &out, held, *frame)) >= 0 &&
+        (ret = send_picture(up, out, *frame)) >= 0)
+        FFSWAP(AVFrame *, out, *frame);
+    av_frame_free(&out);
+    return ret;
+}
