@@ -7,7 +7,7 @@ adapt() {
     sed 's/h264_nvenc/libx264/; s/ffmpeg /ffmpeg -nostdin -y -v error /' | if [ -n "$twin" ]; then
         sed -E "/hwdownload/! s/(drawmarks|follow)_cuda[^\",;]*\"/&,hwdownload,format=nv12/"
     else
-        sed -E 's/-hwaccel cuda -hwaccel_output_format cuda|-init_hw_device cuda|_cuda|hwupload,|,hwdownload,format=[a-z0-9]+//g'
+        sed -E 's/-hwaccel cuda -hwaccel_output_format cuda|-init_hw_device cuda|(hw)?upload(_cuda)?,|,download_cuda|_cuda|,hwdownload,format=[a-z0-9]+//g'
     fi
 }
 
