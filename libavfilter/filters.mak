@@ -3,8 +3,14 @@
 
 LFV = lavfi-vision
 
-LFV_SHARED = $(patsubst $(SRC_PATH)/libavfilter/%.c,%.o,$(wildcard $(SRC_PATH)/libavfilter/$(LFV)/*/*.c)) \
-             $(LFV)/library.o framesync.o
+LFV_OBJECTS = $(patsubst $(SRC_PATH)/libavfilter/%.c,%.o,$(wildcard $(SRC_PATH)/libavfilter/$(LFV)/*/*.c))
+
+# Only the sources need libavformat and libavcodec.
+LFV_DECODE = $(filter $(LFV)/decode/%,$(LFV_OBJECTS))
+LFV_SHARED = $(filter-out $(LFV_DECODE),$(LFV_OBJECTS)) $(LFV)/library.o framesync.o
+
+OBJS-$(CONFIG_DECODE_FILTER)      += $(LFV_DECODE)
+OBJS-$(CONFIG_DECODE_CUDA_FILTER) += $(LFV_DECODE)
 
 include $(SRC_PATH)/libavfilter/$(LFV)/objects.mak
 
