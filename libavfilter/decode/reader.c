@@ -1,0 +1,172 @@
+/*
+ * Cuts the input into parts. Two parts may overlap, and a packet whose frame is the other's is
+ * marked to be discarded. At an open GOP, in the order of decoding:
+ *
+ *   packets     ... P  | K  L  L | P  B  B  P ...       K: keyframe     L: leading picture
+ *   old part    ... P    K  L  L  (P  B)                (): decoded, but discarded
+ *   new part            (K)        P  B  B  P ...
+ *
+ * The old part gets the packets after its last only if the frames are timed by the order of
+ * decoding, as in AVI: a frame then takes its time from the packet that pushes it out of the
+ * decoder.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "cuts.h"
+#include "reader.h"
+
+/* A decoder fills and drains its pipeline once for each part, so a part is not to be tiny. */
+#define MIN_PACKETS 16
+/* Where each frame is coded by itself, this many pixels are enough. */
+#define MIN_PIXELS (1 << 20)
+
+typedef struct Reader {
+    LFVInput *input;
+    LFVQueue *queue;
+    LFVCutter cutter;
+    int64_t min_packets;
+
+    int64_t nb_parts;
+    LFVPart *part;
+    int64_t nb_packets; ///< in that part
+    LFVPart *old;       ///< the one before it, while the two overlap
+    int in_leading;     ///< only leading pictures have come since the cut
+    int tail;           ///< packets that the old part is yet to get after those
+    int owes_headers;
+} Reader;
+
+static int put_copy(Reader *r, LFVPart *part, const AVPacket *packet, int flags)
+{
+    AVPacket *copy = av_packet_clone(packet);
+    int ret = AVERROR(ENOMEM);
+
+    if (copy) {
+        copy->flags |= flags;
+        ret = ff_lfv_queue_put_packet(r->queue, part, copy);
+    }
+    av_packet_free(&copy);
+    return ret;
+}
+
+static void close_old_part(Reader *r)
+{
+    if (r->old && !r->in_leading && !r->tail) {
+        ff_lfv_queue_close_part(r->queue, r->old);
+        r->old = NULL;
+    }
+}
+
+static int start_part(Reader *r, AVPacket *packet, enum LFVPacketKind kind)
+{
+    const LFVPartInfo info = { .is_first = !r->part, .x264_build = r->cutter.x264_build };
+    const int is_timed_by_dts = packet->dts != AV_NOPTS_VALUE && packet->pts <= packet->dts;
+    int ret;
+
+    r->old = r->part;
+    r->in_leading = r->old && kind == LFV_PACKET_OPEN_GOP;
+    r->tail = r->old && is_timed_by_dts ? r->input->info.par->video_delay : 0;
+    if (r->in_leading) {
+        if ((ret = put_copy(r, r->old, packet, 0)) < 0)
+            return ret;
+        packet->flags |= AV_PKT_FLAG_DISCARD;
+    }
+    close_old_part(r);
+    r->nb_parts++;
+    r->nb_packets = 0;
+    r->owes_headers |= !info.is_first;
+    return ff_lfv_queue_add_part(r->queue, &r->part, &info);
+}
+
+static int route(Reader *r, AVPacket *packet, enum LFVPacketKind kind)
+{
+    const int is_cut = (kind == LFV_PACKET_CLOSED_GOP || kind == LFV_PACKET_OPEN_GOP) && !r->old &&
+                       r->nb_packets >= r->min_packets;
+    int ret = 0;
+
+    if (kind == LFV_PACKET_HEADERS) {
+        r->owes_headers = 1;
+        return 0;
+    }
+    if (is_cut || !r->part)
+        ret = start_part(r, packet, kind);
+    else if (r->in_leading && kind == LFV_PACKET_LEADING)
+        return ff_lfv_queue_put_packet(r->queue, r->old, packet);
+    else
+        r->in_leading = 0;
+    if (ret >= 0 && r->tail && !r->in_leading) {
+        ret = put_copy(r, r->old, packet, AV_PKT_FLAG_DISCARD);
+        r->tail--;
+    }
+    close_old_part(r);
+    if (ret < 0 || (r->owes_headers && (ret = ff_lfv_cutter_prime(&r->cutter, packet)) < 0))
+        return ret;
+    r->owes_headers = 0;
+    r->nb_packets++;
+    return ff_lfv_queue_put_packet(r->queue, r->part, packet);
+}
+
+static int read_packet(Reader *r, AVPacket *packet, LFVError *err)
+{
+    int ret;
+
+    av_packet_unref(packet);
+    ret = ff_lfv_input_read(r->input, packet, err);
+    return ret < 0 ? ret : (int)ff_lfv_cutter_classify(&r->cutter, packet);
+}
+
+/* Not every packet that a seek lands on is one from which all later frames can be decoded. */
+static int is_sound_start(const Reader *r, const AVPacket *packet, int kind)
+{
+    const LFVInput *in = r->input;
+    const int64_t time = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+
+    if (time == AV_NOPTS_VALUE ||
+        av_compare_ts(time, in->info.time_base, in->options->start, AV_TIME_BASE_Q) > 0)
+        return 0;
+    if (ff_lfv_can_cut(in->info.par))
+        return kind == LFV_PACKET_CLOSED_GOP || kind == LFV_PACKET_OPEN_GOP;
+    return packet->flags & AV_PKT_FLAG_KEY;
+}
+
+/* The file's first packet is read even before a seek, for what only it tells the cutter. */
+static int read_first_packet(Reader *r, AVPacket *packet, LFVError *err)
+{
+    int ret = read_packet(r, packet, err);
+
+    if (ret < 0 || !ff_lfv_input_seek(r->input))
+        return ret;
+    if ((ret = read_packet(r, packet, err)) >= 0 && is_sound_start(r, packet, ret)) {
+        r->owes_headers = 1;
+        return ret;
+    }
+    ff_lfv_cutter_uninit(&r->cutter);
+    ff_lfv_cutter_init(&r->cutter, r->input->info.par);
+    if ((ret = ff_lfv_input_rewind(r->input)) < 0)
+        return lfv_fail(err, -ret, "The input cannot be opened again");
+    return read_packet(r, packet, err);
+}
+
+static int64_t min_packets(const AVCodecParameters *par)
+{
+    const int64_t pixels = FFMAX((int64_t)par->width * par->height, 1);
+
+    return ff_lfv_is_intra_only(par) ? av_clip64(MIN_PIXELS / pixels, 1, MIN_PACKETS) : MIN_PACKETS;
+}
+
+void ff_lfv_read_parts(LFVInput *input, LFVQueue *queue, int may_cut)
+{
+    Reader r = { input, queue, .min_packets = may_cut ? min_packets(input->info.par) : INT64_MAX };
+    LFVError err = { "Out of memory" };
+    AVPacket *packet = av_packet_alloc();
+    int ret;
+
+    ff_lfv_cutter_init(&r.cutter, input->info.par);
+    ret = packet ? read_first_packet(&r, packet, &err) : AVERROR(ENOMEM);
+    while (ret >= 0 && (ret = route(&r, packet, ret)) >= 0)
+        ret = read_packet(&r, packet, &err);
+    av_log(input->log, AV_LOG_VERBOSE, "The input was cut into %" PRId64 " parts.\n", r.nb_parts);
+    ff_lfv_queue_end(queue, ret, &err);
+    ff_lfv_cutter_uninit(&r.cutter);
+    av_packet_free(&packet);
+}
