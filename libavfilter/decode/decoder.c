@@ -1,0 +1,278 @@
+/*
+ * One decoder, in software or on NVDEC, and the thread that feeds it.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/imgutils.h"
+#include "libavutil/pixdesc.h"
+
+#include "cuts.h"
+#include "decode.h"
+
+typedef struct Decoder {
+    const LFVDecodeSetup *setup;
+    LFVQueue *queue;
+    int seat;
+    int on_gpu;
+    int has_fallen_back; ///< NVDEC has refused, and one thread is decoding in its place
+    /* A stream may begin with frames that refer to what was never recorded. */
+    int is_lenient;
+    LFVError error;
+
+    AVCodecContext *codec;
+    AVIOContext *raw_file;
+    AVBufferPool *raw_pool;
+    LFVStockChain upright;
+    LFVUploader uploader;
+    LFVTask *nvdec_copy;
+} Decoder;
+
+static int nvdec_takes(AVCodecContext *codec)
+{
+    const Decoder *d = codec->opaque;
+    AVBufferRef *frames = NULL;
+    const int takes = ff_lfv_nvdec_engines(d->setup, d->uploader.staging.device, codec->sw_pix_fmt,
+                                           codec->coded_width, codec->coded_height) &&
+                      avcodec_get_hw_frames_parameters(codec, codec->hw_device_ctx, AV_PIX_FMT_CUDA,
+                                                       &frames) >= 0;
+
+    av_buffer_unref(&frames);
+    return takes;
+}
+
+/* Where no NVDEC session can be made, libavcodec asks again without that format. */
+static enum AVPixelFormat choose_format(AVCodecContext *codec, const enum AVPixelFormat *offered)
+{
+    Decoder *d = codec->opaque;
+
+    for (; *offered != AV_PIX_FMT_NONE; offered++)
+        if (*offered == AV_PIX_FMT_CUDA && nvdec_takes(codec))
+            return AV_PIX_FMT_CUDA;
+    d->has_fallen_back = 1;
+    return d->setup->choice == LFV_DECODER_GPU ? AV_PIX_FMT_NONE : codec->sw_pix_fmt;
+}
+
+static int open_codec(Decoder *d, const LFVPartInfo *part)
+{
+    const LFVDecodeSetup *setup = d->setup;
+    const AVCodecParameters *par = setup->stream->par;
+    const AVCodec *kind =
+        d->on_gpu ? ff_lfv_nvdec_codec(setup) : avcodec_find_decoder(par->codec_id);
+    AVCodecContext *codec;
+    int ret;
+
+    if (!kind)
+        return lfv_fail(&d->error, -AVERROR_DECODER_NOT_FOUND, "This build has no %s decoder",
+                        avcodec_get_name(par->codec_id));
+    if (!(codec = d->codec = avcodec_alloc_context3(kind)))
+        return AVERROR(ENOMEM);
+    if ((ret = avcodec_parameters_to_context(codec, par)) < 0 ||
+        (setup->pools && (ret = ff_lfv_uploader_init(&d->uploader)) < 0) ||
+        (d->on_gpu &&
+         (ret = av_buffer_replace(&codec->hw_device_ctx, setup->ctx->hw_device_ctx)) < 0))
+        return ret;
+    codec->opaque = d;
+    codec->pkt_timebase = setup->stream->time_base;
+    codec->apply_cropping = 0;
+    codec->thread_count = d->on_gpu ? 1 : setup->threads;
+    /* Each thread that has a frame of its own delays the output by one. */
+    if (setup->stream->live)
+        codec->thread_type = FF_THREAD_SLICE;
+    /* H.264 marks each frame that it has patched up, and would stop at what harms no frame. */
+    if (!setup->options->ignore_errors && par->codec_id != AV_CODEC_ID_H264)
+        codec->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
+    if (d->on_gpu) {
+        codec->get_format = choose_format;
+        /* Each surface is copied, and given back, before the next is asked for. */
+        codec->hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
+    }
+    if (part->x264_build >= 0)
+        av_opt_set_int(codec->priv_data, "x264_build", part->x264_build, 0);
+    if ((ret = avcodec_open2(codec, kind, NULL)) < 0)
+        return lfv_fail(&d->error, -ret, "The %s decoder cannot be opened: %s", kind->name,
+                        av_err2str(ret));
+    return 0;
+}
+
+static void leave_to_the_ring(void *opaque, uint8_t *memory)
+{
+}
+
+/* For the GPU, a raw frame is read straight into pinned memory. */
+static int get_raw_buffer(Decoder *d, AVBufferRef **buffer, int size)
+{
+    uint8_t *memory;
+    int ret;
+
+    if (d->setup->pools) {
+        if ((ret = lfv_staging_next(&d->uploader.staging, &memory, size, &d->error)) < 0)
+            return ret;
+        *buffer = av_buffer_create(memory, size, leave_to_the_ring, NULL, 0);
+    } else if (d->raw_pool || (d->raw_pool = av_buffer_pool_init(size, NULL))) {
+        *buffer = av_buffer_pool_get(d->raw_pool);
+    }
+    return *buffer ? 0 : AVERROR(ENOMEM);
+}
+
+static int read_raw_frame(Decoder *d, AVPacket *packet)
+{
+    const char *name = d->setup->options->filename;
+    int ret = get_raw_buffer(d, &packet->buf, packet->size + AV_INPUT_BUFFER_PADDING_SIZE);
+
+    if (ret < 0)
+        return ret;
+    packet->data = packet->buf->data;
+    memset(packet->data + packet->size, 0, AV_INPUT_BUFFER_PADDING_SIZE);
+    if ((!d->raw_file && avio_open(&d->raw_file, name, AVIO_FLAG_READ | AVIO_FLAG_DIRECT) < 0) ||
+        avio_seek(d->raw_file, packet->pos, SEEK_SET) < 0 ||
+        avio_read(d->raw_file, packet->data, packet->size) != packet->size)
+        return lfv_fail(&d->error, EIO, "The input cannot be read at byte %" PRId64, packet->pos);
+    return 0;
+}
+
+static int meet_damage(Decoder *d, int ret)
+{
+    if (d->has_fallen_back && d->setup->choice == LFV_DECODER_GPU)
+        return lfv_fail(&d->error, ENOSYS, "NVDEC has refused the stream; use decoder=auto");
+    if (ret == AVERROR(ENOMEM) || ret == AVERROR_EXTERNAL)
+        return lfv_fail(&d->error, -ret, "The decoder has failed: %s", av_err2str(ret));
+    if (!d->is_lenient && !d->setup->options->ignore_errors)
+        return lfv_fail(&d->error, -ret, "The input is damaged (ignore_errors=1 would go on)");
+    av_log(d->setup->ctx, AV_LOG_WARNING, "A frame is damaged or lost.\n");
+    return 0;
+}
+
+/* A stream without timestamps says how long a frame lasts, which its demuxer can only guess. */
+static void set_duration(const Decoder *d, AVFrame *frame)
+{
+    const AVRational rate = d->codec->framerate;
+
+    if (!d->setup->stream->has_timestamps && rate.num > 0 && rate.den > 0)
+        frame->duration = av_rescale_q(2 + frame->repeat_pict, av_inv_q(av_add_q(rate, rate)),
+                                       d->setup->stream->time_base);
+}
+
+/* Unless they say otherwise, gray and RGB have the full range. */
+static void complete_tags(AVFrame *frame)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
+    const int rgb = !!(desc->flags & AV_PIX_FMT_FLAG_RGB);
+
+    if (frame->hw_frames_ctx || (!rgb && desc->nb_components > 2))
+        return;
+    if (!frame->color_range && !(desc->flags & AV_PIX_FMT_FLAG_FLOAT))
+        frame->color_range = AVCOL_RANGE_JPEG;
+    if (rgb && frame->colorspace == AVCOL_SPC_UNSPECIFIED)
+        frame->colorspace = AVCOL_SPC_RGB;
+}
+
+/* Makes a decoded frame into the one that the graph gets. */
+static int finish_frame(Decoder *d, AVFrame **frame)
+{
+    const LFVDecodeSetup *setup = d->setup;
+    int ret;
+
+    set_duration(d, *frame);
+    complete_tags(*frame);
+    if (setup->stream->sample_aspect_ratio.num)
+        (*frame)->sample_aspect_ratio = setup->stream->sample_aspect_ratio;
+    ff_lfv_add_container_crop(*frame, setup->stream->par);
+    if ((ret = ff_lfv_check_crop(setup->ctx, *frame)) < 0)
+        return ret;
+    if ((*frame)->hw_frames_ctx)
+        ret = ff_lfv_nvdec_copy(&d->uploader, &d->nvdec_copy, frame, d->codec->sw_pix_fmt);
+    else
+        ret = av_frame_apply_cropping(*frame, AV_FRAME_CROP_UNALIGNED);
+    if (ret < 0 || (setup->autorotate && (ret = ff_lfv_turn_upright(&d->upright, frame)) < 0))
+        return ret;
+    return setup->pools && !(*frame)->hw_frames_ctx ? ff_lfv_upload(&d->uploader, frame) : 0;
+}
+
+static int64_t frame_bytes(const Decoder *d, const AVFrame *frame)
+{
+    const enum AVPixelFormat decoded = frame->hw_frames_ctx ? d->codec->sw_pix_fmt : frame->format;
+    const enum AVPixelFormat pix_fmt = d->setup->pools ? ff_lfv_held_format(decoded) : decoded;
+    /* The rows of a CUDA frame are far more padded than those of a decoder. */
+    const int alignment = d->setup->pools ? 512 : 128;
+
+    return FFMAX(
+        av_image_get_buffer_size(pix_fmt, frame->width, FFALIGN(frame->height, 32), alignment), 0);
+}
+
+/* Takes the frame. */
+static int deliver(Decoder *d, AVFrame *frame)
+{
+    /* A B-frame is drawn from a frame that comes out later, and only then shows its damage. */
+    const int hold = frame->pict_type == AV_PICTURE_TYPE_B && !d->setup->stream->live;
+    int ret = 0;
+
+    d->is_lenient = 0;
+    if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
+        ret = meet_damage(d, AVERROR_INVALIDDATA);
+    if (ret >= 0 && (ret = ff_lfv_queue_reserve(d->queue, d->seat, frame_bytes(d, frame))) >= 0 &&
+        (ret = finish_frame(d, &frame)) >= 0)
+        return ff_lfv_queue_put_frame(d->queue, d->seat, frame, hold);
+    av_frame_free(&frame);
+    return ret;
+}
+
+/* Without a packet, it drains the decoder. */
+static int decode(Decoder *d, const AVPacket *packet)
+{
+    int ret = avcodec_send_packet(d->codec, packet);
+
+    if (ret < 0)
+        ret = meet_damage(d, ret);
+    while (ret >= 0) {
+        AVFrame *frame = av_frame_alloc();
+
+        if ((ret = frame ? avcodec_receive_frame(d->codec, frame) : AVERROR(ENOMEM)) >= 0) {
+            ret = deliver(d, frame);
+            continue;
+        }
+        av_frame_free(&frame);
+        if (ret == AVERROR(EAGAIN) || ret == AVERROR_EOF)
+            return 0;
+        ret = meet_damage(d, ret);
+    }
+    return ret;
+}
+
+static int decode_part(Decoder *d, const LFVPartInfo *part)
+{
+    AVPacket *packet;
+    int ret = d->codec ? 0 : open_codec(d, part);
+
+    d->is_lenient = part->is_first && !ff_lfv_is_intra_only(d->setup->stream->par);
+    while (ret >= 0 && (ret = ff_lfv_queue_get_packet(d->queue, d->seat, &packet)) >= 0) {
+        if (packet->data || (ret = read_raw_frame(d, packet)) >= 0)
+            ret = decode(d, packet);
+        av_packet_free(&packet);
+    }
+    if (ret != AVERROR_EOF || (ret = decode(d, NULL)) < 0)
+        return ret;
+    avcodec_flush_buffers(d->codec);
+    return 0;
+}
+
+void ff_lfv_decode_parts(const LFVDecodeSetup *setup, LFVQueue *queue, int seat)
+{
+    Decoder d = { setup, queue, seat, .on_gpu = setup->limits.on_gpu >> seat & 1,
+                  .uploader = { .ctx = setup->ctx, .pools = setup->pools } };
+    LFVPartInfo part;
+    int ret = 0;
+
+    while (ret >= 0 && ff_lfv_queue_take_part(queue, seat, &part) >= 0) {
+        d.error.text[0] = 0;
+        if ((ret = decode_part(&d, &part)) < 0 && !d.error.text[0])
+            lfv_fail(&d.error, 0, "Decoding cannot go on: %s", av_err2str(ret));
+        ff_lfv_queue_finish_part(queue, seat, ret, &d.error, ret < 0 || d.has_fallen_back);
+    }
+    avcodec_free_context(&d.codec);
+    avio_closep(&d.raw_file);
+    av_buffer_pool_uninit(&d.raw_pool);
+    ff_lfv_stock_uninit(&d.upright);
+    lfv_task_free(&d.nvdec_copy);
+    ff_lfv_uploader_uninit(&d.uploader);
+}
