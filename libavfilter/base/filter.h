@@ -44,6 +44,7 @@ typedef struct LFVFilter {
 typedef struct LFVContext {
     const AVClass *class;
     int timed;
+    int async_depth;
 
     const LFVFilter *filter;
     size_t size; ///< of the whole private context

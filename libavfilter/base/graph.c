@@ -17,6 +17,16 @@ static const char pass_changes[] = "upload_cuda,download_cuda,copymarks,null,spl
                                    "framestep,setpts,settb,setsar,setparams,metadata,sidedata,"
                                    "sendcmd,realtime,showinfo";
 
+static const char *remedy(const AVFilterContext *ctx)
+{
+    if (ctx->inputs[0]->format == AV_PIX_FMT_CUDA)
+        return "Use download_cuda, and then scale";
+    /* ffmpeg puts one before each encoder. */
+    if (!strcmp(ctx->filter->name, "format"))
+        return "Put scale before it, or for an encoder at the end of the graph";
+    return "Put scale before it";
+}
+
 static int announce(void *log, AVFilterContext *ctx, int new_format)
 {
     const char *name = ctx->filter->name;
@@ -28,9 +38,7 @@ static int announce(void *log, AVFilterContext *ctx, int new_format)
         ((LFVContext *)ctx->priv)->input_changes = 1;
     } else if (!av_match_name(name, pass_changes) && (new_format || strcmp(name, "format") != 0)) {
         av_log(log, AV_LOG_ERROR, "The %s changes in mid-stream, and %s cannot follow that. %s.\n",
-               new_format ? "format" : "size", name,
-               ctx->inputs[0]->format == AV_PIX_FMT_CUDA ? "Use download_cuda, and then scale"
-                                                         : "Put scale before it");
+               new_format ? "format" : "size", name, remedy(ctx));
         return AVERROR(EINVAL);
     }
     for (unsigned i = 0; ret >= 0 && i < ctx->nb_outputs; i++)
@@ -38,17 +46,29 @@ static int announce(void *log, AVFilterContext *ctx, int new_format)
     return ret;
 }
 
-static enum AVPixelFormat inner_format(enum AVPixelFormat format, const AVBufferRef *pool)
+enum AVPixelFormat ff_lfv_inner_format(enum AVPixelFormat format, const AVBufferRef *pool)
 {
     return pool ? ((const AVHWFramesContext *)pool->data)->sw_format : format;
 }
 
 int ff_lfv_announce_changes(AVFilterLink *outlink, const AVFrame *frame)
 {
-    const int new_format = inner_format(frame->format, frame->hw_frames_ctx) !=
-                           inner_format(outlink->format, ff_filter_link(outlink)->hw_frames_ctx);
+    const int new_format =
+        ff_lfv_inner_format(frame->format, frame->hw_frames_ctx) !=
+        ff_lfv_inner_format(outlink->format, ff_filter_link(outlink)->hw_frames_ctx);
 
     if (!new_format && frame->width == outlink->w && frame->height == outlink->h)
         return 0;
     return announce(outlink->src, outlink->dst, new_format);
+}
+
+int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx)
+{
+    if (!ctx->nb_inputs)
+        return !strcmp(ctx->filter->name, "decode_cuda") &&
+               !((const LFVOriginContext *)ctx->priv)->is_live;
+    for (unsigned i = 0; i < ctx->nb_inputs; i++)
+        if (!ff_lfv_comes_from_decoded_files(ctx->inputs[i]->src))
+            return 0;
+    return 1;
 }

@@ -16,6 +16,9 @@
 #include "libavutil/hwcontext_cuda_internal.h"
 #endif
 
+/* Enough that the GPU has work while a result is delivered. */
+#define AUTOMATIC_DEPTH 4
+
 typedef struct Slices {
     LFVSlice *slice;
     LFVTask *task;
@@ -157,6 +160,9 @@ static int start_over(AVFilterContext *ctx)
     lfv_device_free(&s->device);
     av_buffer_unref(&s->device_ref);
     s->time_base = ctx->inputs[0]->time_base;
+    s->setup.depth = s->async_depth;
+    if (!s->async_depth && ff_lfv_comes_from_decoded_files(ctx))
+        s->setup.depth = AUTOMATIC_DEPTH;
     s->setup.threads =
         (LFVThreads){ ctx->thread_type ? ff_filter_get_nb_threads(ctx) : 1, execute, ctx };
     return ret;

@@ -45,7 +45,7 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }
 
 #define LFV_ASYNC_DEPTH_OPTION \
-    { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, setup.depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }
+    { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }
 // clang-format on
 
 #endif /* LFV_FILTER_RESULTS_MEASURE_H */

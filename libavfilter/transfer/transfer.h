@@ -14,14 +14,6 @@
 
 /* device.c */
 
-/** The start of the private context of a filter that makes CUDA frames. */
-typedef struct LFVOriginContext {
-    const AVClass *class;
-    int device_index;
-    int has_opened;               ///< its device is one that it made
-    enum AVPixelFormat sw_format; ///< a source knows it once its formats have been queried
-} LFVOriginContext;
-
 // clang-format off
 #define LFV_DEVICE_OPTION \
     { "device", "index of the GPU (-1: the graph's, else the first)", offsetof(LFVOriginContext, device_index), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, INT_MAX, LFV_FIXED }

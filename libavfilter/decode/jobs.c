@@ -1,0 +1,153 @@
+/*
+ * Chooses how many decoders of each kind there are, and shares out the memory.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <stdlib.h>
+
+#include "libavutil/cpu.h"
+#include "libavutil/file_open.h"
+#include "libavutil/imgutils.h"
+
+#include "cuda/runtime/nvdec.h"
+#include "cuts.h"
+#include "decode.h"
+
+/* Beyond this, the threads of one decoder wait for each other. */
+#define MAX_THREADS 16
+/* Software decoders with many threads each, so that one's pause between parts is another's turn. */
+#define THREADED_JOBS 3
+/* With so many cores, software outruns one NVDEC engine, and so takes an input of one part. */
+#define MANY_CORES 8
+/* Frames that a decoder keeps: references and reordering, and for NVDEC a surface for each. */
+#define SOFTWARE_FRAMES 10
+#define INTRA_FRAMES    4
+#define NVDEC_FRAMES    24
+/* Packets are read ahead only to find the cuts. */
+#define MAX_PACKET_BYTES (1 << 30)
+#define FEW_PACKET_BYTES (4 << 20)
+
+typedef struct Jobs {
+    int gpu, cpu, threads;
+} Jobs;
+
+/* The number after a label in a text file, or INT64_MAX. */
+static int64_t read_number(const char *path, const char *label, int64_t unit)
+{
+    FILE *file = avpriv_fopen_utf8(path, "r");
+    char text[512] = "";
+    const char *at;
+    int64_t number;
+
+    if (!file)
+        return INT64_MAX;
+    text[fread(text, 1, sizeof(text) - 1, file)] = 0;
+    fclose(file);
+    number = (at = strstr(text, label)) ? strtoll(at + strlen(label), NULL, 10) : 0;
+    return number > 0 ? number * unit : INT64_MAX;
+}
+
+static int64_t free_host_memory(void)
+{
+    const int64_t machine = read_number("/proc/meminfo", "MemAvailable:", 1024);
+    const int64_t container = read_number("/sys/fs/cgroup/memory.max", "", 1);
+
+    return FFMIN(machine, container);
+}
+
+static int ask_gpu(const LFVDecodeSetup *setup, int *engines, int64_t *free_memory)
+{
+    const AVCodecParameters *par = setup->stream->par;
+    LFVDevice *device = NULL;
+    size_t bytes = 0;
+    LFVError err;
+    int ret = ff_lfv_attach_device(setup->ctx, &device, setup->ctx->hw_device_ctx);
+
+    if (ret < 0)
+        return ret;
+    *engines = ff_lfv_nvdec_engines(setup, device, par->format, par->width, par->height);
+    ret = ff_lfv_report(setup->ctx, lfv_device_free_memory(device, &bytes, &err), &err);
+    *free_memory = (int64_t)bytes;
+    lfv_device_free(&device);
+    return ret;
+}
+
+static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
+{
+    const AVCodecParameters *par = setup->stream->par;
+    const int cores = av_cpu_count(), intra = ff_lfv_is_intra_only(par);
+    const int most = !ff_lfv_can_cut(par) ? 1 : setup->jobs ? setup->jobs : LFV_MAX_JOBS;
+    Jobs jobs = { .gpu = FFMIN(most, setup->sessions && engines ? setup->sessions : engines) };
+
+    if (setup->choice == LFV_DECODER_GPU) {
+        if (setup->jobs && !setup->sessions)
+            jobs.gpu = most;
+        return jobs;
+    }
+    jobs.cpu = intra ? FFMIN(cores, MAX_THREADS) : av_clip(cores / 2, 1, THREADED_JOBS);
+    jobs.cpu = setup->jobs ? most - jobs.gpu : FFMIN(jobs.cpu, most - jobs.gpu);
+    jobs.threads = FFMIN(intra ? FFMAX(cores / FFMAX(jobs.cpu, 1), 1) : cores, MAX_THREADS);
+    return jobs;
+}
+
+static int64_t frames_in_decoders(const Jobs *jobs, int intra)
+{
+    return (int64_t)jobs->gpu * NVDEC_FRAMES +
+           (int64_t)jobs->cpu * (jobs->threads + (intra ? INTRA_FRAMES : SOFTWARE_FRAMES));
+}
+
+/* Whole decoders go first: one's threads give speed without frames that wait in the queue. */
+static int give_up_some(Jobs *jobs)
+{
+    int *count = jobs->cpu > 1 || (jobs->cpu && jobs->gpu == 1) ? &jobs->cpu
+                 : jobs->gpu + jobs->cpu > 1                    ? &jobs->gpu
+                 : jobs->threads > 1                            ? &jobs->threads
+                                                                : NULL;
+
+    return count ? (*count)-- : 0;
+}
+
+int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
+{
+    const AVCodecParameters *par = setup->stream->par;
+    const int size = av_image_get_buffer_size(par->format, par->width, par->height, 64);
+    const int64_t frame_bytes = size > 0 ? size : 4LL * par->width * par->height;
+    const int intra = ff_lfv_is_intra_only(par);
+    const int64_t host_memory = free_host_memory();
+    LFVQueueLimits *limits = &setup->limits;
+    int64_t free_memory = host_memory, memory;
+    int engines = 0, ret;
+    Jobs jobs;
+
+    if (setup->pools && (ret = ask_gpu(setup, &engines, &free_memory)) < 0)
+        return ret;
+    if (setup->choice == LFV_DECODER_GPU && !engines) {
+        av_log(setup->ctx, AV_LOG_ERROR, "NVDEC cannot decode this %s stream. Use decoder=auto.\n",
+               avcodec_get_name(par->codec_id));
+        return AVERROR(ENOSYS);
+    }
+    memory = setup->memory ? setup->memory : free_memory / 4;
+    jobs = choose_jobs(setup, engines);
+    while (frames_in_decoders(&jobs, intra) * frame_bytes > FFMIN(memory, host_memory) / 2)
+        if (!give_up_some(&jobs))
+            break;
+    if (frames_in_decoders(&jobs, intra) * frame_bytes > memory)
+        av_log(setup->ctx, AV_LOG_WARNING, "memory: one decoder alone may take %" PRId64 " KiB.\n",
+               frames_in_decoders(&jobs, intra) * frame_bytes >> 10);
+
+    setup->threads = jobs.threads;
+    limits->nb_seats = jobs.gpu + jobs.cpu;
+    limits->on_gpu = jobs.gpu ? UINT64_MAX >> (64 - jobs.gpu) : 0;
+    limits->on_gpu <<= jobs.cpu && av_cpu_count() >= MANY_CORES && !setup->stream->live;
+    limits->packet_bytes = FFMIN3(memory / 8, host_memory / 8,
+                                  limits->nb_seats > 1 ? MAX_PACKET_BYTES : FEW_PACKET_BYTES);
+    limits->frame_bytes =
+        memory - limits->packet_bytes - frames_in_decoders(&jobs, intra) * frame_bytes;
+    /* A software frame goes back to the pool of its own decoder, which never shrinks. */
+    limits->seat_bytes = limits->frame_bytes / (setup->pools ? 1 : limits->nb_seats);
+    av_log(setup->ctx, AV_LOG_VERBOSE,
+           "Decoders: %d on NVDEC, and %d in software with %d threads each, in %" PRId64 " MiB.\n",
+           jobs.gpu, jobs.cpu, jobs.threads, memory >> 20);
+    return 0;
+}
