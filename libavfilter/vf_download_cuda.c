@@ -121,12 +121,14 @@ static int download(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
         av_log(ctx, AV_LOG_ERROR, "A frame is no CUDA frame of a known format.\n");
         return AVERROR(EINVAL);
     }
-    if ((ret = ff_lfv_check_crop(ctx, in)) < 0 || (ret = av_frame_copy_props(out, in)) < 0)
+    if ((ret = ff_lfv_check_crop(ctx, in)) < 0)
         return ret;
     src = ff_lfv_picture(&fmt, in);
     out->format = frames->sw_format;
     out->width = src.w;
     out->height = src.h;
+    if ((ret = av_frame_copy_props(out, in)) < 0)
+        return ret;
     out->crop_left = out->crop_right = out->crop_top = out->crop_bottom = 0;
     if ((ret = ff_lfv_announce_changes(ctx->outputs[0], out)) < 0 ||
         (ret = get_buffer(ctx, out, frames->device_ref)) < 0)

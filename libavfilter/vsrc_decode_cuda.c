@@ -1,0 +1,219 @@
+/*
+ * decode and decode_cuda
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "decode/decode.h"
+#include "video.h"
+
+/* Longer times would overflow in some time bases. */
+#define MAX_TIME (INT64_C(1) << 50)
+
+typedef struct DecodeContext {
+    LFVOriginContext origin;
+    LFVInputOptions input;
+    LFVDecodeSetup setup;
+
+    LFVFramePools pools;
+    LFVPipeline *pipeline;
+    AVFrame *first; ///< describes the link, and is sent once that is configured
+    int64_t end;    ///< of the last frame that was sent
+} DecodeContext;
+
+// clang-format off
+#define OFFSET(x) offsetof(DecodeContext, x)
+#define COMMON_OPTIONS \
+    { "filename",      "the file, pattern of pictures or URL (-: standard input)", OFFSET(input.filename), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "format_name",   "the demuxer, where it cannot be guessed",        OFFSET(input.format_name),   AV_OPT_TYPE_STRING,   { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "f",             "the demuxer, where it cannot be guessed",        OFFSET(input.format_name),   AV_OPT_TYPE_STRING,   { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "format_opts",   "options for the demuxer",                        OFFSET(input.format_opts),   AV_OPT_TYPE_DICT,     { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "stream_index",  "the video stream (-1: the best)",                OFFSET(input.stream_index),  AV_OPT_TYPE_INT,      { .i64 = -1 }, -1, INT_MAX, LFV_FIXED }, \
+    { "si",            "the video stream (-1: the best)",                OFFSET(input.stream_index),  AV_OPT_TYPE_INT,      { .i64 = -1 }, -1, INT_MAX, LFV_FIXED }, \
+    { "start",         "time of the first frame",                        OFFSET(input.start),         AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, MAX_TIME, LFV_FIXED }, \
+    { "duration",      "time to decode (0: to the end)",                 OFFSET(input.duration),      AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, MAX_TIME, LFV_FIXED }, \
+    { "autorotate",    "turn pictures upright",                          OFFSET(setup.autorotate),    AV_OPT_TYPE_BOOL,     { .i64 = 1 }, 0, 1, LFV_FIXED }, \
+    { "jobs",          "parts to decode at once (0: automatic)",         OFFSET(setup.jobs),          AV_OPT_TYPE_INT,      { .i64 = 0 }, 0, LFV_MAX_JOBS, LFV_FIXED }, \
+    { "memory",        "bytes to use (0: a quarter of what is free)",    OFFSET(setup.memory),        AV_OPT_TYPE_INT64,    { .i64 = 0 }, 0, INT64_C(1) << 50, LFV_FIXED }, \
+    { "ignore_errors", "go on past damage, with a warning",              OFFSET(input.ignore_errors), AV_OPT_TYPE_BOOL,     { .i64 = 0 }, 0, 1, LFV_FIXED }
+
+static const AVOption decode_options[] = { COMMON_OPTIONS, { NULL } };
+
+static const AVOption decode_cuda_options[] = {
+    COMMON_OPTIONS,
+    LFV_DEVICE_OPTION,
+    { "decoder", "what decodes", OFFSET(setup.choice), AV_OPT_TYPE_INT, { .i64 = LFV_DECODER_AUTO }, 0, LFV_DECODER_CPU, LFV_FIXED, .unit = "decoder" },
+    LFV_CONST("auto", "the CPU, and NVDEC where it gives the same pixels", LFV_DECODER_AUTO, "decoder"),
+    LFV_CONST("gpu",  "only NVDEC",                                        LFV_DECODER_GPU,  "decoder"),
+    LFV_CONST("cpu",  "only the CPU",                                      LFV_DECODER_CPU,  "decoder"),
+    { "sessions", "NVDEC sessions (0: one for each engine)", OFFSET(setup.sessions), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_JOBS, LFV_FIXED },
+    { NULL }
+};
+// clang-format on
+
+static av_cold int decode_init(AVFilterContext *ctx)
+{
+    DecodeContext *s = ctx->priv;
+
+    s->setup.ctx = ctx;
+    s->setup.options = &s->input;
+    if (s->input.filename && *s->input.filename)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "filename: none was given.\n");
+    return AVERROR(EINVAL);
+}
+
+static av_cold int decode_cuda_init(AVFilterContext *ctx)
+{
+    DecodeContext *s = ctx->priv;
+    int ret = ff_lfv_pools_init(&s->pools);
+
+    if (ret < 0)
+        return ret;
+    s->setup.pools = &s->pools;
+    return decode_init(ctx);
+}
+
+static av_cold void uninit(AVFilterContext *ctx)
+{
+    DecodeContext *s = ctx->priv;
+
+    ff_lfv_pipeline_free(&s->pipeline);
+    av_frame_free(&s->first);
+    if (s->setup.pools)
+        ff_lfv_pools_uninit(&s->pools);
+}
+
+/* Not in init(): ffmpeg initialises a graph that it throws away, and a pipe can be read only once.
+ */
+static int start(AVFilterContext *ctx)
+{
+    DecodeContext *s = ctx->priv;
+    int ret;
+
+    if (s->pipeline)
+        return s->first ? 0 : AVERROR(EINVAL);
+    if ((s->setup.pools && (ret = ff_lfv_open_device(ctx)) < 0) ||
+        (ret = ff_lfv_pipeline_start(&s->pipeline, &s->setup)) < 0 ||
+        (ret = ff_lfv_pipeline_get_frame(s->pipeline, &s->first)) < 0)
+        return ret;
+    s->origin.sw_format = ff_lfv_inner_format(s->first->format, s->first->hw_frames_ctx);
+    s->origin.is_live = ff_lfv_pipeline_stream(s->pipeline)->live;
+    return 0;
+}
+
+/* Only YUV is held to its tags. An encoder may take a range that is not stated to be limited. */
+static int list_tags(AVFilterFormatsConfig *out, enum AVPixelFormat pix_fmt, const AVFrame *frame)
+{
+    int ranges[] = { frame->color_range, -1, -1 }, ret;
+
+    if (!ff_fmt_is_regular_yuv(pix_fmt))
+        return 0;
+    if (frame->color_range == AVCOL_RANGE_UNSPECIFIED)
+        ranges[1] = AVCOL_RANGE_MPEG;
+    ret = ff_formats_ref(ff_make_formats_list_singleton(frame->colorspace), &out->color_spaces);
+    return ret < 0 ? ret : ff_formats_ref(ff_make_format_list(ranges), &out->color_ranges);
+}
+
+static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
+                         AVFilterFormatsConfig **out)
+{
+    const DecodeContext *s = ctx->priv;
+    int ret = start(s->setup.ctx);
+
+    if (ret < 0 || (ret = list_tags(out[0], s->origin.sw_format, s->first)) < 0)
+        return ret;
+    ret = ff_formats_ref(ff_make_formats_list_singleton(s->first->format), &out[0]->formats);
+    return LFV_ALPHA_MODE_OF(out[0], s->first, ret);
+}
+
+static int config_output(AVFilterLink *outlink)
+{
+    const DecodeContext *s = outlink->src->priv;
+    const LFVStreamInfo *stream = ff_lfv_pipeline_stream(s->pipeline);
+    FilterLink *link = ff_filter_link(outlink);
+
+    if (!s->first)
+        return 0;
+    outlink->w = s->first->width;
+    outlink->h = s->first->height;
+    outlink->sample_aspect_ratio = s->first->sample_aspect_ratio;
+    if (!ff_fmt_is_regular_yuv(s->origin.sw_format)) {
+        outlink->colorspace = s->first->colorspace;
+        outlink->color_range = s->first->color_range;
+    }
+    outlink->time_base = stream->time_base;
+    link->frame_rate = stream->frame_rate;
+    return av_buffer_replace(&link->hw_frames_ctx, s->first->hw_frames_ctx);
+}
+
+static int send_frame(AVFilterContext *ctx, AVFrame *frame)
+{
+    DecodeContext *s = ctx->priv;
+    int ret = ff_lfv_announce_changes(ctx->outputs[0], frame);
+
+    if (ret < 0) {
+        av_frame_free(&frame);
+        return ret;
+    }
+    if (!frame->color_range && ctx->outputs[0]->color_range == AVCOL_RANGE_MPEG)
+        frame->color_range = AVCOL_RANGE_MPEG;
+    s->end = av_sat_add64(frame->pts, frame->duration);
+    return ff_filter_frame(ctx->outputs[0], frame);
+}
+
+/* A filter with several inputs takes an error at one of them for a plain end. */
+static int joins_streams(const AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (graph->filters[i]->nb_inputs > 1)
+            return 1;
+    return 0;
+}
+
+static int activate(AVFilterContext *ctx)
+{
+    DecodeContext *s = ctx->priv;
+    AVFilterLink *outlink = ctx->outputs[0];
+    AVFrame *frame = NULL;
+    int ret = 0;
+
+    if (!ff_outlink_frame_wanted(outlink))
+        return FFERROR_NOT_READY;
+    if (s->first)
+        FFSWAP(AVFrame *, frame, s->first);
+    else
+        ret = ff_lfv_pipeline_get_frame(s->pipeline, &frame);
+    if (ret >= 0)
+        ret = send_frame(ctx, frame);
+    if (ret >= 0 || (ret != AVERROR_EOF && joins_streams(ctx->graph)))
+        return ret;
+    /* An error travels behind the frames, so that all before it reach the end of the graph. */
+    ff_outlink_set_status(outlink, ret, s->end);
+    return 0;
+}
+
+static const AVFilterPad decode_outputs[] = {
+    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
+};
+
+// clang-format off
+#define LFV_DEFINE_SOURCE(id, text, filter_flags)             \
+    AVFILTER_DEFINE_CLASS(id);                                \
+    const LFVFilterEntry ff_vsrc_##id = {                     \
+        LFV_PUBLIC(name)        = #id,                        \
+        LFV_PUBLIC(description) = NULL_IF_CONFIG_SMALL(text), \
+        LFV_PUBLIC(priv_class)  = &id##_class,                \
+        LFV_PUBLIC(flags)       = (filter_flags),             \
+        .priv_size      = sizeof(DecodeContext),              \
+        .init           = id##_init,                          \
+        .uninit         = uninit,                             \
+        .activate       = activate,                           \
+        .flags_internal = FF_FILTER_FLAG_HWFRAME_AWARE,       \
+        FILTER_OUTPUTS(decode_outputs),                       \
+        FILTER_QUERY_FUNC2(query_formats),                    \
+    }
+
+LFV_DEFINE_SOURCE(decode, "Decode a video, several parts at once.", 0);
+LFV_DEFINE_SOURCE(decode_cuda, "Decode a video into CUDA frames, several parts at once.", AVFILTER_FLAG_HWDEVICE);
+// clang-format on
