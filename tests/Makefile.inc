@@ -47,11 +47,14 @@ build_tests_sanitized_LDFLAGS = $(sanitize)
 build_tests_sanitized_DEPENDENCIES = $(sanitized_objects) $(build_tests_graphs_DEPENDENCIES)
 build_tests_sanitized_LDADD = $(sanitized_objects) $(build_tests_graphs_LDADD)
 
-check_DATA = build/tests/stand-in/libcuda.so.1
+check_DATA = build/tests/stand-in/libcuda.so.1 build/tests/stand-in/libnvcuvid.so.1
+stand_in = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
+    $(srcdir)/tests/stand-in/unused-calls $(nv_headers)/ffnvcodec/dynlink_loader.h >$@.c && \
+    $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $< $@.c -lpthread
 build/tests/stand-in/libcuda.so.1: $(srcdir)/tests/stand-in/driver.c $(srcdir)/tests/stand-in/stand-in.h
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	    $(srcdir)/tests/stand-in/unused-calls $(nv_headers)/ffnvcodec/dynlink_loader.h >$(@D)/unused.c && \
-	    $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $< $(@D)/unused.c -lpthread
+	$(stand_in)
+build/tests/stand-in/libnvcuvid.so.1: $(srcdir)/tests/stand-in/nvdec.c
+	$(stand_in)
 
 test-programs: $(check_PROGRAMS) $(check_DATA)
 
