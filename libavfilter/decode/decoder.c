@@ -53,6 +53,16 @@ static enum AVPixelFormat choose_format(AVCodecContext *codec, const enum AVPixe
     return d->setup->choice == LFV_DECODER_GPU ? AV_PIX_FMT_NONE : codec->sw_pix_fmt;
 }
 
+/*
+ * These decoders say nothing of damage unless they are told to stop at it. Others mark the frame,
+ * and if told so would also stop at what harms no picture, such as an unknown tag.
+ */
+static int hides_damage(enum AVCodecID id)
+{
+    return id == AV_CODEC_ID_FFV1 || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_MJPEG ||
+           id == AV_CODEC_ID_PNG;
+}
+
 static int open_codec(Decoder *d, const LFVPartInfo *part)
 {
     const LFVDecodeSetup *setup = d->setup;
@@ -79,8 +89,7 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
     /* Each thread that has a frame of its own delays the output by one. */
     if (setup->stream->live)
         codec->thread_type = FF_THREAD_SLICE;
-    /* H.264 marks each frame that it has patched up, and would stop at what harms no frame. */
-    if (!setup->options->ignore_errors && par->codec_id != AV_CODEC_ID_H264)
+    if (!setup->options->ignore_errors && hides_damage(par->codec_id))
         codec->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
     if (d->on_gpu) {
         codec->get_format = choose_format;

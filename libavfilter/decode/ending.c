@@ -15,6 +15,8 @@
 #define SLACK_IN_FRAMES 1.5
 #define SLACK           10000
 
+#define TS_PACKET_SIZE 188
+
 static int picture_exists(const char *pattern, int64_t number)
 {
     char name[4096];
@@ -55,6 +57,18 @@ static int check_duration(const LFVInput *in, int64_t declared, LFVError *err)
                     (double)in->end_time / AV_TIME_BASE, (double)declared / AV_TIME_BASE);
 }
 
+static int ends_within_a_packet(const LFVInput *in)
+{
+    AVFormatContext *format = in->format;
+    int64_t unit;
+
+    if (av_match_name("yuv4mpegpipe", format->iformat->name))
+        return avio_tell(format->pb) > in->position + in->size;
+    return av_match_name("mpegts", format->iformat->name) && format->pb &&
+           av_opt_get_int(format->priv_data, "ts_packetsize", 0, &unit) >= 0 &&
+           unit == TS_PACKET_SIZE && (avio_tell(format->pb) - in->position) % unit;
+}
+
 int ff_lfv_input_check_ending(const LFVInput *in, LFVError *err)
 {
     AVFormatContext *format = in->format;
@@ -63,9 +77,8 @@ int ff_lfv_input_check_ending(const LFVInput *in, LFVError *err)
 
     if (av_match_name("image2", name))
         return check_sequence(in, err);
-    if (av_match_name("yuv4mpegpipe", name) && avio_tell(format->pb) > in->end_position &&
-        in->nb_packets)
-        return lfv_fail(err, -AVERROR_INVALIDDATA, "The input is truncated within a frame");
+    if (in->nb_packets && ends_within_a_packet(in))
+        return lfv_fail(err, -AVERROR_INVALIDDATA, "The input is truncated");
     if (av_match_name("matroska", name) &&
         format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM)
         return check_duration(in, format->duration, err);

@@ -134,7 +134,10 @@ static void note_end(LFVInput *in, const AVPacket *packet)
     if (time != AV_NOPTS_VALUE)
         in->end_time = FFMAX(
             in->end_time, av_rescale_q(av_sat_add64(time, packet->duration), unit, AV_TIME_BASE_Q));
-    in->end_position = packet->pos + packet->size;
+    if (packet->pos >= 0) {
+        in->position = packet->pos;
+        in->size = packet->size;
+    }
 }
 
 static int read_from_demuxer(LFVInput *in, AVPacket *packet)

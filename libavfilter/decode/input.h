@@ -41,7 +41,7 @@ typedef struct LFVInput {
     int64_t last_dts, next_dts; ///< with that offset
     int64_t nb_packets;         ///< read since the input was opened
     int64_t end_time;           ///< of all streams so far, in microseconds, as the file has it
-    int64_t end_position;       ///< of the last packet
+    int64_t position, size;     ///< of the last packet that had a position
     AVPacket *raw; ///< the last packet, where the file is nothing but frames of one size
 } LFVInput;
 
