@@ -186,6 +186,7 @@ twin_a_change_of_size_or_depth_loses_no_row() {
 
 source_a_change_beside_stock_filters() {
     changing in.h264
+    agrees in.h264
     refused 'size changes in mid-stream, and hflip cannot.*scale' launch -lavfi "$(under_test in.h264),hflip" -f null -
     refused 'format changes in mid-stream.*end of the graph' launch -lavfi "$(under_test in.h264)" -c:v ffv1 out.mkv
     cat 2.h264 1.h264 >shrinks.h264
