@@ -51,7 +51,7 @@ int lfv_staging_next(LFVStaging *ring, uint8_t **memory, size_t size, LFVError *
     struct LFVStagingSlot *slot;
     int ret;
 
-    ring->current = (ring->current + 1) % LFV_COUNT(ring->slot);
+    ring->current = (ring->current + 1) % ring->nb_slots;
     slot = &ring->slot[ring->current];
     if ((ret = wait_for_slot(ring->device, slot, err)) >= 0 && slot->size < size) {
         lfv_pinned_free(ring->device, slot->memory);

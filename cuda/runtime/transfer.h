@@ -10,6 +10,8 @@
 
 #include "device.h"
 
+#define LFV_STAGING_SLOTS 3
+
 /** A ring of pinned buffers: the host fills one while earlier ones cross the bus. */
 typedef struct LFVStaging {
     LFVDevice *device;
@@ -17,14 +19,16 @@ typedef struct LFVStaging {
         uint8_t *memory;
         size_t size;
         void *copied; ///< the CUevent after its last upload
-    } slot[3];
+    } slot[LFV_STAGING_SLOTS];
+    int nb_slots; ///< in use: one is enough for a thread that waits for each upload
     int current;
 } LFVStaging;
 
 int lfv_pinned_alloc(LFVDevice *device, uint8_t **memory, size_t size, LFVError *err);
 void lfv_pinned_free(LFVDevice *device, uint8_t *memory);
 
-/** Goes on to the next buffer, and sleeps until it is free. A ring starts as { device }. */
+/** Goes on to the next buffer, and sleeps until it is free. A ring starts with device and nb_slots
+ * set. */
 int lfv_staging_next(LFVStaging *ring, uint8_t **memory, size_t size, LFVError *err);
 
 /** Whether this address lies in the buffer that was given last. */

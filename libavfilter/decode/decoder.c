@@ -80,7 +80,8 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
     if ((ret = avcodec_parameters_to_context(codec, par)) < 0 ||
         (setup->pools && (ret = ff_lfv_uploader_init(&d->uploader)) < 0) ||
         (d->on_gpu &&
-         (ret = av_buffer_replace(&codec->hw_device_ctx, setup->ctx->hw_device_ctx)) < 0))
+         (ret = ff_lfv_device_on_stream(&codec->hw_device_ctx, setup->ctx->hw_device_ctx,
+                                        d->uploader.side.stream)) < 0))
         return ret;
     codec->opaque = d;
     codec->pkt_timebase = setup->stream->time_base;

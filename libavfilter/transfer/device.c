@@ -4,8 +4,13 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "config.h"
+
 #include "libavutil/avstring.h"
 #include "libavutil/hwcontext.h"
+#if CONFIG_CUDA
+#include "libavutil/hwcontext_cuda_internal.h"
+#endif
 
 #include "transfer.h"
 
@@ -40,4 +45,21 @@ int ff_lfv_open_device(AVFilterContext *ctx)
                name);
     s->has_opened = ret >= 0;
     return ret;
+}
+
+int ff_lfv_device_on_stream(AVBufferRef **device, const AVBufferRef *other, void *stream)
+{
+#if CONFIG_CUDA
+    const AVCUDADeviceContext *theirs = ((const AVHWDeviceContext *)other->data)->hwctx;
+    AVCUDADeviceContext *ours;
+
+    if (!(*device = av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA)))
+        return AVERROR(ENOMEM);
+    ours = ((AVHWDeviceContext *)(*device)->data)->hwctx;
+    ours->cuda_ctx = theirs->cuda_ctx;
+    ours->stream = stream;
+    return av_hwdevice_ctx_init(*device);
+#else
+    return AVERROR(ENOSYS);
+#endif
 }

@@ -9,6 +9,7 @@
 
 #include "libavutil/thread.h"
 
+#include "cuda/runtime/side_stream.h"
 #include "cuda/runtime/transfer.h"
 #include "base/filter.h"
 
@@ -21,6 +22,9 @@
 
 /** Sets ctx->hw_device_ctx. Filters of one graph that name the same GPU get the same context. */
 int ff_lfv_open_device(AVFilterContext *ctx);
+
+/** Makes a device context with the CUDA context of another, and this stream. */
+int ff_lfv_device_on_stream(AVBufferRef **device, const AVBufferRef *other, void *stream);
 
 /* formats.c */
 
@@ -64,15 +68,12 @@ void ff_lfv_pools_uninit(LFVFramePools *pools);
 int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **pool,
                       enum AVPixelFormat pix_fmt, int w, int h);
 
-/** A CUDA frame with the size and properties of like. The caller frees it even on failure. */
-int ff_lfv_pools_frame(LFVFramePools *pools, AVFilterContext *ctx, AVFrame **out,
-                       enum AVPixelFormat pix_fmt, const AVFrame *like);
-
 /** One thread's way to the GPU. */
 typedef struct LFVUploader {
     AVFilterContext *ctx;
     LFVFramePools *pools;
-    int threads; ///< above 1, it copies on the graph's threads, and must run on the graph's own
+    int threads;        ///< the graph's that may copy; 0 on any thread but the graph's own
+    LFVSideStream side; ///< for such a thread
     LFVStaging staging;
     LFVStockChain conversion;
 } LFVUploader;
@@ -80,6 +81,16 @@ typedef struct LFVUploader {
 /** For an uploader of which ctx, pools and threads are set. */
 int ff_lfv_uploader_init(LFVUploader *up);
 void ff_lfv_uploader_uninit(LFVUploader *up);
+
+/**
+ * A CUDA frame with the size and properties of like, for the uploader's device to write. The caller
+ * frees it even on failure.
+ */
+int ff_lfv_uploader_begin_frame(LFVUploader *up, AVFrame **out, enum AVPixelFormat pix_fmt,
+                                const AVFrame *like);
+
+/** After this, the graph may have that frame. */
+int ff_lfv_uploader_end_frame(LFVUploader *up);
 
 /** Replaces a software frame by a CUDA frame. One that lies in the staging ring is not copied. */
 int ff_lfv_upload(LFVUploader *up, AVFrame **frame);

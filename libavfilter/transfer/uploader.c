@@ -53,25 +53,15 @@ int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **
     return ret;
 }
 
-int ff_lfv_pools_frame(LFVFramePools *pools, AVFilterContext *ctx, AVFrame **out,
-                       enum AVPixelFormat pix_fmt, const AVFrame *like)
-{
-    AVBufferRef *pool = NULL;
-    int ret = ff_lfv_pools_find(pools, ctx, &pool, pix_fmt, like->width, like->height);
-
-    if (ret >= 0)
-        ret = ff_lfv_pool_frame(ctx, pool, out);
-    av_buffer_unref(&pool);
-    if (ret < 0)
-        return ret;
-    (*out)->width = like->width;
-    (*out)->height = like->height;
-    return av_frame_copy_props(*out, like);
-}
-
 int ff_lfv_uploader_init(LFVUploader *up)
 {
-    return ff_lfv_attach_device(up->ctx, &up->staging.device, up->ctx->hw_device_ctx);
+    LFVError err;
+    int ret = ff_lfv_attach_device(up->ctx, &up->staging.device, up->ctx->hw_device_ctx);
+
+    up->staging.nb_slots = up->threads ? LFV_STAGING_SLOTS : 1;
+    if (ret < 0 || up->threads)
+        return ret;
+    return ff_lfv_report(up->ctx, lfv_side_stream_open(&up->side, up->staging.device, &err), &err);
 }
 
 void ff_lfv_uploader_uninit(LFVUploader *up)
@@ -79,8 +69,35 @@ void ff_lfv_uploader_uninit(LFVUploader *up)
     LFVDevice *device = up->staging.device;
 
     lfv_staging_uninit(&up->staging);
+    lfv_side_stream_close(&up->side);
     lfv_device_free(&device);
     ff_lfv_stock_uninit(&up->conversion);
+}
+
+int ff_lfv_uploader_begin_frame(LFVUploader *up, AVFrame **out, enum AVPixelFormat pix_fmt,
+                                const AVFrame *like)
+{
+    AVBufferRef *pool = NULL;
+    LFVError err;
+    int ret = ff_lfv_pools_find(up->pools, up->ctx, &pool, pix_fmt, like->width, like->height);
+
+    if (ret >= 0)
+        ret = ff_lfv_pool_frame(up->ctx, pool, out);
+    av_buffer_unref(&pool);
+    if (ret < 0)
+        return ret;
+    (*out)->width = like->width;
+    (*out)->height = like->height;
+    if ((ret = av_frame_copy_props(*out, like)) < 0 || !up->side.stream)
+        return ret;
+    return ff_lfv_report(up->ctx, lfv_side_stream_begin(&up->side, &err), &err);
+}
+
+int ff_lfv_uploader_end_frame(LFVUploader *up)
+{
+    LFVError err;
+
+    return up->side.stream ? ff_lfv_report(up->ctx, lfv_side_stream_end(&up->side, &err), &err) : 0;
 }
 
 static int convert(LFVUploader *up, AVFrame *frame, enum AVPixelFormat held)
@@ -158,8 +175,8 @@ int ff_lfv_upload(LFVUploader *up, AVFrame **frame)
     AVFrame *out = NULL;
     int ret = held < 0 ? held : convert(up, *frame, held);
 
-    if (ret >= 0 && (ret = ff_lfv_pools_frame(up->pools, up->ctx, &out, held, *frame)) >= 0 &&
-        (ret = send_picture(up, out, *frame)) >= 0)
+    if (ret >= 0 && (ret = ff_lfv_uploader_begin_frame(up, &out, held, *frame)) >= 0 &&
+        (ret = send_picture(up, out, *frame)) >= 0 && (ret = ff_lfv_uploader_end_frame(up)) >= 0)
         FFSWAP(AVFrame *, out, *frame);
     av_frame_free(&out);
     return ret;

@@ -390,6 +390,12 @@ EXPORT(cuEventSynchronize, void *event)
     return check_handle(event);
 }
 
+EXPORT(cuStreamWaitEvent, void *stream, void *event, unsigned flags)
+{
+    CALL_IN_CONTEXT;
+    return check_handle(stream) | check_handle(event);
+}
+
 EXPORT(cuEventElapsedTime, float *milliseconds, void *start, void *end)
 {
     CALL_IN_CONTEXT;
