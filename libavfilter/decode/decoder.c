@@ -53,6 +53,19 @@ static enum AVPixelFormat choose_format(AVCodecContext *codec, const enum AVPixe
     return d->setup->choice == LFV_DECODER_GPU ? AV_PIX_FMT_NONE : codec->sw_pix_fmt;
 }
 
+/* A frame may leave its decoder after that has gone on to pictures of another format. */
+static int note_format(AVCodecContext *codec, AVFrame *frame, int flags)
+{
+    frame->opaque = (void *)av_pix_fmt_desc_get(codec->sw_pix_fmt);
+    return avcodec_default_get_buffer2(codec, frame, flags);
+}
+
+/* The format that the software decoder gives, or would give. */
+static enum AVPixelFormat decoded_format(const AVFrame *frame)
+{
+    return frame->hw_frames_ctx ? av_pix_fmt_desc_get_id(frame->opaque) : frame->format;
+}
+
 /*
  * These decoders say nothing of damage unless they are told to stop at it. Others mark the frame,
  * and if told so would also stop at what harms no picture, such as an unknown tag.
@@ -94,6 +107,7 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
         codec->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
     if (d->on_gpu) {
         codec->get_format = choose_format;
+        codec->get_buffer2 = note_format;
         /* Each surface is copied, and given back, before the next is asked for. */
         codec->hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
     }
@@ -191,17 +205,18 @@ static int finish_frame(Decoder *d, AVFrame **frame)
     if ((ret = ff_lfv_check_crop(setup->ctx, *frame)) < 0)
         return ret;
     if ((*frame)->hw_frames_ctx)
-        ret = ff_lfv_nvdec_copy(&d->uploader, &d->nvdec_copy, frame, d->codec->sw_pix_fmt);
+        ret = ff_lfv_nvdec_copy(&d->uploader, &d->nvdec_copy, frame, decoded_format(*frame));
     else
         ret = av_frame_apply_cropping(*frame, AV_FRAME_CROP_UNALIGNED);
     if (ret < 0 || (setup->autorotate && (ret = ff_lfv_turn_upright(&d->upright, frame)) < 0))
         return ret;
+    (*frame)->opaque = NULL;
     return setup->pools && !(*frame)->hw_frames_ctx ? ff_lfv_upload(&d->uploader, frame) : 0;
 }
 
 static int64_t frame_bytes(const Decoder *d, const AVFrame *frame)
 {
-    const enum AVPixelFormat decoded = frame->hw_frames_ctx ? d->codec->sw_pix_fmt : frame->format;
+    const enum AVPixelFormat decoded = decoded_format(frame);
     const enum AVPixelFormat pix_fmt = d->setup->pools ? ff_lfv_held_format(decoded) : decoded;
     /* The rows of a CUDA frame are far more padded than those of a decoder. */
     const int alignment = d->setup->pools ? 512 : 128;
