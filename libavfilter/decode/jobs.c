@@ -24,6 +24,8 @@
 #define SOFTWARE_FRAMES 10
 #define INTRA_FRAMES    4
 #define NVDEC_FRAMES    24
+/* A thread has the frame that it decodes, and as much again in tables. */
+#define FRAMES_A_THREAD 2
 /* Packets are read ahead only to find the cuts. */
 #define MAX_PACKET_BYTES (1 << 30)
 #define FEW_PACKET_BYTES (4 << 20)
@@ -94,7 +96,8 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
 static int64_t frames_in_decoders(const Jobs *jobs, int intra)
 {
     return (int64_t)jobs->gpu * NVDEC_FRAMES +
-           (int64_t)jobs->cpu * (jobs->threads + (intra ? INTRA_FRAMES : SOFTWARE_FRAMES));
+           (int64_t)jobs->cpu * (intra ? jobs->threads + INTRA_FRAMES
+                                       : FRAMES_A_THREAD * jobs->threads + SOFTWARE_FRAMES);
 }
 
 /* Whole decoders go first: one's threads give speed without frames that wait in the queue. */

@@ -148,7 +148,7 @@ test_a_gpu_without_sessions() {
 
 # peak OPTIONS: the most memory of a run whose graph is slow, in MiB.
 peak() {
-    ff -v info -benchmark -lavfi "decode=$1,realtime=speed=20" -f null - 2>&1 | awk -F= '/^bench: maxrss/ { print int($2 / 1024) }'
+    launch -v info -benchmark -lavfi "decode=$1,realtime=speed=20" -f null - 2>&1 | awk -F= '/^bench: maxrss/ { print int($2 / 1024) }'
 }
 
 test_memory_is_bounded() {
