@@ -53,6 +53,9 @@ int ff_lfv_nvdec_copy(LFVUploader *up, LFVTask **task, AVFrame **frame, enum AVP
 
 /* jobs.c */
 
+/** Whether one decoder may work on several frames at once. */
+int ff_lfv_trusts_frame_threads(const AVCodecParameters *par);
+
 /** Chooses the decoders, and shares out the memory. */
 int ff_lfv_plan_jobs(LFVDecodeSetup *setup);
 

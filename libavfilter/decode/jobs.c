@@ -75,10 +75,17 @@ static int ask_gpu(const LFVDecodeSetup *setup, int *engines, int64_t *free_memo
     return ret;
 }
 
+/* In FFV1, damage that one thread meets spoils the earlier frames that others are decoding. */
+int ff_lfv_trusts_frame_threads(const AVCodecParameters *par)
+{
+    return par->codec_id != AV_CODEC_ID_FFV1;
+}
+
 static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
 {
     const AVCodecParameters *par = setup->stream->par;
-    const int cores = av_cpu_count(), intra = ff_lfv_is_intra_only(par);
+    const int cores = av_cpu_count();
+    const int job_a_core = ff_lfv_is_intra_only(par) || !ff_lfv_trusts_frame_threads(par);
     const int most = !ff_lfv_can_cut(par) ? 1 : setup->jobs ? setup->jobs : LFV_MAX_JOBS;
     Jobs jobs = { .gpu = FFMIN(most, setup->sessions && engines ? setup->sessions : engines) };
 
@@ -87,9 +94,9 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
             jobs.gpu = most;
         return jobs;
     }
-    jobs.cpu = intra ? FFMIN(cores, MAX_THREADS) : av_clip(cores / 2, 1, THREADED_JOBS);
+    jobs.cpu = job_a_core ? FFMIN(cores, MAX_THREADS) : av_clip(cores / 2, 1, THREADED_JOBS);
     jobs.cpu = setup->jobs ? most - jobs.gpu : FFMIN(jobs.cpu, most - jobs.gpu);
-    jobs.threads = FFMIN(intra ? FFMAX(cores / FFMAX(jobs.cpu, 1), 1) : cores, MAX_THREADS);
+    jobs.threads = FFMIN(job_a_core ? FFMAX(cores / FFMAX(jobs.cpu, 1), 1) : cores, MAX_THREADS);
     return jobs;
 }
 
