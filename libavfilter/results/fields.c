@@ -4,25 +4,37 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "fields.h"
 
 #define DECIMALS 4
 
+/* Prints count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
+static void print_decimal(LFVField *field, int64_t count, int decimals)
+{
+    char text[sizeof(field->text)], *const end = text + sizeof(text), *at = end;
+    uint64_t rest = count < 0 ? -(uint64_t)count : (uint64_t)count;
+
+    *--at = 0;
+    for (int place = -decimals; rest || place <= 0; place++, rest /= 10) {
+        if (!place && decimals)
+            *--at = '.';
+        *--at = (char)('0' + rest % 10);
+    }
+    if (count < 0)
+        *--at = '-';
+    memcpy(field->text, at, end - at);
+}
+
 void ff_lfv_print_fixed(LFVField *field, double value, int decimals)
 {
-    int64_t unit = 1, count;
+    int64_t unit = 1;
 
     for (int i = 0; i < decimals; i++)
         unit *= 10;
-    count = llrint(fmin(fmax(value * unit, -9e18), 9e18));
-    snprintf(field->text, sizeof(field->text), "%s%" PRId64 ".%0*d", count < 0 ? "-" : "",
-             (int64_t)llabs(count) / unit, decimals & 7, (int)(llabs(count) % unit));
+    print_decimal(field, llrint(fmin(fmax(value * unit, -9e18), 9e18)), decimals);
 }
 
 void ff_lfv_print_level(LFVField *field, double value)
@@ -40,7 +52,7 @@ static LFVField *whole(LFVField *field, const char *name, int known, int64_t val
 {
     *field = (LFVField){ .name = name };
     if (known)
-        snprintf(field->text, sizeof(field->text), "%" PRId64, value);
+        print_decimal(field, value, 0);
     return field + 1;
 }
 

@@ -22,13 +22,14 @@ static int set_centroid_keys(AVDictionary **metadata, const LFVResult *result)
 {
     LFVField fields[LFV_MAX_FIELDS];
     int count = ff_lfv_fields(fields, result, result->nb_objects ? result->objects : NULL), ret = 0;
+    /* Where there is no earlier value, the search for one is spared. */
+    const int flags = *metadata ? AV_DICT_MATCH_CASE : AV_DICT_MULTIKEY;
 
     for (int i = 0; ret >= 0 && i < count; i++) {
         char key[48] = "lavfi.centroid.";
 
         av_strlcat(key, fields[i].name, sizeof(key));
-        ret =
-            av_dict_set(metadata, key, *fields[i].text ? fields[i].text : NULL, AV_DICT_MATCH_CASE);
+        ret = av_dict_set(metadata, key, *fields[i].text ? fields[i].text : NULL, flags);
     }
     return ret;
 }

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "fields.h"
 #include "rows.h"
@@ -30,9 +31,11 @@ static void print_csv(AVBPrint *text, int64_t frame, const char *time, const LFV
     int count = ff_lfv_fields(fields, result, object);
 
     av_bprintf(text, "%" PRId64 ",%s", frame, time);
-    for (int i = 0; i < count; i++)
-        av_bprintf(text, ",%s", fields[i].text);
-    av_bprintf(text, "\n");
+    for (int i = 0; i < count; i++) {
+        av_bprint_chars(text, ',', 1);
+        av_bprint_append_data(text, fields[i].text, strlen(fields[i].text));
+    }
+    av_bprint_chars(text, '\n', 1);
 }
 
 static void print_members(AVBPrint *text, const LFVResult *result, const LFVObject *object)
