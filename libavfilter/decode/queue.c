@@ -5,6 +5,7 @@
  */
 
 #include "libavutil/fifo.h"
+#include "libavutil/mathematics.h"
 #include "libavutil/mem.h"
 #include "libavutil/thread.h"
 #include "libavutil/time.h"
@@ -34,12 +35,12 @@ typedef struct Seat {
 } Seat;
 
 struct LFVPart {
-    LFVPart *next;
+    LFVPart *previous, *next;
     LFVPartInfo info;
     Seat *seat;
     AVFifo *packets, *frames;
-    size_t nb_ready; ///< of those frames, the ones that are not held
-    int64_t bytes;   ///< of all frames that it has had
+    size_t nb_ready;                      ///< of those frames, the ones that are not held
+    int64_t nb_packets, nb_frames, bytes; ///< all that it has had
     int is_closed, is_cut_short, is_draining, is_finished;
     int status;
     LFVError error;
@@ -61,7 +62,8 @@ struct LFVQueue {
     LFVPart *oldest, *newest, *untaken;
     int nb_parts;
     int64_t packet_bytes, frame_bytes;
-    int64_t part_bytes; ///< of the frames of the last part that was finished
+    int64_t part_bytes;                   ///< of the frames of the last part that was finished
+    int64_t closed_parts, closed_packets; ///< give the mean length of a part
     int is_stopped;
     int status; ///< the reader's, once it has ended
     LFVError error;
@@ -101,8 +103,8 @@ static void drop_oldest(LFVQueue *q)
 {
     LFVPart *part = q->oldest;
 
-    if (!(q->oldest = part->next))
-        q->newest = NULL;
+    q->oldest = part->next;
+    *(q->oldest ? &q->oldest->previous : &q->newest) = NULL;
     q->nb_parts--;
     free_part(part);
 }
@@ -184,6 +186,7 @@ int ff_lfv_queue_add_part(LFVQueue *q, LFVPart **added, const LFVPartInfo *info)
     while (!q->is_stopped && q->nb_parts == PARTS_A_SEAT * q->limits.nb_seats)
         ff_cond_wait(&q->wake_reader, &q->lock);
     *(q->newest ? &q->newest->next : &q->oldest) = part;
+    part->previous = q->newest;
     *added = q->newest = part;
     q->nb_parts++;
     if (!q->untaken)
@@ -219,6 +222,7 @@ int ff_lfv_queue_put_packet(LFVQueue *q, LFVPart *part, AVPacket *packet)
         return unlock(q, ret);
     }
     q->packet_bytes += packet_bytes(own);
+    part->nb_packets++;
     if (part->seat && av_fifo_can_read(part->packets) == 1)
         ff_cond_signal(&part->seat->wake);
     return unlock(q, 0);
@@ -234,6 +238,8 @@ static void close_part(LFVPart *part)
 void ff_lfv_queue_close_part(LFVQueue *q, LFVPart *part)
 {
     ff_mutex_lock(&q->lock);
+    q->closed_parts++;
+    q->closed_packets += part->nb_packets;
     close_part(part);
     ff_mutex_unlock(&q->lock);
 }
@@ -305,13 +311,51 @@ int ff_lfv_queue_get_packet(LFVQueue *q, int index, AVPacket **packet)
     return unlock(q, 0);
 }
 
+/*
+ * Decoders that start together all need room at once, and then all stall. Where the room is less
+ * than their parts need, each stays some frames behind the one before it. With parts of G frames
+ * and a lag of s, there then wait (G - s) + (G - 2s) + ... = G (G - s) / 2s frames, which gives s.
+ */
+static int64_t lag_between_parts(const LFVQueue *q, int64_t bytes)
+{
+    const int64_t length = q->closed_packets / FFMAX(q->closed_parts, 1);
+    const int64_t room = FFMAX(q->limits.frame_bytes / FFMAX(bytes, 1), 1);
+
+    if (q->limits.seat_bytes < q->limits.frame_bytes || length * (q->limits.nb_seats - 1) <= room)
+        return 0;
+    return av_rescale(length, length, 2 * room + length);
+}
+
+static int is_too_close_behind(const LFVQueue *q, const LFVPart *part, int64_t bytes)
+{
+    const LFVPart *previous = part->previous;
+    const int64_t lag = previous && !previous->is_finished ? lag_between_parts(q, bytes) : 0;
+
+    return lag && part->nb_frames + lag > previous->nb_frames;
+}
+
 static int has_room_for_frame(const LFVQueue *q, const LFVPart *part, int64_t bytes)
 {
     if (part == q->oldest && part->nb_ready < FEW_FRAMES)
         return 1;
     return (q->nb_parts > 1 || part->nb_ready < MANY_FRAMES) &&
            q->frame_bytes + bytes <= q->limits.frame_bytes &&
-           part->seat->bytes + bytes <= q->limits.seat_bytes;
+           part->seat->bytes + bytes <= q->limits.seat_bytes &&
+           !is_too_close_behind(q, part, bytes);
+}
+
+/* Room goes to the earliest part that can use it, as its frames are needed first. */
+static void offer_room(LFVQueue *q)
+{
+    for (const LFVPart *part = q->oldest; part && part->seat; part = part->next) {
+        Seat *seat = part->seat;
+
+        if (seat->part == part && seat->wanted && has_room_for_frame(q, part, seat->wanted)) {
+            seat->wanted = 0;
+            ff_cond_signal(&seat->wake);
+            return;
+        }
+    }
 }
 
 int ff_lfv_queue_reserve(LFVQueue *q, int index, int64_t bytes)
@@ -345,6 +389,8 @@ int ff_lfv_queue_put_frame(LFVQueue *q, int index, AVFrame *frame, int hold)
         return unlock(q, ret);
     }
     part->bytes += entry.bytes;
+    part->nb_frames++;
+    offer_room(q);
     count_work(q, seat, 1);
     if (!hold)
         part->nb_ready = av_fifo_can_read(part->frames);
@@ -372,22 +418,9 @@ void ff_lfv_queue_finish_part(LFVQueue *q, int index, int status, const LFVError
         q->pace[seat->on_gpu].nb_seats--;
     }
     hand_out_parts(q);
+    offer_room(q);
     ff_cond_signal(&q->wake_graph);
     ff_mutex_unlock(&q->lock);
-}
-
-/* Room goes to the earliest part that can use it, as its frames are needed first. */
-static void offer_room(LFVQueue *q)
-{
-    for (const LFVPart *part = q->oldest; part && part->seat; part = part->next) {
-        Seat *seat = part->seat;
-
-        if (seat->part == part && seat->wanted && has_room_for_frame(q, part, seat->wanted)) {
-            seat->wanted = 0;
-            ff_cond_signal(&seat->wake);
-            return;
-        }
-    }
 }
 
 static int take_frame(LFVQueue *q, AVFrame **frame)
