@@ -29,12 +29,26 @@ typedef struct LFVConvertArgs {
     int32_t bytes, channels; ///< of the output
 } LFVConvertArgs;
 
-/* Both kernels have blocks of 32 by 8 threads. */
+typedef struct LFVRepackPlane {
+    uint64_t src, dst; ///< src is that of the pixel, and not of the channel
+    int32_t src_pitch, dst_pitch;
+    int32_t w, h;
+    int32_t channels, channel; ///< of the source's 1 or 2, the one to take
+    int32_t first_row;         ///< of the grid
+} LFVRepackPlane;
+
+typedef struct LFVRepackArgs {
+    LFVRepackPlane plane[4];
+    int32_t in_shift, max_value, shift;
+} LFVRepackArgs;
+
+/* The kernels have blocks of 32 by 8 threads. */
 #define LFV_CONVERT_THREADS 256
 #define LFV_CONVERT_ACROSS  32
 #define LFV_CONVERT_DOWN    (LFV_CONVERT_THREADS / LFV_CONVERT_ACROSS)
 
-#define LFV_CONVERT_ROWS 4 /* for each thread of convert.cu, which has a pixel of each */
-#define LFV_TO_RGB_SIDE  4 /* of the square of pixels that a thread of yuv420_to_rgb.cu has */
+#define LFV_CONVERT_ROWS 4  /* for each thread of convert.cu, which has a pixel of each */
+#define LFV_REPACK_BYTES 16 /* of each of as many rows, for each thread of repack.cu */
+#define LFV_TO_RGB_SIDE  4  /* of the square of pixels that a thread of yuv420_to_rgb.cu has */
 
 #endif /* LFV_CUDA_CONVERT_ARGS_H */

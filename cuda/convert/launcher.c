@@ -1,5 +1,6 @@
 /*
- * Launches a conversion: a copy of the planes that stay, and a kernel for each other one.
+ * Launches a conversion: one kernel if it only moves samples, and else a copy of the planes that
+ * stay and a kernel for each other one.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -11,6 +12,7 @@
 typedef struct State {
     LFV_KERNEL(LFVConvertArgs) general;
     LFV_KERNEL(LFVConvertArgs) to_rgb; ///< NULL unless it suits the formats
+    LFV_KERNEL(LFVRepackArgs) repack;  ///< the same
 } State;
 
 static int suits_to_rgb(const LFVTask *task)
@@ -24,9 +26,14 @@ static int suits_to_rgb(const LFVTask *task)
 
 static void prepare(LFVTask *task, void *state)
 {
+    const LFVConvertPlan *plan = task->plan;
     const LFVFormat *in = &task->in->fmt;
     State *s = state;
 
+    if (plan->repacks && plan->copied + 1 != 1u << task->out->fmt.nb_planes && !in->rgb) {
+        LFV_FIND_KERNEL(task, s->repack, LFVRepackArgs, repack, "repack_%s", lfv_type_name(in));
+        return;
+    }
     LFV_FIND_KERNEL(task, s->general, LFVConvertArgs, convert, "convert_%s", lfv_type_name(in));
     if (suits_to_rgb(task))
         LFV_FIND_KERNEL(task, s->to_rgb, LFVConvertArgs, yuv420_to_rgb, "yuv420_to_rgb_%s",
@@ -79,12 +86,49 @@ static LFVGrid grid_of(const LFVConvertArgs *args, int thread_w, int thread_h)
                       .threads = LFV_CONVERT_THREADS };
 }
 
+static void queue_repack(LFVTask *task, const State *s, const LFVJob *job)
+{
+    const LFVConvertPlan *plan = task->plan;
+    const LFVFormat *in = &task->in->fmt, *out = &task->out->fmt;
+    LFVRepackArgs args = { .in_shift = in->shift,
+                           .max_value = lfv_max_value(in),
+                           .shift = out->shift };
+    LFVGrid grid = { .w = LFV_DIV_UP(task->out->w * out->bytes,
+                                     LFV_CONVERT_ACROSS * LFV_REPACK_BYTES),
+                     .threads = LFV_CONVERT_THREADS };
+
+    for (int p = 0; p < LFV_COUNT(args.plane); p++) {
+        const LFVConvertSource *source = plan->plane[p].source;
+
+        args.plane[p].first_row = (int32_t)grid.h;
+        if (p >= out->nb_planes)
+            continue;
+        args.plane[p] = (LFVRepackPlane){
+            .src = (uintptr_t)job->src->data[source->plane],
+            .dst = (uintptr_t)job->dst->data[p],
+            .src_pitch = (int32_t)job->src->pitch[source->plane],
+            .dst_pitch = (int32_t)job->dst->pitch[p],
+            .w = source->w,
+            .h = source->h,
+            .channels = in->plane[source->plane].channels,
+            .channel = source->channel,
+            .first_row = (int32_t)grid.h,
+        };
+        grid.h += LFV_DIV_UP(source->h, LFV_CONVERT_DOWN * LFV_CONVERT_ROWS);
+    }
+    LFV_LAUNCH(task, s->repack, args, grid);
+}
+
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVConvertPlan *plan = task->plan;
     const State *s = state;
     int uncopied = 15;
 
+    if (s->repack.function) {
+        queue_repack(task, s, job);
+        return;
+    }
     for (int p = 0; p < task->out->fmt.nb_planes; p++) {
         const LFVConvertArgs args = describe_plane(task, job, p);
 

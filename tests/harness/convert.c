@@ -29,10 +29,15 @@ static void choose(Case *c)
     while (lfv_formats[count].name)
         count++;
     par->format = &lfv_formats[pick(c, 0, count - 1)];
-    /* The way from a decoder to RGB has a kernel of its own. */
+    /* The ways from a decoder to RGB, and to planes, have kernels of their own. */
     if (one_in(c, 4)) {
         c->fmt = *lfv_format_find(one_in(c, 2) ? "nv12" : "yuv420p");
         par->format = lfv_format_find(one_in(c, 2) ? "bgr0" : "rgba");
+    } else if (one_in(c, 3)) {
+        const int deep = one_in(c, 2);
+
+        c->fmt = *lfv_format_find(deep ? "p010" : "nv12");
+        par->format = lfv_format_find(deep ? "yuv420p10" : "yuv420p");
     }
     if (lfv_is_float(par->format))
         par->format = NULL;

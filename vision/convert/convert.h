@@ -39,6 +39,7 @@ typedef struct LFVConvertParams {
 typedef struct LFVConvertPlan {
     LFVConvertPlane plane[LFV_MAX_PLANES];
     unsigned copied; ///< a bit for each plane that is the input's, as it is
+    int repacks;     ///< all planes are channels of the input, with their levels as they are
     uint32_t *rows;  ///< for the C path
 } LFVConvertPlan;
 

@@ -121,23 +121,39 @@ static void plan_plane(const LFVTask *task, int plane, const LFVAffine *map)
                 add_source(task, plane, map, from, i);
 }
 
+static int keeps_levels(const LFVTask *task, int component, const LFVAffine *map)
+{
+    int same = task->in->fmt.depth == task->out->fmt.depth && fabs(map[component].bias) < 1e-6;
+
+    for (int c = 0; c < 4; c++)
+        same &= fabs(map[component].gain[c] - (c == component)) < 1e-9;
+    return same;
+}
+
 /* Whether a plane lies in memory as the input's does, and keeps its levels. */
 static int is_copy(const LFVTask *task, int plane, const LFVAffine *map)
 {
     const LFVFormat *in = &task->in->fmt, *out = &task->out->fmt;
     const LFVLayout *from = &in->plane[plane], *to = &out->plane[plane];
-    int same = plane < in->nb_planes && in->depth == out->depth && in->shift == out->shift &&
-               in->swapped == out->swapped && from->channels == to->channels &&
-               from->log2_w == to->log2_w && from->log2_h == to->log2_h;
+    int same = plane < in->nb_planes && in->shift == out->shift && in->swapped == out->swapped &&
+               from->channels == to->channels && from->log2_w == to->log2_w &&
+               from->log2_h == to->log2_h;
 
-    for (int i = 0; same && i < to->channels; i++) {
-        const int component = to->component[i];
-
-        same = from->component[i] == component && fabs(map[component].bias) < 1e-6;
-        for (int c = 0; c < 4; c++)
-            same &= fabs(map[component].gain[c] - (c == component)) < 1e-9;
-    }
+    for (int i = 0; same && i < to->channels; i++)
+        same = from->component[i] == to->component[i] && keeps_levels(task, to->component[i], map);
     return same;
+}
+
+/* Whether a plane is one channel of the input, sample for sample. */
+static int is_repacked(const LFVTask *task, int plane, const LFVAffine *map)
+{
+    const LFVConvertPlane *terms = &((const LFVConvertPlan *)task->plan)->plane[plane];
+    const LFVLayout *from = &task->in->fmt.plane[terms->source->plane];
+    const LFVLayout *to = &task->out->fmt.plane[plane];
+
+    return terms->nb_sources == 1 && to->channels == 1 && from->log2_w == to->log2_w &&
+           from->log2_h == to->log2_h && terms->source->x.taps == 1 && terms->source->y.taps == 1 &&
+           keeps_levels(task, to->component[0], map);
 }
 
 int lfv_convert_plan(LFVTask *task, const void *params)
@@ -155,9 +171,11 @@ int lfv_convert_plan(LFVTask *task, const void *params)
     out->color = lfv_output_color(task->in, &out->fmt, par->matrix, par->range);
     if ((ret = lfv_color_map(map, task->in, out, &task->error)) < 0)
         return ret;
+    plan->repacks = 1;
     for (int p = 0; p < out->fmt.nb_planes; p++) {
         plan_plane(task, p, map);
         plan->copied |= (unsigned)is_copy(task, p, map) << p;
+        plan->repacks &= is_repacked(task, p, map);
     }
     return 0;
 }
