@@ -15,7 +15,8 @@ typedef struct LFVCentroidSums {
     uint64_t area;
     uint64_t m11_low, m11_high; ///< m11 = m11_high * 2^24 + m11_low
     LFVKernelBox box;
-    uint32_t level, unused;
+    uint32_t level;
+    uint32_t blocks_done;
 } LFVCentroidSums;
 
 typedef struct LFVCentroidArgs {
@@ -24,6 +25,7 @@ typedef struct LFVCentroidArgs {
     uint64_t sums;    ///< LFVCentroidSums
     uint64_t columns; ///< indexed by pixel from the start of the row in memory
     uint64_t rows;
+    LFVReadbackArgs readback; ///< no words, if a kernel of its own follows
 } LFVCentroidArgs;
 
 #endif /* LFV_CUDA_CENTROID_ARGS_H */

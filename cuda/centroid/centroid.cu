@@ -16,6 +16,7 @@
  */
 
 #include "args.h"
+#include "cuda/device/readback.cuh"
 #include "cuda/device/reduce.cuh"
 #include "cuda/device/thread_tile.cuh"
 
@@ -157,6 +158,8 @@ DEV void centroid(const LFVCentroidArgs &a)
     add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
     if (warp_index() == WARPS - 1)
         add_totals(a.sums);
+    if (a.readback.words)
+        read_back_in_last_block(a.readback, a.sums + offsetof(LFVCentroidSums, blocks_done));
 }
 
 template <int PIXEL>

@@ -9,6 +9,9 @@
 #include "cuda/runtime/readback.h"
 #include "cuda/threshold/selection.h"
 
+/* Up to here, the host's time for a launch counts for more than one block's for the readback. */
+#define FEW_WORDS 1024
+
 typedef struct State {
     LFVCudaSelection selection;
     LFVReadback readback; ///< LFVCentroidSums, the column sums, the row sums
@@ -39,15 +42,18 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
                              .sums = s->readback.device,
                              .columns = s->readback.device + sizeof(LFVCentroidSums),
                              .rows = s->readback.device + s->rows_at };
-    int words = (int)(s->size / 8);
+    const LFVReadbackArgs readback = { .words = (int)(s->size / 8), .clear = 1 };
     LFVGrid grid;
 
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
     s->skipped[lfv_task_submit_slot(task)] = args.plane.x0 >> args.plane.log2_pixel;
     grid = lfv_cuda_reduce_grid(&args.gray);
     grid.shared = LFV_CENTROID_SHARED;
+    if (readback.words <= FEW_WORDS && grid.w && grid.h)
+        args.readback = lfv_readback_args(task, &s->readback, readback);
     LFV_LAUNCH(task, s->kernel, args, grid);
-    lfv_readback_queue(task, &s->readback, (LFVReadbackArgs){ .words = words, .clear = 1 }, words);
+    if (!args.readback.words)
+        lfv_readback_queue(task, &s->readback, readback, readback.words);
 }
 
 static void collect(LFVTask *task, void *state)

@@ -67,6 +67,12 @@ DEV void syncthreads()
     asm volatile("bar.sync 0;" ::: "memory");
 }
 
+/* Other blocks see this thread's earlier stores and atomics before its later ones. */
+DEV void threadfence()
+{
+    asm volatile("membar.gl;" ::: "memory");
+}
+
 /* Also tells whether vote is true in any thread of the block. */
 DEV bool syncthreads_any(bool vote)
 {
@@ -252,6 +258,7 @@ STORE(store_32, u32, "r", "global.u32")
 STORE(store_64, u64, "l", "global.u64")
 /* For a word that other blocks change meanwhile. */
 LOAD(load_volatile, u32, "r", "volatile.global.u32")
+LOAD(load_volatile_64, u64, "l", "volatile.global.u64")
 STORE(store_volatile, u32, "r", "volatile.global.u32")
 
 /* Starts a sector on its way into L2. That cache is coherent, so this may precede pdl_wait(). */

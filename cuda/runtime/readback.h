@@ -25,14 +25,22 @@ static inline void lfv_readback_prepare(LFVTask *task, LFVReadback *readback, si
     LFV_FIND_KERNEL(task, readback->kernel, LFVReadbackArgs, readback, "readback");
 }
 
+/** Completes the arguments for the job that is being submitted. */
+static inline LFVReadbackArgs lfv_readback_args(const LFVTask *task, const LFVReadback *readback,
+                                                LFVReadbackArgs args)
+{
+    args.src = readback->device;
+    args.dst = (uintptr_t)readback->host + lfv_task_submit_slot(task) * readback->stride;
+    return args;
+}
+
 /** @param most the most words that args can come to */
 static inline void lfv_readback_queue(LFVTask *task, const LFVReadback *readback,
                                       LFVReadbackArgs args, int most)
 {
     int blocks = LFV_MIN(LFV_DIV_UP(most, LFV_READBACK_THREADS), 128);
 
-    args.src = readback->device;
-    args.dst = (uintptr_t)readback->host + lfv_task_submit_slot(task) * readback->stride;
+    args = lfv_readback_args(task, readback, args);
     LFV_LAUNCH(task, readback->kernel, args, (LFVGrid){ blocks, 1, LFV_READBACK_THREADS, 0 });
 }
 
