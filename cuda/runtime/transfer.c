@@ -53,7 +53,8 @@ int lfv_staging_next(LFVStaging *ring, uint8_t **memory, size_t size, LFVError *
 
     ring->current = (ring->current + 1) % ring->nb_slots;
     slot = &ring->slot[ring->current];
-    if ((ret = wait_for_slot(ring->device, slot, err)) >= 0 && slot->size < size) {
+    ret = ring->caller_waits ? 0 : wait_for_slot(ring->device, slot, err);
+    if (ret >= 0 && slot->size < size) {
         lfv_pinned_free(ring->device, slot->memory);
         ret = lfv_pinned_alloc(ring->device, &slot->memory, size, err);
         slot->size = ret < 0 ? 0 : size;
@@ -103,7 +104,7 @@ int lfv_staging_upload(LFVStaging *ring, const LFVFormat *fmt, const LFVImage *d
 
     if (ret < 0)
         return ret;
-    if ((ret = queue_copy(dev, fmt, dst, src, 1, err)) >= 0)
+    if ((ret = queue_copy(dev, fmt, dst, src, 1, err)) >= 0 && !ring->caller_waits)
         ret =
             LFV_CU(&dev->driver, err, cuEventRecord, ring->slot[ring->current].copied, dev->stream);
     return lfv_device_leave(dev, ret, err);

@@ -10,25 +10,25 @@
 
 #include "device.h"
 
-#define LFV_STAGING_SLOTS 3
+#define LFV_STAGING_SLOTS 8
 
 /** A ring of pinned buffers: the host fills one while earlier ones cross the bus. */
 typedef struct LFVStaging {
     LFVDevice *device;
+    int nb_slots;     ///< in use
+    int caller_waits; ///< for the stream, at least once in each turn of the ring
     struct LFVStagingSlot {
         uint8_t *memory;
         size_t size;
-        void *copied; ///< the CUevent after its last upload
+        void *copied; ///< the CUevent after its last upload, unless the caller waits
     } slot[LFV_STAGING_SLOTS];
-    int nb_slots; ///< in use: one is enough for a thread that waits for each upload
     int current;
 } LFVStaging;
 
 int lfv_pinned_alloc(LFVDevice *device, uint8_t **memory, size_t size, LFVError *err);
 void lfv_pinned_free(LFVDevice *device, uint8_t *memory);
 
-/** Goes on to the next buffer, and sleeps until it is free. A ring starts with device and nb_slots
- * set. */
+/** Goes on to the next buffer, and sleeps until it is free. */
 int lfv_staging_next(LFVStaging *ring, uint8_t **memory, size_t size, LFVError *err);
 
 /** Whether this address lies in the buffer that was given last. */

@@ -34,6 +34,7 @@ typedef struct LFVDecodeSetup {
     /* Set by ff_lfv_plan_jobs(). */
     LFVQueueLimits limits;
     int threads; ///< of each software decoder
+    int batch;   ///< frames that a decoder hands over at once
 } LFVDecodeSetup;
 
 /* nvdec.c */
@@ -65,7 +66,7 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup);
 void ff_lfv_add_container_crop(AVFrame *frame, const AVCodecParameters *par);
 
 /** Turns a frame as its display matrix says. The result may be a software frame. */
-int ff_lfv_turn_upright(LFVStockChain *chain, AVFrame **frame);
+int ff_lfv_turn_upright(LFVStockChain *chain, LFVUploader *up, AVFrame **frame);
 
 /* decoder.c */
 

@@ -18,6 +18,8 @@ typedef struct Decoder {
     int has_fallen_back; ///< NVDEC has refused, and one thread is decoding in its place
     /* A stream may begin with frames that refer to what was never recorded. */
     int is_lenient;
+    int nb_batched; ///< frames since the last release
+    int nb_held;    ///< the latest frames, which may yet prove damaged
     LFVError error;
 
     AVCodecContext *codec;
@@ -208,7 +210,8 @@ static int finish_frame(Decoder *d, AVFrame **frame)
         ret = ff_lfv_nvdec_copy(&d->uploader, &d->nvdec_copy, frame, decoded_format(*frame));
     else
         ret = av_frame_apply_cropping(*frame, AV_FRAME_CROP_UNALIGNED);
-    if (ret < 0 || (setup->autorotate && (ret = ff_lfv_turn_upright(&d->upright, frame)) < 0))
+    if (ret < 0 ||
+        (setup->autorotate && (ret = ff_lfv_turn_upright(&d->upright, &d->uploader, frame)) < 0))
         return ret;
     (*frame)->opaque = NULL;
     return setup->pools && !(*frame)->hw_frames_ctx ? ff_lfv_upload(&d->uploader, frame) : 0;
@@ -219,10 +222,21 @@ static int64_t frame_bytes(const Decoder *d, const AVFrame *frame)
     const enum AVPixelFormat decoded = decoded_format(frame);
     const enum AVPixelFormat pix_fmt = d->setup->pools ? ff_lfv_held_format(decoded) : decoded;
     /* The rows of a CUDA frame are far more padded than those of a decoder. */
-    const int alignment = d->setup->pools ? 512 : 128;
+    const int alignment = !d->setup->pools ? 128 : pix_fmt == AV_PIX_FMT_YUV420P ? 1024 : 512;
 
     return FFMAX(
         av_image_get_buffer_size(pix_fmt, frame->width, FFALIGN(frame->height, 32), alignment), 0);
+}
+
+/* Lets the graph have the frames so far, but for those that are held. */
+static int release(Decoder *d)
+{
+    int ret = ff_lfv_uploader_finish(&d->uploader);
+
+    d->nb_batched = 0;
+    if (ret >= 0)
+        ff_lfv_queue_release(d->queue, d->seat, d->nb_held);
+    return ret;
 }
 
 /* Takes the frame. */
@@ -235,11 +249,15 @@ static int deliver(Decoder *d, AVFrame *frame)
     d->is_lenient = 0;
     if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
         ret = meet_damage(d, AVERROR_INVALIDDATA);
-    if (ret >= 0 && (ret = ff_lfv_queue_reserve(d->queue, d->seat, frame_bytes(d, frame))) >= 0 &&
-        (ret = finish_frame(d, &frame)) >= 0)
-        return ff_lfv_queue_put_frame(d->queue, d->seat, frame, hold);
-    av_frame_free(&frame);
-    return ret;
+    if (ret < 0 || (ret = ff_lfv_queue_reserve(d->queue, d->seat, frame_bytes(d, frame))) < 0 ||
+        (ret = finish_frame(d, &frame)) < 0) {
+        av_frame_free(&frame);
+        return ret;
+    }
+    if ((ret = ff_lfv_queue_put_frame(d->queue, d->seat, frame)) < 0)
+        return ret;
+    d->nb_held = hold ? d->nb_held + 1 : 0;
+    return ++d->nb_batched < d->setup->batch ? 0 : release(d);
 }
 
 /* Without a packet, it drains the decoder. */
@@ -267,7 +285,7 @@ static int decode(Decoder *d, const AVPacket *packet)
 static int decode_part(Decoder *d, const LFVPartInfo *part)
 {
     AVPacket *packet;
-    int ret = d->codec ? 0 : open_codec(d, part);
+    int ret = d->codec ? 0 : open_codec(d, part), released;
 
     d->is_lenient = part->is_first && !ff_lfv_is_intra_only(d->setup->stream->par);
     while (ret >= 0 && (ret = ff_lfv_queue_get_packet(d->queue, d->seat, &packet)) >= 0) {
@@ -275,16 +293,18 @@ static int decode_part(Decoder *d, const LFVPartInfo *part)
             ret = decode(d, packet);
         av_packet_free(&packet);
     }
-    if (ret != AVERROR_EOF || (ret = decode(d, NULL)) < 0)
-        return ret;
-    avcodec_flush_buffers(d->codec);
-    return 0;
+    if (ret == AVERROR_EOF && (ret = decode(d, NULL)) >= 0) {
+        avcodec_flush_buffers(d->codec);
+        d->nb_held = 0;
+    }
+    released = release(d);
+    return ret < 0 ? ret : released;
 }
 
 void ff_lfv_decode_parts(const LFVDecodeSetup *setup, LFVQueue *queue, int seat)
 {
     Decoder d = { setup, queue, seat, .on_gpu = setup->limits.on_gpu >> seat & 1,
-                  .uploader = { .ctx = setup->ctx, .pools = setup->pools } };
+                  .uploader = { .ctx = setup->ctx, .pools = setup->pools, .batch = setup->batch } };
     LFVPartInfo part;
     int ret = 0;
 

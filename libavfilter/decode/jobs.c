@@ -26,6 +26,8 @@
 #define NVDEC_FRAMES    24
 /* A thread has the frame that it decodes, and as much again in tables. */
 #define FRAMES_A_THREAD 2
+/* CUDA frames are handed over in batches of about this size. */
+#define BATCH_BYTES (4 << 20)
 /* Packets are read ahead only to find the cuts. */
 #define MAX_PACKET_BYTES (1 << 30)
 #define FEW_PACKET_BYTES (4 << 20)
@@ -118,6 +120,17 @@ static int give_up_some(Jobs *jobs)
     return count ? (*count)-- : 0;
 }
 
+static void plan_batches(LFVDecodeSetup *setup, int64_t frame_bytes)
+{
+    LFVQueueLimits *limits = &setup->limits;
+    const int64_t bytes = FFMIN(limits->frame_bytes / 8 / limits->nb_seats, BATCH_BYTES);
+    const int most = setup->pools && !setup->stream->live ? LFV_MAX_BATCH : 1;
+
+    setup->batch = (int)av_clip64(bytes / FFMAX(frame_bytes, 1), 1, most);
+    /* For each frame of a batch there is a spare one, and a pinned buffer. */
+    limits->frame_bytes -= 2 * frame_bytes * (setup->batch - 1) * limits->nb_seats;
+}
+
 int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
 {
     const AVCodecParameters *par = setup->stream->par;
@@ -154,6 +167,7 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
                                   limits->nb_seats > 1 ? MAX_PACKET_BYTES : FEW_PACKET_BYTES);
     limits->frame_bytes =
         memory - limits->packet_bytes - frames_in_decoders(&jobs, intra) * frame_bytes;
+    plan_batches(setup, frame_bytes);
     /* A software frame goes back to the pool of its own decoder, which never shrinks. */
     limits->seat_bytes = limits->frame_bytes / (setup->pools ? 1 : limits->nb_seats);
     av_log(setup->ctx, AV_LOG_VERBOSE,

@@ -93,11 +93,11 @@ int ff_lfv_nvdec_copy(LFVUploader *up, LFVTask **task, AVFrame **frame, enum AVP
     surface->height = in.h = job.src->h;
     surface->crop_left = surface->crop_right = surface->crop_top = surface->crop_bottom = 0;
     if ((ret = fit_task(up, task, &in, &fmt)) >= 0 &&
-        (ret = ff_lfv_uploader_begin_frame(up, &out, held, surface)) >= 0) {
+        (ret = ff_lfv_uploader_frame(up, &out, held, surface)) >= 0) {
         job.dst[0] = ff_lfv_whole_frame(out);
         ret = ff_lfv_report(up->ctx, lfv_task_run(*task, &job), &(*task)->error);
     }
-    if (ret >= 0 && (ret = ff_lfv_uploader_end_frame(up)) >= 0)
+    if (ret >= 0)
         FFSWAP(AVFrame *, out, *frame);
     av_frame_free(&out);
     return ret;

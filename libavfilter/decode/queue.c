@@ -39,7 +39,7 @@ struct LFVPart {
     LFVPartInfo info;
     Seat *seat;
     AVFifo *packets, *frames;
-    size_t nb_ready;                      ///< of those frames, the ones that are not held
+    size_t nb_ready;                      ///< of those frames, the ones that have been released
     int64_t nb_packets, nb_frames, bytes; ///< all that it has had
     int is_closed, is_cut_short, is_draining, is_finished;
     int status;
@@ -374,7 +374,7 @@ int ff_lfv_queue_reserve(LFVQueue *q, int index, int64_t bytes)
     return unlock(q, q->is_stopped ? AVERROR_EXIT : 0);
 }
 
-int ff_lfv_queue_put_frame(LFVQueue *q, int index, AVFrame *frame, int hold)
+int ff_lfv_queue_put_frame(LFVQueue *q, int index, AVFrame *frame)
 {
     Seat *seat = &q->seat[index];
     LFVPart *part;
@@ -392,11 +392,19 @@ int ff_lfv_queue_put_frame(LFVQueue *q, int index, AVFrame *frame, int hold)
     part->nb_frames++;
     offer_room(q);
     count_work(q, seat, 1);
-    if (!hold)
-        part->nb_ready = av_fifo_can_read(part->frames);
-    if (!hold && part == q->oldest)
-        ff_cond_signal(&q->wake_graph);
     return unlock(q, 0);
+}
+
+void ff_lfv_queue_release(LFVQueue *q, int index, int nb_held)
+{
+    LFVPart *part;
+
+    ff_mutex_lock(&q->lock);
+    part = q->seat[index].part;
+    part->nb_ready = av_fifo_can_read(part->frames) - nb_held;
+    if (part == q->oldest && part->nb_ready)
+        ff_cond_signal(&q->wake_graph);
+    ff_mutex_unlock(&q->lock);
 }
 
 void ff_lfv_queue_finish_part(LFVQueue *q, int index, int status, const LFVError *err, int leave)
@@ -409,8 +417,6 @@ void ff_lfv_queue_finish_part(LFVQueue *q, int index, int status, const LFVError
     part->is_finished = 1;
     if ((part->status = status) < 0)
         part->error = *err;
-    else
-        part->nb_ready = av_fifo_can_read(part->frames);
     q->part_bytes = part->bytes;
     seat->part = NULL;
     if (leave && q->pace[0].nb_seats + q->pace[1].nb_seats > 1) {

@@ -71,14 +71,14 @@ int ff_lfv_queue_get_packet(LFVQueue *queue, int seat, AVPacket **packet);
 /** Waits until there is room for a frame. ff_lfv_queue_put_frame() fills that room. */
 int ff_lfv_queue_reserve(LFVQueue *queue, int seat, int64_t bytes);
 
-/**
- * Takes a frame.
- * @param hold keeps it from the graph until a frame without hold follows, or the part ends well
- */
-int ff_lfv_queue_put_frame(LFVQueue *queue, int seat, AVFrame *frame, int hold);
+/** Takes a frame, but keeps it from the graph until it is released. */
+int ff_lfv_queue_put_frame(LFVQueue *queue, int seat, AVFrame *frame);
+
+/** Lets the graph have the frames of the seat's part, but for so many of the latest. */
+void ff_lfv_queue_release(LFVQueue *queue, int seat, int nb_held);
 
 /**
- * Ends the seat's part.
+ * Ends the seat's part. Frames that have not been released are lost.
  * @param status 0, or the error that err describes
  * @param leave  the seat wants no other part; ignored if it is the last
  */

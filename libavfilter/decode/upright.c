@@ -52,7 +52,7 @@ static int download(AVFrame **frame)
     return ret;
 }
 
-int ff_lfv_turn_upright(LFVStockChain *chain, AVFrame **frame)
+int ff_lfv_turn_upright(LFVStockChain *chain, LFVUploader *up, AVFrame **frame)
 {
     const AVFrameSideData *matrix = av_frame_get_side_data(*frame, AV_FRAME_DATA_DISPLAYMATRIX);
     const char *filters;
@@ -65,7 +65,8 @@ int ff_lfv_turn_upright(LFVStockChain *chain, AVFrame **frame)
     av_frame_remove_side_data(*frame, AV_FRAME_DATA_DISPLAYMATRIX);
     if (!filters)
         return 0;
-    if ((*frame)->hw_frames_ctx && (ret = download(frame)) < 0)
+    if ((*frame)->hw_frames_ctx &&
+        ((ret = ff_lfv_uploader_finish(up)) < 0 || (ret = download(frame)) < 0))
         return ret;
     return ff_lfv_stock_filter(chain, *frame, filters);
 }

@@ -68,17 +68,28 @@ void ff_lfv_pools_uninit(LFVFramePools *pools);
 int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **pool,
                       enum AVPixelFormat pix_fmt, int w, int h);
 
-/** One thread's way to the GPU. */
+#define LFV_MAX_BATCH LFV_STAGING_SLOTS
+
+/**
+ * One thread's way to the GPU. On the graph's thread it uses the graph's stream. On any other it
+ * has a side stream, and joins the two once for a batch of frames, since threads contend for the
+ * driver.
+ */
 typedef struct LFVUploader {
     AVFilterContext *ctx;
     LFVFramePools *pools;
-    int threads;        ///< the graph's that may copy; 0 on any thread but the graph's own
-    LFVSideStream side; ///< for such a thread
+    int threads; ///< on the graph's thread: how many of its threads may copy
+    int batch;   ///< on any other: frames in a batch
+
+    LFVSideStream side;
+    AVFrame *spare[LFV_MAX_BATCH]; ///< frames that the graph's stream is known to be done with
+    int nb_spare;
+    int nb_unfinished; ///< frames that the side stream may still be writing
     LFVStaging staging;
     LFVStockChain conversion;
 } LFVUploader;
 
-/** For an uploader of which ctx, pools and threads are set. */
+/** For an uploader of which ctx, pools, and threads or batch are set. */
 int ff_lfv_uploader_init(LFVUploader *up);
 void ff_lfv_uploader_uninit(LFVUploader *up);
 
@@ -86,11 +97,11 @@ void ff_lfv_uploader_uninit(LFVUploader *up);
  * A CUDA frame with the size and properties of like, for the uploader's device to write. The caller
  * frees it even on failure.
  */
-int ff_lfv_uploader_begin_frame(LFVUploader *up, AVFrame **out, enum AVPixelFormat pix_fmt,
-                                const AVFrame *like);
+int ff_lfv_uploader_frame(LFVUploader *up, AVFrame **out, enum AVPixelFormat pix_fmt,
+                          const AVFrame *like);
 
-/** After this, the graph may have that frame. */
-int ff_lfv_uploader_end_frame(LFVUploader *up);
+/** Sleeps until the graph may have all frames so far. It is due after each batch. */
+int ff_lfv_uploader_finish(LFVUploader *up);
 
 /** Replaces a software frame by a CUDA frame. One that lies in the staging ring is not copied. */
 int ff_lfv_upload(LFVUploader *up, AVFrame **frame);

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/pixdesc.h"
@@ -12,6 +13,8 @@
 
 /* Waking a thread for less would take longer than the copy. */
 #define BYTES_A_THREAD (256 << 10)
+/* One that the host fills, one on the bus, and one that waits for it. */
+#define RING_SLOTS 3
 /* No format has more rows of luma to one of chroma. */
 #define ROW_GROUP 4
 
@@ -58,46 +61,76 @@ int ff_lfv_uploader_init(LFVUploader *up)
     LFVError err;
     int ret = ff_lfv_attach_device(up->ctx, &up->staging.device, up->ctx->hw_device_ctx);
 
-    up->staging.nb_slots = up->threads ? LFV_STAGING_SLOTS : 1;
-    if (ret < 0 || up->threads)
+    up->staging.nb_slots = up->batch ? up->batch : RING_SLOTS;
+    up->staging.caller_waits = !!up->batch;
+    if (ret < 0 || !up->batch)
         return ret;
     return ff_lfv_report(up->ctx, lfv_side_stream_open(&up->side, up->staging.device, &err), &err);
+}
+
+static void drop_spare_frames(LFVUploader *up)
+{
+    while (up->nb_spare)
+        av_frame_free(&up->spare[--up->nb_spare]);
 }
 
 void ff_lfv_uploader_uninit(LFVUploader *up)
 {
     LFVDevice *device = up->staging.device;
 
+    drop_spare_frames(up);
     lfv_staging_uninit(&up->staging);
     lfv_side_stream_close(&up->side);
     lfv_device_free(&device);
     ff_lfv_stock_uninit(&up->conversion);
 }
 
-int ff_lfv_uploader_begin_frame(LFVUploader *up, AVFrame **out, enum AVPixelFormat pix_fmt,
-                                const AVFrame *like)
+static int take_spare_frame(LFVUploader *up, AVBufferRef *pool, AVFrame **out)
+{
+    LFVError err;
+    int ret = 0;
+
+    av_assert0(up->nb_unfinished < up->batch);
+    if (up->nb_spare && up->spare[0]->hw_frames_ctx->data != pool->data)
+        drop_spare_frames(up);
+    if (!up->nb_spare) {
+        while (ret >= 0 && up->nb_spare < up->batch)
+            ret = ff_lfv_pool_frame(up->ctx, pool, &up->spare[up->nb_spare++]);
+        if (ret < 0 ||
+            (ret = ff_lfv_report(up->ctx, lfv_side_stream_begin(&up->side, &err), &err)) < 0) {
+            drop_spare_frames(up);
+            return ret;
+        }
+    }
+    *out = up->spare[--up->nb_spare];
+    up->nb_unfinished++;
+    return 0;
+}
+
+int ff_lfv_uploader_frame(LFVUploader *up, AVFrame **out, enum AVPixelFormat pix_fmt,
+                          const AVFrame *like)
 {
     AVBufferRef *pool = NULL;
-    LFVError err;
     int ret = ff_lfv_pools_find(up->pools, up->ctx, &pool, pix_fmt, like->width, like->height);
 
     if (ret >= 0)
-        ret = ff_lfv_pool_frame(up->ctx, pool, out);
+        ret = up->batch ? take_spare_frame(up, pool, out) : ff_lfv_pool_frame(up->ctx, pool, out);
     av_buffer_unref(&pool);
     if (ret < 0)
         return ret;
     (*out)->width = like->width;
     (*out)->height = like->height;
-    if ((ret = av_frame_copy_props(*out, like)) < 0 || !up->side.stream)
-        return ret;
-    return ff_lfv_report(up->ctx, lfv_side_stream_begin(&up->side, &err), &err);
+    return av_frame_copy_props(*out, like);
 }
 
-int ff_lfv_uploader_end_frame(LFVUploader *up)
+int ff_lfv_uploader_finish(LFVUploader *up)
 {
     LFVError err;
+    const int ret = up->nb_unfinished ? lfv_side_stream_end(&up->side, &err) : 0;
 
-    return up->side.stream ? ff_lfv_report(up->ctx, lfv_side_stream_end(&up->side, &err), &err) : 0;
+    if (ret >= 0)
+        up->nb_unfinished = 0;
+    return ff_lfv_report(up->ctx, ret, &err);
 }
 
 static int convert(LFVUploader *up, AVFrame *frame, enum AVPixelFormat held)
@@ -175,8 +208,8 @@ int ff_lfv_upload(LFVUploader *up, AVFrame **frame)
     AVFrame *out = NULL;
     int ret = held < 0 ? held : convert(up, *frame, held);
 
-    if (ret >= 0 && (ret = ff_lfv_uploader_begin_frame(up, &out, held, *frame)) >= 0 &&
-        (ret = send_picture(up, out, *frame)) >= 0 && (ret = ff_lfv_uploader_end_frame(up)) >= 0)
+    if (ret >= 0 && (ret = ff_lfv_uploader_frame(up, &out, held, *frame)) >= 0 &&
+        (ret = send_picture(up, out, *frame)) >= 0)
         FFSWAP(AVFrame *, out, *frame);
     av_frame_free(&out);
     return ret;
