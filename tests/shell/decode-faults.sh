@@ -25,6 +25,11 @@ where() {
         $1 == "size" { size = $2 } $1 == "pos" && i++ == n { print $2, size }'
 }
 
+# noise BYTES
+noise() {
+    awk -v n="$1" 'BEGIN { for (x = 1; n--; x = x * 75 % 65537) printf "%c", 1 + x % 255 }'
+}
+
 source_a_truncated_file() {
     local file at size
     h264 in.mp4 keyint=20:bframes=3:b-adapt=0 -movflags faststart
@@ -54,13 +59,14 @@ source_a_file_that_ends_between_two_packets() {
 
 source_a_damaged_frame() {
     local file at size
-    h264 in.mp4 keyint=20:bframes=3:b-adapt=0
+    # Damage to arithmetic codes may decode to something valid, and then no decoder can tell.
+    h264 in.mp4 keyint=20:bframes=3:b-adapt=0:cabac=0:qp=10
     clip ffv1.mkv -c:v ffv1 -level 3
     clip png.avi -c:v png -pix_fmt gray
     for file in *.*; do
         read -r at size < <(where "$file" 65)
         cp "$file" "bad-$file"
-        head -c $((size / 3)) /dev/zero | tr '\0' '\377' | dd of="bad-$file" bs=1 seek=$((at + size / 4)) conv=notrunc status=none
+        noise $((size / 3)) | dd of="bad-$file" bs=1 seek=$((at + size / 4)) conv=notrunc status=none
         ends_at "$file" "bad-$file" 62 65 damaged
     done
     launch -v warning -lavfi "$(under_test bad-in.mp4:ignore_errors=1)" -f framecrc out 2>said
