@@ -53,7 +53,7 @@ typedef struct LFVStockChain {
 int ff_lfv_stock_filter(LFVStockChain *chain, AVFrame *frame, const char *filters);
 void ff_lfv_stock_uninit(LFVStockChain *chain);
 
-/* uploader.c */
+/* pools.c */
 
 /** The CUDA frames of one filter, for any number of threads. */
 typedef struct LFVFramePools {
@@ -67,6 +67,8 @@ void ff_lfv_pools_uninit(LFVFramePools *pools);
 /** A pool for such pictures, on the filter's device. */
 int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **pool,
                       enum AVPixelFormat pix_fmt, int w, int h);
+
+/* uploader.c */
 
 #define LFV_MAX_BATCH LFV_STAGING_SLOTS
 

@@ -6,7 +6,6 @@
 
 #include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
-#include "libavutil/hwcontext.h"
 #include "libavutil/pixdesc.h"
 
 #include "transfer.h"
@@ -17,44 +16,6 @@
 #define RING_SLOTS 3
 /* No format has more rows of luma to one of chroma. */
 #define ROW_GROUP 4
-
-int ff_lfv_pools_init(LFVFramePools *pools)
-{
-    return AVERROR(ff_mutex_init(&pools->lock, NULL));
-}
-
-void ff_lfv_pools_uninit(LFVFramePools *pools)
-{
-    av_buffer_unref(&pools->pool[0]);
-    av_buffer_unref(&pools->pool[1]);
-    ff_mutex_destroy(&pools->lock);
-}
-
-static int pool_suits(const AVBufferRef *pool, enum AVPixelFormat pix_fmt, int w, int h)
-{
-    const AVHWFramesContext *frames = pool ? (const void *)pool->data : NULL;
-
-    return frames && frames->sw_format == pix_fmt && frames->width == w && frames->height == h;
-}
-
-int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **pool,
-                      enum AVPixelFormat pix_fmt, int w, int h)
-{
-    AVBufferRef **found;
-    int ret = 0;
-
-    /* Encoders find the chroma of a surface from an even height. */
-    w = FFALIGN(w, 2);
-    h = FFALIGN(h, 2);
-    ff_mutex_lock(&pools->lock);
-    found = &pools->pool[pools->pool[0] && !pool_suits(pools->pool[0], pix_fmt, w, h)];
-    if (!pool_suits(*found, pix_fmt, w, h))
-        ret = ff_lfv_pool_alloc(ctx, found, ctx->hw_device_ctx, pix_fmt, w, h);
-    if (ret >= 0)
-        ret = av_buffer_replace(pool, *found);
-    ff_mutex_unlock(&pools->lock);
-    return ret;
-}
 
 int ff_lfv_uploader_init(LFVUploader *up)
 {
