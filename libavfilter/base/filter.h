@@ -75,9 +75,12 @@ static inline int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *e
 
 /* pool.c */
 
-/** Replaces *pool, which may be NULL. */
+/**
+ * Replaces *pool, which may be NULL.
+ * @param buffers is taken even on failure; with NULL, each frame is allocated by itself
+ */
 int ff_lfv_pool_alloc(void *log, AVBufferRef **pool, AVBufferRef *device,
-                      enum AVPixelFormat pix_fmt, int w, int h);
+                      enum AVPixelFormat pix_fmt, int w, int h, AVBufferPool *buffers);
 
 /** A frame of the pool's size. The caller frees it even on failure. */
 int ff_lfv_pool_frame(void *log, AVBufferRef *pool, AVFrame **out);

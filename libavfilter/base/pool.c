@@ -13,16 +13,25 @@
 /* The frame that a filter writes, and the one that the next filter still reads. */
 #define WARM_FRAMES 2
 
+static void free_buffers(AVHWFramesContext *frames)
+{
+    av_buffer_pool_uninit((AVBufferPool **)&frames->user_opaque);
+}
+
 int ff_lfv_pool_alloc(void *log, AVBufferRef **pool, AVBufferRef *device,
-                      enum AVPixelFormat pix_fmt, int w, int h)
+                      enum AVPixelFormat pix_fmt, int w, int h, AVBufferPool *buffers)
 {
     AVHWFramesContext *frames;
     int ret;
 
     av_buffer_unref(pool);
-    if (!(*pool = av_hwframe_ctx_alloc(device)))
+    if (!(*pool = av_hwframe_ctx_alloc(device))) {
+        av_buffer_pool_uninit(&buffers);
         return AVERROR(ENOMEM);
+    }
     frames = (AVHWFramesContext *)(*pool)->data;
+    frames->user_opaque = frames->pool = buffers;
+    frames->free = free_buffers;
     frames->format = AV_PIX_FMT_CUDA;
     frames->sw_format = pix_fmt;
     frames->width = w;
@@ -52,7 +61,7 @@ static int replace_pool(AVFilterLink *outlink, const LFVFormat *fmt, int w, int 
     const LFVContext *s = ctx->priv;
     AVBufferRef **pool = &ff_filter_link(outlink)->hw_frames_ctx;
     AVFrame *held[WARM_FRAMES] = { NULL };
-    int ret = ff_lfv_pool_alloc(ctx, pool, s->device_ref, av_get_pix_fmt(fmt->name), w, h);
+    int ret = ff_lfv_pool_alloc(ctx, pool, s->device_ref, av_get_pix_fmt(fmt->name), w, h, NULL);
 
     /* A pool allocates on first use, which would fall on the first frames. */
     for (int i = 0; ret >= 0 && i < WARM_FRAMES; i++)

@@ -167,6 +167,8 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
                                   limits->nb_seats > 1 ? MAX_PACKET_BYTES : FEW_PACKET_BYTES);
     limits->frame_bytes =
         memory - limits->packet_bytes - frames_in_decoders(&jobs, intra) * frame_bytes;
+    if (setup->pools)
+        limits->frame_bytes -= FFMIN(limits->frame_bytes / LFV_SLAB_SHARE, LFV_MAX_SLAB);
     plan_batches(setup, frame_bytes);
     /* A software frame goes back to the pool of its own decoder, which never shrinks. */
     limits->seat_bytes = limits->frame_bytes / (setup->pools ? 1 : limits->nb_seats);

@@ -39,7 +39,7 @@ int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **
     ff_mutex_lock(&pools->lock);
     found = &pools->pool[pools->pool[0] && !pool_suits(pools->pool[0], pix_fmt, w, h)];
     if (!pool_suits(*found, pix_fmt, w, h))
-        ret = ff_lfv_pool_alloc(ctx, found, ctx->hw_device_ctx, pix_fmt, w, h);
+        ret = ff_lfv_slab_pool_alloc(ctx, found, pix_fmt, w, h);
     if (ret >= 0)
         ret = av_buffer_replace(pool, *found);
     ff_mutex_unlock(&pools->lock);

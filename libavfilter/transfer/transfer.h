@@ -53,6 +53,16 @@ typedef struct LFVStockChain {
 int ff_lfv_stock_filter(LFVStockChain *chain, AVFrame *frame, const char *filters);
 void ff_lfv_stock_uninit(LFVStockChain *chain);
 
+/* slabs.c */
+
+/* Such a pool grows by this share of its frames at a time, and by no more than so many bytes. */
+#define LFV_SLAB_SHARE 16
+#define LFV_MAX_SLAB   (128 << 20)
+
+/** Replaces *pool by one on the filter's device that is quick to grow. */
+int ff_lfv_slab_pool_alloc(AVFilterContext *ctx, AVBufferRef **pool, enum AVPixelFormat pix_fmt,
+                           int w, int h);
+
 /* pools.c */
 
 /** The CUDA frames of one filter, for any number of threads. */

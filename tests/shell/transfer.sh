@@ -34,6 +34,11 @@ test_large_frames_are_copied_by_several_threads() {
     same "$(on_any_gpu ff -filter_complex_threads 5 -lavfi "$source,upload_cuda,download_cuda" -f md5 -)" "$(ff -lavfi "$source" -f md5 -)"
 }
 
+test_frames_that_are_held_do_not_overlap() {
+    local source=testsrc2=s=98x66:d=8,noise=alls=20:allf=t
+    same "$(on_any_gpu ff -lavfi $source,upload_cuda,loop=1:200,download_cuda -f md5 -)" "$(ff -lavfi $source,loop=1:200 -f md5 -)"
+}
+
 test_beside_stock_filters() {
     local source
     source=$(pattern 64x48 nv12)
