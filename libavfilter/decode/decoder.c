@@ -303,7 +303,7 @@ static int decode_part(Decoder *d, const LFVPartInfo *part)
 
 void ff_lfv_decode_parts(const LFVDecodeSetup *setup, LFVQueue *queue, int seat)
 {
-    Decoder d = { setup, queue, seat, .on_gpu = setup->limits.on_gpu >> seat & 1,
+    Decoder d = { setup, queue, seat, .on_gpu = seat < setup->limits.nb_on_gpu,
                   .uploader = { .ctx = setup->ctx, .pools = setup->pools, .batch = setup->batch } };
     LFVPartInfo part;
     int ret = 0;

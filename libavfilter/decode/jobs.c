@@ -17,8 +17,9 @@
 /* Beyond this, the threads of one decoder wait for each other. */
 #define MAX_THREADS 16
 /* Software decoders with many threads each, so that one's pause between parts is another's turn. */
-#define THREADED_JOBS 3
-/* With so many cores, software outruns one NVDEC engine, and so takes an input of one part. */
+#define THREADED_JOBS 2
+/* With so many cores, software outruns one NVDEC engine, and so takes the first part, or the only
+ * one. */
 #define MANY_CORES 8
 /* Frames that a decoder keeps: references and reordering, and for NVDEC a surface for each. */
 #define SOFTWARE_FRAMES 10
@@ -161,8 +162,9 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
 
     setup->threads = jobs.threads;
     limits->nb_seats = jobs.gpu + jobs.cpu;
-    limits->on_gpu = jobs.gpu ? UINT64_MAX >> (64 - jobs.gpu) : 0;
-    limits->on_gpu <<= jobs.cpu && av_cpu_count() >= MANY_CORES && !setup->stream->live;
+    limits->nb_on_gpu = jobs.gpu;
+    limits->first_seat =
+        jobs.cpu && av_cpu_count() >= MANY_CORES && !setup->stream->live ? jobs.gpu : 0;
     limits->packet_bytes = FFMIN3(memory / 8, host_memory / 8,
                                   limits->nb_seats > 1 ? MAX_PACKET_BYTES : FEW_PACKET_BYTES);
     limits->frame_bytes =

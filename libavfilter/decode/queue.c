@@ -79,7 +79,7 @@ int ff_lfv_queue_create(LFVQueue **queue, const LFVQueueLimits *limits)
     q->lock = (AVMutex)AV_MUTEX_INITIALIZER;
     q->wake_reader = q->wake_graph = (AVCond)PTHREAD_COND_INITIALIZER;
     for (int i = 0; i < limits->nb_seats; i++) {
-        q->seat[i] = (Seat){ .wake = PTHREAD_COND_INITIALIZER, .on_gpu = limits->on_gpu >> i & 1 };
+        q->seat[i] = (Seat){ .wake = PTHREAD_COND_INITIALIZER, .on_gpu = i < limits->nb_on_gpu };
         q->pace[q->seat[i].on_gpu].nb_seats++;
     }
     return 0;
@@ -152,7 +152,8 @@ static int would_hold_up_others(const LFVQueue *q, const Seat *seat)
 static void hand_out_parts(LFVQueue *q)
 {
     for (Seat *seat = q->seat; q->untaken && seat < q->seat + q->limits.nb_seats; seat++) {
-        if (seat->part || seat->has_left || would_hold_up_others(q, seat))
+        if (seat->part || seat->has_left || would_hold_up_others(q, seat) ||
+            (q->untaken->info.is_first && seat < q->seat + q->limits.first_seat))
             continue;
         seat->part = q->untaken;
         seat->part->seat = seat;

@@ -27,7 +27,9 @@ typedef struct LFVPart LFVPart;
 
 typedef struct LFVQueueLimits {
     int nb_seats;
-    uint64_t on_gpu;      ///< a bit for each seat whose decoder is NVDEC; earlier seats go first
+    int nb_on_gpu;  ///< the first seats have NVDEC, and are preferred, as they leave the CPU to the
+                    ///< graph
+    int first_seat; ///< takes the first part
     int64_t packet_bytes; ///< waiting for a decoder
     int64_t frame_bytes;  ///< waiting for the graph
     int64_t seat_bytes;   ///< of those, from one seat
