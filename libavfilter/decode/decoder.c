@@ -33,11 +33,16 @@ typedef struct Decoder {
 static int nvdec_takes(AVCodecContext *codec)
 {
     const Decoder *d = codec->opaque;
+    const AVCodecParameters *par = d->setup->stream->par;
+    /* The driver takes long to answer, and has been asked about the stream's first pictures. */
+    const int is_known = codec->sw_pix_fmt == par->format && codec->width == par->width &&
+                         codec->height == par->height;
     AVBufferRef *frames = NULL;
-    const int takes = ff_lfv_nvdec_engines(d->setup, d->uploader.staging.device, codec->sw_pix_fmt,
-                                           codec->coded_width, codec->coded_height) &&
-                      avcodec_get_hw_frames_parameters(codec, codec->hw_device_ctx, AV_PIX_FMT_CUDA,
-                                                       &frames) >= 0;
+    const int takes =
+        (is_known || ff_lfv_nvdec_engines(d->setup, d->uploader.staging.device, codec->sw_pix_fmt,
+                                          codec->coded_width, codec->coded_height)) &&
+        avcodec_get_hw_frames_parameters(codec, codec->hw_device_ctx, AV_PIX_FMT_CUDA, &frames) >=
+            0;
 
     av_buffer_unref(&frames);
     return takes;
