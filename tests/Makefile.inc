@@ -38,7 +38,7 @@ build/sanitized/%.o: $(srcdir)/%.c
 	$(compile) -iquote $(srcdir)/libavfilter -isystem $(ffmpeg_tree) -isystem $(ffmpeg_tree)/libavfilter $(sanitize)
 
 sanitized_sources = $(library_sources) libavfilter/*.c libavfilter/*/*.c tests/sanitized/*.c tests/harness/*.c \
-    tests/api/graph.c tools/formats.c
+    tests/api/graph.c tests/api/source.c tools/formats.c
 sanitized_objects = $(filter-out %/harness/main.o,$(call objects,sanitized,$(sanitized_sources))) $(kernel_objects)
 
 check_PROGRAMS += build/tests/sanitized

@@ -20,11 +20,20 @@ LFVStandIn *reset_driver(int fail_at)
     return driver;
 }
 
-static int log_lines;
+int logged_errors;
 
-static void count_errors(void *object, int level, const char *format, va_list args)
+void count_errors(void *object, int level, const char *format, va_list args)
 {
-    log_lines += level <= AV_LOG_ERROR;
+    logged_errors += level <= AV_LOG_ERROR;
+}
+
+int is_left_clean(const LFVStandIn *driver)
+{
+    /* Without its context nothing can be freed, so that is left to the context's own end. */
+    const int pushed = driver->failed && !strcmp(driver->failed, "cuCtxPushCurrent_v2");
+
+    return !driver->depth && !driver->objects &&
+           (pushed || (!driver->abandoned && !driver->misuses));
 }
 
 /* The numbers of the calls that a walk has made by each point. */
@@ -80,19 +89,16 @@ static int fail_each_call(const char *text)
            "without a fault");
     total = driver->calls;
     for (int n = 1; n <= total; n++) {
-        int ret, pushed;
+        int ret;
 
-        log_lines = 0;
+        logged_errors = 0;
         ret = walk(reset_driver(n), text, &at);
         EXPECT(driver->failed, "call %d was never made", n);
-        EXPECT(ret < 0 ? log_lines : may_pass(n, driver->failed, &at),
+        EXPECT(ret < 0 ? logged_errors : may_pass(n, driver->failed, &at),
                "call %d, %s, failed in silence", n, driver->failed);
-        /* Without its context nothing can be freed, so that is left to the context's own end. */
-        pushed = !strcmp(driver->failed, "cuCtxPushCurrent_v2");
-        EXPECT(!driver->depth && !driver->objects &&
-                   (pushed || (!driver->abandoned && !driver->misuses)),
-               "call %d, %s, leaves depth %d, %d + %d objects, %d misuses", n, driver->failed,
-               driver->depth, driver->objects, driver->abandoned, driver->misuses);
+        EXPECT(is_left_clean(driver), "call %d, %s, leaves depth %d, %d + %d objects, %d misuses",
+               n, driver->failed, driver->depth, driver->objects, driver->abandoned,
+               driver->misuses);
     }
     return 0;
 }

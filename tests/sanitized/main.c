@@ -24,9 +24,11 @@ int main(void)
     failed |= report("sanitized: fuzz commands of the CUDA filters", fuzz_cuda_commands());
     failed |= report("sanitized: launchers and kernels agree", test_kernels());
     failed |= report("sanitized: each driver call fails in turn", test_every_fault());
+    failed |= report("sanitized: the same, in sources and transfers", test_transfer_faults());
     failed |= report("sanitized: no allocation or needless wait after set-up", test_steady_state());
     failed |= report("sanitized: behind a pool without memory", test_own_pools());
     failed |= report("sanitized: frames in flight leave in order, and in time", test_ring());
+    failed |= report("sanitized: the automatic async_depth", test_automatic_depth());
     failed |= report("sanitized: frames of another device or format", test_foreign_frames());
     failed |= report("sanitized: GPU memory on pictures of extreme shapes", test_gpu_memory());
     return failed;

@@ -18,6 +18,10 @@ int test_examples(void);
 
 /* faults.c */
 LFVStandIn *reset_driver(int fail_at);
+int is_left_clean(const LFVStandIn *driver);
+/** A log callback. */
+void count_errors(void *object, int level, const char *format, va_list args);
+extern int logged_errors;
 int test_every_fault(void);
 int test_steady_state(void);
 int test_foreign_frames(void);
@@ -43,5 +47,9 @@ int test_own_pools(void);
 
 /* ring.c */
 int test_ring(void);
+
+/* sources.c */
+int test_transfer_faults(void);
+int test_automatic_depth(void);
 
 #endif /* LFV_TESTS_SANITIZED_TESTS_H */
