@@ -25,7 +25,7 @@ build/kernels/%.o: $(srcdir)/%.cu build/kernels.choice $(srcdir)/build-aux/compi
 	$(AM_V_GEN)$(srcdir)/build-aux/compile-kernel $(KERNELS) '$(KERNEL_COMPILER)' '$(CUDA_ARCHS)' \
 	    $< $(@:.o=.s) -I$(srcdir) -MMD -MP -MF $(@:.o=.d) -MT $@ $(KERNEL_WERROR) && $(CC) -c -o $@ $(@:.o=.s)
 
--include $(shell find build/objects build/kernels build/sanitized -name '*.d' 2>/dev/null)
+-include $(shell find build/objects build/kernels build/sanitized build/races -name '*.d' 2>/dev/null)
 
 library = build/liblavfi-vision.a
 library_sources = vision/*/*.c cuda/*/*.c
@@ -109,7 +109,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-lean --with-kernels=$(KERNELS) --with-cu
     '--with-ffmpeg=$(FFMPEG_SOURCE)' '--with-nv-codec-headers=$(NV_SOURCE)'
 
 clean-local:
-	rm -rf $(addprefix build/,bin objects kernels sanitized tests releases demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
+	rm -rf $(addprefix build/,bin objects kernels sanitized races tests releases demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
 	rm -rf $(addprefix build/,downloads nv-* nv.done *.log)

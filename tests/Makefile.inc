@@ -3,6 +3,7 @@
 
 sanitize = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 ffmpeg_cppflags = $(AM_CPPFLAGS) -isystem $(ffmpeg_tree)
+filter_cppflags = -iquote $(srcdir)/libavfilter -isystem $(ffmpeg_tree) -isystem $(ffmpeg_tree)/libavfilter
 response_file = @$(ffmpeg_tree).link
 
 check_PROGRAMS += build/tests/harness
@@ -35,7 +36,7 @@ build_tests_released_DEPENDENCIES = $(build_tests_graphs_DEPENDENCIES)
 
 # All of our C once more, under the sanitizers. Linked first, it takes the place of libavfilter's copy.
 build/sanitized/%.o: $(srcdir)/%.c
-	$(compile) -iquote $(srcdir)/libavfilter -isystem $(ffmpeg_tree) -isystem $(ffmpeg_tree)/libavfilter $(sanitize)
+	$(compile) $(filter_cppflags) $(sanitize)
 
 sanitized_sources = $(library_sources) libavfilter/*.c libavfilter/*/*.c tests/sanitized/*.c tests/harness/*.c \
     tests/api/graph.c tests/api/source.c tools/formats.c
@@ -46,6 +47,21 @@ build_tests_sanitized_SOURCES =
 build_tests_sanitized_LDFLAGS = $(sanitize)
 build_tests_sanitized_DEPENDENCIES = $(sanitized_objects) $(build_tests_graphs_DEPENDENCIES)
 build_tests_sanitized_LDADD = $(sanitized_objects) $(build_tests_graphs_LDADD)
+
+# What the threads of decode run, under ThreadSanitizer. That must also see libavutil count references.
+build/races/%.o: $(srcdir)/%.c
+	$(compile) $(filter_cppflags) -fsanitize=thread
+build/races/buffer.o: $(ffmpeg_tree)/libavutil/buffer.c
+	$(compile) -iquote $(ffmpeg_tree) $(filter_cppflags) -w -fsanitize=thread
+
+races_objects = build/races/buffer.o $(call objects,races,tests/races.c tests/api/graph.c tests/api/source.c \
+    libavfilter/vsrc_*.c libavfilter/decode/*.c libavfilter/transfer/*.c)
+
+check_PROGRAMS += build/tests/races
+build_tests_races_SOURCES =
+build_tests_races_LDFLAGS = -fsanitize=thread
+build_tests_races_DEPENDENCIES = $(races_objects) $(build_tests_graphs_DEPENDENCIES)
+build_tests_races_LDADD = $(races_objects) $(build_tests_graphs_LDADD)
 
 check_DATA = build/tests/stand-in/libcuda.so.1 build/tests/stand-in/libnvcuvid.so.1
 stand_in = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
