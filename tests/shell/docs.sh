@@ -5,7 +5,7 @@
 # Without a GPU, as the manual says to. NVENC is replaced even with one, as not every GPU has it.
 adapt() {
     sed 's/h264_nvenc/libx264/; s/ffmpeg /ffmpeg -nostdin -y -v error /' | if [ -n "$twin" ]; then
-        sed -E "/hwdownload/! s/(drawmarks|follow)_cuda[^\",;]*\"/&,hwdownload,format=nv12/"
+        sed -E '/download/! s/((drawmarks|follow)_cuda[^",;]*)"/\1,download_cuda"/'
     else
         sed -E 's/-hwaccel cuda -hwaccel_output_format cuda|-init_hw_device cuda|(hw)?upload(_cuda)?,|,download_cuda|_cuda|,hwdownload,format=[a-z0-9]+//g'
     fi
