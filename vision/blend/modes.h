@@ -10,11 +10,12 @@
 #include "vision/base/common.h"
 
 /* X(NAME, number). The numbers are those of FFmpeg's blend, as an option may be given as one. */
-#define LFV_BLEND_MODES(X)                                                                \
-    X(NORMAL, 0)                                                                          \
-    X(ADDITION, 1)                                                                        \
-    X(AND, 2) X(AVERAGE, 3) X(DARKEN, 5) X(DIFFERENCE, 6) X(GRAINEXTRACT, 7) X(DIVIDE, 8) \
-        X(LIGHTEN, 12) X(MULTIPLY, 13) X(OR, 15) X(SCREEN, 20) X(SUBTRACT, 22) X(XOR, 24)
+// clang-format off
+#define LFV_BLEND_MODES(X) \
+    X(NORMAL, 0) X(ADDITION, 1) X(AND, 2) X(AVERAGE, 3) X(DARKEN, 5) X(DIFFERENCE, 6) \
+    X(GRAINEXTRACT, 7) X(DIVIDE, 8) X(LIGHTEN, 12) X(MULTIPLY, 13) X(OR, 15) X(SCREEN, 20) \
+    X(SUBTRACT, 22) X(XOR, 24)
+// clang-format on
 
 #define LFV_BLEND_ENUMERATOR(name, number) LFV_BLEND_##name = (number),
 enum LFVBlendMode {
