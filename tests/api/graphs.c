@@ -110,6 +110,10 @@ static int test_crop_fields(AVBufferRef *device)
     EXPECT(out->width == 100 && out->crop_left == 21 && out->crop_bottom == 3 &&
                count_white(out) == 5,
            "margins");
+    graph_close(&g);
+    OK(graph_open(&g, "convert%=yuv444p", frame, device));
+    OK(graph_run(&g, &out, frame));
+    EXPECT(out->format == AV_PIX_FMT_YUV444P && count_white(out) == 2, "margins are not converted");
     frame->crop_right = 79;
     EXPECT(graph_run(&g, &out, frame) == AVERROR(EINVAL), "an empty picture was taken");
     av_frame_free(&frame);

@@ -90,14 +90,6 @@ twin_what_follows_may_ask_for_tags() {
     same "$(render "$(converted "$source" yuv444p '' $asked)" -f rawvideo - | numbers u1)" '76 85 255'
 }
 
-# hwdownload ignores crop fields, and so shows the margins.
-gpu_margins_are_converted_too() {
-    local source
-    source="$(paint 16x8 gray 16*X+Y),hwupload,crop=8:4:4:2"
-    same "$(render "$source,convert_cuda=gray16le,hwdownload,format=gray16le" -f rawvideo - | numbers u2 | cut -d' ' -f1,2,37,128)" \
-        "0 $((16 * 257)) $((66 * 257)) $((247 * 257))"
-}
-
 twin_formats_and_tags_that_are_refused() {
     local source
     source=$(pixel 1 2 3)

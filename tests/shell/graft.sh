@@ -8,8 +8,8 @@ graft() {
 
 plant() {
     mkdir tree
-    (cd "$FFMPEG_TREE" && cp --parents RELEASE configure libavfilter/{Makefile,allfilters.c,vf_hwupload_cuda.c,vf_showinfo.c} \
-        libavcodec/nvdec{,_h264}.c fftools/ffmpeg_{enc,filter}.c libavutil/hwcontext_cuda.c tests/Makefile doc/filters.texi "$OLDPWD/tree")
+    (cd "$FFMPEG_TREE" && grep -rl --include={'*.[ch]',configure,Makefile,'*.texi'} ' begin lavfi-vision' . |
+        xargs cp --parents -t "$OLDPWD/tree" RELEASE)
     "$PROJECT/build-aux/graft" --undo tree
 }
 

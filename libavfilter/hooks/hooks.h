@@ -1,0 +1,26 @@
+/*
+ * What the lines of patches/ call in FFmpeg's own files. These are linked even if none of our
+ * filters is, so they use nothing else of ours.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_HOOKS_HOOKS_H
+#define LFV_FILTER_HOOKS_HOOKS_H
+
+#include "libavutil/pixdesc.h"
+
+#include "libavfilter/avfilter.h"
+
+/* views.c */
+
+/** The format of a link, or the format inside its CUDA frames. */
+const AVPixFmtDescriptor *ff_lfv_hook_layout(AVFilterLink *link);
+
+/** For each link, before the filter behind it is configured. */
+int ff_lfv_hook_config_link(AVFilterLink *link);
+
+/** For each CUDA frame that enters a link. It may change the frame. */
+int ff_lfv_hook_frame(AVFilterLink *link, AVFrame *frame);
+
+#endif /* LFV_FILTER_HOOKS_HOOKS_H */

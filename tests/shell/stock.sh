@@ -1,0 +1,84 @@
+# shellcheck shell=bash disable=SC2154
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# CUDA frames among FFmpeg's own filters. The same graph in software is the reference.
+
+pictures() {
+    echo "testsrc2=s=640x480:d=0.2,format=yuv444p,noise=alls=40:allf=t,scale=${2:-98x66},format=$1"
+}
+
+# checksums COMMAND...: it is given the graphs on standard input, one to a line.
+checksums() {
+    local graph arguments=()
+    while read -r graph; do
+        arguments+=(-lavfi "$graph")
+    done
+    "$@" "${arguments[@]}" -f framecrc - | grep -v '^#' | sort -s -n -k1,1
+}
+
+test_crop_and_vflip_give_the_frames_of_software() {
+    local format graph
+    for format in gray nv12 yuv420p p010le bgr0; do
+        for graph in crop=41:33:7:5 crop=60:40:4*n:2*n,crop=iw/2:ih/2:6:8 vflip vflip,crop=30:20:4:2,vflip 'vflip=enable=n-2'; do
+            echo "$(pictures $format),$graph" >>software
+            echo "$(pictures $format),hwupload,$graph,hwdownload,format=$format" >>cuda
+        done
+    done
+    checksums ff <software >want
+    checksums on_any_gpu ff -init_hw_device cuda <cuda >got
+    diff want got
+}
+
+# Each keeps a bright square where it is, and bright.
+ours=(gaussian%=1 scalespace%=1 'separable%=1|2|1' dilate% erode% morphology%=open binarize%=128 background%=0 convert%=yuv420p
+    centroid% blobs% 'centroid%,drawmarks%=color=white' 'centroid%,follow%=w=160:h=120' 'split[a#][b#];[a#][b#]blend%=all_mode=average')
+
+# geometry TWIN GRAPH...: for each graph, the picture's width and height, and the place of the square.
+geometry() {
+    local graph i=0 arguments=() source
+    source="$(frames=4 paint 322x182 yuv420p '16+200*between(X,110,139)*between(Y,60,79)*gte(N,2)' 128 128)${1:+,hwupload}"
+    for graph in "${@:2}"; do
+        graph=${graph//#/$i}
+        arguments+=(-lavfi "$source,${graph//%/$1},centroid$1=110:projections=1:stats_format=jsonl:stats_file=$((i++)).jsonl")
+    done
+    ff ${1:+-init_hw_device cuda} "${arguments[@]}" -f null -
+    for ((i = 0; i < $# - 1; i++)); do
+        tail -n 1 $i.jsonl | sed -E 's/.*"x":([^,]*),"y":([^,]*),.*"column_sums":\[(.*)\],"row_sums":\[(.*)\].*/\1 \2 \3 \4/' |
+            awk '{ print split($3, list, ","), split($4, list, ","), $1, $2 }'
+    done
+}
+
+# beside CUDA_FILTER SOFTWARE_FILTER: each of ours before and after it, and it after crop and vflip.
+beside() {
+    local own cuda=() software=()
+    for own in "${ours[@]}" crop=200:140:40:20 vflip; do
+        cuda+=("$own,$1" "$1,$own")
+        software+=("$own,$2" "$2,$own")
+    done
+    geometry '' "${software[@]}" >want
+    geometry _cuda "${cuda[@]}" >got
+    printf '%s\n' "${cuda[@]}" | paste want got - |
+        awk '$3 == "null" || $1 != $5 || $2 != $6 || ($3 - $7) ^ 2 + ($4 - $8) ^ 2 > 1 { print; bad = 1 } END { exit bad }'
+}
+
+# Where a filter has no twin in this build, it changes no geometry.
+gpu_beside_each_stock_filter() {
+    local cuda software failed=
+    while read -r cuda software; do
+        [[ $cuda =~ [a-z]+_cuda ]] && ! ffmpeg -hide_banner -filters | grep -w "${BASH_REMATCH[0]}" >/dev/null && continue
+        beside "$cuda" "$software" || failed+=" $cuda"
+    done <<'END'
+crop=250:160:30:10 crop=250:160:30:10
+vflip vflip
+scale_cuda=400:260 scale=400:260
+pad_cuda=400:260:20:30 pad=400:260:20:30
+transpose_cuda=clock,transpose_cuda=clock_flip transpose=clock,transpose=clock_flip
+split[c#][d#];[c#][d#]overlay_cuda=24:10 split[c#][d#];[c#][d#]overlay=24:10
+bilateral_cuda null
+chromakey_cuda=red null
+colorspace_cuda=range=pc null
+yadif_cuda=deint=interlaced null
+bwdif_cuda=deint=interlaced null
+thumbnail_cuda=2 null
+END
+    same "$failed" ''
+}
