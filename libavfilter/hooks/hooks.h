@@ -12,6 +12,21 @@
 
 #include "libavfilter/avfilter.h"
 
+struct AVFilterFormats;
+
+/* names.c */
+
+/** Whether a filter is one of this project's. */
+int ff_lfv_is_ours(const AVFilterContext *ctx);
+
+/** Whether it is one of FFmpeg's own that work on CUDA frames. */
+int ff_lfv_is_stock_cuda_filter(const AVFilterContext *ctx);
+
+/* gray.c */
+
+/** Takes gray from the formats that an upload offers, if nothing behind it could use that. */
+void ff_lfv_hook_upload_formats(const AVFilterContext *ctx, struct AVFilterFormats *formats);
+
 /* views.c */
 
 /** The format of a link, or the format inside its CUDA frames. */

@@ -82,3 +82,24 @@ thumbnail_cuda=2 null
 END
     same "$failed" ''
 }
+
+# uploaded_as FORMAT GRAPH: the format into which a frame of that one is converted for it, if any.
+uploaded_as() {
+    { on_any_gpu ff -v verbose -init_hw_device cuda -lavfi "$(pictures "$1"),$2" -f null - 2>&1 || true; } |
+        sed -En 's/^\[auto_scale.*-> .*fmt:([a-z0-9]+) .*/\1/p' | head -n 1
+}
+
+test_gray_is_converted_only_for_stock_filters() {
+    local upload
+    needs filter scale_cuda
+    for upload in hwupload hwupload_cuda; do
+        [[ $(uploaded_as gray "$upload,scale_cuda=48:32") == @(nv12|yuv*) ]]
+        [[ $(uploaded_as gray "$upload,format=cuda|nv12") == @(nv12|yuv*) ]]
+        same "$(uploaded_as gray16le "$upload,centroid_cuda")" ''
+        same "$(uploaded_as gray16le "$upload,hwdownload,format=gray16le")" ''
+    done
+}
+
+gpu_gray_through_a_stock_filter() {
+    ff -lavfi "$(pictures gray),hwupload_cuda,scale_cuda=48:32" -f null -
+}
