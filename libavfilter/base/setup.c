@@ -122,17 +122,18 @@ static int check_kind_of_frame(AVFilterContext *ctx, AVFilterLink *inlink)
 
     if (!s->cuda && inlink->format == AV_PIX_FMT_CUDA)
         av_log(ctx, AV_LOG_ERROR,
-               "The input is CUDA frames. Use %s_cuda, or put hwdownload and format before this "
-               "filter.\n",
+               "The input is CUDA frames. Use %s_cuda, or put download_cuda before this filter.\n",
                name);
     else if (s->cuda &&
              (inlink->format != AV_PIX_FMT_CUDA || !ff_filter_link(inlink)->hw_frames_ctx))
-        av_log(ctx, AV_LOG_ERROR,
-               "The input is %s. Decode with -hwaccel cuda -hwaccel_output_format cuda, put "
-               "hwupload before this filter, or use its software twin, %.*s.\n",
-               inlink->format == AV_PIX_FMT_CUDA ? "CUDA frames without a frames context"
-                                                 : "software frames",
-               (int)(strlen(name) - strlen("_cuda")), name);
+        av_log(
+            ctx, AV_LOG_ERROR,
+            "The input is %s. Put upload_cuda before this filter, read the file with decode_cuda, "
+            "or use the software twin, %.*s. -hwaccel cuda needs -hwaccel_output_format cuda, and "
+            "gives software frames where NVDEC refuses a stream.\n",
+            inlink->format == AV_PIX_FMT_CUDA ? "CUDA frames without a frames context"
+                                              : "software frames",
+            (int)(strlen(name) - strlen("_cuda")), name);
     else
         return 0;
     return AVERROR(EINVAL);

@@ -27,6 +27,14 @@ int ff_lfv_is_stock_cuda_filter(const AVFilterContext *ctx);
 /** Takes gray from the formats that an upload offers, if nothing behind it could use that. */
 void ff_lfv_hook_upload_formats(const AVFilterContext *ctx, struct AVFilterFormats *formats);
 
+/* remedies.c */
+
+/** Names the remedy when no converter can join these two links, if one has CUDA frames. */
+void ff_lfv_hook_cannot_convert(const AVFilterLink *in, const AVFilterLink *out);
+
+/** Names the remedy when a filter cannot be configured, if its format may be the cause. */
+void ff_lfv_hook_cannot_configure(AVFilterContext *ctx);
+
 /* views.c */
 
 /** The format of a link, or the format inside its CUDA frames. */

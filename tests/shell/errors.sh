@@ -47,7 +47,7 @@ twin_bad_pictures() {
 
 test_the_wrong_kind_of_frame() {
     needs filter gaussian_cuda
-    refused 'software frames.*hwupload.*twin, gaussian\.' ff -lavfi color=d=0.04,gaussian_cuda -f null -
+    refused 'software frames.*upload_cuda.*twin, gaussian\.' ff -lavfi color=d=0.04,gaussian_cuda -f null -
     refused 'CUDA frames. Use dilate_cuda' on_stand_in ff -init_hw_device cuda -lavfi color=d=0.04,hwupload,dilate -f null -
 }
 
@@ -57,7 +57,7 @@ test_kernels_that_will_not_load() {
     LFV_STAND_IN=d refused 'capability 9.0.*CUDA 12.0.*Update the driver' "${command[@]}"
 }
 
-# A frame takes one upload, three launches and one wait. Those before the failure keep their rows.
+# A frame takes one upload, two launches and one wait. Those before the failure keep their rows.
 test_a_failing_gpu_ends_the_run() {
     local call rows depth
     while read -r call rows; do
@@ -68,9 +68,9 @@ test_a_failing_gpu_ends_the_run() {
         done
     done <<END
 cuMemcpy2DAsync_v2:11 10
-cuLaunchKernel:31 10
-cuLaunchKernel:32 10
-cuLaunchKernel:33 10
+cuLaunchKernel:21 10
+cuLaunchKernel:22 10
+cuLaunchKernel:23 11
 cuEventRecord:11 10
 cuEventSynchronize:11 10
 END

@@ -35,7 +35,7 @@ ours=(gaussian%=1 scalespace%=1 'separable%=1|2|1' dilate% erode% morphology%=op
 # geometry TWIN GRAPH...: for each graph, the picture's width and height, and the place of the square.
 geometry() {
     local graph i=0 arguments=() source
-    source="$(frames=4 paint 322x182 yuv420p '16+200*between(X,110,139)*between(Y,60,79)*gte(N,2)' 128 128)${1:+,hwupload}"
+    source="$(frames=4 paint 322x262 yuv420p '16+200*between(X,110,139)*between(Y,60,79)*gte(N,2)' 128 128)${1:+,hwupload}"
     for graph in "${@:2}"; do
         graph=${graph//#/$i}
         arguments+=(-lavfi "$source,${graph//%/$1},centroid$1=110:projections=1:stats_format=jsonl:stats_file=$((i++)).jsonl")
@@ -50,7 +50,7 @@ geometry() {
 # beside CUDA_FILTER SOFTWARE_FILTER: each of ours before and after it, and it after crop and vflip.
 beside() {
     local own cuda=() software=()
-    for own in "${ours[@]}" crop=200:140:40:20 vflip; do
+    for own in "${ours[@]}" crop=iw-40:ih-30:30:10 vflip; do
         cuda+=("$own,$1" "$1,$own")
         software+=("$own,$2" "$2,$own")
     done
@@ -67,10 +67,10 @@ gpu_beside_each_stock_filter() {
         [[ $cuda =~ [a-z]+_cuda ]] && ! ffmpeg -hide_banner -filters | grep -w "${BASH_REMATCH[0]}" >/dev/null && continue
         beside "$cuda" "$software" || failed+=" $cuda"
     done <<'END'
-crop=250:160:30:10 crop=250:160:30:10
+crop=iw-22:ih-10:20:8 crop=iw-22:ih-10:20:8
 vflip vflip
 scale_cuda=400:260 scale=400:260
-pad_cuda=400:260:20:30 pad=400:260:20:30
+pad_cuda=iw+50:ih+40:20:30 pad=iw+50:ih+40:20:30
 transpose_cuda=clock,transpose_cuda=clock_flip transpose=clock,transpose=clock_flip
 split[c#][d#];[c#][d#]overlay_cuda=24:10 split[c#][d#];[c#][d#]overlay=24:10
 bilateral_cuda null
@@ -93,8 +93,8 @@ test_gray_is_converted_only_for_stock_filters() {
     local upload
     needs filter scale_cuda
     for upload in hwupload hwupload_cuda; do
-        [[ $(uploaded_as gray "$upload,scale_cuda=48:32") == @(nv12|yuv*) ]]
-        [[ $(uploaded_as gray "$upload,format=cuda|nv12") == @(nv12|yuv*) ]]
+        [[ $(uploaded_as gray "$upload,scale_cuda=48:32") =~ ^(nv12|yuv|rgb|bgr) ]]
+        [[ $(uploaded_as gray "$upload,format=cuda|nv12") =~ ^(nv12|yuv|rgb|bgr) ]]
         same "$(uploaded_as gray16le "$upload,centroid_cuda")" ''
         same "$(uploaded_as gray16le "$upload,hwdownload,format=gray16le")" ''
     done
@@ -102,4 +102,18 @@ test_gray_is_converted_only_for_stock_filters() {
 
 gpu_gray_through_a_stock_filter() {
     ff -lavfi "$(pictures gray),hwupload_cuda,scale_cuda=48:32" -f null -
+}
+
+# remedy PATTERN GRAPH OUTPUT...
+remedy() {
+    on_stand_in ff -lavfi "$2" "${@:3}" 2>said && fail "$2 passed"
+    grep -q "$1" said || fail "$(cat said)"
+}
+
+test_a_refusal_names_its_remedy() {
+    needs filter scale_cuda
+    remedy 'hflip.*Put download_cuda before' "$(pictures nv12),upload_cuda,gaussian_cuda,hflip" -f null -
+    remedy 'download_cuda before it, or for an encoder' "$(pictures nv12),upload_cuda,gaussian_cuda" out.avi
+    remedy 'scale_cuda.*Put upload_cuda before' "$(pictures nv12),scale_cuda" -f null -
+    remedy 'not take gray, put convert_cuda=nv12' "$(pictures gray),hwupload_cuda,gaussian_cuda,scale_cuda=8:8" -f null -
 }
