@@ -76,7 +76,7 @@ static int is_aligned_for_to_rgb(const LFVConvertArgs *args)
     const LFVKernelChannel *luma = &args->source[0], *chroma = &args->source[1];
 
     return !((args->dst | args->dst_pitch) % 16 || (luma->at | luma->pitch) % 4 ||
-             (chroma->at | chroma->pitch) % chroma->step);
+             (chroma->at | chroma->pitch) & (chroma->step - 1));
 }
 
 static LFVGrid grid_of(const LFVConvertArgs *args, int thread_w, int thread_h)

@@ -124,7 +124,7 @@ static int give_up_some(Jobs *jobs)
 static void plan_batches(LFVDecodeSetup *setup, int64_t frame_bytes)
 {
     LFVQueueLimits *limits = &setup->limits;
-    const int64_t bytes = FFMIN(limits->frame_bytes / 8 / limits->nb_seats, BATCH_BYTES);
+    const int64_t bytes = FFMIN(limits->frame_bytes / 8 / FFMAX(limits->nb_seats, 1), BATCH_BYTES);
     const int most = setup->pools && !setup->stream->live ? LFV_MAX_BATCH : 1;
 
     setup->batch = (int)av_clip64(bytes / FFMAX(frame_bytes, 1), 1, most);
@@ -173,7 +173,7 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
         limits->frame_bytes -= FFMIN(limits->frame_bytes / LFV_SLAB_SHARE, LFV_MAX_SLAB);
     plan_batches(setup, frame_bytes);
     /* A software frame goes back to the pool of its own decoder, which never shrinks. */
-    limits->seat_bytes = limits->frame_bytes / (setup->pools ? 1 : limits->nb_seats);
+    limits->seat_bytes = limits->frame_bytes / (setup->pools ? 1 : FFMAX(limits->nb_seats, 1));
     av_log(setup->ctx, AV_LOG_VERBOSE,
            "Decoders: %d on NVDEC, and %d in software with %d threads each, in %" PRId64 " MiB.\n",
            jobs.gpu, jobs.cpu, jobs.threads, memory >> 20);

@@ -7,6 +7,8 @@
 #include <errno.h>
 
 #include "vision/base/pairs.h"
+#include <assert.h>
+
 #include "blend.h"
 
 static int plan_blend(LFVTask *task, const void *params)
@@ -35,6 +37,7 @@ static void blend_levels(const LFVTask *task, int plane, uint32_t *top, const ui
     const LFVLayout *layout = &task->in->fmt.plane[plane];
     const uint32_t max_value = lfv_max_value(&task->in->fmt);
 
+    assert(max_value);
     for (int channel = 0; channel < layout->channels; channel++) {
         const int c = layout->component[channel];
 
