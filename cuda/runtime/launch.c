@@ -88,8 +88,9 @@ CUdeviceptr lfv_cuda_upload(LFVTask *task, const void *data, size_t size)
 {
     CUdeviceptr memory = lfv_cuda_alloc(task, size);
 
-    /* From pageable memory, the call returns once data has been read. */
     LFV_TASK_CU(task, cuMemcpyHtoDAsync, memory, data, size, lfv_cuda(task)->device->stream);
+    /* The caller may reuse data at once. */
+    LFV_TASK_CU(task, cuStreamSynchronize, lfv_cuda(task)->device->stream);
     return memory;
 }
 
