@@ -77,7 +77,7 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
     scale->limbs = precision == LFV_PRECISION_24 ? 3 : 2;
     /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
     if (precision > LFV_PRECISION_24 || scale->limbs > task->in->fmt.bytes + 1 || dev->arch < 75 ||
-        dev->variant.no_mma)
+        !dev->has_tensor_cores || dev->variant.no_mma)
         scale->route = ROUTE_DIRECT;
     else if (precision > LFV_PRECISION_16 ||
              scale->k_steps > LFV_FUSED_K_STEPS + 1 - task->in->fmt.bytes || dev->variant.two_pass)

@@ -10,7 +10,11 @@
 
 #include "driver.h"
 
-#define OUT_OF_MEMORY 2 /* CUDA_ERROR_OUT_OF_MEMORY */
+/* Values of CUresult that nv-codec-headers lacks. */
+#define OUT_OF_MEMORY     2
+#define INVALID_IMAGE     200
+#define NO_BINARY_FOR_GPU 209
+#define INVALID_SOURCE    300
 
 /* All modules are built for the same GPUs, so any one tells what there is. */
 extern const LFVKernelImage lfv_module_readback[];
@@ -64,12 +68,13 @@ int lfv_device_leave(const LFVDevice *dev, int ret, LFVError *err)
 }
 
 /* Machine code runs within its major version, and PTX on anything later. Machine code wins. */
-static const LFVKernelImage *best_image(const LFVDevice *dev, const LFVKernelImage *image)
+static const LFVKernelImage *best_image(const LFVDevice *dev, const LFVKernelImage *image,
+                                        int only_ptx)
 {
     const LFVKernelImage *best = NULL;
 
     for (; image->data; image++) {
-        if (image->arch > dev->capability)
+        if (image->arch > dev->capability || (only_ptx && !image->is_ptx))
             continue;
         if (dev->variant.arch ? image->is_ptx && image->arch == dev->variant.arch
                               : image->is_ptx || image->arch / 10 == dev->capability / 10)
@@ -84,22 +89,34 @@ int lfv_device_force(LFVDevice *dev, const LFVVariant *variant)
     const LFVKernelImage *image;
 
     dev->variant = *variant;
-    image = best_image(dev, lfv_module_readback);
+    image = best_image(dev, lfv_module_readback, 0);
     dev->arch = image ? image->arch : 0;
     return image ? 0 : -1;
+}
+
+/* No attribute tells that the GTX 16 series and its kin of compute capability 7.5 have none. */
+static int has_tensor_cores(int capability, const char *name)
+{
+    if (capability != 75)
+        return capability > 75;
+    return strstr(name, "RTX") || strstr(name, "Tesla") || strstr(name, "GRID") ||
+           strstr(name, "T4G");
 }
 
 static int identify(LFVDevice *dev, LFVError *err)
 {
     const LFVDriver *driver = &dev->driver;
     int major = 0, minor = 0, ret;
+    char name[256] = "";
     CUdevice id;
 
     if ((ret = lfv_device_enter(dev, err)) < 0)
         return ret;
-    if ((ret = LFV_CU(driver, err, cuCtxGetDevice, &id)) >= 0)
+    if ((ret = LFV_CU(driver, err, cuCtxGetDevice, &id)) >= 0 &&
+        (ret = LFV_CU(driver, err, cuDeviceGetName, name, sizeof(name), id)) >= 0)
         ret = LFV_CU(driver, err, cuDeviceComputeCapability, &major, &minor, id);
     dev->capability = 10 * major + minor;
+    dev->has_tensor_cores = has_tensor_cores(dev->capability, name);
     lfv_device_force(dev, &(LFVVariant){ 0 });
     return lfv_device_leave(dev, ret, err);
 }
@@ -196,12 +213,19 @@ static int refuse_kernels(const LFVDevice *dev, const char *cause, LFVError *err
                     cause, oldest / 10, oldest % 10);
 }
 
+static int is_refusal_of_image(CUresult result)
+{
+    return (int)result == INVALID_IMAGE || (int)result == NO_BINARY_FOR_GPU ||
+           (int)result == INVALID_SOURCE;
+}
+
 /* Puts the module at the head of the device's list. */
 static int load_module(LFVDevice *dev, const LFVKernelImage *images, LFVError *err)
 {
-    const LFVKernelImage *image = best_image(dev, images);
+    const LFVKernelImage *image = best_image(dev, images, 0), *ptx = best_image(dev, images, 1);
     LFVModule *m;
     LFVError cause;
+    CUresult result;
     int ret;
 
     if (!image)
@@ -209,7 +233,11 @@ static int load_module(LFVDevice *dev, const LFVKernelImage *images, LFVError *e
     if (!(m = malloc(sizeof(*m))))
         return lfv_fail(err, ENOMEM, "Out of memory");
     *m = (LFVModule){ .next = dev->modules, .images = images };
-    if ((ret = LFV_CU(&dev->driver, &cause, cuModuleLoadData, &m->handle, image->data)) < 0) {
+    result = dev->driver.cu->cuModuleLoadData(&m->handle, image->data);
+    /* Some GPUs, such as a Jetson's, run no machine code but their own. */
+    if (is_refusal_of_image(result) && ptx && ptx != image)
+        result = dev->driver.cu->cuModuleLoadData(&m->handle, ptx->data);
+    if ((ret = lfv_driver_check(&dev->driver, result, "cuModuleLoadData", &cause)) < 0) {
         free(m);
         return ret == -ENOMEM ? lfv_fail(err, ENOMEM, "%s", cause.text)
                               : refuse_kernels(dev, cause.text, err);

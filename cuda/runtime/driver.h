@@ -55,8 +55,9 @@ struct LFVDevice {
     CUcontext context;
     CUstream stream;
     int owns_context;
-    int capability; ///< of the GPU, times ten
-    int arch;       ///< of the kernels that it runs
+    int capability;       ///< of the GPU, times ten
+    int arch;             ///< of the kernels that it runs
+    int has_tensor_cores; ///< for 8-bit integers
     LFVVariant variant;
     struct LFVModule *modules; ///< those that have been loaded
 };

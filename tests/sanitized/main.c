@@ -26,6 +26,8 @@ int main(void)
     failed |= report("sanitized: each driver call fails in turn", test_every_fault());
     failed |= report("sanitized: the same, in sources and transfers", test_transfer_faults());
     failed |= report("sanitized: no allocation or needless wait after set-up", test_steady_state());
+    failed |=
+        report("sanitized: GPUs without tensor cores, or that need PTX", test_other_devices());
     failed |= report("sanitized: behind a pool without memory", test_own_pools());
     failed |= report("sanitized: frames in flight leave in order, and in time", test_ring());
     failed |= report("sanitized: the automatic async_depth", test_automatic_depth());

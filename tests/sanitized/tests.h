@@ -11,6 +11,9 @@
 #include "tests/harness/suites.h"
 #include "tests/stand-in/stand-in.h"
 
+/* devices.c */
+int test_other_devices(void);
+
 /* examples.c */
 /** Returns 0 if test does for every example of every suite. */
 int for_each_example(int (*test)(const Suite *suite, const char *example));

@@ -17,6 +17,7 @@ enum {
     OUT_OF_MEMORY = 2,
     NO_DEVICE = 100,
     INVALID_CONTEXT = 201,
+    NO_BINARY_FOR_GPU = 209,
     UNSUPPORTED_PTX = 222,
     NOT_FOUND = 500,
     LAUNCH_FAILED = 719,
@@ -187,7 +188,7 @@ EXPORT(cuDeviceGet, int *device, int index)
 
 EXPORT(cuDeviceGetName, char *name, int size, int device)
 {
-    snprintf(name, size, "Stand-in %d", device);
+    snprintf(name, size, "%s %d", devices()[device] == 't' ? "Stand-in RTX" : "Stand-in", device);
     return 0;
 }
 
@@ -214,8 +215,8 @@ EXPORT(cuDeviceGetAttribute, int *value, int attribute, int device)
 EXPORT(cuDeviceComputeCapability, int *major, int *minor, int device)
 {
     CALL;
-    *major = devices()[device] == 'o' ? 3 : 9;
-    *minor = devices()[device] == 'o' ? 5 : 0;
+    *major = devices()[device] == 'o' ? 3 : strchr("tx", devices()[device]) ? 7 : 9;
+    *minor = *major == 9 ? 0 : 5;
     return 0;
 }
 
@@ -326,6 +327,8 @@ EXPORT(cuModuleLoadData, Module **module, const char *image)
     CALL_IN_CONTEXT;
     if (current_kind() == 'd')
         return UNSUPPORTED_PTX;
+    if (current_kind() == 'j' && !strncmp(image, "\177ELF", 4))
+        return NO_BINARY_FOR_GPU;
     *module = (Module *)create(stack[depth - 1], sizeof(Module))->data;
     **module = (Module){ .image = image };
     if (lfv_stand_in.on_load)

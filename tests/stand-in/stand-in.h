@@ -5,6 +5,7 @@
  * LFV_STAND_IN lists its devices, a letter each; the default is "gg".
  *   g  good      o  of compute capability 3.5      m  out of memory
  *   b  broken: no context can be made              d  its driver rejects every module
+ *   j  it rejects machine code, as a Jetson may    t, x  of 7.5, with and without tensor cores
  * LFV_STAND_IN_FAIL=NAME:N fails the Nth call of one function. fail_at counts all calls instead,
  * which suits a single thread only: under several, the frame pool grows at varying moments.
  *
