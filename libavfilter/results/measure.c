@@ -48,6 +48,20 @@ static int write_rows(AVFilterContext *ctx, int64_t frame, int64_t pts, const LF
     return ret;
 }
 
+/* ffmpeg turns only software frames upright. */
+static void check_orientation(AVFilterContext *ctx, const AVFrame *frame)
+{
+    const AVFrameSideData *sd = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    const int32_t *matrix = sd && sd->size >= 9 * sizeof(*matrix) ? (const void *)sd->data : NULL;
+
+    if (matrix && frame->hw_frames_ctx &&
+        (matrix[0] <= 0 || matrix[4] <= 0 || matrix[1] || matrix[3]) &&
+        !ff_lfv_comes_from_decoded_files(ctx))
+        av_log(ctx, AV_LOG_WARNING,
+               "The frames are not upright, so positions differ from those in a player. Read the "
+               "file with decode_cuda, which turns them.\n");
+}
+
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
@@ -55,6 +69,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     int64_t number;
     int ret;
 
+    if (!s->series)
+        check_orientation(ctx, frame);
     if (!s->series && (ret = begin_series(ctx)) < 0)
         return ret;
     number = s->series->frames++;

@@ -90,3 +90,34 @@ gpu_every_format_of_a_cuda_frame() {
 gpu_hwupload_cuda_keeps_gray() {
     same "$(ff -lavfi "$(paint 4x4 gray16 40000),hwupload_cuda,centroid_cuda=weight=intensity:stats_file=-" -f null - | columns mass)" 640000
 }
+
+twin_an_odd_size_is_not_scaled() {
+    decode "$PROJECT/tests/data/odd-vp9.mkv" "null${twin:+,download_cuda},format=yuv420p" -f framecrc got
+    ff -i "$PROJECT/tests/data/odd-vp9.mkv" -f framecrc want
+    grep 'dimensions 0: 321x241' got
+    cmp want got
+}
+
+# NVDEC would give garbage, so the frames come from software, and need an upload.
+gpu_monochrome_h264() {
+    clip mono.mp4 320x240 '200-150*between(X,50,69)*between(Y,70,89)' -pix_fmt gray
+    same "$(decode mono.mp4 upload_cuda,centroid=100:invert=1:stats_file=- -f null - 2>/dev/null | columns x y area)" '59.5000 79.5000 400'
+    decode mono.mp4 centroid -f null - 2>said && return 1
+    grep 'upload_cuda.*decode_cuda.*NVDEC refuses' said
+}
+
+test_a_rotation_that_hwaccel_leaves_out() {
+    clip plain.mp4 64x48 100
+    ff -display_rotation 90 -i plain.mp4 -c copy rotated.mp4
+    on_any_gpu ff -v warning -noautorotate -i rotated.mp4 -vf upload_cuda,centroid_cuda -f null - 2>said
+    grep 'not upright.*decode_cuda' said
+    on_any_gpu ff -v warning -i rotated.mp4 -vf upload_cuda,centroid_cuda -f null - 2>said
+    on_any_gpu ff -v warning -lavfi decode_cuda=rotated.mp4:autorotate=0,centroid_cuda -f null - 2>>said
+    same "$(cat said)" ''
+}
+
+gpu_a_rotation_behind_nvdec() {
+    clip plain.mp4 64x48 100
+    ff -display_rotation 90 -i plain.mp4 -c copy rotated.mp4
+    decode rotated.mp4 gaussian,centroid -v warning -f null - 2>&1 | grep 'not upright.*decode_cuda'
+}
