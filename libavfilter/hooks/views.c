@@ -108,5 +108,12 @@ int ff_lfv_hook_frame(AVFilterLink *link, AVFrame *frame)
     /* scale_cuda has obeyed the crop fields of a frame that it has scaled, yet copies them. */
     if (comes_from(link, "scale_cuda") && cuda_pool(link) != cuda_pool(link->src->inputs[0]))
         clear_crop_fields(frame);
+    /* overlay_cuda and bilateral_cuda give a frame the size of its pool, which may be larger. */
+    if (frame->width >= link->w && frame->height >= link->h &&
+        (frame->width > link->w || frame->height > link->h) &&
+        ff_lfv_is_stock_cuda_filter(link->src)) {
+        frame->width = link->w;
+        frame->height = link->h;
+    }
     return carries_views(link) && frame->hw_frames_ctx ? copy_view(link, frame) : 0;
 }
