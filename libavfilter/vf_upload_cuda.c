@@ -9,7 +9,7 @@
 #include "transfer/transfer.h"
 
 /* More would only contend for the memory bus. */
-#define MAX_THREADS 8
+#define MAX_THREADS 12
 
 typedef struct UploadContext {
     LFVOriginContext origin;

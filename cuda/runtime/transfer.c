@@ -4,6 +4,11 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "transfer.h"
 #include "driver.h"
 
@@ -70,6 +75,34 @@ int lfv_staging_holds(const LFVStaging *ring, const uint8_t *address)
     return (uintptr_t)address - (uintptr_t)slot->memory < slot->size;
 }
 
+/*
+ * Non-temporal stores. An ordinary one must first take the line from the cache of whichever core
+ * wrote it last, which on a large machine halves the rate.
+ */
+void lfv_stage_plane(const LFVFormat *fmt, int plane, const LFVImage *dst, const LFVImage *src)
+{
+#ifdef __SSE2__
+    const LFVExtent e = lfv_extent(fmt, plane, src->w, src->h);
+    const int lines = e.bytes & ~63;
+
+    for (int y = 0; y < e.h; y++) {
+        const uint8_t *from = lfv_row(src, plane, y),
+                      *next = lfv_row(src, plane, LFV_MIN(y + 1, e.h - 1));
+        uint8_t *to = lfv_row(dst, plane, y);
+
+        for (int x = 0; x < lines; x += 64) {
+            __builtin_prefetch(next + x, 0, 2);
+            for (int i = x; i < x + 64; i += 16)
+                _mm_stream_si128((__m128i *)(to + i), _mm_loadu_si128((const __m128i *)(from + i)));
+        }
+        memcpy(to + lines, from + lines, e.bytes - lines);
+    }
+    _mm_sfence();
+#else
+    lfv_copy_plane(fmt, plane, dst, src);
+#endif
+}
+
 static int queue_copy(const LFVDevice *dev, const LFVFormat *fmt, const LFVImage *dst,
                       const LFVImage *src, int to_device, LFVError *err)
 {
@@ -96,17 +129,23 @@ static int queue_copy(const LFVDevice *dev, const LFVFormat *fmt, const LFVImage
     return ret;
 }
 
-int lfv_staging_upload(LFVStaging *ring, const LFVFormat *fmt, const LFVImage *dst,
+int lfv_staging_upload(const LFVStaging *ring, const LFVFormat *fmt, const LFVImage *dst,
                        const LFVImage *src, LFVError *err)
 {
     const LFVDevice *dev = ring->device;
     int ret = lfv_device_enter(dev, err);
 
-    if (ret < 0)
+    return ret < 0 ? ret : lfv_device_leave(dev, queue_copy(dev, fmt, dst, src, 1, err), err);
+}
+
+int lfv_staging_done(LFVStaging *ring, LFVError *err)
+{
+    const LFVDevice *dev = ring->device;
+    int ret = ring->caller_waits ? 0 : lfv_device_enter(dev, err);
+
+    if (ret < 0 || ring->caller_waits)
         return ret;
-    if ((ret = queue_copy(dev, fmt, dst, src, 1, err)) >= 0 && !ring->caller_waits)
-        ret =
-            LFV_CU(&dev->driver, err, cuEventRecord, ring->slot[ring->current].copied, dev->stream);
+    ret = LFV_CU(&dev->driver, err, cuEventRecord, ring->slot[ring->current].copied, dev->stream);
     return lfv_device_leave(dev, ret, err);
 }
 

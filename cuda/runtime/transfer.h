@@ -34,9 +34,15 @@ int lfv_staging_next(LFVStaging *ring, uint8_t **memory, size_t size, LFVError *
 /** Whether this address lies in the buffer that was given last. */
 int lfv_staging_holds(const LFVStaging *ring, const uint8_t *address);
 
-/** Queues the upload of a picture that lies in the buffer that was given last. */
-int lfv_staging_upload(LFVStaging *ring, const LFVFormat *fmt, const LFVImage *dst,
+/** Copies a plane to pinned memory, in which its rows start at multiples of 64 bytes. */
+void lfv_stage_plane(const LFVFormat *fmt, int plane, const LFVImage *dst, const LFVImage *src);
+
+/** Queues the upload of a picture that lies in the buffer that was given last. Any thread may. */
+int lfv_staging_upload(const LFVStaging *ring, const LFVFormat *fmt, const LFVImage *dst,
                        const LFVImage *src, LFVError *err);
+
+/** Says that all uploads from that buffer have been queued. */
+int lfv_staging_done(LFVStaging *ring, LFVError *err);
 
 void lfv_staging_uninit(LFVStaging *ring);
 

@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <stdatomic.h>
+
 #include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
 #include "libavutil/pixdesc.h"
@@ -12,6 +14,8 @@
 
 /* Waking a thread for less would take longer than the copy. */
 #define BYTES_A_THREAD (256 << 10)
+/* A thread's first band crosses the bus while it copies its second. */
+#define BANDS_A_THREAD 2
 /* One that the host fills, one on the bus, and one that waits for it. */
 #define RING_SLOTS 3
 /* No format has more rows of luma to one of chroma. */
@@ -109,58 +113,76 @@ static int convert(LFVUploader *up, AVFrame *frame, enum AVPixelFormat held)
     return ff_lfv_stock_filter(&up->conversion, frame, filters);
 }
 
+/** A picture on its way from pageable memory, through the staging ring, to the GPU. */
 typedef struct Copy {
-    const LFVFormat *fmt;
-    LFVImage dst, src;
+    const LFVUploader *up;
+    LFVFormat fmt;
+    LFVImage src, staged, dst;
+    int nb_bands;
+    atomic_int status;
 } Copy;
 
-static int copy_rows(AVFilterContext *ctx, void *arg, int index, int count)
+static int send_band(const Copy *c, int band, LFVError *err)
 {
-    const Copy *c = arg;
     const int groups = LFV_DIV_UP(c->src.h, ROW_GROUP);
-    const int y = ROW_GROUP * lfv_slice_start(groups, index, count);
-    const int h = FFMIN(ROW_GROUP * lfv_slice_start(groups, index + 1, count), c->src.h) - y;
-    const LFVImage dst = lfv_image_crop(c->fmt, &c->dst, 0, y, c->src.w, h);
-    const LFVImage src = lfv_image_crop(c->fmt, &c->src, 0, y, c->src.w, h);
+    const int y = ROW_GROUP * lfv_slice_start(groups, band, c->nb_bands);
+    const int h = FFMIN(ROW_GROUP * lfv_slice_start(groups, band + 1, c->nb_bands), c->src.h) - y;
+    const LFVImage src = lfv_image_crop(&c->fmt, &c->src, 0, y, c->src.w, h);
+    const LFVImage staged = lfv_image_crop(&c->fmt, &c->staged, 0, y, c->src.w, h);
+    const LFVImage dst = lfv_image_crop(&c->fmt, &c->dst, 0, y, c->src.w, h);
 
-    for (int p = 0; p < c->fmt->nb_planes; p++)
-        lfv_copy_plane(c->fmt, p, &dst, &src);
+    if (h <= 0)
+        return 0;
+    for (int p = 0; p < c->fmt.nb_planes; p++)
+        lfv_stage_plane(&c->fmt, p, &staged, &src);
+    return lfv_staging_upload(&c->up->staging, &c->fmt, &dst, &staged, err);
+}
+
+static int send_bands(AVFilterContext *ctx, void *arg, int index, int count)
+{
+    Copy *c = arg;
+    LFVError err;
+    int ret = 0;
+
+    for (int band = index; ret >= 0 && band < c->nb_bands; band += count)
+        ret = ff_lfv_report(ctx, send_band(c, band, &err), &err);
+    if (ret < 0)
+        c->status = ret;
     return 0;
 }
 
-/* Replaces a picture by its copy in the staging ring. */
-static int stage(LFVUploader *up, const LFVFormat *fmt, LFVImage *picture, LFVError *err)
+static int stage_and_send(LFVUploader *up, Copy *c)
 {
-    Copy copy = { .fmt = fmt, .src = *picture };
-    const size_t size = lfv_image_layout(&copy.dst, fmt, picture->w, picture->h, NULL);
+    const size_t size = lfv_image_layout(&c->staged, &c->fmt, c->src.w, c->src.h, NULL);
     const int threads = (int)FFMIN(up->threads, size / BYTES_A_THREAD);
     uint8_t *memory;
-    int ret = lfv_staging_next(&up->staging, &memory, size, err);
+    LFVError err;
+    int ret = ff_lfv_report(up->ctx, lfv_staging_next(&up->staging, &memory, size, &err), &err);
 
     if (ret < 0)
         return ret;
-    lfv_image_layout(&copy.dst, fmt, picture->w, picture->h, memory);
+    lfv_image_layout(&c->staged, &c->fmt, c->src.w, c->src.h, memory);
+    c->nb_bands = threads > 1 ? (int)FFMIN(threads * BANDS_A_THREAD, size / BYTES_A_THREAD) : 1;
     if (threads > 1)
-        ff_filter_execute(up->ctx, copy_rows, &copy, NULL, threads);
+        ff_filter_execute(up->ctx, send_bands, c, NULL, threads);
     else
-        copy_rows(up->ctx, &copy, 0, 1);
-    *picture = copy.dst;
-    return 0;
+        send_bands(up->ctx, c, 0, 1);
+    return c->status;
 }
 
 static int send_picture(LFVUploader *up, const AVFrame *out, const AVFrame *in)
 {
-    LFVImage src = ff_lfv_whole_frame(in), dst = ff_lfv_whole_frame(out);
-    LFVFormat fmt;
+    Copy c = { up, .src = ff_lfv_whole_frame(in), .dst = ff_lfv_whole_frame(out) };
     LFVError err;
-    int ret = 0;
+    int ret;
 
-    ff_lfv_describe_format(&fmt, in->format, 0);
-    if (!lfv_staging_holds(&up->staging, src.data[0]) || src.pitch[0] < 0)
-        ret = stage(up, &fmt, &src, &err);
-    if (ret >= 0)
-        ret = lfv_staging_upload(&up->staging, &fmt, &dst, &src, &err);
-    return ff_lfv_report(up->ctx, ret, &err);
+    ff_lfv_describe_format(&c.fmt, in->format, 0);
+    if (lfv_staging_holds(&up->staging, c.src.data[0]) && c.src.pitch[0] > 0)
+        ret = ff_lfv_report(up->ctx, lfv_staging_upload(&up->staging, &c.fmt, &c.dst, &c.src, &err),
+                            &err);
+    else
+        ret = stage_and_send(up, &c);
+    return ret < 0 ? ret : ff_lfv_report(up->ctx, lfv_staging_done(&up->staging, &err), &err);
 }
 
 int ff_lfv_upload(LFVUploader *up, AVFrame **frame)

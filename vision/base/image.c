@@ -68,10 +68,6 @@ void lfv_copy_plane(const LFVFormat *fmt, int plane, const LFVImage *dst, const 
 {
     LFVExtent e = lfv_extent(fmt, plane, src->w, src->h);
 
-    if (dst->pitch[plane] == e.bytes && src->pitch[plane] == e.bytes) {
-        memcpy(dst->data[plane], src->data[plane], (size_t)e.bytes * e.h);
-        return;
-    }
     for (int y = 0; y < e.h; y++)
         memcpy(lfv_row(dst, plane, y), lfv_row(src, plane, y), e.bytes);
 }
