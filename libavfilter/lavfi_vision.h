@@ -82,11 +82,27 @@ static inline double lfv_record_real(const uint8_t *at)
     return value;
 }
 
+/** The bytes at the start of an SEI payload that are x265's UUID, which it puts before any other.
+ */
+static inline size_t lfv_record_wrapping(const uint8_t *data, size_t size)
+{
+    size_t skipped = 0;
+
+    while (size - skipped >= 32 &&
+           !memcmp(data + skipped,
+                   "\x2c\xa2\xde\x09\xb5\x17\x47\xdb\xbb\x55\xa4\xfe\x7f\xc2\xfc\x4e", 16))
+        skipped += 16;
+    return skipped;
+}
+
 /** The kind that these bytes claim to be, in any version; 0 if they are someone else's. */
 static inline int lfv_record_kind(const uint8_t *data, size_t size)
 {
-    return size >= 20 && !memcmp(data, LFV_RECORD_UUID, 16) ? (int)lfv_record_integer(data + 18, 2)
-                                                            : 0;
+    size_t at = lfv_record_wrapping(data, size);
+
+    return size - at >= 20 && !memcmp(data + at, LFV_RECORD_UUID, 16)
+               ? (int)lfv_record_integer(data + at + 18, 2)
+               : 0;
 }
 
 /**
@@ -98,7 +114,12 @@ static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_
 {
     uint64_t version, flags, width, height, depth, count, expected;
     int kind = lfv_record_kind(data, size);
+    size_t skipped = lfv_record_wrapping(data, size);
 
+    if (skipped) {
+        data += skipped;
+        size -= skipped;
+    }
     memset(record, 0, sizeof(*record));
     if (size < 16 || memcmp(data, LFV_RECORD_UUID, 16) != 0)
         return AVERROR(ENOENT);

@@ -90,3 +90,9 @@ test_records_of_version_1_still_open() {
     same "$(ff -i "$PROJECT/tests/data/records-v1.h264" -vf follow=w=64:h=48,metadata=print:file=- -f null - | grep -E '\.(x|y|area|major|count)=' | xargs)" \
         'lavfi.centroid.x=13.0000 lavfi.centroid.y=22.0000 lavfi.centroid.area=35 lavfi.centroid.major=2.0000 lavfi.blobs.count=1'
 }
+
+# x265 has put its own UUID before each record.
+twin_records_through_hevc() {
+    run_file "$PROJECT/tests/data/records-x265.mp4" yuv420p follow=w=32:h=32,centroid=100:invert=1:stats_file=rows -f null -
+    same "$(columns x y <rows | tr '|' '\n' | awk '($1 - 15.5) ^ 2 + ($2 - 15.5) ^ 2 < 3' | wc -l)" 5
+}
