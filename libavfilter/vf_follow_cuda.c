@@ -126,8 +126,11 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
         ret = has_centroid;
 
     if (ret >= 0 && (ret = ff_lfv_record_read(ctx, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
+        const int is_outdated = !ff_lfv_marks_are_new(in, LFV_KIND_CENTROID) &&
+                                ff_lfv_marks_are_new(in, LFV_KIND_BLOBS);
+
         if (!ctx->is_disabled)
-            steer(s, &results[s->id >= 0 || !has_centroid], job->src);
+            steer(s, &results[s->id >= 0 || !has_centroid || is_outdated], job->src);
         ret = cut_crop(ctx, in, job, results, out);
     }
     av_free(results[0].objects);

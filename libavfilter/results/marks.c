@@ -115,6 +115,28 @@ int ff_lfv_boxes_attach(AVFrame *frame, const LFVResult *result, int wanted)
     return 0;
 }
 
+static const char *key_prefix(int kind)
+{
+    return kind == LFV_KIND_CENTROID ? "lavfi.centroid." : "lavfi.blobs.";
+}
+
+int ff_lfv_marks_are_new(const AVFrame *frame, int kind)
+{
+    return !!av_dict_get(frame->metadata, key_prefix(kind), NULL, AV_DICT_IGNORE_SUFFIX);
+}
+
+int ff_lfv_marks_remove(AVFrame *frame, int kind)
+{
+    const AVDictionaryEntry *entry;
+    int ret = ff_lfv_boxes_attach(frame, &(LFVResult){ .kind = kind }, 0);
+
+    ff_lfv_record_remove(frame, kind);
+    while (ret >= 0 &&
+           (entry = av_dict_get(frame->metadata, key_prefix(kind), NULL, AV_DICT_IGNORE_SUFFIX)))
+        ret = av_dict_set(&frame->metadata, entry->key, NULL, 0);
+    return ret;
+}
+
 int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy)
 {
     AVDetectionBBoxHeader *boxes;

@@ -23,4 +23,10 @@ int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy);
 /** Gives dst the records, metadata and boxes of src, in place of its own of the same kinds. */
 int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src);
 
+/** Removes the record, the metadata and the boxes of one kind. */
+int ff_lfv_marks_remove(AVFrame *frame, int kind);
+
+/** Whether a filter has measured this on the frame, as opposed to a record from a file. */
+int ff_lfv_marks_are_new(const AVFrame *frame, int kind);
+
 #endif /* LFV_FILTER_RESULTS_MARKS_H */

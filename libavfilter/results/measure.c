@@ -75,7 +75,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
         return ret;
     number = s->series->frames++;
     if (!measured)
-        return 0;
+        return ff_lfv_marks_remove(frame, s->base.task->result->kind);
 
     result = *measured;
     if (!s->projections)

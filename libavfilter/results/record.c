@@ -27,7 +27,7 @@ static int is_record(const AVFrameSideData *sd, int kind)
 }
 
 /* libavutil removes side data only by type, so ours is first given a type that nothing has. */
-static void remove_records(AVFrame *frame, int kind)
+void ff_lfv_record_remove(AVFrame *frame, int kind)
 {
     const enum AVFrameSideDataType doomed = INT_MAX;
 
@@ -102,7 +102,7 @@ int ff_lfv_record_write(AVFrame *frame, const LFVResult *r)
 
     if (count < r->nb_objects && (ret = lowest_rank_kept(r, &lowest)) < 0)
         return ret;
-    remove_records(frame, r->kind);
+    ff_lfv_record_remove(frame, r->kind);
     sd = av_frame_new_side_data(frame, AV_FRAME_DATA_SEI_UNREGISTERED, size);
     if (!sd)
         return AVERROR(ENOMEM);
@@ -165,7 +165,7 @@ int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind)
         if (is_record(src->side_data[i], kind)) {
             int ret;
 
-            remove_records(dst, kind);
+            ff_lfv_record_remove(dst, kind);
             ret =
                 av_frame_side_data_clone(&dst->side_data, &dst->nb_side_data, src->side_data[i], 0);
             return ret < 0 ? ret : 1;

@@ -23,4 +23,6 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
 /** Replaces dst's record of this kind by that of src. Returns 1, or 0 if src has none. */
 int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind);
 
+void ff_lfv_record_remove(AVFrame *frame, int kind);
+
 #endif /* LFV_FILTER_RESULTS_RECORD_H */

@@ -96,3 +96,12 @@ twin_records_through_hevc() {
     run_file "$PROJECT/tests/data/records-x265.mp4" yuv420p follow=w=32:h=32,centroid=100:invert=1:stats_file=rows -f null -
     same "$(columns x y <rows | tr '|' '\n' | awk '($1 - 15.5) ^ 2 + ($2 - 15.5) ^ 2 < 3' | wc -l)" 5
 }
+
+twin_a_stored_record_gives_way_to_a_new_measurement() {
+    needs encoder libx264
+    ff -lavfi "$(frames=2 paint 96x64 yuv420p '255*between(X,10,13)*between(Y,30,33)' 128 128),centroid" -c:v libx264 -qp 1 -udu_sei 1 in.mp4
+    run_file in.mp4 yuv420p "separable=$(printf '0|%.0s' {1..80})1:1:border=wrap,blobs,follow=w=16:h=16,centroid=stats_file=rows" -f null -
+    same "$(columns area <rows)" '16|16'
+    same "$(run_file in.mp4 yuv420p centroid,centroid=enable=0,drawmarks -f md5 -)" "$(ff -i in.mp4 -f md5 -)"
+    same "$(run_file in.mp4 yuv420p centroid,centroid=enable=0,metadata=print:file=- -f null -)" ''
+}
