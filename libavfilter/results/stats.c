@@ -6,6 +6,7 @@
 
 #define _DEFAULT_SOURCE /* flock() and realpath() */
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -14,7 +15,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "libavutil/avstring.h"
 #include "libavutil/error.h"
+#include "libavutil/file_open.h"
 #include "libavutil/log.h"
 #include "libavutil/mem.h"
 #include "libavutil/thread.h"
@@ -127,17 +130,72 @@ static int start(void *log, LFVStats *stats, const char *header, int layout, int
     return ret < 0 ? ret : anew;
 }
 
+static int holds_other_than_rows(const char *path, int is_being_read)
+{
+    FILE *file = avpriv_fopen_utf8(path, "rb");
+    char head[512] = "";
+    const size_t size = file ? fread(head, 1, sizeof(head) - 1, file) : 0;
+
+    if (file)
+        fclose(file);
+    if (is_being_read)
+        return size && !av_strstart(head, "frame,", NULL) && !av_strstart(head, "{\"frame\"", NULL);
+    return strlen(head) < size;
+}
+
+/* A slip of the hand must not cost a video, nor lose the rows under an output. */
+static int check_is_free(void *log, const char *path, const struct stat *info)
+{
+    DIR *descriptors = opendir("/proc/self/fd");
+    int is_being_read = 0, is_being_written = 0;
+
+    for (const struct dirent *entry; descriptors && (entry = readdir(descriptors));) {
+        const int fd = av_isdigit(*entry->d_name) ? (int)strtol(entry->d_name, NULL, 10) : -1;
+        struct stat other;
+
+        if (fd >= 0 && !fstat(fd, &other) && other.st_dev == info->st_dev &&
+            other.st_ino == info->st_ino) {
+            const int mode = fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND);
+
+            is_being_read |= mode == O_RDONLY;
+            is_being_written |= mode == O_WRONLY;
+        }
+    }
+    if (descriptors)
+        closedir(descriptors);
+    if (!is_being_written && !holds_other_than_rows(path, is_being_read))
+        return 0;
+    av_log(log, AV_LOG_ERROR,
+           "stats_file: '%s' is %s, and is left as it is. Choose another name.\n", path,
+           is_being_written ? "an output of this program"
+           : is_being_read  ? "an input of this program"
+                            : "not a text file");
+    return AVERROR(EEXIST);
+}
+
+/* The shell has opened these, and has emptied the file if that was wanted. */
+static int names_descriptor(const char *path)
+{
+    return !strcmp(path, "-") || av_strstart(path, "/dev/std", NULL) ||
+           av_strstart(path, "/dev/fd/", NULL) || av_strstart(path, "/proc/self/fd/", NULL);
+}
+
 int ff_lfv_stats_open(void *log, LFVStats **stats, const char *path, const char *header, int layout,
                       int anew)
 {
-    int standard = !strcmp(path, "-"), ret;
+    int standard = !strcmp(path, "-"), regular, ret;
     int fd = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                       : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     struct stat info;
 
     if (fd < 0)
         return fail(log, "open", path, errno);
-    ret = claim(log, stats, path, fd, !standard && !fstat(fd, &info) && S_ISREG(info.st_mode));
+    regular = !names_descriptor(path) && !fstat(fd, &info) && S_ISREG(info.st_mode);
+    if (regular && (ret = check_is_free(log, path, &info)) < 0) {
+        close(fd);
+        return ret;
+    }
+    ret = claim(log, stats, path, fd, regular);
     if (ret >= 0 && (ret = start(log, *stats, header, layout, anew)) < 0)
         ff_lfv_stats_close(stats);
     return ret;

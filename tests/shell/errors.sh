@@ -84,6 +84,21 @@ twin_stats_files_that_cannot_be_written() {
     refused "another filter is writing to '-'" run $source centroid=stats_file=-,centroid=stats_file=- -f null -
 }
 
+test_a_stats_file_destroys_nothing() {
+    ff -lavfi color=white:s=32x32:d=0.08 in.y4m
+    ff -i in.y4m other.avi
+    cksum in.y4m other.avi >before
+    ln -s in.y4m link.csv
+    refused "'in.y4m' is an input" ff -i in.y4m -vf centroid=stats_file=in.y4m -f null -
+    refused "'link.csv' is an input" ff -lavfi decode=in.y4m,blobs=stats_file=link.csv -f null -
+    refused "'other.avi' is not a text file" ff -i in.y4m -vf centroid=stats_file=other.avi -f null -
+    refused "'out.avi' is an output" ff -i in.y4m -vf centroid=stats_file=out.avi out.avi
+    cksum in.y4m other.avi | cmp before
+    echo earlier >log
+    ff -i in.y4m -vf centroid=stats_file=/dev/stdout -f null - >>log
+    same "$(cut -d, -f1 log | xargs)" 'earlier frame 0 1'
+}
+
 # Only whole rows, numbered from 0.
 whole_rows() {
     same "$(tail -c 1 "$1" | od -An -c | xargs)" n
