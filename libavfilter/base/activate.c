@@ -103,6 +103,7 @@ int ff_lfv_activate(AVFilterContext *ctx)
     int64_t pts;
     AVFrame *in[LFV_MAX_INPUTS] = { NULL };
 
+    s->has_run = 1;
     if (s->late_error < 0)
         return s->late_error;
     if (ctx->nb_inputs > 1)

@@ -60,6 +60,7 @@ typedef struct LFVContext {
 
     AVRational time_base;         ///< of the first input
     AVFrame *held[LFV_MAX_DEPTH]; ///< the frame of each job in flight, by its slot
+    int has_run;                  ///< its graph was not only built, or thrown away
     int late_error;               ///< met during a command, and so left for the frame loop
 } LFVContext;
 

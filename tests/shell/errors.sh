@@ -99,6 +99,17 @@ test_a_stats_file_destroys_nothing() {
     same "$(cut -d, -f1 log | xargs)" 'earlier frame 0 1'
 }
 
+twin_a_run_without_frames_leaves_a_header() {
+    run color=s=32x32:d=0.08,format=gray centroid=stats_file=rows.csv -f null -
+    head -n 1 rows.csv >header
+    run color=s=32x32:d=0.08,trim=start=5,format=gray centroid=stats_file=rows.csv -f null -
+    cmp header rows.csv
+    echo old >rows.csv
+    ff -lavfi color=s=32x32:d=0.08 in.y4m
+    ff -ss 9 -i in.y4m -vf centroid=stats_file=rows.csv -f null -
+    cmp header rows.csv
+}
+
 # Only whole rows, numbered from 0.
 whole_rows() {
     same "$(tail -c 1 "$1" | od -An -c | xargs)" n
