@@ -32,6 +32,7 @@ static const LFVFilter blobs_filter = {
     .params = offsetof(BlobsContext, params),
     .uninit = ff_lfv_measure_uninit,
     .deliver = ff_lfv_measure_deliver,
+    .finish = ff_lfv_measure_finish,
 };
 
 LFV_DEFINE_PAIR_EXT(blobs, "Find, measure and track connected objects", BlobsContext, ONE_INPUT,

@@ -29,6 +29,7 @@ static const LFVFilter centroid_filter = {
     .params = offsetof(CentroidContext, params),
     .uninit = ff_lfv_measure_uninit,
     .deliver = ff_lfv_measure_deliver,
+    .finish = ff_lfv_measure_finish,
 };
 
 LFV_DEFINE_PAIR_EXT(centroid, "Measure the centre of mass of what passes a threshold",

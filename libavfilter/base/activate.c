@@ -95,6 +95,13 @@ int ff_lfv_filter_synced(FFFrameSync *sync)
     return send_outputs(ctx, out, ret);
 }
 
+static int finish(AVFilterContext *ctx)
+{
+    const LFVContext *s = ctx->priv;
+
+    return s->filter->finish ? s->filter->finish(ctx) : 0;
+}
+
 int ff_lfv_activate(AVFilterContext *ctx)
 {
     LFVContext *s = ctx->priv;
@@ -103,7 +110,6 @@ int ff_lfv_activate(AVFilterContext *ctx)
     int64_t pts;
     AVFrame *in[LFV_MAX_INPUTS] = { NULL };
 
-    s->has_run = 1;
     if (s->late_error < 0)
         return s->late_error;
     if (ctx->nb_inputs > 1)
@@ -115,7 +121,7 @@ int ff_lfv_activate(AVFilterContext *ctx)
     if (!open) {
         ff_lfv_ring_discard(ctx);
         ff_inlink_set_status(inlink, AVERROR_EOF);
-        return 0;
+        return finish(ctx);
     }
     if ((ret = ff_inlink_consume_frame(inlink, in)) != 0) {
         /* More frames, or the end, may be waiting behind this one. */
@@ -123,7 +129,8 @@ int ff_lfv_activate(AVFilterContext *ctx)
         return ret < 0 ? ret : filter_frames(ctx, in);
     }
     if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
-        ret = ff_lfv_ring_drain(ctx);
+        if ((ret = ff_lfv_ring_drain(ctx)) >= 0)
+            ret = finish(ctx);
         for (unsigned i = 0; i < ctx->nb_outputs; i++)
             ff_outlink_set_status(ctx->outputs[i], ret < 0 ? ret : status, pts);
         return ret;

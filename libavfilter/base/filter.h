@@ -38,6 +38,8 @@ typedef struct LFVFilter {
      * each in order, with no result for a disabled one. At teardown the links may be gone.
      */
     int (*deliver)(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result);
+    /** For a measurement, when no more frames will come. Unlike uninit, it can fail the run. */
+    int (*finish)(AVFilterContext *ctx);
 } LFVFilter;
 
 /** The start of each filter's private context. */
@@ -60,7 +62,6 @@ typedef struct LFVContext {
 
     AVRational time_base;         ///< of the first input
     AVFrame *held[LFV_MAX_DEPTH]; ///< the frame of each job in flight, by its slot
-    int has_run;                  ///< its graph was not only built, or thrown away
     int late_error;               ///< met during a command, and so left for the frame loop
 } LFVContext;
 

@@ -93,13 +93,18 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     return s->stats ? write_rows(ctx, number, frame->pts, &result) : 0;
 }
 
+/* The rows of an earlier run must not pass for those of one that got no frame. */
+int ff_lfv_measure_finish(AVFilterContext *ctx)
+{
+    const LFVMeasureContext *s = ctx->priv;
+
+    return s->series || !s->base.task ? 0 : begin_series(ctx);
+}
+
 av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
 
-    /* The rows of an earlier run must not pass for those of one that got no frame. */
-    if (!s->series && s->base.has_run && s->base.task)
-        begin_series(ctx);
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " blobs were left out in all.\n", s->left_out);
     ff_lfv_stats_close(&s->stats);

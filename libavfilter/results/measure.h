@@ -29,6 +29,7 @@ typedef struct LFVMeasureContext {
 } LFVMeasureContext;
 
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);
+int ff_lfv_measure_finish(AVFilterContext *ctx);
 void ff_lfv_measure_uninit(AVFilterContext *ctx);
 
 // clang-format off
