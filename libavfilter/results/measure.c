@@ -87,6 +87,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     s->left_out += result.left_out;
     if ((s->track &&
          (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number)) < 0) ||
+        (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0)
         return ret;
@@ -107,6 +108,7 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
 
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " blobs were left out in all.\n", s->left_out);
+    ff_lfv_tally_close(ctx, &s->tally);
     ff_lfv_stats_close(&s->stats);
     ff_lfv_series_reset(&s->own_series);
 }

@@ -10,6 +10,7 @@
 #include "base/filter.h"
 #include "rows.h"
 #include "series.h"
+#include "tally.h"
 
 /** The start of the private context. */
 typedef struct LFVMeasureContext {
@@ -26,6 +27,7 @@ typedef struct LFVMeasureContext {
     LFVSeries *series; ///< the file's, or else own_series; NULL before the first frame
     LFVSeries own_series;
     int64_t left_out;
+    LFVTally tally;
 } LFVMeasureContext;
 
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);

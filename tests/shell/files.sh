@@ -113,7 +113,7 @@ test_a_rotation_that_hwaccel_leaves_out() {
     grep 'not upright.*decode_cuda' said
     on_any_gpu ff -v warning -i rotated.mp4 -vf upload_cuda,centroid_cuda -f null - 2>said
     on_any_gpu ff -v warning -lavfi decode_cuda=rotated.mp4:autorotate=0,centroid_cuda -f null - 2>>said
-    same "$(cat said)" ''
+    same "$(grep -c upright said)" 0
 }
 
 gpu_a_rotation_behind_nvdec() {

@@ -1,0 +1,66 @@
+/*
+ * The closing line of a measuring filter.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/common.h"
+#include "libavutil/log.h"
+#include "libavutil/mem.h"
+
+#include "tally.h"
+
+#define BINS (32 << LFV_AREA_BITS)
+/* What fills more of the picture than this is seldom the object. */
+#define MAX_PERCENT 25
+
+int ff_lfv_tally_add(LFVTally *tally, const LFVResult *result)
+{
+    if (!tally->areas && !(tally->areas = av_calloc(BINS, sizeof(*tally->areas))))
+        return AVERROR(ENOMEM);
+    for (int i = 0; i < result->nb_objects; i++) {
+        const unsigned area = (unsigned)result->objects[i].area;
+        const int shift = av_log2(area >> (LFV_AREA_BITS - 1) | 1);
+
+        tally->areas[shift << LFV_AREA_BITS | area >> shift]++;
+    }
+    tally->frames++;
+    tally->frames_found += result->nb_objects > 0;
+    tally->objects += result->nb_objects;
+    tally->pixels = (int64_t)result->w * result->h;
+    return 0;
+}
+
+static int64_t median_area(const LFVTally *tally)
+{
+    int64_t seen = 0;
+    int bin = 0;
+
+    while (2 * (seen += tally->areas[bin]) < tally->objects)
+        bin++;
+    return (int64_t)(bin % (1 << LFV_AREA_BITS)) << (bin >> LFV_AREA_BITS);
+}
+
+void ff_lfv_tally_close(void *log, LFVTally *tally)
+{
+    if (tally->frames) {
+        const int64_t area = median_area(tally), percent = 100 * area / tally->pixels;
+
+        av_log(log, AV_LOG_INFO,
+               "Found something in %" PRId64 "%% of %" PRId64
+               " frames, with a median area of %" PRId64 ".\n",
+               100 * tally->frames_found / tally->frames, tally->frames, area);
+        if (!tally->objects)
+            av_log(log, AV_LOG_WARNING,
+                   "Nothing was found in any frame. Check threshold, invert, the region and any "
+                   "limits of area.\n");
+        else if (percent > MAX_PERCENT)
+            av_log(log, AV_LOG_WARNING,
+                   "What was found covers %" PRId64
+                   "%% of the picture, and may be the background. Check "
+                   "threshold and invert, or set a region. A picture of 16 bits may hold levels "
+                   "that were scaled up from fewer.\n",
+                   percent);
+    }
+    av_freep(&tally->areas);
+}
