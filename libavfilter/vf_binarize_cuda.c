@@ -21,7 +21,17 @@ static const AVOption binarize_options[] = {
 };
 // clang-format on
 
-static const LFVFilter binarize_filter = { .op = &lfv_op_binarize,
-                                           .params = offsetof(BinarizeContext, params) };
+static int check_options(AVFilterContext *ctx, void *priv)
+{
+    if (!((const BinarizeContext *)priv)->params.window)
+        ff_lfv_warn_if_set(ctx, "offset", "window");
+    return 0;
+}
+
+static const LFVFilter binarize_filter = {
+    .op = &lfv_op_binarize,
+    .params = offsetof(BinarizeContext, params),
+    .complete = check_options,
+};
 
 LFV_DEFINE_PAIR(binarize, "Threshold into black and white", BinarizeContext);

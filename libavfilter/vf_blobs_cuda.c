@@ -27,10 +27,20 @@ static const AVOption blobs_options[] = {
 };
 // clang-format on
 
+static int check_options(AVFilterContext *ctx, void *priv)
+{
+    if (!((const LFVMeasureContext *)priv)->track) {
+        ff_lfv_warn_if_set(ctx, "max_distance", "track=1");
+        ff_lfv_warn_if_set(ctx, "max_gap", "track=1");
+    }
+    return ff_lfv_measure_check(ctx, priv);
+}
+
 static const LFVFilter blobs_filter = {
     .op = &lfv_op_blobs,
     .params = offsetof(BlobsContext, params),
     .uninit = ff_lfv_measure_uninit,
+    .complete = check_options,
     .deliver = ff_lfv_measure_deliver,
     .finish = ff_lfv_measure_finish,
 };

@@ -28,6 +28,7 @@ static const LFVFilter centroid_filter = {
     .op = &lfv_op_centroid,
     .params = offsetof(CentroidContext, params),
     .uninit = ff_lfv_measure_uninit,
+    .complete = ff_lfv_measure_check,
     .deliver = ff_lfv_measure_deliver,
     .finish = ff_lfv_measure_finish,
 };

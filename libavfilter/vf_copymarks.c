@@ -9,6 +9,7 @@
 
 #include "base/compat.h"
 #include "results/marks.h"
+#include "results/record.h"
 
 static int accept_anything(AVFilterFormatsConfig *config)
 {
@@ -83,6 +84,7 @@ static int pass_picture(AVFilterContext *ctx, int matched)
     if (ret > 0 && matched && (ret = ff_inlink_consume_frame(ctx->inputs[1], &marked)) > 0 &&
         !ctx->is_disabled)
         ret = ff_lfv_marks_copy(picture, marked);
+    ff_lfv_record_watch(ctx->priv, marked);
     av_frame_free(&marked);
     if (ret < 0) {
         av_frame_free(&picture);
@@ -124,6 +126,11 @@ static int config_output(AVFilterLink *outlink)
     return 0;
 }
 
+static av_cold void uninit(AVFilterContext *ctx)
+{
+    ff_lfv_record_watch_close(ctx, ctx->priv);
+}
+
 static const AVFilterPad copymarks_inputs[] = {
     { .name = "main", .type = AVMEDIA_TYPE_VIDEO },
     { .name = "marks", .type = AVMEDIA_TYPE_VIDEO },
@@ -137,6 +144,8 @@ const LFVFilterEntry ff_vf_copymarks = {
     LFV_PUBLIC(name) = "copymarks",
     LFV_PUBLIC(description) = NULL_IF_CONFIG_SMALL("Copy what was found in one stream to another."),
     LFV_PUBLIC(flags) = AVFILTER_FLAG_METADATA_ONLY | AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
+    .priv_size = sizeof(LFVRecordWatch),
+    .uninit = uninit,
     .activate = activate,
     FILTER_INPUTS(copymarks_inputs),
     FILTER_OUTPUTS(copymarks_outputs),

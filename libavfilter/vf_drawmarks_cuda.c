@@ -19,6 +19,7 @@ typedef struct DrawMarksContext {
     LFVSketchParams marks;
     uint8_t rgba[4];
     LFVSketch sketch;
+    LFVRecordWatch watch;
 } DrawMarksContext;
 
 // clang-format off
@@ -85,6 +86,7 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     LFVDrawing drawing;
     int ret = 0;
 
+    ff_lfv_record_watch(&s->watch, in);
     lfv_sketch_begin(&s->sketch, job->src->w, job->src->h, plan->thickness);
     for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind <= LFV_KIND_BLOBS; kind++) {
         LFVResult result;
@@ -100,15 +102,18 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     return ff_lfv_transform(ctx, in, job, out);
 }
 
-static av_cold void free_sketch(AVFilterContext *ctx)
+static av_cold void uninit(AVFilterContext *ctx)
 {
-    lfv_sketch_free(&((DrawMarksContext *)ctx->priv)->sketch);
+    DrawMarksContext *s = ctx->priv;
+
+    ff_lfv_record_watch_close(ctx, &s->watch);
+    lfv_sketch_free(&s->sketch);
 }
 
 static const LFVFilter drawmarks_filter = {
     .op = &lfv_op_draw,
     .params = OWN(params),
-    .uninit = free_sketch,
+    .uninit = uninit,
     .complete = convert_colour,
     .process = draw_marks,
 };

@@ -20,6 +20,7 @@ typedef struct FollowContext {
     LFVCropParams crop;
     int locked;  ///< the subject has been seen
     double x, y; ///< the crop's centre
+    LFVRecordWatch watch;
 } FollowContext;
 
 // clang-format off
@@ -133,14 +134,21 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
             steer(s, &results[s->id >= 0 || !has_centroid || is_outdated], job->src);
         ret = cut_crop(ctx, in, job, results, out);
     }
+    ff_lfv_record_watch(&s->watch, in);
     av_free(results[0].objects);
     av_free(results[1].objects);
     return ret;
 }
 
+static av_cold void uninit(AVFilterContext *ctx)
+{
+    ff_lfv_record_watch_close(ctx, &((const FollowContext *)ctx->priv)->watch);
+}
+
 static const LFVFilter follow_filter = {
     .op = &lfv_op_crop,
     .params = OFFSET(crop),
+    .uninit = uninit,
     .complete = choose_size,
     .process = follow_subject,
 };

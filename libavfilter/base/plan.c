@@ -48,6 +48,13 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     return 0;
 }
 
+void ff_lfv_warn_if_set(AVFilterContext *ctx, const char *option, const char *without)
+{
+    if (!((const LFVContext *)ctx->priv)->task &&
+        !av_opt_is_set_to_default_by_name(ctx->priv, option, 0))
+        av_log(ctx, AV_LOG_WARNING, "%s has no effect without %s.\n", option, without);
+}
+
 static int fits(const LFVTask *task, const LFVSpec *in)
 {
     for (int i = 0; i < task->nb_inputs; i++)

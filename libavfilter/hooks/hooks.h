@@ -35,6 +35,9 @@ void ff_lfv_hook_cannot_convert(const AVFilterLink *in, const AVFilterLink *out)
 /** Names the remedy when a filter cannot be configured, if its format may be the cause. */
 void ff_lfv_hook_cannot_configure(AVFilterContext *ctx);
 
+/** Warns of an option that is valid, but seldom what was meant. */
+void ff_lfv_hook_option(void *log, const AVClass *filter, const char *key, const char *value);
+
 /* views.c */
 
 /** The format of a link, or the format inside its CUDA frames. */

@@ -1,8 +1,10 @@
 /*
- * Adds the remedy to FFmpeg's messages about CUDA frames.
+ * Adds the remedy to FFmpeg's messages about CUDA frames, and warns of slips that only it can see.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+
+#include "libavutil/avstring.h"
 
 #include "formats.h"
 #include "hooks.h"
@@ -33,4 +35,13 @@ void ff_lfv_hook_cannot_configure(AVFilterContext *ctx)
     if (format && ff_lfv_is_stock_cuda_filter(ctx) && strcmp(format, "nv12") != 0)
         av_log(ctx, AV_LOG_ERROR,
                "If this filter does not take %s, put convert_cuda=nv12 before it.\n", format);
+}
+
+void ff_lfv_hook_option(void *log, const AVClass *filter, const char *key, const char *value)
+{
+    if (filter && !strcmp(key, "mode") && av_isdigit(*value) &&
+        av_match_name(filter->class_name, "morphology,morphology_cuda"))
+        av_log(log, AV_LOG_WARNING,
+               "%s: %s is taken as the number of a mode. For a size, write as in open:size=%s.\n",
+               filter->class_name, value, value);
 }

@@ -4,8 +4,24 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "libavutil/avstring.h"
+
 #include "marks.h"
 #include "measure.h"
+
+int ff_lfv_measure_check(AVFilterContext *ctx, void *priv)
+{
+    const LFVMeasureContext *s = priv;
+    const char *extension = s->stats_file ? strrchr(s->stats_file, '.') : NULL;
+
+    if (!s->stats_file)
+        ff_lfv_warn_if_set(ctx, "stats_format", "stats_file");
+    if (!s->base.task && extension && s->stats_format == LFV_STATS_CSV &&
+        av_match_name(extension, ".json,.jsonl,.ndjson"))
+        av_log(ctx, AV_LOG_WARNING, "'%s' will hold CSV. For JSON, add stats_format=jsonl.\n",
+               s->stats_file);
+    return 0;
+}
 
 static int begin_series(AVFilterContext *ctx)
 {

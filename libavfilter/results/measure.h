@@ -30,6 +30,8 @@ typedef struct LFVMeasureContext {
     LFVTally tally;
 } LFVMeasureContext;
 
+/** Warns of options that are unlikely to be meant. */
+int ff_lfv_measure_check(AVFilterContext *ctx, void *priv);
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);
 int ff_lfv_measure_finish(AVFilterContext *ctx);
 void ff_lfv_measure_uninit(AVFilterContext *ctx);

@@ -173,3 +173,19 @@ int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind)
     }
     return 0;
 }
+
+void ff_lfv_record_watch(LFVRecordWatch *watch, const AVFrame *frame)
+{
+    watch->had_frame = 1;
+    for (int i = 0; frame && i < frame->nb_side_data; i++)
+        watch->had_record |= is_record(frame->side_data[i], LFV_KIND_CENTROID) ||
+                             is_record(frame->side_data[i], LFV_KIND_BLOBS);
+}
+
+void ff_lfv_record_watch_close(void *log, const LFVRecordWatch *watch)
+{
+    if (watch->had_frame && !watch->had_record)
+        av_log(log, AV_LOG_WARNING,
+               "No frame had a record. Put centroid or blobs before this filter; for copymarks, on "
+               "its second input, with the same timestamps.\n");
+}

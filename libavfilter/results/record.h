@@ -25,4 +25,15 @@ int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind);
 
 void ff_lfv_record_remove(AVFrame *frame, int kind);
 
+/** For a filter that is there to use records. Starts zeroed. */
+typedef struct LFVRecordWatch {
+    int had_frame, had_record;
+} LFVRecordWatch;
+
+/** @param frame may be NULL, for one that did not come */
+void ff_lfv_record_watch(LFVRecordWatch *watch, const AVFrame *frame);
+
+/** Warns if frames have come, and none had a record. */
+void ff_lfv_record_watch_close(void *log, const LFVRecordWatch *watch);
+
 #endif /* LFV_FILTER_RESULTS_RECORD_H */
