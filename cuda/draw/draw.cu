@@ -9,15 +9,15 @@
 #include "args.h"
 #include "cuda/device/plane.cuh"
 
-DEV void stamp_brush(const LFVDrawArgs &a, int left, int top)
+DEV void paint(const LFVDrawArgs &a, LFVPatch patch)
 {
     for (int i = 0; i < a.nb_planes; i++) {
         const Plane p = a.frame.plane[i];
 
         NO_UNROLL
-        for (int y = LFV_MAX(top, 0); y < LFV_MIN(top + a.thickness, a.h); y++) {
+        for (int y = patch.y0; y < patch.y1; y++) {
             NO_UNROLL
-            for (int x = LFV_MAX(left, 0); x < LFV_MIN(left + a.thickness, a.w); x++) {
+            for (int x = patch.x0; x < patch.x1; x++) {
                 const u64 at =
                     dst_at(p, p.x0 + (x >> a.log2_w[i] << p.log2_pixel), y >> a.log2_h[i]);
 
@@ -38,8 +38,10 @@ KERNEL(LFV_DRAW_THREADS) draw(const LFVDrawArgs a)
     if (index >= a.count)
         return;
     const LFVStroke s = a.stroke[index];
+    int first, last;
 
-    for (int step = lane_index(), steps = lfv_stroke_steps(s); step <= steps; step += 32)
-        stamp_brush(a, lfv_stroke_at(s.x0, s.x1, step, steps, a.thickness),
-                    lfv_stroke_at(s.y0, s.y1, step, steps, a.thickness));
+    lfv_stroke_clip(s, a.thickness, a.w, a.h, &first, &last);
+    for (int step = first + lane_index(); step <= last; step += 32)
+        for (int edge = 0; edge < 2; edge++)
+            paint(a, lfv_stroke_edge(s, step, edge, a.thickness, a.w, a.h));
 }

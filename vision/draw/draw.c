@@ -25,18 +25,22 @@ static int plan_draw(LFVTask *task, const void *arg)
     return 0;
 }
 
-static void stamp_brush(const LFVTask *task, const LFVImage *dst, int left, int top)
+static void paint(const LFVTask *task, const LFVImage *dst, LFVPatch patch)
 {
     const LFVDrawPlan *plan = task->plan;
 
-    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+    for (int p = 0; patch.y0 < patch.y1 && p < task->in->fmt.nb_planes; p++) {
         const LFVLayout *layout = &task->in->fmt.plane[p];
-        int pixel = layout->channels * task->in->fmt.bytes;
+        const int pixel = layout->channels * task->in->fmt.bytes;
+        const int first = patch.x0 >> layout->log2_w, last = (patch.x1 - 1) >> layout->log2_w;
 
-        for (int y = LFV_MAX(top, 0); y < LFV_MIN(top + plan->thickness, task->in->h); y++)
-            for (int x = LFV_MAX(left, 0); x < LFV_MIN(left + plan->thickness, task->in->w); x++)
-                memcpy(lfv_row(dst, p, y >> layout->log2_h) + (x >> layout->log2_w) * pixel,
-                       plan->pixel[p], pixel);
+        for (int y = patch.y0 >> layout->log2_h; y <= (patch.y1 - 1) >> layout->log2_h; y++) {
+            uint8_t *at = lfv_row(dst, p, y) + first * pixel;
+
+            for (int x = first; x <= last; x++)
+                for (int b = 0; b < pixel; b++)
+                    *at++ = plan->pixel[p][b];
+        }
     }
 }
 
@@ -44,14 +48,16 @@ static void run_draw(LFVTask *task, const LFVJob *job)
 {
     const LFVDrawing *drawing = job->data;
     int thickness = ((const LFVDrawPlan *)task->plan)->thickness;
+    const int w = task->in->w, h = task->in->h;
 
     lfv_task_copy(task, &job->dst[0], job->src);
     for (int i = 0; i < drawing->count; i++) {
-        LFVStroke s = drawing->strokes[i];
+        const LFVStroke s = drawing->strokes[i];
+        int step, last;
 
-        for (int step = 0, steps = lfv_stroke_steps(s); step <= steps; step++)
-            stamp_brush(task, &job->dst[0], lfv_stroke_at(s.x0, s.x1, step, steps, thickness),
-                        lfv_stroke_at(s.y0, s.y1, step, steps, thickness));
+        for (lfv_stroke_clip(s, thickness, w, h, &step, &last); step <= last; step++)
+            for (int edge = 0; edge < 2; edge++)
+                paint(task, &job->dst[0], lfv_stroke_edge(s, step, edge, thickness, w, h));
     }
 }
 
