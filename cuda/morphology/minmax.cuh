@@ -26,8 +26,11 @@ struct MinMax {
     {
     }
 
+    /* The GPU's comparison passes over NaN, which is left only where there was nothing else. */
     METHOD u32 word() const
     {
+        if (is_float<Sample>)
+            return pick(odd, identity().odd);
         return BYTES == 1 ? prmt(even, odd, 0x7351) : odd;
     }
 

@@ -62,3 +62,14 @@ twin_options_as_people_type_them() {
         same "$(samples "$source" "$text")" "$want"
     done
 }
+
+twin_nan_never_wins() {
+    local shape one='\0\0\200\77' nan='\0\0\300\177'
+    # shellcheck disable=SC2059 # the bytes are escapes
+    printf "$one$nan$nan$nan$nan$nan$nan$nan$one" >in.raw
+    for shape in dilate=3 dilate=3:shape=cross dilate=3x1 erode=3; do
+        ff ${twin:+-init_hw_device cuda} -f rawvideo -pixel_format grayf32le -video_size 9x1 -i in.raw -vf "$(around grayf32le $shape)" -f rawvideo - |
+            numbers f4 >>got
+    done
+    same "$(uniq -c got | xargs)" '3 1 1 -inf -inf -inf -inf -inf 1 1 1 1 1 inf inf inf inf inf 1 1'
+}

@@ -8,6 +8,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <math.h>
 #include <string.h>
 
 #include "vision/base/border.h"
@@ -131,6 +132,18 @@ static void transfer_row(const LFVFormat *fmt, uint8_t *restrict dst, const uint
     }
 }
 
+/* NaN becomes the value that never wins, so that the order of the comparisons cannot show. */
+static void replace_nan(uint8_t *row, int bytes, int dilate)
+{
+    for (int i = 0; i < bytes; i += sizeof(float)) {
+        float level;
+
+        memcpy(&level, row + i, sizeof(level));
+        level = !isnan(level) ? level : dilate ? -INFINITY : INFINITY;
+        memcpy(row + i, &level, sizeof(level));
+    }
+}
+
 static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip *s, int y0)
 {
     const LFVFormat *fmt = &task->in->fmt;
@@ -151,6 +164,8 @@ static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip
             transfer_row(fmt, row, lfv_row(pass->src, p, y), s->e.bytes, 1);
         else
             lfv_repeat_pixel(row, fill, s->e.pixel, s->e.w);
+        if (lfv_is_float(fmt))
+            replace_nan(row, s->e.bytes, pass->dilate);
         lfv_extend_row(row, s->e.w, s->e.pixel, elem->anchor_x, elem->w - 1 - elem->anchor_x,
                        border, fill);
     }
