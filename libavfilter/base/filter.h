@@ -52,6 +52,7 @@ typedef struct LFVContext {
     size_t size; ///< of the whole private context
     int cuda;
     enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
+    int has_waited;                             ///< for a round of format negotiation
     int input_changes;                          ///< a change of format or size has been announced
     LFVSetup setup;
     AVBufferRef *device_ref;
@@ -74,6 +75,12 @@ static inline int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *e
 }
 
 /* Each of these files calls only those above it. */
+
+/* levels.c */
+
+/** Sets those lists of a software measurement that must not be left to later filters. */
+int ff_lfv_fix_levels(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
+                      AVFilterFormatsConfig **out);
 
 /* pool.c */
 

@@ -88,7 +88,7 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out)
 {
     const LFVContext *s = ctx->priv;
-    int ret = 0;
+    int ret = s->filter->deliver && !s->cuda ? ff_lfv_fix_levels(ctx, in, out) : 0;
 
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_inputs; i++)
         ret = ff_formats_ref(list_formats(s), &in[i]->formats);

@@ -24,6 +24,13 @@ static int check_ranges(AVFilterContext *ctx, void *priv)
     return 0;
 }
 
+static const char *range_note(const LFVSpec *spec)
+{
+    if (!lfv_is_yuv(&spec->fmt))
+        return "";
+    return spec->color.range == LFV_RANGE_FULL ? ", with full range" : ", with limited range";
+}
+
 int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fmt)
 {
     LFVContext *s = ctx->priv;
@@ -43,8 +50,8 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     s->pix_fmt[input] = pix_fmt;
     s->setup.in[input].fmt = fmt;
     if (measures && !input)
-        av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d.\n", fmt.name,
-               lfv_max_value(&fmt));
+        av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d%s.\n", fmt.name,
+               lfv_max_value(&fmt), range_note(&s->setup.in[input]));
     return 0;
 }
 

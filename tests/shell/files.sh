@@ -45,6 +45,28 @@ test_the_encoder_does_not_change_the_measurement() {
     done
 }
 
+test_nor_does_it_through_a_scaler() {
+    local file graph output
+    ff -lavfi "$(paint 64x48 yuv420p '176+X/3' 100 150)" floor.y4m
+    ff -lavfi testsrc2=s=64x48:d=0.04 -pix_fmt pal8 -c:v png palette.avi
+    ff -lavfi "$(paint 64x48 gray16 X*1000+Y)" -f rawvideo bayer.raw
+    ff -f rawvideo -pixel_format bayer_rggb16le -video_size 64x48 -i bayer.raw -c copy bayer.nut
+    while read -r file graph; do
+        ff -i "$file" -vf "$graph:weight=intensity:stats_file=want" -f null -
+        for output in out.jpg out.png out.avi; do
+            ff -i "$file" -vf "$graph:weight=intensity:stats_file=got" -update 1 $output
+            cmp want got || fail "$file to $output"
+        done
+    done <<END
+floor.y4m scale=32:24,centroid=190:invert=1
+floor.y4m scale=32:24,format=yuv420p,dilate,blobs=190,centroid=190
+palette.avi gaussian=1.5,centroid=120
+bayer.nut gaussian=1.5,centroid=40000
+bayer.nut centroid=40000
+END
+    ff -v info -i floor.y4m -vf scale=32:24,centroid -update 1 out.jpg 2>&1 | grep 'Measuring yuv420p.*limited range'
+}
+
 twin_image_sequences() {
     local kind format
     for kind in gray.png gray16be.png gray.pgm gray16be.pgm gray.tiff gray16le.tiff rgb24.png rgb24.tiff pal8.png; do
