@@ -11,6 +11,7 @@
 #include "vision/draw/draw.h"
 #include "vision/draw/sketch.h"
 #include "base/filter.h"
+#include "results/geometry.h"
 #include "results/record.h"
 
 typedef struct DrawMarksContext {
@@ -20,6 +21,7 @@ typedef struct DrawMarksContext {
     uint8_t rgba[4];
     LFVSketch sketch;
     LFVRecordWatch watch;
+    LFVGeometry geometry;
 } DrawMarksContext;
 
 // clang-format off
@@ -84,15 +86,20 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     DrawMarksContext *s = ctx->priv;
     const LFVDrawPlan *plan = s->base.task->plan;
     LFVDrawing drawing;
-    int ret = 0;
+    int has_panned = 0, ret = 0;
 
     ff_lfv_record_watch(&s->watch, in);
     lfv_sketch_begin(&s->sketch, job->src->w, job->src->h, plan->thickness);
     for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind <= LFV_KIND_BLOBS; kind++) {
         LFVResult result;
 
-        if ((ret = ff_lfv_record_read(ctx, &result, in, kind)) > 0)
-            lfv_sketch_add(&s->sketch, &s->marks, &result);
+        if ((ret = ff_lfv_record_read(ctx, &result, in, kind)) > 0) {
+            ff_lfv_find_geometry(ctx, &s->geometry, kind);
+            if (!has_panned++)
+                lfv_sketch_pan(&s->sketch, (int)lrint(s->geometry.pan.x * job->src->w),
+                               (int)lrint(s->geometry.pan.y * job->src->h));
+            lfv_sketch_add(&s->sketch, &s->marks, &result, s->geometry.mapping);
+        }
         av_free(result.objects);
     }
     if (ret < 0 || (ret = lfv_sketch_end(&s->sketch, &s->marks)) < 0)

@@ -8,11 +8,12 @@
 
 #include "vision/crop/crop.h"
 #include "base/filter.h"
+#include "results/geometry.h"
 #include "results/marks.h"
 #include "results/record.h"
 
 typedef struct FollowContext {
-    LFVContext base;
+    LFVFollowContext shown;
     int w, h;
     int64_t id;
     double smooth;
@@ -21,6 +22,7 @@ typedef struct FollowContext {
     int locked;  ///< the subject has been seen
     double x, y; ///< the crop's centre
     LFVRecordWatch watch;
+    LFVGeometry geometry;
 } FollowContext;
 
 // clang-format off
@@ -52,14 +54,16 @@ static int choose_size(AVFilterContext *ctx, void *priv)
     const AVFilterLink *inlink = ctx->inputs[0];
     FollowContext *s = priv;
 
-    s->crop.w = s->w ? s->w : half(inlink->w, grain(&s->base.setup.in->fmt, 0));
-    s->crop.h = s->h ? s->h : half(inlink->h, grain(&s->base.setup.in->fmt, 1));
+    s->crop.w = s->w ? s->w : half(inlink->w, grain(&s->shown.base.setup.in->fmt, 0));
+    s->crop.h = s->h ? s->h : half(inlink->h, grain(&s->shown.base.setup.in->fmt, 1));
     return 0;
 }
 
-static void steer(FollowContext *s, const LFVResult *result, const LFVImage *picture)
+static void steer(AVFilterContext *ctx, const LFVResult *result, const LFVImage *picture)
 {
+    FollowContext *s = ctx->priv;
     const LFVObject *subject = NULL;
+    LFVPoint at;
     double x, y;
 
     for (int i = 0; i < result->nb_objects; i++) {
@@ -70,8 +74,11 @@ static void steer(FollowContext *s, const LFVResult *result, const LFVImage *pic
     }
     if (!subject)
         return;
-    x = fmin(fmax((subject->x + 0.5) * picture->w / result->w - 0.5, 0), picture->w);
-    y = fmin(fmax((subject->y + 0.5) * picture->h / result->h - 0.5, 0), picture->h);
+    ff_lfv_find_geometry(ctx, &s->geometry, result->kind);
+    at = lfv_mapping_place(s->geometry.mapping, result, subject->x, subject->y, picture->w,
+                           picture->h);
+    x = fmin(fmax(at.x, 0), picture->w);
+    y = fmin(fmax(at.y, 0), picture->h);
     s->x = s->locked ? x + (s->x - x) * s->smooth : x;
     s->y = s->locked ? y + (s->y - y) * s->smooth : y;
     s->locked = 1;
@@ -104,13 +111,15 @@ static int move_record(AVFrame *out, LFVResult *result, const LFVImage *picture,
 static int cut_crop(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVResult *results,
                     AVFrame **out)
 {
-    const FollowContext *s = ctx->priv;
-    const LFVFormat *fmt = &s->base.setup.in->fmt;
+    FollowContext *s = ctx->priv;
+    const LFVFormat *fmt = &s->shown.base.setup.in->fmt;
     const LFVImage picture = job->src[0];
     int w = ctx->outputs[0]->w, h = ctx->outputs[0]->h, ret;
     int x = place(s->locked ? s->x : (picture.w - 1) / 2.0, w, picture.w, grain(fmt, 0));
     int y = place(s->locked ? s->y : (picture.h - 1) / 2.0, h, picture.h, grain(fmt, 1));
 
+    s->shown.left = x;
+    s->shown.top = y;
     job->data = &(LFVCropOrigin){ x, y };
     ret = ff_lfv_run(ctx, in, job, out);
     for (int i = 0; ret >= 0 && i < 2; i++)
@@ -131,7 +140,7 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
                                 ff_lfv_marks_are_new(in, LFV_KIND_BLOBS);
 
         if (!ctx->is_disabled)
-            steer(s, &results[s->id >= 0 || !has_centroid || is_outdated], job->src);
+            steer(ctx, &results[s->id >= 0 || !has_centroid || is_outdated], job->src);
         ret = cut_crop(ctx, in, job, results, out);
     }
     ff_lfv_record_watch(&s->watch, in);

@@ -105,3 +105,29 @@ twin_a_stored_record_gives_way_to_a_new_measurement() {
     same "$(run_file in.mp4 yuv420p centroid,centroid=enable=0,drawmarks -f md5 -)" "$(ff -i in.mp4 -f md5 -)"
     same "$(run_file in.mp4 yuv420p centroid,centroid=enable=0,metadata=print:file=- -f null -)" ''
 }
+
+# A square of level 100, and marks of 255. Where the marks are, less where the square is.
+marks_off_by() {
+    local source
+    source=$(paint 320x240 gray '100*between(X,76,84)*between(Y,56,64)')
+    run "$source" "$1,centroid=50:stats_file=square" -f null -
+    run "$source" "$1,drawmarks=box:color=white,centroid=200:stats_file=marks" -f null -
+    echo "$(columns x y <square) $(columns x y <marks)" | awk '{ print NF, $3 - $1, $4 - $2 }'
+}
+
+twin_marks_after_a_change_of_geometry() {
+    local graph changes=(crop=160:120:0:0 crop=200:100:40:20 crop=iw-20:ih-30 'crop=200:100:20:10,vflip')
+    [ -n "$twin" ] || changes+=(pad=400:300:30:50 pad=400:300:-1:-1 hflip transpose={0,1,2,3} 'hflip,crop=200:200:100:8,transpose=1')
+    for graph in "${changes[@]}"; do
+        same "$graph $(marks_off_by "centroid=50,$graph")" "$graph 4 0 0"
+    done
+    same "$(marks_off_by 'split[a][b];[b]crop=100:100:40:30,blobs=50[m];[a]vflip[p];[p][m]copymarks')" '4 0 0'
+    same "$(rows "$(paint 320x240 gray "$(dot 80 60 255)")" centroid,crop=160:120:20:0,vflip,follow=w=9:h=9,centroid=127 x y)" '4.0000 4.0000'
+    run "$(paint 32x24 gray 255)" centroid,crop=8:8:n:0,drawmarks -v warning -f null - 2>&1 | grep 'crop.*cannot follow'
+}
+
+twin_a_trail_behind_follow() {
+    local source
+    source=$(frames=4 paint 200x40 gray '100*eq(X,50+5*N)*eq(Y,20)')
+    same "$(rows "$source" centroid=50,follow=w=41:h=11,drawmarks=trail:color=white,centroid=200 area x2)" '0 |6 20|11 20|16 20'
+}

@@ -62,8 +62,7 @@ static void line(LFVSketch *sketch, double x0, double y0, double x1, double y1)
 
 static LFVPoint to_frame(const LFVSketch *sketch, const LFVResult *result, double x, double y)
 {
-    return (LFVPoint){ (x + 0.5) * sketch->w / result->w - 0.5,
-                       (y + 0.5) * sketch->h / result->h - 0.5 };
+    return lfv_mapping_place(sketch->mapping, result, x, y, sketch->w, sketch->h);
 }
 
 /* Two standard deviations out, which is the outline of a solid ellipse. */
@@ -113,13 +112,14 @@ static void add_id(LFVSketch *sketch, uint64_t id, LFVPoint corner)
 static void add_object(LFVSketch *sketch, int marks, const LFVResult *result, const LFVObject *o)
 {
     LFVPoint c = to_frame(sketch, result, o->x, o->y);
-    LFVPoint a = to_frame(sketch, result, o->x1 - 0.5, o->y1 - 0.5);
-    LFVPoint b = to_frame(sketch, result, o->x2 + 0.5, o->y2 + 0.5);
+    LFVPoint p = to_frame(sketch, result, o->x1 - 0.5, o->y1 - 0.5);
+    LFVPoint q = to_frame(sketch, result, o->x2 + 0.5, o->y2 + 0.5);
     double arm = 4 * sketch->thickness;
 
     /* From the outer edge of the box to the centres of the pixels just inside it. */
-    a = (LFVPoint){ a.x + 0.5, a.y + 0.5 };
-    b = (LFVPoint){ b.x - 0.5, b.y - 0.5 };
+    const LFVPoint a = { fmin(p.x, q.x) + 0.5, fmin(p.y, q.y) + 0.5 };
+    const LFVPoint b = { fmax(p.x, q.x) - 0.5, fmax(p.y, q.y) - 0.5 };
+
     if (marks & LFV_MARK_CROSS) {
         line(sketch, c.x - arm, c.y, c.x + arm, c.y);
         line(sketch, c.x, c.y - arm, c.x, c.y + arm);
@@ -178,8 +178,32 @@ void lfv_sketch_begin(LFVSketch *sketch, int w, int h, int thickness)
     sketch->frame++;
 }
 
-void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *par, const LFVResult *result)
+void lfv_sketch_pan(LFVSketch *sketch, int x, int y)
 {
+    const double dx = x - sketch->pan_x, dy = y - sketch->pan_y;
+    Step *steps = sketch->trail.items;
+
+    if (x == sketch->pan_x && y == sketch->pan_y)
+        return;
+    for (int i = 0; i < sketch->trail.count; i++) {
+        const LFVStroke s = steps[i].stroke;
+
+        steps[i].stroke = stroke(s.x0 + dx, s.y0 + dy, s.x1 + dx, s.y1 + dy);
+    }
+    for (int kind = 0; kind < 2; kind++) {
+        Sighting *seen = sketch->sightings[kind].items;
+
+        for (int i = 0; i < sketch->sightings[kind].count; i++)
+            seen[i].at = (LFVPoint){ seen[i].at.x + dx, seen[i].at.y + dy };
+    }
+    sketch->pan_x = x;
+    sketch->pan_y = y;
+}
+
+void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *par, const LFVResult *result,
+                    LFVMapping mapping)
+{
+    sketch->mapping = mapping;
     for (int i = 0; i < result->nb_objects; i++)
         add_object(sketch, par->marks, result, &result->objects[i]);
     /* An untracked id may be another object in the next frame. */

@@ -7,7 +7,7 @@
 #ifndef LFV_VISION_DRAW_SKETCH_H
 #define LFV_VISION_DRAW_SKETCH_H
 
-#include "vision/base/result.h"
+#include "vision/base/mapping.h"
 #include "stroke.h"
 
 #define LFV_MAX_TRAIL 100000
@@ -37,14 +37,21 @@ typedef struct LFVSketch {
     LFVArray sightings[2]; ///< each kind's objects in its last frame, by id
     int64_t frame;
     int w, h, thickness;
+    int pan_x, pan_y;
+    LFVMapping mapping; ///< of the result that is being added
     int out_of_memory;
 } LFVSketch;
 
 /** Starts a frame. */
 void lfv_sketch_begin(LFVSketch *sketch, int w, int h, int thickness);
 
-/** Adds the marks of one result, scaled from its picture to the frame. */
-void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *params, const LFVResult *result);
+/** Says how many pixels the scene lies from where it would in a fixed camera. Trails move with it.
+ */
+void lfv_sketch_pan(LFVSketch *sketch, int x, int y);
+
+/** Adds the marks of one result, mapped and scaled from its picture to the frame. */
+void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *params, const LFVResult *result,
+                    LFVMapping mapping);
 
 /** Adds the trails, which completes sketch->strokes. Returns 0, or -ENOMEM. */
 int lfv_sketch_end(LFVSketch *sketch, const LFVSketchParams *params);

@@ -1,0 +1,186 @@
+/*
+ * Follows records through the filters that move pictures.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/avstring.h"
+#include "libavutil/eval.h"
+#include "libavutil/mem.h"
+
+#include "hooks/hooks.h"
+#include "geometry.h"
+
+static const char cannot_be_followed[] =
+    "rotate,perspective,lenscorrection,shear,zoompan,scroll,deshake,v360,remap,"
+    "displace,swaprect,hstack,vstack,xstack,tile,follow,follow_cuda";
+
+static int is_named(const AVFilterContext *ctx, const char *name)
+{
+    const char *rest;
+
+    return av_strstart(ctx->filter->name, name, &rest) && (!*rest || !strcmp(rest, "_cuda"));
+}
+
+static int64_t option_of(const AVFilterContext *ctx, const char *name)
+{
+    int64_t value = 0;
+
+    av_opt_get_int(ctx->priv, name, 0, &value);
+    return value;
+}
+
+/* The x or y of crop or pad, or NAN if it depends on more than their sizes. */
+static double corner_of(const AVFilterContext *ctx, int axis)
+{
+    static const char *const names[] = { "iw",    "in_w", "ih",    "in_h", "ow",
+                                         "out_w", "oh",   "out_h", NULL };
+    const AVFilterLink *in = ctx->inputs[0], *out = ctx->outputs[0];
+    const double values[] = { in->w, in->w, in->h, in->h, out->w, out->w, out->h, out->h };
+    uint8_t *text = NULL;
+    double corner = NAN;
+
+    if (av_opt_get(ctx->priv, axis ? "y" : "x", 0, &text) >= 0)
+        av_expr_parse_and_eval(&corner, (const char *)text, names, values, NULL, NULL, NULL, NULL,
+                               NULL, AV_LOG_TRACE, ctx->priv);
+    av_free(text);
+    return corner;
+}
+
+static LFVMapping crop_or_pad(LFVGeometry *g, const AVFilterContext *ctx)
+{
+    const AVPixFmtDescriptor *desc = ff_lfv_hook_layout(ctx->inputs[0]);
+    const int crops = is_named(ctx, "crop"), is_exact = crops && option_of(ctx, "exact");
+    LFVMapping m = { 0 };
+
+    for (int i = 0; i < 2; i++) {
+        const int in = i ? ctx->inputs[0]->h : ctx->inputs[0]->w,
+                  out = i ? ctx->outputs[0]->h : ctx->outputs[0]->w;
+        const int grain = is_exact ? 1 : 1 << (i ? desc->log2_chroma_h : desc->log2_chroma_w);
+        const double room = FFABS(in - out);
+        double corner = corner_of(ctx, i);
+
+        if (isnan(corner)) {
+            g->unknown = ctx;
+            return LFV_NO_CHANGE;
+        }
+        /* A place that does not fit is clipped by crop, and replaced with the middle by pad. */
+        corner = crops                         ? av_clipd(rint(corner), 0, room)
+                 : corner < 0 || corner > room ? room / 2
+                                               : corner;
+        m.gain[i] = (double)in / out;
+        m.offset[i] = floor(corner / grain) * (crops ? -grain : grain) / out;
+    }
+    return m;
+}
+
+static LFVMapping turn(int swaps, int mirrors_x, int mirrors_y)
+{
+    return (
+        LFVMapping){ swaps, { 1 - 2 * mirrors_x, 1 - 2 * mirrors_y }, { mirrors_x, mirrors_y } };
+}
+
+static LFVMapping transposition(const AVFilterContext *ctx)
+{
+    const int direction = (int)option_of(ctx, "dir");
+
+    /* Only transpose_cuda has the half turn and the flips, 4 to 6. */
+    if (direction > 3)
+        return turn(0, direction != 6, direction != 5);
+    return ctx->inputs[0]->w != ctx->outputs[0]->h ? LFV_NO_CHANGE
+                                                   : turn(1, direction & 1, direction >> 1);
+}
+
+static LFVMapping change_by(LFVGeometry *g, const AVFilterContext *ctx)
+{
+    if (is_named(ctx, "crop") || is_named(ctx, "pad"))
+        return crop_or_pad(g, ctx);
+    if (is_named(ctx, "transpose"))
+        return transposition(ctx);
+    if (is_named(ctx, "hflip") || is_named(ctx, "vflip"))
+        return ctx->is_disabled ? LFV_NO_CHANGE
+                                : turn(0, is_named(ctx, "hflip"), is_named(ctx, "vflip"));
+    if (av_match_name(ctx->filter->name, cannot_be_followed))
+        g->unknown = ctx;
+    return LFV_NO_CHANGE;
+}
+
+static const AVFilterContext *before(const AVFilterContext *ctx)
+{
+    return ctx->nb_inputs && ctx->inputs[0]->type == AVMEDIA_TYPE_VIDEO ? ctx->inputs[0]->src
+                                                                        : NULL;
+}
+
+/* From the output of a filter, through first inputs, to that of a later one. */
+static LFVMapping change_between(LFVGeometry *g, const AVFilterContext *from,
+                                 const AVFilterContext *to)
+{
+    return to == from ? LFV_NO_CHANGE
+                      : lfv_mapping_then(change_between(g, from, before(to)), change_by(g, to));
+}
+
+static const AVFilterContext *last_in_common(const AVFilterContext *a, const AVFilterContext *b)
+{
+    for (; a; a = before(a))
+        for (const AVFilterContext *other = b; other; other = before(other))
+            if (other == a)
+                return a;
+    return NULL;
+}
+
+static int is_measured_by(const AVFilterContext *ctx, const AVFilterContext *stop, const char *name)
+{
+    for (; ctx && ctx != stop; ctx = before(ctx))
+        if (is_named(ctx, name) ||
+            (is_named(ctx, "copymarks") && is_measured_by(ctx->inputs[1]->src, stop, name)))
+            return 1;
+    return 0;
+}
+
+/* From the coordinates of the record that the named filter makes, to the output of ctx. */
+static LFVMapping change_since(LFVGeometry *g, const AVFilterContext *ctx, const char *name)
+{
+    LFVMapping m;
+
+    if (is_named(ctx, name) || !before(ctx))
+        return LFV_NO_CHANGE;
+    if (is_named(ctx, "copymarks")) {
+        const AVFilterContext *marks = ctx->inputs[1]->src,
+                              *fork = last_in_common(marks, before(ctx));
+
+        if (is_measured_by(marks, fork, name) || !is_measured_by(before(ctx), NULL, name)) {
+            m = change_since(g, marks, name);
+            if (!fork)
+                return m;
+            m = lfv_mapping_then(m, lfv_mapping_inverse(change_between(g, fork, marks)));
+            return lfv_mapping_then(m, change_between(g, fork, before(ctx)));
+        }
+    }
+    m = change_since(g, before(ctx), name);
+    /* follow moves records into its own coordinates, which is right if they were in its input's. */
+    if (is_named(ctx, "follow") && !lfv_mapping_changes(m)) {
+        const LFVFollowContext *follow = ctx->priv;
+
+        g->pan = (LFVPoint){ -(double)follow->left / ctx->outputs[0]->w,
+                             -(double)follow->top / ctx->outputs[0]->h };
+        return m;
+    }
+    return lfv_mapping_then(m, change_by(g, ctx));
+}
+
+void ff_lfv_find_geometry(AVFilterContext *ctx, LFVGeometry *g, int kind)
+{
+    LFVPoint pan;
+
+    g->pan = (LFVPoint){ 0 };
+    g->mapping = change_since(g, before(ctx), kind == LFV_KIND_CENTROID ? "centroid" : "blobs");
+    pan = g->mapping.swaps ? (LFVPoint){ g->pan.y, g->pan.x } : g->pan;
+    g->pan = (LFVPoint){ pan.x * g->mapping.gain[0], pan.y * g->mapping.gain[1] };
+    if (!g->unknown || g->has_warned)
+        return;
+    g->has_warned = 1;
+    av_log(ctx, AV_LOG_WARNING,
+           "%s moves the picture in a way that the records cannot follow. Measure after it, or put "
+           "this filter before it.\n",
+           g->unknown->name);
+}
