@@ -29,8 +29,9 @@ struct Blend {
             for (int bit = 0; bit < 32; bit += 8 * sizeof(Sample)) {
                 const int at = bit + shift;
 
-                word |= map(top[i] >> at & max_value, bottom[i] >> at & max_value,
-                            out[i] >> at & max_value)
+                word |= map(level_in<Sample>(top[i], bit, shift, max_value),
+                            level_in<Sample>(bottom[i], bit, shift, max_value),
+                            level_in<Sample>(out[i], bit, shift, max_value))
                         << at;
             }
             out[i] = word;

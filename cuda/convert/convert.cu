@@ -11,7 +11,7 @@
  */
 
 #include "args.h"
-#include "cuda/device/ptx.cuh"
+#include "cuda/device/plane.cuh"
 
 const int ROWS = LFV_CONVERT_ROWS;
 
@@ -37,9 +37,9 @@ DEV void resample(u32 (&sum)[ROWS], const LFVConvertArgs &a, const LFVConvertSou
             UNROLL
             for (int r = 0; r < ROWS; r++)
                 across[r] +=
-                    weight * (sizeof(Sample) == 1
-                                  ? load_8(row[r] + offset)
-                                  : load_16(row[r] + offset) >> a.in_shift & a.in_max_value);
+                    weight * level_in<Sample>(sizeof(Sample) == 1 ? load_8(row[r] + offset)
+                                                                  : load_16(row[r] + offset),
+                                              0, a.in_shift, a.in_max_value);
         }
         UNROLL
         for (int r = 0; r < ROWS; r++)

@@ -11,7 +11,7 @@
  */
 
 #include "args.h"
-#include "cuda/device/ptx.cuh"
+#include "cuda/device/plane.cuh"
 
 const int ROWS = LFV_CONVERT_ROWS, BYTES = LFV_REPACK_BYTES;
 
@@ -19,7 +19,9 @@ const int ROWS = LFV_CONVERT_ROWS, BYTES = LFV_REPACK_BYTES;
 template <class Sample>
 DEV u32 move_levels(const LFVRepackArgs &a, u32 word)
 {
-    return sizeof(Sample) == 1 ? word : (word >> a.in_shift & a.max_value * 0x10001u) << a.shift;
+    return sizeof(Sample) == 1 ? word
+                               : valid_levels(word, (a.max_value << a.in_shift) * 0x10001u) >>
+                                     a.in_shift << a.shift;
 }
 
 template <class Sample>

@@ -103,7 +103,8 @@ DEV void filter_rows(const LFVPassArgs &a)
             for (int r = 0; r < 4; r++) {
                 u32 v = shared<Sample>(at + r * pass.tile_pitch);
 
-                sum[r].add(tap, BYTES == 2 ? (v & a.frame.valid) >> a.frame.shift : v);
+                sum[r].add(tap,
+                           BYTES == 2 ? LFV_MIN(v, a.frame.valid & 0xFFFF) >> a.frame.shift : v);
             }
         }
         UNROLL

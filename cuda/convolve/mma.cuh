@@ -52,7 +52,7 @@ DEV void read_limbs(u32 (*limb)[2], int offset, u32 valid)
         if constexpr (BYTES == 1) {
             limb[0][i] = w.v[i];
         } else {
-            u32 a = w.v[2 * i] & valid, b = w.v[2 * i + 1] & valid;
+            u32 a = valid_levels(w.v[2 * i], valid), b = valid_levels(w.v[2 * i + 1], valid);
 
             limb[0][i] = prmt(a, b, 0x6420);
             limb[1][i] = prmt(a, b, 0x7531);

@@ -22,7 +22,7 @@ DEV u32 gray_of(const LFVKernelGray &g, u32 word)
 {
     if (PIXEL == 4)
         return dp2a_hi(g.shares[1], word, dp2a_lo(g.shares[0], word, 16384)) >> 15;
-    return PIXEL == 2 ? word >> g.shift & g.max_value : word & 255;
+    return PIXEL == 2 ? level_in<u16>(word, 0, g.shift, g.max_value) : word & 255;
 }
 
 template <int PIXEL>

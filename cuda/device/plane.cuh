@@ -43,6 +43,21 @@ DEV int shift_of(const LFVKernelFrame &f)
     return sizeof(Sample) == 2 ? f.shift : 0;
 }
 
+/* A word of 16-bit samples, each clipped to the maximum value and without the bits below its level.
+ */
+DEV u32 valid_levels(u32 word, u32 valid)
+{
+    return min_u16x2(word, valid) & valid;
+}
+
+/* The level of the sample that starts at this bit of a word. */
+template <class Sample>
+DEV u32 level_in(u32 word, int bit, int shift, u32 max_value)
+{
+    return sizeof(Sample) == 2 ? LFV_MIN((word >> bit & 0xFFFF) >> shift, max_value)
+                               : word >> bit & 255;
+}
+
 DEV u64 src_at(const Plane &p, int x, int y)
 {
     return p.src + (int64_t)y * p.src_pitch + x;

@@ -116,8 +116,9 @@ DEV void chords(const LFVChordArgs &a)
     UNROLL
     for (int r = 0; r < ROWS; r++)
         if (4 * lane_index() < LFV_CHORD_W)
-            store_pixels<1>(p, x + 4 * lane_index(), y + ROWS * warp_index() + r,
-                            { { best[r].word() & a.frame.valid } });
+            store_pixels<1>(
+                p, x + 4 * lane_index(), y + ROWS * warp_index() + r,
+                { { BYTES == 2 ? valid_levels(best[r].word(), a.frame.valid) : best[r].word() } });
 }
 
 MINMAX_KERNELS(chords, LFV_CHORD_THREADS, LFVChordArgs)

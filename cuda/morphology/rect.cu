@@ -184,7 +184,7 @@ DEV void rect(const LFVRectArgs &a)
         slide<M>(w, mid + 4 * (row * t.mid_pitch + ((first & 3) >> log2) + pixel), 4, a.w);
         UNROLL
         for (int k = 0; BYTES == 2 && k < 8; k++)
-            w[k] &= a.frame.valid;
+            w[k] = valid_levels(w[k], a.frame.valid);
         if (BYTES == 1 && log2 == 0)
             put_rows<4>(p, w, x + pixel, y + 4 * row);
         else if (log2 == 1)

@@ -48,9 +48,11 @@ DEV void square(const LFVKernelFrame &f)
         if (r < 2)
             continue;
         UNROLL
-        for (int i = 0; i < 4; i++)
-            out.v[i] = combine(across[r - 2][i], across[r - 1][i], across[r][i]).word() &
-                       (BYTES == 2 ? f.valid : ~0u);
+        for (int i = 0; i < 4; i++) {
+            const u32 word = combine(across[r - 2][i], across[r - 1][i], across[r][i]).word();
+
+            out.v[i] = BYTES == 2 ? valid_levels(word, f.valid) : word;
+        }
         store_pixels(p, x + column, y + row + r - 2, out);
     }
 }

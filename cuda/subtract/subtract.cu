@@ -18,7 +18,8 @@ struct Subtract {
         UNROLL
         for (int bit = 0; bit < 32; bit += 8 * sizeof(Sample)) {
             const int at = bit + shift;
-            const int difference = (int)(x >> at & max_value) - (int)(y >> at & max_value) + offset;
+            const int difference = (int)level_in<Sample>(x, bit, shift, max_value) -
+                                   (int)level_in<Sample>(y, bit, shift, max_value) + offset;
 
             out |= (u32)LFV_CLIP(difference, 0, max_value) << at;
         }

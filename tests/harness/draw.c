@@ -24,7 +24,7 @@ static void choose_draw(Case *c)
 
     c->data = &state->drawing;
     state->drawing.strokes = state->strokes;
-    par->thickness = pick(c, 1, 4);
+    par->thickness = pick(c, 1, one_in(c, 4) ? 17 : 4);
     for (int i = 0; i < 4; i++)
         par->level[i] = pick(c, 0, lfv_max_value(&c->fmt));
     state->drawing.count = pick(c, 0, one_in(c, 5) ? MAX_STROKES : 8);
@@ -63,17 +63,19 @@ static void expect_strokes(Case *c, const Channel *ch, double *out, const void *
 
 static int verify_draw(Case *c, const LFVTask *task, const LFVJob *job)
 {
-    /* What is not painted is a copy, so the bits below its level stay as they were. */
+    /* What is not painted is a copy, so the bits beside its level stay as they were. */
     LFVDrawParams *par = c->params;
-    int shift = c->fmt.shift, failed;
+    int shift = c->fmt.shift, depth = c->fmt.depth, failed;
 
     c->fmt.shift = 0;
+    c->fmt.depth = 8 * c->fmt.bytes;
     for (int i = 0; i < 4; i++)
         par->level[i] <<= shift;
     failed = verify_channels(c, job->dst, job->src, 31, 0, expect_strokes, NULL);
     for (int i = 0; i < 4; i++)
         par->level[i] >>= shift;
     c->fmt.shift = shift;
+    c->fmt.depth = depth;
     return failed;
 }
 

@@ -91,7 +91,7 @@ double level_at(const LFVFormat *fmt, const LFVImage *image, int p, int channel,
     float real;
 
     memcpy(&real, &word, sizeof(real));
-    return lfv_is_float(fmt) ? (double)real : (double)(word >> fmt->shift);
+    return lfv_is_float(fmt) ? (double)real : fmin(word >> fmt->shift, lfv_max_value(fmt));
 }
 
 int gray_at(const Case *c, const LFVImage *image, int x, int y)
@@ -153,6 +153,9 @@ void picture_paint(Case *c, const LFVImage *image)
             uint32_t word = (uint32_t)lrint(real * (double)lfv_max_value(fmt)) << fmt->shift |
                             pick(c, 0, (1 << fmt->shift) - 1);
 
+            /* Nor are those above it, in a raw file. */
+            if (fmt->type == LFV_U16 && !fmt->shift && word == (uint32_t)lfv_max_value(fmt))
+                word += (x * 997 + y * 131) % (0x10000 - word);
             if (lfv_is_float(fmt))
                 memcpy(&word, &real, sizeof(word));
             for (int b = 0; b < fmt->bytes; b++)
@@ -193,6 +196,9 @@ static int compare_channel(const Case *c, const Channel *ch, const LFVImage *dst
         }
         EXPECT(got == want[i] || fabs(got - want[i]) <= tolerance || (isnan(got) && isnan(want[i])),
                "component %d at (%d, %d) is %.8g, not %.8g", ch->component, x, y, got, want[i]);
+        EXPECT(lfv_is_float(&c->fmt) || word >> c->fmt.shift == got ||
+                   word == word_at(&c->fmt, src, ch->plane, ch->channel, x, y),
+               "(%d, %d) is above the maximum value", x, y);
         EXPECT(!(word & ((1u << c->fmt.shift) - 1)), "low bits are set at (%d, %d)", x, y);
     }
     return 0;

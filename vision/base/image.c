@@ -96,7 +96,8 @@ LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
             uint16_t word;
 
             memcpy(&word, src + 2 * i, 2);
-            levels[i] = (fmt.swapped ? __builtin_bswap16(word) : word) >> fmt.shift & max_value;
+            word = (fmt.swapped ? __builtin_bswap16(word) : word) >> fmt.shift;
+            levels[i] = LFV_MIN(word, max_value);
         }
     } else {
         memcpy(levels, src, n * sizeof(*levels));

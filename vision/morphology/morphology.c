@@ -121,13 +121,12 @@ static void transfer_row(const LFVFormat *fmt, uint8_t *restrict dst, const uint
         memcpy(dst, src, bytes);
         return;
     }
-    if (swapped && !swap_first)
-        valid = __builtin_bswap16(valid);
     for (int i = 0; i < bytes; i += 2) {
         uint16_t word;
 
         memcpy(&word, src + i, 2);
-        word = (swapped ? __builtin_bswap16(word) : word) & (swap_first ? 0xFFFF : valid);
+        word = swap_first ? word : LFV_MIN(word, valid) & valid;
+        word = swapped ? __builtin_bswap16(word) : word;
         memcpy(dst + i, &word, 2);
     }
 }
