@@ -30,7 +30,7 @@ test_repeatable_and_reversible() {
 test_a_new_filter_needs_only_its_file() {
     plant
     mkdir project
-    cp -R "$PROJECT"/{build-aux,cuda,doc,fate,libavfilter,patches,vision} project
+    cp -R "$PROJECT"/{build-aux,configure.ac,cuda,doc,fate,libavfilter,patches,vision} project
     echo 'LFV_DEFINE_PAIR(box_3x3, "A box", BoxContext);' >project/libavfilter/vf_box_3x3_cuda.c
     PROJECT=project graft
     grep -q 'ff_vf_box_3x3_cuda;' tree/libavfilter/allfilters.c
@@ -62,4 +62,8 @@ test_a_cuda_filter_that_the_tree_has_is_left_out() {
     same "$(grep -c ff_vf_blend_cuda tree/libavfilter/allfilters.c)" 1
     same "$(grep -c BLEND tree/libavfilter/lavfi-vision/objects.mak)" 0
     grep -q ff_vf_blobs_cuda tree/libavfilter/allfilters.c
+}
+
+test_the_version_is_shown() {
+    same "$(ffmpeg -version | grep -o 'lavfi-vision [0-9.]*$')" "lavfi-vision $(cuda-find-fastest-device --version | grep -oE '[0-9]+(\.[0-9]+)+' | head -n 1)"
 }
