@@ -99,7 +99,7 @@ include tests/Makefile.inc
 # ---- Housekeeping
 
 EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy cuda doc \
-    fate/ref fate/tests.mak libavfilter patches tests tools vision \
+    fate/ref fate/tests.mak libavfilter libavformat patches tests tools vision \
     $(addprefix build-aux/,build-ffmpeg check-releases compile-kernel fetch graft install-ffmpeg \
                            lean-flags lint list-filters packages)
 dist-hook:

@@ -30,7 +30,7 @@ test_repeatable_and_reversible() {
 test_a_new_filter_needs_only_its_file() {
     plant
     mkdir project
-    cp -R "$PROJECT"/{build-aux,configure.ac,cuda,doc,fate,libavfilter,patches,vision} project
+    cp -R "$PROJECT"/{build-aux,configure.ac,cuda,doc,fate,libavfilter,libavformat,patches,vision} project
     echo 'LFV_DEFINE_PAIR(box_3x3, "A box", BoxContext);' >project/libavfilter/vf_box_3x3_cuda.c
     PROJECT=project graft
     grep -q 'ff_vf_box_3x3_cuda;' tree/libavfilter/allfilters.c
