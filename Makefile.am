@@ -100,12 +100,12 @@ include tests/Makefile.inc
 
 EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy cuda doc \
     fate/ref fate/tests.mak libavfilter libavformat patches tests tools vision \
-    $(addprefix build-aux/,build-ffmpeg check-releases compile-kernel fetch graft install-ffmpeg \
+    $(addprefix build-aux/,build-ffmpeg check-releases choose-compiler compile-kernel fetch graft install-ffmpeg \
                            lean-flags lint list-filters packages)
 dist-hook:
 	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps \) -prune -exec rm -rf {} +
 
-AM_DISTCHECK_CONFIGURE_FLAGS = --enable-lean --with-kernels=$(KERNELS) --with-cuda-archs=75 \
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-lean=least --with-kernels=$(KERNELS) --with-cuda-archs=75 \
     '--with-ffmpeg=$(FFMPEG_SOURCE)' '--with-nv-codec-headers=$(NV_SOURCE)'
 
 clean-local:

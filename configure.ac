@@ -38,7 +38,8 @@ AC_ARG_WITH([cuda-archs],
 AC_ARG_WITH([npp],
   [AS_HELP_STRING([--with-npp=DIR], [NPP, for the benchmark to compare with @<:@beside nvcc@:>@])])
 AC_ARG_ENABLE([lean],
-  [AS_HELP_STRING([--enable-lean], [build only FFmpeg's common formats and filters])],
+  [AS_HELP_STRING([--enable-lean@<:@=least@:>@],
+    [build all of FFmpeg's video decoders but few encoders and filters; least: few decoders too])],
   [], [enable_lean=no])
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat warnings in this project's code as errors])])
@@ -103,7 +104,7 @@ AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AS_CASE([$KERNELS],
-  [nvcc], [kernels="nvcc: machine code for$CUDA_ARCHS, and PTX. FFmpeg will be marked non-free"],
+  [nvcc], [kernels="nvcc: ${CUDA_ARCHS:+machine code for$CUDA_ARCHS, and }PTX. FFmpeg will be marked non-free"],
   [clang], [kernels="clang: PTX. The build can be redistributed"],
   [kernels="none: the software filters only"])
 cat <<END

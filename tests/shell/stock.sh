@@ -20,11 +20,11 @@ test_crop_and_vflip_give_the_frames_of_software() {
     for format in gray nv12 yuv420p p010le bgr0; do
         for graph in crop=41:33:7:5 crop=60:40:4*n:2*n,crop=iw/2:ih/2:6:8 vflip vflip,crop=30:20:4:2,vflip 'vflip=enable=n-2'; do
             echo "$(pictures $format),$graph" >>software
-            echo "$(pictures $format),hwupload,$graph,hwdownload,format=$format" >>cuda
+            echo "$(pictures $format),hwupload,$graph,hwdownload,format=$format" >>uploaded
         done
     done
     checksums ff <software >want
-    checksums on_any_gpu ff -init_hw_device cuda <cuda >got
+    checksums on_any_gpu ff -init_hw_device cuda <uploaded >got
     diff want got
 }
 
