@@ -8,7 +8,7 @@ stacks=$PROJECT/tests/data/tiff
 test_each_layout_gives_the_stored_levels() {
     local name want='4.0000 27000|8.0000 27000|12.0000 27000|16.0000 27000|20.0000 27000'
     needs demuxer tiffstack
-    for name in imagej imagej-one-directory one-directory ome big-tiled packed-12 white-is-zero; do
+    for name in imagej imagej-one-directory one-directory ome tiled big-tiled packed-12 white-is-zero; do
         ff -v warning -i "$stacks/$name.tif" -vf centroid=1000:weight=intensity:stats_file=rows -f null - 2>said
         same "$name $(columns x mass <rows)$(cat said)" "$name $want"
         ff -lavfi "decode=$stacks/$name.tif:jobs=3,centroid=1000:weight=intensity:stats_file=-" -f null - | cmp rows
@@ -41,4 +41,13 @@ test_without_libtiff_there_is_a_warning() {
     ff -v warning -f tiff_pipe -i "$stacks/imagej.tif" -f null - 2>&1 | grep 'Only the first page'
     ff -lavfi color=d=0.04 -pix_fmt rgb24 -update 1 one.tif
     same "$(ff -v warning -i one.tif -f null - 2>&1)" ''
+}
+
+test_a_sequence_that_would_be_misread() {
+    cp "$stacks/signed.tif" signed-1.tif
+    cp "$stacks/tiled.tif" tiled-1.tif
+    cp "$stacks/white-is-zero.tif" white-1.tif
+    refused 'signed samples' ff -lavfi decode=signed-%d.tif -f null -
+    refused 'Tiles are read only' ff -lavfi decode=tiled-%d.tif -f null -
+    ff -v warning -i white-%d.tif -f null - 2>&1 | grep 'levels are inverted'
 }
