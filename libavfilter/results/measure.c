@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
 
 #include "marks.h"
@@ -85,10 +86,12 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     int64_t number;
     int ret;
 
-    if (!s->series)
+    if (!s->series) {
         check_orientation(ctx, frame);
-    if (!s->series && (ret = begin_series(ctx)) < 0)
-        return ret;
+        if ((ret = begin_series(ctx)) < 0)
+            return ret;
+    }
+    av_assert0(s->series);
     number = s->series->frames++;
     if (!measured)
         return ff_lfv_marks_remove(frame, s->base.task->result->kind);
