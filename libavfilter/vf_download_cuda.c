@@ -162,14 +162,6 @@ static av_cold void uninit(AVFilterContext *ctx)
     av_buffer_pool_uninit(&((DownloadContext *)ctx->priv)->pool);
 }
 
-static int offers_cuda(const AVFilterFormats *offered)
-{
-    for (unsigned i = 0; i < offered->nb_formats; i++)
-        if (offered->formats[i] == AV_PIX_FMT_CUDA)
-            return 1;
-    return 0;
-}
-
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out)
 {
@@ -181,7 +173,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
     /* libavfilter asks again once it has merged the lists of the other links. */
     if (!s->has_waited++ || (foreseen = ff_lfv_foresee_format(inlink)) == AVERROR(EAGAIN))
         return AVERROR(EAGAIN);
-    if (!offers_cuda(inlink->incfg.formats)) {
+    if (!ff_lfv_list_has(inlink->incfg.formats, AV_PIX_FMT_CUDA)) {
         av_log(inlink->dst, AV_LOG_ERROR, "The input is software frames already.\n");
         return AVERROR(EINVAL);
     }

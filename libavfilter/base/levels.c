@@ -27,14 +27,6 @@ static const AVFilterLink *origin(const AVFilterLink *link, size_t offset, int *
     return link;
 }
 
-static int has(const AVFilterFormats *list, int value)
-{
-    for (unsigned i = 0; i < list->nb_formats; i++)
-        if (list->formats[i] == value)
-            return 1;
-    return 0;
-}
-
 /* Returns AV_PIX_FMT_NONE where the choice is not ours. */
 static enum AVPixelFormat choose_format(const AVFilterLink *link, int *is_converted)
 {
@@ -54,13 +46,13 @@ static enum AVPixelFormat choose_format(const AVFilterLink *link, int *is_conver
 
         /* Where one format alone is offered, a scaler is inserted if need be. */
         if (ff_lfv_describe_format(&fmt, pix_fmt, 1) &&
-            (offered->nb_formats == 1 || has(offered, pix_fmt)) &&
+            (offered->nb_formats == 1 || ff_lfv_list_has(offered, pix_fmt)) &&
             (!fmt.palette || offered->nb_formats == 1) && (best != like || pix_fmt == like))
             best = pix_fmt == like ? like
                                    : av_find_best_pix_fmt_of_2(best, pix_fmt, like,
                                                                !(desc->nb_components % 2), NULL);
     }
-    *is_converted |= !has(offered, best);
+    *is_converted |= !ff_lfv_list_has(offered, best);
     return best;
 }
 
@@ -70,7 +62,7 @@ static int choose_tag(const AVFilterLink *link, size_t offset, int is_converted)
 
     if (!is_converted)
         return -1;
-    return has(LIST_AT(link, offset), tag) ? tag : LIST_AT(link, offset)->formats[0];
+    return ff_lfv_list_has(LIST_AT(link, offset), tag) ? tag : LIST_AT(link, offset)->formats[0];
 }
 
 int ff_lfv_fix_levels(const AVFilterContext *ctx, AVFilterFormatsConfig **in,

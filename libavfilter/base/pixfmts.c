@@ -65,6 +65,14 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
     return 1;
 }
 
+int ff_lfv_list_has(const AVFilterFormats *list, int value)
+{
+    for (unsigned i = 0; i < list->nb_formats; i++)
+        if (list->formats[i] == value)
+            return 1;
+    return 0;
+}
+
 /*
  * Each twin also lets the other's frames in, and a filter for integers lets float in. They are
  * refused at set-up, where a message can say what to do; negotiation could not.

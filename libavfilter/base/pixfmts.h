@@ -21,4 +21,7 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
 int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out);
 
+/** Whether a list of formats, ranges or matrices has this one. */
+int ff_lfv_list_has(const AVFilterFormats *list, int value);
+
 #endif /* LFV_FILTER_BASE_PIXFMTS_H */
