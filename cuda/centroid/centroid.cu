@@ -12,6 +12,9 @@
  *                  v        v              v
  *              column sums, in registers and then through shared memory
  *
+ * For a small picture, the block that finishes last also writes the sums to the host; see
+ * readback.cuh.
+ *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 

@@ -1,7 +1,8 @@
 /*
  * Line drawing with a square brush, by a digital differential analyser in integers.
  * A warp takes one stroke, and its lanes take the steps in turn. All strokes have one colour, so
- * their order cannot show.
+ * their order cannot show. Steps outside the picture are skipped, and each other one paints only
+ * the column and the row that the brush has newly entered; see stroke.h.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
