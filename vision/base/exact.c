@@ -21,6 +21,17 @@ double lfv_exp(double x)
     return ldexp(sum, (int)halvings);
 }
 
+double lfv_log(double x)
+{
+    int doublings;
+    const double fraction = frexp(x, &doublings),
+                 t = (fraction - M_SQRT1_2) / (fraction + M_SQRT1_2);
+    const double u = t * t;
+
+    return (doublings - 0.5) * M_LN2 +
+           2 * t * (1 + u * (1.0 / 3 + u * (1.0 / 5 + u * (1.0 / 7 + u * (1.0 / 9)))));
+}
+
 /* For t in 0..1. Halving the angle twice leaves a series that ends quickly. */
 static double atan_degrees(double t)
 {

@@ -11,6 +11,9 @@
 /** e^x for x <= 0. */
 double lfv_exp(double x);
 
+/** The natural logarithm of x > 0, to 9 decimals. */
+double lfv_log(double x);
+
 /** The direction of (x, y) in degrees, in (-180, 180]; 0 for the origin. */
 double lfv_atan2_degrees(double y, double x);
 
