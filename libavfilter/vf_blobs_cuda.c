@@ -23,6 +23,11 @@ static const AVOption blobs_options[] = {
     { "max_gap",      "frames that an object may be missing", LFV_MEASURE(tracking.max_gap),      AV_OPT_TYPE_INT,    { .i64 = 10 }, 0, LFV_MAX_GAP, LFV_RUNTIME },
     LFV_TIMING_OPTION,
     LFV_ASYNC_DEPTH_OPTION,
+    { "motion",       "where an object is expected",          LFV_MEASURE(tracking.motion),       AV_OPT_TYPE_INT,    { .i64 = LFV_MOTION_AUTO }, 0, LFV_MOTION_VELOCITY, LFV_RUNTIME, .unit = "motion" },
+    LFV_CONST("auto",     "as suits each object",     LFV_MOTION_AUTO,     "motion"),
+    LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"),
+    LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"),
+    { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME },
     { NULL }
 };
 // clang-format on
@@ -32,6 +37,8 @@ static int check_options(AVFilterContext *ctx, void *priv)
     if (!((const LFVMeasureContext *)priv)->track) {
         ff_lfv_warn_if_set(ctx, "max_distance", "track=1");
         ff_lfv_warn_if_set(ctx, "max_gap", "track=1");
+        ff_lfv_warn_if_set(ctx, "motion", "track=1");
+        ff_lfv_warn_if_set(ctx, "min_frames", "track=1");
     }
     return ff_lfv_measure_check(ctx, priv);
 }

@@ -50,16 +50,14 @@ static int begin_series(AVFilterContext *ctx)
     return 0;
 }
 
-static int write_rows(AVFilterContext *ctx, int64_t frame, int64_t pts, const LFVResult *result)
+static int write_rows(AVFilterContext *ctx, int64_t frame, double time, const LFVResult *result)
 {
     LFVMeasureContext *s = ctx->priv;
-    AVRational unit = s->base.time_base;
     AVBPrint rows;
     int ret;
 
     av_bprint_init(&rows, 0, AV_BPRINT_SIZE_UNLIMITED);
-    ff_lfv_print_rows(&rows, s->stats_format, frame,
-                      pts == AV_NOPTS_VALUE ? NAN : (double)pts * unit.num / unit.den, result);
+    ff_lfv_print_rows(&rows, s->stats_format, frame, time, result);
     ret = ff_lfv_stats_write(ctx, s->stats, &rows);
     av_bprint_finalize(&rows, NULL);
     return ret;
@@ -82,6 +80,9 @@ static void check_orientation(AVFilterContext *ctx, const AVFrame *frame)
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
+    const AVRational unit = s->base.time_base;
+    const double time =
+        frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * unit.num / unit.den;
     LFVResult result;
     int64_t number;
     int ret;
@@ -104,13 +105,13 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
                "Frame %" PRId64 ": %" PRId64 " blobs left out; raise max_blobs or min_area.\n",
                number, result.left_out);
     s->left_out += result.left_out;
-    if ((s->track &&
-         (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number)) < 0) ||
+    if ((s->track && (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number,
+                                               time)) < 0) ||
         (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0)
         return ret;
-    return s->stats ? write_rows(ctx, number, frame->pts, &result) : 0;
+    return s->stats ? write_rows(ctx, number, time, &result) : 0;
 }
 
 /* The rows of an earlier run must not pass for those of one that got no frame. */

@@ -12,7 +12,11 @@ int main(void)
 
     av_log_set_level(getenv("V") ? AV_LOG_INFO : AV_LOG_QUIET);
     failed |= report("sanitized: matching equals exhaustive search", test_matching());
+    failed |= report("sanitized: the k-d tree equals exhaustive search", test_nearest());
+    failed |= report("sanitized: our logarithm equals libm's", test_logarithm());
     failed |= report("sanitized: 10000 tracks", test_crowd());
+    failed |=
+        report("sanitized: diffusing objects switch no more than in trackpy", test_diffusion());
     failed |= report("sanitized: every filter has an example", test_examples());
     failed |= report("sanitized: fuzz lists, sizes and masks", fuzz_parsers());
     failed |= report("sanitized: fuzz commands", fuzz_commands());

@@ -1,37 +1,31 @@
 /*
- * The tracker's assignment, against trying every one.
+ * The parts of the tracker, each against trying everything.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include <math.h>
 
+#include "vision/base/exact.h"
 #include "vision/track/hungarian.h"
-#include "vision/track/tracker.h"
+#include "vision/track/nearest.h"
 #include "tests.h"
 #include "tools/random.h"
 
 #define MOST   7
-#define REWARD 1e6 /* for a match: more than all distances together */
-#define CROWD  10000
+#define POINTS 300
 
-static double squared(LFVPoint a, LFVPoint b)
+/* best[s] is the greatest gain of the sources so far, using no more than the set s of targets. */
+static double exhaustive(float gains[MOST][MOST], int nb_sources, int nb_targets)
 {
-    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
-}
+    double best[1 << MOST] = { 0 };
 
-/* least[s] is the best cost of the points of a so far, using no more than the set s of b. */
-static double exhaustive(const LFVPoint *a, int nb_a, const LFVPoint *b, int nb_b, double reach)
-{
-    double least[1 << MOST] = { 0 };
-
-    for (int i = 0; i < nb_a; i++)
-        for (int set = (1 << nb_b) - 1; set; set--)
-            for (int j = 0; j < nb_b; j++)
-                if (set >> j & 1 && squared(a[i], b[j]) <= reach * reach)
-                    least[set] =
-                        fmin(least[set], least[set ^ 1 << j] + squared(a[i], b[j]) - REWARD);
-    return least[(1 << nb_b) - 1];
+    for (int i = 0; i < nb_sources; i++)
+        for (int set = (1 << nb_targets) - 1; set; set--)
+            for (int j = 0; j < nb_targets; j++)
+                if (set >> j & 1)
+                    best[set] = fmax(best[set], best[set ^ 1 << j] + gains[i][j]);
+    return best[(1 << nb_targets) - 1];
 }
 
 int test_matching(void)
@@ -39,49 +33,79 @@ int test_matching(void)
     uint64_t seed = 1;
 
     for (int n = 0; n < 5000; n++) {
-        int nb_a = lfv_random_in(&seed, 0, MOST), nb_b = lfv_random_in(&seed, 0, MOST), match[MOST],
-            used = 0;
-        double reach = lfv_random_in(&seed, 0, 30), cost = 0;
-        LFVPoint points[2 * MOST], *a = points, *b = points + MOST;
+        float gains[MOST][MOST] = { 0 };
+        int match[MOST], used = 0, count = 0;
+        LFVLinks links = { .end = (int[MOST]){ 0 }, .links = (LFVLink[MOST * MOST]){ { 0 } } };
+        double gain = 0;
 
-        for (int i = 0; i < 2 * MOST; i++) {
-            points[i].x = lfv_random_in(&seed, -80, 80) / 4.0;
-            points[i].y = n % 2 ? lfv_random_in(&seed, -20, 20) : 0;
+        links.nb_sources = lfv_random_in(&seed, 0, MOST);
+        links.nb_targets = lfv_random_in(&seed, 0, MOST);
+        for (int i = 0; i < links.nb_sources; links.end[i++] = count) {
+            for (int j = 0; j < links.nb_targets; j++) {
+                if (lfv_random_in(&seed, 0, n % 4))
+                    continue;
+                gains[i][j] = (float)lfv_random_in(&seed, 1, n % 3 ? 400 : 3) / 4;
+                links.links[count++] = (LFVLink){ j, gains[i][j] };
+            }
         }
-        EXPECT(lfv_match(match, a, nb_a, b, nb_b, reach) >= 0, "no memory");
-        for (int i = 0; i < nb_a; i++) {
+        EXPECT(lfv_match(match, &links) >= 0, "no memory");
+        for (int i = 0; i < links.nb_sources; i++) {
             if (match[i] < 0)
                 continue;
-            EXPECT(!(used >> match[i] & 1) && squared(a[i], b[match[i]]) <= reach * reach,
-                   "case %d is no matching", n);
+            EXPECT(!(used >> match[i] & 1) && gains[i][match[i]] > 0, "case %d is no matching", n);
             used |= 1 << match[i];
-            cost += squared(a[i], b[match[i]]) - REWARD;
+            gain += gains[i][match[i]];
         }
-        EXPECT(cost == exhaustive(a, nb_a, b, nb_b, reach), "case %d is not the best", n);
+        EXPECT(gain == exhaustive(gains, links.nb_sources, links.nb_targets),
+               "case %d is not the best", n);
     }
     return 0;
 }
 
-/* A lattice in which each object has some twenty others within reach. */
-int test_crowd(void)
+static int ascending(const void *a, const void *b)
 {
-    static LFVObject objects[CROWD];
-    LFVResult result = { .w = 4000, .h = 4000, .objects = objects, .nb_objects = CROWD };
-    LFVTracker tracker = { 0 };
-    int kept = 1;
+    return FFDIFFSIGN(*(const double *)a, *(const double *)b);
+}
 
-    for (int frame = 0; frame < 4; frame++) {
-        for (int i = 0; i < CROWD; i++) {
-            int row = i / 100;
+/* Small sides make many points coincide. */
+int test_nearest(void)
+{
+    uint64_t seed = 1;
 
-            objects[i] =
-                (LFVObject){ .x = i % 100 * 20 + frame * (i % 7 - 3), .y = row * 20 + frame };
+    for (int n = 0; n < 1000; n++) {
+        const int count = lfv_random_in(&seed, 0, POINTS), side = lfv_random_in(&seed, 0, 60);
+        const int wanted = lfv_random_in(&seed, 1, LFV_MAX_NEIGHBOURS);
+        const double reach = lfv_random_in(&seed, 0, 30);
+        LFVPoint points[POINTS + 1];
+        LFVIndexedPoint tree[POINTS + 1];
+        double squared[POINTS];
+        LFVNeighbours near;
+        int within = 0;
+
+        for (int i = 0; i <= count; i++) {
+            points[i].x = lfv_random_in(&seed, 0, side);
+            points[i].y = lfv_random_in(&seed, 0, side);
+            tree[i] = (LFVIndexedPoint){ points[i], i };
         }
-        kept &= lfv_tracker_update(&tracker, &(LFVTrackParams){ 50, 10 }, &result, frame) >= 0;
-        for (int i = 0; i < CROWD; i++)
-            kept &= objects[i].id == i;
+        for (int i = 0; i < count; i++) {
+            squared[i] =
+                pow(points[i].x - points[count].x, 2) + pow(points[i].y - points[count].y, 2);
+            within += squared[i] <= reach * reach;
+        }
+        qsort(squared, count, sizeof(*squared), ascending);
+        lfv_kd_build(tree, count);
+        near = lfv_kd_nearest(tree, count, points[count], reach, wanted);
+        EXPECT(near.count == FFMIN(within, wanted), "case %d has %d neighbours", n, near.count);
+        for (int k = 0; k < near.count; k++)
+            EXPECT(lfv_squared_distance(points[near.index[k]], points[count]) == squared[k],
+                   "case %d: neighbour %d is not the nearest", n, k);
     }
-    lfv_tracker_reset(&tracker);
-    EXPECT(kept, "an identity has changed");
+    return 0;
+}
+
+int test_logarithm(void)
+{
+    for (int i = -3000; i < 3000; i++)
+        EXPECT(fabs(lfv_log(exp(i / 100.0)) - i / 100.0) < 1e-9, "at e^%g", i / 100.0);
     return 0;
 }

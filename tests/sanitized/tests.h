@@ -40,7 +40,8 @@ int test_kernels(void);
 
 /* matching.c */
 int test_matching(void);
-int test_crowd(void);
+int test_nearest(void);
+int test_logarithm(void);
 
 /* memory.c */
 int test_gpu_memory(void);
@@ -54,5 +55,9 @@ int test_ring(void);
 /* sources.c */
 int test_transfer_faults(void);
 int test_automatic_depth(void);
+
+/* tracking.c */
+int test_crowd(void);
+int test_diffusion(void);
 
 #endif /* LFV_TESTS_SANITIZED_TESTS_H */

@@ -1,5 +1,5 @@
 /*
- * The best one-to-one matching between two sets of points: the linear assignment problem.
+ * The one-to-one matching of the greatest gain: the linear assignment problem.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,14 +7,29 @@
 #ifndef LFV_VISION_TRACK_HUNGARIAN_H
 #define LFV_VISION_TRACK_HUNGARIAN_H
 
-#include "vision/base/result.h"
+#include "vision/base/common.h"
+
+/** A search for one source moves no more than this many others. */
+#define LFV_MAX_DISPLACED 16
+
+typedef struct LFVLink {
+    int target;
+    float gain; ///< above 0, and below 2^20
+} LFVLink;
+
+/** The targets that each source may have. */
+typedef struct LFVLinks {
+    int nb_sources, nb_targets;
+    int *end; ///< source i has the links from end[i - 1], or from 0, up to end[i]
+    LFVLink *links;
+} LFVLinks;
 
 /**
- * Among pairs no further apart than reach, makes the most matches, and of all such matchings the
- * one with the least summed squared distance.
- * @param match receives, for each of a, its index in b or -1
+ * Chooses the links whose gains have the greatest sum, however few they are. That is exact unless
+ * more than LFV_MAX_DISPLACED sources compete for the same targets.
+ * @param match receives, for each source, its target or -1
  * @return 0, or -ENOMEM
  */
-int lfv_match(int *match, const LFVPoint *a, int nb_a, const LFVPoint *b, int nb_b, double reach);
+int lfv_match(int *match, const LFVLinks *links);
 
 #endif /* LFV_VISION_TRACK_HUNGARIAN_H */

@@ -1,5 +1,5 @@
 /*
- * Identities that last from frame to frame.
+ * The life of tracks: they start, are reported, go missing and end.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,88 +7,89 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "hungarian.h"
-#include "tracker.h"
+#include "linking.h"
 
-typedef struct LFVTrack {
-    int64_t id;
-    int64_t seen; ///< the frame of position
-    LFVPoint position;
-    LFVPoint velocity; ///< a frame, between the last two sightings
-} LFVTrack;
-
-/* Drops the tracks that have missed too many frames, and brings the rest to this picture's size. */
-static void carry_over(LFVTracker *tracker, const LFVResult *result, int64_t oldest)
+static void begin_frame(LFVTracker *tracker, const LFVTrackParams *par, const LFVResult *result,
+                        int64_t frame, double time)
 {
-    int kept = 0;
-
-    for (int j = 0; j < tracker->nb_tracks; j++) {
-        LFVTrack t = tracker->tracks[j];
-
-        if (tracker->w != result->w || tracker->h != result->h) {
-            double sx = (double)result->w / tracker->w, sy = (double)result->h / tracker->h;
-
-            t.position =
-                (LFVPoint){ (t.position.x + 0.5) * sx - 0.5, (t.position.y + 0.5) * sy - 0.5 };
-            t.velocity = (LFVPoint){ t.velocity.x * sx, t.velocity.y * sy };
-        }
-        if (t.seen >= oldest)
-            tracker->tracks[kept++] = t;
-    }
-    tracker->nb_tracks = kept;
+    tracker->scene.motion = par->motion;
+    tracker->scene.max_distance = par->max_distance;
+    lfv_scene_advance(&tracker->scene, time, LFV_MAX(frame - tracker->frame, 1));
+    if (tracker->w != result->w || tracker->h != result->h)
+        for (int j = 0; j < tracker->nb_tracks; j++)
+            lfv_motion_scale(&tracker->tracks[j].motion, (double)result->w / tracker->w,
+                             (double)result->h / tracker->h);
+    tracker->frame = frame;
     tracker->w = result->w;
     tracker->h = result->h;
 }
 
-static void adopt(LFVTracker *tracker, LFVObject *object, int match, int64_t frame)
+/*
+ * The new list has a track for each object, and then the missing ones as they were. So it is always
+ * in the order of the last sightings, and those that end are at its end.
+ */
+static void continue_tracks(LFVTracker *tracker, LFVTrack *tracks, const int *match,
+                            const LFVResult *result)
 {
-    LFVTrack *t = &tracker->tracks[match < 0 ? tracker->nb_tracks++ : match];
+    int count = result->nb_objects;
 
-    if (match < 0) {
-        *t = (LFVTrack){ .id = tracker->next_id++ };
-    } else {
-        double frames = (double)(frame - t->seen);
+    for (int i = 0; i < result->nb_objects; i++)
+        tracks[i] = (LFVTrack){ .id = -1 };
+    for (int j = 0; j < tracker->nb_tracks; j++)
+        tracks[match[j] >= 0 ? match[j] : count++] = tracker->tracks[j];
+    for (int i = 0; i < result->nb_objects; i++) {
+        const LFVObject *o = &result->objects[i];
 
-        t->velocity.x = (object->x - t->position.x) / frames;
-        t->velocity.y = (object->y - t->position.y) / frames;
+        lfv_motion_observe(&tracks[i].motion, &tracker->scene, (LFVPoint){ o->x, o->y });
+        tracks[i].seen = tracker->frame;
     }
-    t->position = (LFVPoint){ object->x, object->y };
-    t->seen = frame;
-    object->id = t->id;
+    free(tracker->tracks);
+    tracker->tracks = tracks;
+    tracker->nb_tracks = LFV_MIN(count, LFV_MAX_TRACKS);
+}
+
+static int follow_objects(LFVTracker *tracker, const LFVTrackParams *par, const LFVResult *result)
+{
+    LFVTrack *tracks = malloc((tracker->nb_tracks + result->nb_objects + 1) * sizeof(*tracks));
+    int *match = calloc(tracker->nb_tracks + 1, sizeof(*match)), ret = -ENOMEM;
+
+    while (tracker->nb_tracks &&
+           tracker->tracks[tracker->nb_tracks - 1].seen < tracker->frame - 1 - par->max_gap)
+        tracker->nb_tracks--;
+    if (tracks && match && (ret = lfv_link_objects(match, tracker, result)) >= 0)
+        continue_tracks(tracker, tracks, match, result);
+    else
+        free(tracks);
+    free(match);
+    return ret;
+}
+
+/* Object i is that of track i. */
+static void report(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *result)
+{
+    int count = 0;
+
+    for (int i = 0; i < result->nb_objects; i++) {
+        LFVTrack *track = &tracker->tracks[i];
+
+        if (track->id < 0 && track->motion.sightings >= par->min_frames)
+            track->id = tracker->next_id++;
+        result->objects[count] = result->objects[i];
+        result->objects[count].id = track->id;
+        count += track->id >= 0;
+    }
+    result->nb_objects = count;
+    result->tracked = 1;
 }
 
 int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *result,
-                       int64_t frame)
+                       int64_t frame, double time)
 {
-    int n = result->nb_objects, *match, ret = -ENOMEM;
-    LFVPoint *points;
-    LFVTrack *tracks;
+    int ret;
 
-    result->tracked = 1;
-    carry_over(tracker, result, frame - 1 - par->max_gap);
-    if (n < 1)
-        return 0;
-    tracks = realloc(tracker->tracks, (tracker->nb_tracks + n) * sizeof(*tracks));
-    if (!tracks)
-        return ret;
-    tracker->tracks = tracks;
-    points = calloc(n + tracker->nb_tracks, sizeof(*points));
-    match = calloc(n, sizeof(*match));
-    if (points && match) {
-        for (int i = 0; i < n; i++)
-            points[i] = (LFVPoint){ result->objects[i].x, result->objects[i].y };
-        for (int j = 0; j < tracker->nb_tracks; j++) {
-            double frames = (double)(frame - tracks[j].seen);
-
-            points[n + j].x = tracks[j].position.x + tracks[j].velocity.x * frames;
-            points[n + j].y = tracks[j].position.y + tracks[j].velocity.y * frames;
-        }
-        ret = lfv_match(match, points, n, points + n, tracker->nb_tracks, par->max_distance);
-        for (int i = 0; i < n && ret >= 0; i++)
-            adopt(tracker, &result->objects[i], match[i], frame);
-    }
-    free(points);
-    free(match);
+    begin_frame(tracker, par, result, frame, time);
+    if ((ret = follow_objects(tracker, par, result)) >= 0)
+        report(tracker, par, result);
     return ret;
 }
 

@@ -7,29 +7,42 @@
 #ifndef LFV_VISION_TRACK_TRACKER_H
 #define LFV_VISION_TRACK_TRACKER_H
 
-#include "vision/base/result.h"
+#include "motion.h"
 
-#define LFV_MAX_GAP 10000
+#define LFV_MAX_GAP    10000
+#define LFV_MAX_TRACKS (1 << 17) /* beyond this, those that have been missing longest end early */
 
 typedef struct LFVTrackParams {
-    double max_distance; ///< from the predicted position, in pixels
+    double max_distance; ///< from an expected position, in pixels
     int max_gap;         ///< frames that a track may miss
+    int motion;          ///< an LFVMotionOption
+    int min_frames;      ///< sightings from which a track is reported
 } LFVTrackParams;
+
+typedef struct LFVTrack {
+    int64_t id;   ///< negative until it has been reported
+    int64_t seen; ///< the frame of its last sighting
+    LFVMotion motion;
+} LFVTrack;
 
 /** Starts zeroed. */
 typedef struct LFVTracker {
-    struct LFVTrack *tracks;
+    LFVTrack *tracks;
     int nb_tracks;
     int64_t next_id;
+    int64_t frame;
     int w, h; ///< of the picture that the tracks are in
+    LFVScene scene;
 } LFVTracker;
 
 /**
- * Gives the objects of frame number frame their ids. Tracks follow a change of picture size.
+ * Gives the objects of a frame their ids, and removes those that are too new to be reported.
+ * Tracks follow a change of picture size.
+ * @param time in seconds, or NaN
  * @return 0, or -ENOMEM
  */
 int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *params, LFVResult *result,
-                       int64_t frame);
+                       int64_t frame, double time);
 
 /** Forgets all tracks, and counts ids from 0 again. */
 void lfv_tracker_reset(LFVTracker *tracker);

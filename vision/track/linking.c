@@ -1,0 +1,110 @@
+/*
+ * Global nearest-neighbour association. A link gains the logarithm of how much likelier the object
+ * is to be that track's than to be new, under a Gaussian around the track's forecast. An unlikely
+ * link within max_distance gains next to nothing: it is made if both are left over, and never at
+ * the cost of a likely one.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "vision/base/exact.h"
+#include "hungarian.h"
+#include "linking.h"
+#include "nearest.h"
+
+/* The candidates of a track: those nearest to its best forecast, and to each other one. */
+#define NEAR_BEST  5
+#define NEAR_OTHER 2
+#define CANDIDATES (NEAR_BEST + (LFV_NB_MODELS - 1) * NEAR_OTHER)
+
+/* Where a better forecast has an object within so many variances, none this doubtful is tried. */
+#define CLEARLY 3.0
+
+/* A new object is taken to turn up anywhere in the picture, once in so many frames. */
+#define FRAMES_BETWEEN_ARRIVALS 20.0
+#define UNLIKELY_GAIN           0.01
+
+typedef struct Linker {
+    const LFVTracker *tracker;
+    const LFVResult *result;
+    LFVIndexedPoint *tree;
+    double arrival; ///< minus the logarithm of the density of new objects
+} Linker;
+
+static int find_candidates(LFVLink *links, const Linker *l, const LFVForecast *forecasts, int count)
+{
+    int nb_links = 0, is_explained = 0;
+
+    for (int f = 0; f < count && !(is_explained && forecasts[f].doubt > CLEARLY); f++) {
+        const LFVNeighbours near =
+            lfv_kd_nearest(l->tree, l->result->nb_objects, forecasts[f].place,
+                           l->tracker->scene.max_distance, f ? NEAR_OTHER : NEAR_BEST);
+
+        is_explained |= near.count && near.squared[0] < CLEARLY * forecasts[f].variance;
+        for (int k = 0; k < near.count; k++) {
+            int i = 0;
+
+            while (i < nb_links && links[i].target != near.index[k])
+                i++;
+            links[i].target = near.index[k];
+            nb_links += i == nb_links;
+        }
+    }
+    return nb_links;
+}
+
+static int link_track(LFVLink *links, const Linker *l, const LFVTrack *track)
+{
+    const double reach = l->tracker->scene.max_distance;
+    LFVForecast forecasts[LFV_NB_MODELS];
+    const int count = lfv_motion_forecast(forecasts, &track->motion, &l->tracker->scene);
+    const int nb_links = find_candidates(links, l, forecasts, count);
+    double peak[LFV_NB_MODELS];
+
+    for (int f = 0; nb_links && f < count; f++)
+        peak[f] = l->arrival - lfv_log(forecasts[f].variance) - forecasts[f].doubt;
+    for (int i = 0; i < nb_links; i++) {
+        const LFVObject *o = &l->result->objects[links[i].target];
+        double gain = 0, least = reach * reach;
+
+        for (int f = 0; f < count; f++) {
+            const double squared =
+                lfv_squared_distance(forecasts[f].place, (LFVPoint){ o->x, o->y });
+
+            gain = LFV_MAX(gain, peak[f] - squared / forecasts[f].variance);
+            least = LFV_MIN(least, squared);
+        }
+        links[i].gain = (float)(gain + UNLIKELY_GAIN * (1 - least / (reach * reach + 1)));
+    }
+    return nb_links;
+}
+
+int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *result)
+{
+    const Linker l = { .tracker = tracker,
+                       .result = result,
+                       .tree = calloc(result->nb_objects + 1, sizeof(*l.tree)),
+                       .arrival = lfv_log(FRAMES_BETWEEN_ARRIVALS * result->w * result->h) };
+    const LFVLinks links = { .nb_sources = tracker->nb_tracks,
+                             .nb_targets = result->nb_objects,
+                             .end = calloc(tracker->nb_tracks + 1, sizeof(*links.end)),
+                             .links =
+                                 calloc(tracker->nb_tracks + 1, CANDIDATES * sizeof(LFVLink)) };
+    int ret = -ENOMEM;
+
+    if (l.tree && links.end && links.links) {
+        for (int i = 0; i < result->nb_objects; i++)
+            l.tree[i] = (LFVIndexedPoint){ { result->objects[i].x, result->objects[i].y }, i };
+        lfv_kd_build(l.tree, result->nb_objects);
+        for (int j = 0, end = 0; j < tracker->nb_tracks; j++)
+            links.end[j] = end += link_track(links.links + end, &l, &tracker->tracks[j]);
+        ret = lfv_match(match, &links);
+    }
+    free(l.tree);
+    free(links.end);
+    free(links.links);
+    return ret;
+}

@@ -1,0 +1,147 @@
+/*
+ * Where an object is expected.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <math.h>
+
+#include "motion.h"
+#include "nearest.h"
+
+/* The share of the last step in each model's velocity. */
+static const double responses[LFV_NB_MODELS] = { [LFV_MODEL_SMOOTH] = 0.3, [LFV_MODEL_LAST] = 1 };
+
+#define FADING         0.95 /* of a miss, for each later one; of the scene's, for each frame */
+#define CHANCE         3.0 /* standard errors by which a track may differ from the scene by chance */
+#define DOUBT          25.0 /* in a model that misses by twice as much as the best */
+#define LEAST_VARIANCE 1.0  /* outlines flicker, so no position is known to better than a pixel */
+
+static void take_in_misses(LFVScene *scene)
+{
+    for (int model = 0; model < LFV_NB_MODELS; model++) {
+        LFVMisses *all = &scene->misses[model], *fresh = &scene->new_misses[model];
+
+        if (fresh->weight)
+            *all =
+                (LFVMisses){ FADING * all->sum + fresh->sum, FADING * all->weight + fresh->weight };
+        *fresh = (LFVMisses){ 0 };
+    }
+}
+
+void lfv_scene_advance(LFVScene *scene, double stamp, int64_t frames)
+{
+    const double measured = scene->interval ? stamp - scene->stamp : NAN;
+    const double each = measured / (double)frames;
+
+    take_in_misses(scene);
+    if (!scene->interval)
+        scene->interval = 1;
+    else if (each > 0 && !scene->misses[LFV_MODEL_STILL].weight)
+        scene->interval = each;
+    else if (each > 0) /* A pause in the recording must not pass for the frame rate. */
+        scene->interval = 0.9 * scene->interval + 0.1 * fmin(each, 2 * scene->interval);
+    scene->time += each > 0 ? measured : scene->interval * (double)frames;
+    scene->stamp = stamp;
+}
+
+/*
+ * A track goes by the scene's mean, which is far less noisy than its own, until it has shown that
+ * it differs. That is shrinkage after James and Stein.
+ */
+static double expected_miss(const LFVMotion *motion, const LFVScene *scene, int model)
+{
+    const LFVMisses *own = &motion->misses[model], *all = &scene->misses[model];
+    double usual = scene->max_distance * scene->max_distance / 9 + LEAST_VARIANCE, mean, evidence;
+
+    if (!all->weight)
+        all = &scene->misses[LFV_MODEL_STILL];
+    if (all->weight)
+        usual = all->sum / all->weight + LEAST_VARIANCE;
+    if (!own->weight)
+        return usual;
+    mean = own->sum / own->weight + LEAST_VARIANCE;
+    evidence = own->weight * (mean - usual) * (mean - usual) / (CHANCE * CHANCE * mean * usual);
+    return evidence > 1 ? mean + (usual - mean) / evidence : usual;
+}
+
+static LFVPoint expected_place(const LFVMotion *motion, const LFVScene *scene, int model)
+{
+    const double elapsed = scene->time - motion->time;
+
+    return (LFVPoint){ motion->position.x + motion->velocity[model].x * elapsed,
+                       motion->position.y + motion->velocity[model].y * elapsed };
+}
+
+/* A random walk spreads with the time, and the error of a velocity with its square. */
+static double spread(const LFVMotion *motion, const LFVScene *scene, int model)
+{
+    const double steps = fmax((scene->time - motion->time) / scene->interval, 1);
+
+    return model == LFV_MODEL_STILL ? steps : steps * steps;
+}
+
+static int applies(const LFVMotion *motion, const LFVScene *scene, int model)
+{
+    if (motion->sightings < 2 || scene->motion == LFV_MOTION_NONE)
+        return model == LFV_MODEL_STILL;
+    return model != LFV_MODEL_STILL || scene->motion == LFV_MOTION_AUTO;
+}
+
+int lfv_motion_forecast(LFVForecast *forecasts, const LFVMotion *motion, const LFVScene *scene)
+{
+    double misses[LFV_NB_MODELS];
+    int count = 0;
+
+    for (int model = 0; model < LFV_NB_MODELS; model++) {
+        const double miss = expected_miss(motion, scene, model);
+        int i = count;
+
+        if (!applies(motion, scene, model))
+            continue;
+        for (count++; i && misses[i - 1] >= miss; i--) {
+            misses[i] = misses[i - 1];
+            forecasts[i] = forecasts[i - 1];
+        }
+        misses[i] = miss;
+        forecasts[i] = (LFVForecast){ expected_place(motion, scene, model),
+                                      miss * spread(motion, scene, model) };
+    }
+    for (int i = 1; i < count; i++)
+        forecasts[i].doubt = DOUBT * (misses[i] / misses[0] - 1);
+    return count;
+}
+
+void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, LFVPoint position)
+{
+    const double elapsed = scene->time - motion->time;
+
+    for (int model = 0; model < LFV_NB_MODELS && motion->sightings && elapsed > 0; model++) {
+        const double response = model && motion->sightings == 1 ? 1 : responses[model];
+        const double miss = lfv_squared_distance(position, expected_place(motion, scene, model)) /
+                            spread(motion, scene, model);
+        LFVMisses *own = &motion->misses[model], *all = &scene->new_misses[model];
+        LFVPoint *velocity = &motion->velocity[model];
+
+        if (model == LFV_MODEL_STILL || motion->sightings > 1) {
+            *own = (LFVMisses){ FADING * own->sum + miss, FADING * own->weight + 1 };
+            *all = (LFVMisses){ all->sum + miss, all->weight + 1 };
+        }
+        velocity->x += response * ((position.x - motion->position.x) / elapsed - velocity->x);
+        velocity->y += response * ((position.y - motion->position.y) / elapsed - velocity->y);
+    }
+    motion->position = position;
+    motion->time = scene->time;
+    motion->sightings++;
+}
+
+void lfv_motion_scale(LFVMotion *motion, double sx, double sy)
+{
+    motion->position =
+        (LFVPoint){ (motion->position.x + 0.5) * sx - 0.5, (motion->position.y + 0.5) * sy - 0.5 };
+    for (int model = 0; model < LFV_NB_MODELS; model++) {
+        motion->velocity[model].x *= sx;
+        motion->velocity[model].y *= sy;
+        motion->misses[model].sum *= sx * sy;
+    }
+}
