@@ -17,14 +17,19 @@ typedef struct BinarizeContext {
 static const AVOption binarize_options[] = {
     LFV_BINARIZE_OPTIONS(LFV_AVOPTION)
     LFV_TIMING_OPTION,
+    LFV_SNR_OPTION(LFV_AVOPTION, )
     { NULL }
 };
 // clang-format on
 
 static int check_options(AVFilterContext *ctx, void *priv)
 {
-    if (!((const BinarizeContext *)priv)->params.window)
+    const LFVBinarizeParams *par = &((const BinarizeContext *)priv)->params;
+
+    if (!par->window)
         ff_lfv_warn_if_set(ctx, "offset", "window");
+    if (par->window || lfv_threshold_method(par->threshold) != LFV_THRESHOLD_NOISE)
+        ff_lfv_warn_if_set(ctx, "snr", "threshold=noise");
     return 0;
 }
 

@@ -22,7 +22,7 @@ static void prepare(LFVTask *task, void *state)
     State *s = state;
 
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
-                               lfv_cuda_alloc(task, sizeof(uint32_t)));
+                               lfv_cuda_alloc(task, sizeof(LFVKernelLevel)));
     LFV_FIND_KERNEL(task, s->binarize, LFVBinarizeArgs, binarize, "binarize_%s", gray);
     if (plan->window) {
         LFV_FIND_KERNEL(task, s->columns, LFVBinarizeArgs, local_mean, "box_columns_%s", gray);

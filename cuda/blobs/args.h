@@ -36,7 +36,7 @@ typedef struct LFVBlobSums {
 
 typedef struct LFVBlobList {
     uint32_t candidates, kept;
-    uint32_t level, unused;
+    LFVKernelLevel level;
 } LFVBlobList;
 
 /** The radix select of the key of the last blob that is kept, a digit a pass. */

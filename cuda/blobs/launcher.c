@@ -130,8 +130,7 @@ static void collect(LFVTask *task, void *state)
         o->m11 = (LFVWide)b->carry[1] << 64 | b->sum[4];
         o->m02 = (LFVWide)b->carry[2] << 64 | b->sum[5];
     }
-    if (plan->sel.otsu)
-        plan->sel.threshold = list->level;
+    lfv_cuda_selection_collect(&plan->sel, &list->level);
     lfv_blobs_finish(task, (int)list->kept, list->candidates);
 }
 

@@ -15,8 +15,8 @@ typedef struct LFVCentroidSums {
     uint64_t area;
     uint64_t m11_low, m11_high; ///< m11 = m11_high * 2^24 + m11_low
     LFVKernelBox box;
-    uint32_t level;
-    uint32_t blocks_done;
+    LFVKernelLevel level;
+    uint32_t blocks_done, unused;
 } LFVCentroidSums;
 
 typedef struct LFVCentroidArgs {

@@ -66,8 +66,7 @@ static void collect(LFVTask *task, void *state)
     plan->object = lfv_object_in_box(sums->box);
     plan->object.area = sums->area;
     plan->object.m11 = ((LFVWide)sums->m11_high << 24) + sums->m11_low;
-    if (plan->sel.otsu)
-        plan->sel.threshold = sums->level;
+    lfv_cuda_selection_collect(&plan->sel, &sums->level);
     lfv_centroid_finish(task, words + sizeof(*sums) / 4 + s->skipped[lfv_task_collect_slot(task)],
                         words + s->rows_at / 4);
 }

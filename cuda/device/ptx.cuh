@@ -256,6 +256,7 @@ STORE(store_8, u32, "r", "global.u8")
 STORE(store_16, u32, "r", "global.u16")
 STORE(store_32, u32, "r", "global.u32")
 STORE(store_64, u64, "l", "global.u64")
+STORE(store_double, double, "d", "global.f64")
 /* For a word that other blocks change meanwhile. */
 LOAD(load_volatile, u32, "r", "volatile.global.u32")
 LOAD(load_volatile_64, u64, "l", "volatile.global.u64")

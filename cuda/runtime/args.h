@@ -48,10 +48,16 @@ typedef struct LFVKernelPair {
 #define LFV_POINTWISE_ROWS    2 /* for each thread */
 #define LFV_POINTWISE_H       (LFV_POINTWISE_THREADS / 16 * LFV_POINTWISE_ROWS)
 
+/** A threshold that a kernel has found. */
+typedef struct LFVKernelLevel {
+    int32_t level, unused; ///< rounded down
+    double threshold;
+} LFVKernelLevel;
+
 /** How to get gray values from the first plane, and which of them count. */
 typedef struct LFVKernelGray {
     uint64_t spans;
-    uint64_t level_at; ///< where Otsu's level is, or 0 to take level
+    uint64_t level_at; ///< an LFVKernelLevel, or 0 to take level
     int32_t level, invert, weight;
     int32_t max_value, shift;
     uint32_t shares[2];  ///< of each byte of an RGB pixel, 16 bits each

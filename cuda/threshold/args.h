@@ -1,5 +1,5 @@
 /*
- * The arguments and tile sizes of the Otsu kernels.
+ * The arguments and tile sizes of the kernels that find a threshold.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -12,11 +12,12 @@
 #define LFV_HISTOGRAM_BINS 8192 /* in shared memory at once */
 #define LFV_OTSU_THREADS   1024
 
-typedef struct LFVOtsuArgs {
+typedef struct LFVHistogramArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
     uint64_t histogram;
+    double snr;
     int32_t across; ///< tiles
-} LFVOtsuArgs;
+} LFVHistogramArgs;
 
 #endif /* LFV_CUDA_THRESHOLD_ARGS_H */

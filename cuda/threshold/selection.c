@@ -18,14 +18,19 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
 
     cs->sel = sel;
     cs->spans = lfv_cuda_upload(task, sel->spans, task->in->h * sizeof(*sel->spans));
-    if (!sel->otsu)
+    if (sel->method == LFV_THRESHOLD_FIXED)
         return;
     cs->level = level;
     cs->histogram = lfv_cuda_alloc(task, levels * sizeof(uint32_t) +
                                              (1 + levels / LFV_OTSU_THREADS) * sizeof(LFVSplit));
-    LFV_FIND_KERNEL(task, cs->count, LFVOtsuArgs, otsu, "histogram_%s", lfv_gray_name(task));
-    LFV_FIND_KERNEL(task, cs->otsu, LFVOtsuArgs, otsu, "otsu");
-    LFV_FIND_KERNEL(task, cs->final, LFVOtsuArgs, otsu, "otsu_final");
+    LFV_FIND_KERNEL(task, cs->count, LFVHistogramArgs, histogram, "histogram_%s",
+                    lfv_gray_name(task));
+    if (sel->method == LFV_THRESHOLD_NOISE) {
+        LFV_FIND_KERNEL(task, cs->noise, LFVHistogramArgs, noise, "noise");
+        return;
+    }
+    LFV_FIND_KERNEL(task, cs->otsu, LFVHistogramArgs, otsu, "otsu");
+    LFV_FIND_KERNEL(task, cs->final, LFVHistogramArgs, otsu, "otsu_final");
 }
 
 LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray)
@@ -34,19 +39,25 @@ LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray)
                       LFV_DIV_UP(gray->y_end - gray->y, LFV_REDUCE_H), LFV_REDUCE_THREADS, 0 };
 }
 
-static void queue_otsu(LFVTask *task, const LFVCudaSelection *cs, const LFVKernelPlane *plane,
-                       const LFVKernelGray *gray)
+static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKernelPlane *plane,
+                         const LFVKernelGray *gray)
 {
     LFVGrid grid = lfv_cuda_reduce_grid(gray);
-    LFVOtsuArgs args = {
-        .plane = *plane, .gray = *gray, .histogram = cs->histogram, .across = grid.w
-    };
+    LFVHistogramArgs args = { .plane = *plane,
+                              .gray = *gray,
+                              .histogram = cs->histogram,
+                              .snr = cs->sel->snr,
+                              .across = grid.w };
     int levels = gray->max_value + 1, threads = LFV_MIN(levels, LFV_OTSU_THREADS);
 
     grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
     grid.h = LFV_MIN(grid.h, LFV_MAX(HISTOGRAM_BLOCKS / grid.w, 1));
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
     LFV_LAUNCH(task, cs->count, args, grid);
+    if (cs->sel->method == LFV_THRESHOLD_NOISE) {
+        LFV_LAUNCH(task, cs->noise, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
+        return;
+    }
     grid = (LFVGrid){ levels / threads, 1, threads,
                       LFV_SCAN_SCRATCH + threads * (int)sizeof(LFVSplit) };
     LFV_LAUNCH(task, cs->otsu, args, grid);
@@ -71,7 +82,7 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
     gray.x_end = plane->x0 + ((sel->x + sel->w) << plane->log2_pixel);
     gray.y = sel->y;
     gray.y_end = sel->y + sel->h;
-    if (sel->otsu)
-        queue_otsu(task, cs, plane, &gray);
+    if (sel->method != LFV_THRESHOLD_FIXED)
+        queue_search(task, cs, plane, &gray);
     return gray;
 }

@@ -14,16 +14,23 @@
 typedef struct LFVCudaSelection {
     const LFVSelection *sel;
     CUdeviceptr spans, histogram, level;
-    LFV_KERNEL(LFVOtsuArgs) count, otsu, final;
+    LFV_KERNEL(LFVHistogramArgs) count, otsu, final, noise;
 } LFVCudaSelection;
 
-/** @param level where Otsu's level is to be left, if there is one */
+/** @param level where the LFVKernelLevel is to be left, unless the threshold is fixed */
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
                                 CUdeviceptr level);
 
-/** Queues the search for Otsu's level if it is wanted, and describes the first plane. */
+/** Queues the search for the threshold unless it is fixed, and describes the first plane. */
 LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
                                        const LFVKernelPlane *plane);
+
+/** Takes over the threshold of a job that is being collected. */
+static inline void lfv_cuda_selection_collect(LFVSelection *sel, const LFVKernelLevel *level)
+{
+    if (sel->method != LFV_THRESHOLD_FIXED)
+        sel->threshold = level->threshold;
+}
 
 /** The tiles of cuda/device/thread_tile.cuh that cover the region. */
 LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray);

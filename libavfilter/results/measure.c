@@ -10,11 +10,18 @@
 #include "marks.h"
 #include "measure.h"
 
+static LFVSelectionParams *selection_of(void *priv)
+{
+    return (LFVSelectionParams *)((uint8_t *)priv + ((const LFVContext *)priv)->filter->params);
+}
+
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv)
 {
     const LFVMeasureContext *s = priv;
     const char *extension = s->stats_file ? strrchr(s->stats_file, '.') : NULL;
 
+    if (lfv_threshold_method(selection_of(priv)->threshold) != LFV_THRESHOLD_NOISE)
+        ff_lfv_warn_if_set(ctx, "snr", "threshold=noise");
     if (!s->stats_file)
         ff_lfv_warn_if_set(ctx, "stats_format", "stats_file");
     if (!s->base.task && extension && s->stats_format == LFV_STATS_CSV &&

@@ -7,12 +7,13 @@
 #ifndef LFV_FILTER_RESULTS_MEASURE_H
 #define LFV_FILTER_RESULTS_MEASURE_H
 
+#include "vision/threshold/selection.h"
 #include "base/filter.h"
 #include "rows.h"
 #include "series.h"
 #include "tally.h"
 
-/** The start of the private context. */
+/** The start of the private context. The operation's parameters start with LFVSelectionParams. */
 typedef struct LFVMeasureContext {
     LFVContext base;
     char *stats_file;

@@ -13,6 +13,7 @@ static void choose_binarize(Case *c)
 
     par->threshold = choose_level(c, 0);
     par->upper = one_in(c, 3) ? choose_level(c, 1) : NULL;
+    par->snr = pick(c, 0, 12) / 10.0;
     par->invert = pick(c, 0, 1);
     par->window = one_in(c, 3) ? 2 * pick(c, 0, one_in(c, 8) ? 511 : 8) + 1 : 0;
     par->offset = one_in(c, 2) ? pick(c, -40, 40) / 4.0 : 0;
@@ -40,7 +41,10 @@ static int verify_binarize(Case *c, const LFVTask *task, const LFVJob *job)
 {
     const LFVBinarizeParams *par = c->params;
     int n = c->w * c->h, area = par->window * par->window, failed;
-    double threshold = expected_threshold(c, par->threshold, job->src, NULL);
+    const LFVSelectionParams whole = { .threshold = par->threshold,
+                                       .invert = par->invert,
+                                       .snr = par->snr };
+    double threshold = expected_threshold(c, &whole, job->src, NULL);
     double *gray = must(calloc(2 * n, sizeof(*gray))), *want = gray + n;
 
     for (int i = 0; i < n; i++)

@@ -7,6 +7,7 @@
 #ifndef LFV_TESTS_HARNESS_HARNESS_H
 #define LFV_TESTS_HARNESS_HARNESS_H
 
+#include "vision/threshold/selection.h"
 #include "suites.h"
 #include "tests/check.h"
 #include "tools/random.h"
@@ -102,8 +103,11 @@ int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int plane
                     void (*expect)(Case *c, const Channel *channel, double *out, const void *arg),
                     const void *arg);
 
+/** It sorts the values. */
+double median_of(double *values, int count);
+
 /** The threshold that the parameters come to. inside has a byte a pixel, or is NULL for all. */
-double expected_threshold(const Case *c, const char *text, const LFVImage *src,
+double expected_threshold(const Case *c, const LFVSelectionParams *par, const LFVImage *src,
                           const uint8_t *inside);
 
 /** For verify_channels(): arg has the gray picture that is expected. */

@@ -19,6 +19,7 @@ static void choose_selection(Case *c)
 
     par->threshold = choose_level(c, 0);
     par->invert = pick(c, 0, 1);
+    par->snr = pick(c, 0, 12) / (one_in(c, 2) ? 10.0 : 2.0);
     par->weight = pick(c, 0, 2);
     par->roi_shape = one_in(c, 3);
     if (one_in(c, 2)) {
@@ -46,7 +47,7 @@ static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold)
 
         inside[i] = par->roi_shape ? u * u + v * v < 1 + 1e-14 : fabs(u) < 1 && fabs(v) < 1;
     }
-    *threshold = expected_threshold(c, par->threshold, src, inside);
+    *threshold = expected_threshold(c, par, src, inside);
     for (int i = 0; i < n; i++) {
         int gray = gray_at(c, src, i % c->w, i / c->w), level = (int)floor(*threshold);
 

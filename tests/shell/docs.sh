@@ -50,6 +50,24 @@ twin_a_laser_spot() {
     grep -cE '"x":80\.2(4[89]|5[01]).*"y":60\.5000.*"row_sums"' spot.jsonl | grep -x 2
 }
 
+# Gaussian noise of sigma 1, for paint.
+gauss() {
+    echo "($(printf 'random(0)+%.0s' {1..12})0-6)"
+}
+
+twin_a_few_particles_in_noise() {
+    needs encoder libx264
+    ff -lavfi "$(paint 640x480 yuv420p "40+3*$(gauss)+150*exp(-((mod(X,200)-100)^2+(Y-99)^2)/12)" 128 128)" -c:v libx264 -qp 0 particles.mp4
+    recipe 'Many particles'
+    same "$(columns x <particles.csv | tr '|' '\n' | xargs printf '%.0f\n' | sort -n | xargs)" '100 300 500'
+}
+
+twin_noise_does_not_widen_a_beam() {
+    ff -lavfi "$(paint 640x480 gray16 "100+8*$(gauss)+3000*exp(-((X-300)^2+(Y-200)^2)/800)")" spot-%04d.png
+    recipe 'A laser spot in 16 bits'
+    grep -oE '"m(aj|in)or":[0-9.]+' spot.jsonl | awk -F: '{ print "# D4 sigma", 4 * $2 } 4 * $2 < 76 || 4 * $2 > 84 { exit 1 } END { if (NR != 2) exit 1 }'
+}
+
 twin_motion() {
     arena
     recipe 'Motion against a background'

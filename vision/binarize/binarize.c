@@ -23,7 +23,8 @@ static int plan_binarize(LFVTask *task, const void *arg)
     const LFVBinarizeParams *par = arg;
     LFVBinarizePlan *plan = task->plan;
     LFVSelectionParams whole = { .threshold = par->window ? NULL : par->threshold,
-                                 .invert = par->invert };
+                                 .invert = par->invert,
+                                 .snr = par->snr };
     double upper = lfv_max_value(&task->in->fmt);
     int ret;
 
@@ -125,7 +126,7 @@ static void run_binarize(LFVTask *task, const LFVJob *job)
 #define OFFSET(field) offsetof(LFVBinarizeParams, field)
 const LFVOp lfv_op_binarize = {
     .name = "binarize",
-    .options = LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION)),
+    .options = LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION) LFV_SNR_OPTION(LFV_OPTION, )),
     .params_size = sizeof(LFVBinarizeParams),
     .plan_size = sizeof(LFVBinarizePlan),
     .plan = plan_binarize,

@@ -18,6 +18,7 @@ typedef struct LFVBinarizeParams {
     const char *upper; ///< NULL: no bound
     int window;        ///< 0: none
     double offset;     ///< added to the window's mean
+    double snr;
 } LFVBinarizeParams;
 
 // clang-format off

@@ -9,9 +9,17 @@
 #include <string.h>
 
 #include "vision/base/gray.h"
+#include "noise.h"
 #include "otsu.h"
 #include "vision/base/parse.h"
 #include "selection.h"
+
+int lfv_threshold_method(const char *text)
+{
+    if (text && lfv_is_word(text, "otsu"))
+        return LFV_THRESHOLD_OTSU;
+    return text && lfv_is_word(text, "noise") ? LFV_THRESHOLD_NOISE : LFV_THRESHOLD_FIXED;
+}
 
 int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level)
 {
@@ -75,9 +83,10 @@ int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
 
     sel->invert = par->invert;
     sel->weight = par->weight;
-    sel->otsu = par->threshold && lfv_is_word(par->threshold, "otsu");
+    sel->method = lfv_threshold_method(par->threshold);
+    sel->snr = par->snr;
     sel->threshold = lfv_max_value(&task->in->fmt) >> 1;
-    if (par->threshold && !sel->otsu &&
+    if (par->threshold && sel->method == LFV_THRESHOLD_FIXED &&
         (ret = lfv_parse_level(task, "threshold", par->threshold, &sel->threshold)) < 0)
         return ret;
     return plan_region(task, sel, par);
@@ -86,7 +95,7 @@ int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
 void lfv_selection_prepare(LFVTask *task, LFVSelection *sel)
 {
     sel->lines = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint32_t));
-    if (sel->otsu)
+    if (sel->method != LFV_THRESHOLD_FIXED)
         sel->histograms =
             lfv_task_alloc(task, task->threads.count, sizeof(uint32_t) << task->in->fmt.depth);
 }
@@ -122,15 +131,10 @@ static void count_levels(LFVTask *task, const void *arg, int index, int count)
     }
 }
 
-static uint32_t otsu_level(LFVTask *task, const LFVSelection *sel, const LFVImage *src)
+static uint32_t otsu_level(const uint32_t *bins, int levels)
 {
     LFVSplit all = { 0 }, running = { 0 }, best = { .score = -1 };
-    int levels = 1 << task->in->fmt.depth;
-    uint32_t *bins = sel->histograms;
 
-    lfv_task_slices(task, count_levels, &(HistogramPass){ sel, src });
-    for (int i = levels; i < levels * task->threads.count; i++)
-        bins[i & (levels - 1)] += bins[i];
     for (int i = 0; i < levels; i++) {
         all.count += bins[i];
         all.sum += (uint64_t)bins[i] * i;
@@ -139,10 +143,25 @@ static uint32_t otsu_level(LFVTask *task, const LFVSelection *sel, const LFVImag
     return best.level;
 }
 
+static double threshold_from_histogram(LFVTask *task, const LFVSelection *sel, const LFVImage *src)
+{
+    const int levels = 1 << task->in->fmt.depth;
+    uint32_t *bins = sel->histograms;
+
+    lfv_task_slices(task, count_levels, &(HistogramPass){ sel, src });
+    for (int i = levels; i < levels * task->threads.count; i++)
+        bins[i & (levels - 1)] += bins[i];
+    if (sel->method == LFV_THRESHOLD_OTSU)
+        return otsu_level(bins, levels);
+    for (int i = 1; i < levels; i++)
+        bins[i] += bins[i - 1];
+    return lfv_noise_threshold(bins, levels - 1, sel->snr, sel->invert);
+}
+
 LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFVImage *src)
 {
-    if (sel->otsu)
-        sel->threshold = otsu_level(task, sel, src);
+    if (sel->method != LFV_THRESHOLD_FIXED)
+        sel->threshold = threshold_from_histogram(task, sel, src);
     return lfv_threshold((int)floor(sel->threshold), lfv_max_value(&task->in->fmt), sel->invert,
                          sel->weight);
 }

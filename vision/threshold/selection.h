@@ -15,20 +15,30 @@ enum LFVRegionShape {
     LFV_REGION_ELLIPSE,
 };
 
+enum LFVThresholdMethod {
+    LFV_THRESHOLD_FIXED,
+    LFV_THRESHOLD_OTSU,
+    LFV_THRESHOLD_NOISE,
+};
+
 typedef struct LFVSelectionParams {
-    const char *threshold; ///< a number, "otsu", or NULL for half the range
+    const char *threshold; ///< a number, "otsu", "noise", or NULL for half the range
     int invert;
     int weight;
     int roi_x, roi_y;
     int roi_w, roi_h; ///< 0: up to the picture's edge
     int roi_shape;
+    double snr;
 } LFVSelectionParams;
 
 // clang-format off
 /** @param at what stands before each field's name: "member.", or nothing */
 #define LFV_THRESHOLD_OPTIONS(X, at) \
-    X(STRING, "threshold", "values above it pass: a level, or otsu (default half range)", at threshold, NULL, RUNTIME) \
+    X(STRING, "threshold", "values above it pass: a level, otsu or noise (default half range)", at threshold, NULL, RUNTIME) \
     X(BOOL,   "invert",    "values up to the threshold pass instead", at invert, 0, RUNTIME)
+
+#define LFV_SNR_OPTION(X, at) \
+    X(DOUBLE, "snr", "distance of the threshold noise from the median, in sigmas", at snr, 6, 0, 1000, RUNTIME)
 
 #define LFV_SELECTION_OPTIONS(X, at) \
     LFV_THRESHOLD_OPTIONS(X, at) \
@@ -43,11 +53,15 @@ typedef struct LFVSelectionParams {
     X(ENUM,  "roi_shape", "shape of the region",                   at roi_shape, LFV_REGION_RECT, 0, LFV_REGION_ELLIPSE, "roi_shape", RUNTIME) \
     X(CONST, "rect",      "the rectangle",                         LFV_REGION_RECT, "roi_shape") \
     X(CONST, "ellipse",   "the ellipse inside it",                 LFV_REGION_ELLIPSE, "roi_shape")
+
+/** In a filter, these come after all options of the first release. */
+#define LFV_FURTHER_SELECTION_OPTIONS(X, at) \
+    LFV_SNR_OPTION(X, at)
 // clang-format on
 
 typedef struct LFVSelection {
-    int otsu;
-    double threshold;
+    int method; ///< an LFVThresholdMethod
+    double threshold, snr;
     int invert, weight;
     int x, y, w, h; ///< the region's box, cut to the picture
     LFVSpan *spans; ///< the region in each row of the picture
@@ -56,6 +70,9 @@ typedef struct LFVSelection {
     uint32_t *lines;
     uint32_t *histograms;
 } LFVSelection;
+
+/** The LFVThresholdMethod that a threshold names. */
+int lfv_threshold_method(const char *text);
 
 /** Reads a threshold or an upper bound, which must lie from -1 to the maximum value. */
 int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level);

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The last step of each kernel that finds a threshold. */
+
+#ifndef LFV_CUDA_THRESHOLD_LEVEL_CUH
+#define LFV_CUDA_THRESHOLD_LEVEL_CUH
+
+#include "args.h"
+#include "cuda/device/plane.cuh"
+
+/* Leaves thread 0's threshold at gray.level_at, and the histogram empty for the next frame. */
+DEV void store_level(const LFVHistogramArgs &a, double threshold)
+{
+    const int whole = (int)threshold;
+
+    for (int i = 4 * thread_index(); i <= a.gray.max_value; i += 4 * block_threads())
+        store_words<4>(a.histogram + 4 * i, {});
+    if (!thread_index()) {
+        store_32(a.gray.level_at, whole - (whole > threshold));
+        store_double(a.gray.level_at + offsetof(LFVKernelLevel, threshold), threshold);
+    }
+}
+
+#endif /* LFV_CUDA_THRESHOLD_LEVEL_CUH */
