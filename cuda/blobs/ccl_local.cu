@@ -71,7 +71,7 @@ DEV u32 read_word(const LFVBlobsArgs &a, int x, int row)
     UNROLL
     for (int i = 0; i < 2 * PIXEL; i++)
         bits |= G::to_bits(G(g, threshold, chunk[i]).pass) << G::PIXELS * i;
-    return bits & inside_bits(span, (byte - p.x0) / PIXEL, 32);
+    return bits & inside_bits(g, span, (byte - p.x0) / PIXEL, y, 32);
 }
 
 /*

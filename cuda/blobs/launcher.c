@@ -33,8 +33,8 @@ static void prepare(LFVTask *task, void *state)
 {
     const LFVBlobsPlan *plan = task->plan;
     const LFVSelection *sel = &plan->sel;
-    size_t words = (size_t)LFV_DIV_UP(sel->w + LFV_SLACK, 32) * sel->h, nodes = 16 * words;
-    uint64_t largest = LFV_MIN((uint64_t)sel->w * sel->h, plan->max_area);
+    size_t words = (size_t)LFV_DIV_UP(sel->roi.w + LFV_SLACK, 32) * sel->roi.h, nodes = 16 * words;
+    uint64_t largest = LFV_MIN((uint64_t)sel->roi.w * sel->roi.h, plan->max_area);
     State *s = state;
     LFVBlobsArgs *a = &s->args;
 
@@ -50,7 +50,7 @@ static void prepare(LFVTask *task, void *state)
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->radix = lfv_cuda_alloc(task, sizeof(LFVRadixSelect));
     a->list = s->readback.device;
-    a->rows = sel->h;
+    a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
     a->max_area = plan->max_area;

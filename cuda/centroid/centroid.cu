@@ -99,8 +99,8 @@ DEV void centroid(const LFVCentroidArgs &a)
         G row(g, threshold, own.chunk[r]);
         u32 count = 0, mass = 0;
 
-        if (!own.all_inside(r)) {
-            const u32 inside = inside_bits(own.span[r], own.x, G::PIXELS);
+        if (g.inside || !own.all_in_span(r)) {
+            const u32 inside = inside_bits(g, own.span[r], own.x, own.y + r, G::PIXELS);
 
             UNROLL
             for (int i = 0; i < G::REGS; i++)

@@ -7,6 +7,7 @@
 #ifndef LFV_CUDA_DEVICE_GRAY_CUH
 #define LFV_CUDA_DEVICE_GRAY_CUH
 
+#include "vision/base/bitmap.h"
 #include "vision/threshold/threshold.h"
 #include "plane.cuh"
 
@@ -45,13 +46,22 @@ DEV u32 pixel_of(const LFVKernelGray &g, u32 gray)
     return PIXEL == 4 ? gray * 0x01010101 : PIXEL == 2 ? gray << g.shift : gray;
 }
 
-/* A bit for each of n <= 32 pixels from x, set if the pixel is in a row's span. */
-DEV u32 inside_bits(u32 span, int x, int n)
+/* 32 pixels of an LFVBitmap, from any x at which it has a word. */
+DEV u32 bitmap_bits(const LFVKernelGray &g, u64 bitmap, int x, int y)
+{
+    const u64 at = bitmap + 4 * lfv_bitmap_word(g.bitmap_pitch, x, y);
+
+    return funnel_shift_right(load_32(at), load_32(at + 4), x);
+}
+
+/* A bit for each of n <= 32 pixels from (x, y), set if it is in the region. span is the row's. */
+DEV u32 inside_bits(const LFVKernelGray &g, u32 span, int x, int y, int n)
 {
     const int first = LFV_CLIP((int)(span & 0xFFFF) - x, 0, n),
               end = LFV_CLIP((int)(span >> 16) - x, 0, n);
+    const u32 bits = (u32)((1ull << end) - (1ull << first));
 
-    return (u32)((1ull << end) - (1ull << first));
+    return g.inside && bits ? bits & bitmap_bits(g, g.inside, x, y) : bits;
 }
 
 /* A chunk's pixels against a threshold. Bytes go two to a register, in lanes of 16 bits. */

@@ -47,7 +47,7 @@ struct ThreadTile {
             span[r] = y + r < g.y_end ? load_32(g.spans + 4 * (y + r)) : 0;
     }
 
-    METHOD bool all_inside(int r) const
+    METHOD bool all_in_span(int r) const
     {
         return (int)(span[r] & 0xFFFF) <= x && x + 16 / PIXEL <= (int)(span[r] >> 16);
     }

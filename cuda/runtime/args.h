@@ -57,12 +57,14 @@ typedef struct LFVKernelLevel {
 /** How to get gray values from the first plane, and which of them count. */
 typedef struct LFVKernelGray {
     uint64_t spans;
+    uint64_t inside;   ///< an LFVBitmap's words if the spans have gaps, or 0
     uint64_t level_at; ///< an LFVKernelLevel, or 0 to take level
     int32_t level, invert, weight;
     int32_t max_value, shift;
     uint32_t shares[2];  ///< of each byte of an RGB pixel, 16 bits each
     int32_t x, y, y_end; ///< the region's box, from a chunk's start
     int32_t x_end;
+    int32_t bitmap_pitch;
 } LFVKernelGray;
 
 /* Measurements read the first plane in tiles, each warp 8 rows of 32 chunks. */

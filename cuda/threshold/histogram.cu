@@ -28,7 +28,7 @@ DEV void histogram(const LFVHistogramArgs &a)
 
         UNROLL
         for (int r = 0; r < own.ROWS; r++) {
-            const u32 inside = inside_bits(own.span[r], own.x, 16 / PIXEL);
+            const u32 inside = inside_bits(g, own.span[r], own.x, own.y + r, 16 / PIXEL);
 
             UNROLL
             for (int i = 0; i < 16 / PIXEL; i++) {

@@ -17,7 +17,12 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
     int levels = lfv_max_value(&task->in->fmt) + 1;
 
     cs->sel = sel;
-    cs->spans = lfv_cuda_upload(task, sel->spans, task->in->h * sizeof(*sel->spans));
+    cs->spans = lfv_cuda_upload(task, sel->roi.spans, task->in->h * sizeof(*sel->roi.spans));
+    if (sel->roi.has_gaps) {
+        const LFVBitmap inside = lfv_roi_bitmap(task, &sel->roi);
+
+        cs->inside = lfv_cuda_upload(task, inside.words, inside.size);
+    }
     if (sel->method == LFV_THRESHOLD_FIXED)
         return;
     cs->level = level;
@@ -74,14 +79,16 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
     LFVKernelGray gray = lfv_cuda_gray(task);
 
     gray.spans = cs->spans;
+    gray.inside = cs->inside;
+    gray.bitmap_pitch = lfv_bitmap_pitch(task->in->w);
     gray.level_at = cs->level;
     gray.level = (int)floor(sel->threshold);
     gray.invert = sel->invert;
     gray.weight = sel->weight;
-    gray.x = (plane->x0 + (sel->x << plane->log2_pixel)) & ~15;
-    gray.x_end = plane->x0 + ((sel->x + sel->w) << plane->log2_pixel);
-    gray.y = sel->y;
-    gray.y_end = sel->y + sel->h;
+    gray.x = (plane->x0 + (sel->roi.x << plane->log2_pixel)) & ~15;
+    gray.x_end = plane->x0 + ((sel->roi.x + sel->roi.w) << plane->log2_pixel);
+    gray.y = sel->roi.y;
+    gray.y_end = sel->roi.y + sel->roi.h;
     if (sel->method != LFV_THRESHOLD_FIXED)
         queue_search(task, cs, plane, &gray);
     return gray;

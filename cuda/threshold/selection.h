@@ -13,7 +13,7 @@
 
 typedef struct LFVCudaSelection {
     const LFVSelection *sel;
-    CUdeviceptr spans, histogram, level;
+    CUdeviceptr spans, inside, histogram, level;
     LFV_KERNEL(LFVHistogramArgs) count, otsu, final, noise;
 } LFVCudaSelection;
 

@@ -103,6 +103,12 @@ int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int plane
                     void (*expect)(Case *c, const Channel *channel, double *out, const void *arg),
                     const void *arg);
 
+/** It uses text[1] and numbers[1]. */
+void choose_roi(Case *c, LFVRoiParams *par);
+
+/** The number of a pixel's region; without regions, 1. It is 0 if the pixel does not count. */
+int region_of(const Case *c, const LFVRoiParams *par, int x, int y);
+
 /** It sorts the values. */
 double median_of(double *values, int count);
 

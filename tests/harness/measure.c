@@ -21,13 +21,7 @@ static void choose_selection(Case *c)
     par->invert = pick(c, 0, 1);
     par->snr = pick(c, 0, 12) / (one_in(c, 2) ? 10.0 : 2.0);
     par->weight = pick(c, 0, 2);
-    par->roi_shape = one_in(c, 3);
-    if (one_in(c, 2)) {
-        par->roi_x = pick(c, -5, c->w - 1);
-        par->roi_y = pick(c, -5, c->h - 1);
-        par->roi_w = one_in(c, 4) ? 0 : pick(c, 6, c->w + 6);
-        par->roi_h = one_in(c, 4) ? 0 : pick(c, 6, c->h + 6);
-    }
+    choose_roi(c, &par->roi);
     /* The second frame shows what the first left behind. */
     c->nb_frames = 2;
 }
@@ -36,17 +30,11 @@ static void choose_selection(Case *c)
 static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold)
 {
     const LFVSelectionParams *par = c->params;
-    double w = par->roi_w ? par->roi_w : c->w - par->roi_x,
-           h = par->roi_h ? par->roi_h : c->h - par->roi_y;
     int n = c->w * c->h, *weights = must(calloc(n, sizeof(*weights)));
     uint8_t *inside = must(calloc(n, 1));
 
-    for (int i = 0; i < n; i++) {
-        int x = i % c->w, y = i / c->w;
-        double u = 2 * (x + 0.5 - par->roi_x) / w - 1, v = 2 * (y + 0.5 - par->roi_y) / h - 1;
-
-        inside[i] = par->roi_shape ? u * u + v * v < 1 + 1e-14 : fabs(u) < 1 && fabs(v) < 1;
-    }
+    for (int i = 0; i < n; i++)
+        inside[i] = region_of(c, &par->roi, i % c->w, i / c->w) > 0;
     *threshold = expected_threshold(c, par, src, inside);
     for (int i = 0; i < n; i++) {
         int gray = gray_at(c, src, i % c->w, i / c->w), level = (int)floor(*threshold);

@@ -21,6 +21,12 @@ typedef struct LFVPoint {
     double x, y;
 } LFVPoint;
 
+/** The pixels [x0, x1) of a row. */
+typedef struct LFVRun {
+    uint16_t x0, x1, y;
+    uint16_t owner; ///< the number of its region, or the index of its object
+} LFVRun;
+
 typedef struct LFVObject {
     int64_t id;
     int32_t x1, y1, x2, y2; ///< inclusive

@@ -12,19 +12,19 @@
 
 #define DROPPED UINT32_MAX
 
-typedef struct LFVRun {
+typedef struct LFVRunNode {
     uint16_t x0, x1; ///< [x0, x1)
     uint32_t parent; ///< never a later run
     uint32_t value;  ///< of a root: the blob's area, and later its place in the result
-} LFVRun;
+} LFVRunNode;
 
 typedef struct Pass {
     const LFVImage *src;
     LFVThreshold threshold;
 } Pass;
 
-#define FOR_EACH_RUN(plan, y, i)                                        \
-    for (int y = (plan)->sel.y; y < (plan)->sel.y + (plan)->sel.h; y++) \
+#define FOR_EACH_RUN(plan, y, i)                                                    \
+    for (int y = (plan)->sel.roi.y; y < (plan)->sel.roi.y + (plan)->sel.roi.h; y++) \
         for (uint32_t i = y * (plan)->most_runs, end = i + (plan)->nb_runs[y]; i < end; i++)
 
 static int plan_blobs(LFVTask *task, const void *arg)
@@ -58,8 +58,8 @@ static int prepare_blobs(LFVTask *task)
     LFVBlobsPlan *plan = task->plan;
 
     lfv_selection_prepare(task, &plan->sel);
-    plan->most_runs = LFV_DIV_UP(plan->sel.w, 2);
-    plan->runs = lfv_task_alloc(task, task->in->h, plan->most_runs * sizeof(LFVRun));
+    plan->most_runs = LFV_DIV_UP(plan->sel.roi.w, 2);
+    plan->runs = lfv_task_alloc(task, task->in->h, plan->most_runs * sizeof(LFVRunNode));
     plan->nb_runs = lfv_task_alloc(task, task->in->h, sizeof(int));
     return 0;
 }
@@ -70,19 +70,19 @@ static void find_runs(LFVTask *task, const void *arg, int index, int count)
     const LFVBlobsPlan *plan = task->plan;
     const LFVSelection *sel = &plan->sel;
     const int flip = pass->threshold.flip, lowest = pass->threshold.lowest;
-    int last = sel->y + lfv_slice_start(sel->h, index + 1, count);
+    int last = sel->roi.y + lfv_slice_start(sel->roi.h, index + 1, count);
 
-    for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < last; y++) {
+    for (int y = sel->roi.y + lfv_slice_start(sel->roi.h, index, count); y < last; y++) {
         const uint32_t *gray = lfv_selection_row(task, sel, pass->src, y, index);
         uint32_t i = y * plan->most_runs;
 
-        for (int x = sel->spans[y].x0, end = sel->spans[y].x1; x < end; x++) {
+        for (int x = sel->roi.spans[y].x0, end = sel->roi.spans[y].x1; x < end; x++) {
             int x0 = x;
 
             while (x < end && ((int)gray[x] ^ flip) >= lowest)
                 x++;
             if (x > x0) {
-                plan->runs[i] = (LFVRun){ x0, x, i, 0 };
+                plan->runs[i] = (LFVRunNode){ x0, x, i, 0 };
                 i++;
             }
         }
@@ -90,7 +90,7 @@ static void find_runs(LFVTask *task, const void *arg, int index, int count)
     }
 }
 
-static uint32_t find_root(LFVRun *runs, uint32_t i)
+static uint32_t find_root(LFVRunNode *runs, uint32_t i)
 {
     while (runs[i].parent != i)
         i = runs[i].parent = runs[runs[i].parent].parent;
@@ -99,7 +99,7 @@ static uint32_t find_root(LFVRun *runs, uint32_t i)
 
 static void join_rows(const LFVBlobsPlan *plan, int y)
 {
-    LFVRun *runs = plan->runs;
+    LFVRunNode *runs = plan->runs;
     uint32_t a = (y - 1) * plan->most_runs, a_end = a + plan->nb_runs[y - 1];
     uint32_t b = y * plan->most_runs, b_end = b + plan->nb_runs[y];
 
@@ -146,7 +146,7 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
         room -= count_from(plan, cutoff + 1);
     }
     FOR_EACH_RUN (plan, y, i) {
-        LFVRun *run = &plan->runs[i];
+        LFVRunNode *run = &plan->runs[i];
         uint32_t area = run->value;
 
         if (run->parent != i)
@@ -160,7 +160,7 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
     return count;
 }
 
-static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRun *run, int y)
+static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRunNode *run, int y)
 {
     uint32_t *gray = ((LFVBlobsPlan *)task->plan)->sel.lines;
     LFVThreshold threshold = pass->threshold;
@@ -204,17 +204,17 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
 {
     LFVBlobsPlan *plan = task->plan;
     Pass pass = { job->src, lfv_selection_threshold(task, &plan->sel, job->src) };
-    LFVRun *runs = plan->runs;
+    LFVRunNode *runs = plan->runs;
     uint32_t largest = 0;
     int64_t candidates;
     int count;
 
     lfv_task_slices(task, find_runs, &pass);
-    for (int y = plan->sel.y + 1; y < plan->sel.y + plan->sel.h; y++)
+    for (int y = plan->sel.roi.y + 1; y < plan->sel.roi.y + plan->sel.roi.h; y++)
         join_rows(plan, y);
     /* In raster order a run's parent already points at the root. */
     FOR_EACH_RUN (plan, y, i) {
-        LFVRun *root = &runs[runs[i].parent = runs[runs[i].parent].parent];
+        LFVRunNode *root = &runs[runs[i].parent = runs[runs[i].parent].parent];
 
         root->value += runs[i].x1 - runs[i].x0;
         largest = LFV_MAX(largest, root->value);

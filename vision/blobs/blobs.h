@@ -37,7 +37,7 @@ typedef struct LFVBlobsPlan {
     int max_blobs;
 
     /* The C path's memory. */
-    struct LFVRun *runs; ///< row y's start at y * most_runs
+    struct LFVRunNode *runs; ///< row y's start at y * most_runs
     int most_runs;
     int *nb_runs;
 } LFVBlobsPlan;

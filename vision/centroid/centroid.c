@@ -84,13 +84,13 @@ static void sum_rows(LFVTask *task, const void *arg, int index, int count)
     LFVCentroidPlan *plan = task->plan;
     const LFVSelection *sel = &plan->sel;
     uint32_t *columns = plan->column_sums + index * task->in->w;
-    int end = sel->y + lfv_slice_start(sel->h, index + 1, count);
+    int end = sel->roi.y + lfv_slice_start(sel->roi.h, index + 1, count);
     LFVObject part = nothing;
 
     memset(columns, 0, task->in->w * sizeof(*columns));
-    for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
+    for (int y = sel->roi.y + lfv_slice_start(sel->roi.h, index, count); y < end; y++) {
         RowSums row = sum_row(columns, lfv_selection_row(task, sel, pass->src, y, index),
-                              sel->spans[y].x0, sel->spans[y].x1, pass->threshold);
+                              sel->roi.spans[y].x0, sel->roi.spans[y].x1, pass->threshold);
         LFVObject line = { .x1 = row.first, .y1 = y, .x2 = row.last, .y2 = y, .area = row.area };
 
         plan->row_sums[y] = row.mass;

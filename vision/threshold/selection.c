@@ -33,50 +33,6 @@ int lfv_parse_level(LFVTask *task, const char *option, const char *text, double 
     return ret;
 }
 
-/* How many pixels at each end of row y of a w x h box have their centres outside its ellipse. */
-static int ellipse_margin(int64_t y, int64_t w, int64_t h)
-{
-    int64_t dy = 2 * y + 1 - h, room = w * w * (h * h - dy * dy), low = 0, high = (w + 1) / 2;
-
-    while (low < high) {
-        int64_t x = (low + high) / 2, dx = 2 * x + 1 - w;
-
-        if (dx * dx * h * h <= room)
-            high = x;
-        else
-            low = x + 1;
-    }
-    return (int)low;
-}
-
-static int plan_region(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *par)
-{
-    int w = par->roi_w ? par->roi_w : task->in->w - par->roi_x;
-    int h = par->roi_h ? par->roi_h : task->in->h - par->roi_y;
-
-    sel->x = LFV_MAX(par->roi_x, 0);
-    sel->y = LFV_MAX(par->roi_y, 0);
-    sel->w = LFV_MIN(par->roi_x + w, task->in->w) - sel->x;
-    sel->h = LFV_MIN(par->roi_y + h, task->in->h) - sel->y;
-    if (sel->w < 1 || sel->h < 1)
-        return lfv_fail(&task->error, EINVAL,
-                        "roi_x, roi_y: the region at (%d, %d) lies outside the %dx%d picture",
-                        par->roi_x, par->roi_y, task->in->w, task->in->h);
-    sel->spans = lfv_task_alloc(task, task->in->h, sizeof(*sel->spans));
-    if (!sel->spans)
-        return -ENOMEM;
-    for (int y = sel->y; y < sel->y + sel->h; y++) {
-        int margin =
-            par->roi_shape == LFV_REGION_ELLIPSE ? ellipse_margin(y - par->roi_y, w, h) : 0;
-        int x0 = LFV_MAX(par->roi_x + margin, 0),
-            x1 = LFV_MIN(par->roi_x + w - margin, task->in->w);
-
-        if (x0 < x1)
-            sel->spans[y] = (LFVSpan){ x0, x1 };
-    }
-    return 0;
-}
-
 int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *par)
 {
     int ret;
@@ -89,7 +45,7 @@ int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
     if (par->threshold && sel->method == LFV_THRESHOLD_FIXED &&
         (ret = lfv_parse_level(task, "threshold", par->threshold, &sel->threshold)) < 0)
         return ret;
-    return plan_region(task, sel, par);
+    return lfv_roi_plan(task, &sel->roi, &par->roi);
 }
 
 void lfv_selection_prepare(LFVTask *task, LFVSelection *sel)
@@ -103,10 +59,14 @@ void lfv_selection_prepare(LFVTask *task, LFVSelection *sel)
 uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
                             int y, int slice)
 {
+    const LFVRoi *roi = &sel->roi;
     uint32_t *line = sel->lines + slice * task->in->w;
-    LFVSpan span = sel->spans[y];
+    LFVSpan span = roi->spans[y];
 
     lfv_read_gray(&task->in->fmt, line + span.x0, src, span.x0, y, span.x1 - span.x0);
+    for (int i = roi->first_run[y] + 1; roi->has_gaps && i < roi->first_run[y + 1]; i++)
+        for (int x = roi->runs[i - 1].x1; x < roi->runs[i].x0; x++)
+            line[x] = LFV_OUTSIDE;
     return line;
 }
 
@@ -120,14 +80,15 @@ static void count_levels(LFVTask *task, const void *arg, int index, int count)
     const HistogramPass *pass = arg;
     const LFVSelection *sel = pass->sel;
     uint32_t *bins = sel->histograms + (index << task->in->fmt.depth);
-    int end = sel->y + lfv_slice_start(sel->h, index + 1, count);
+    int end = sel->roi.y + lfv_slice_start(sel->roi.h, index + 1, count);
 
     memset(bins, 0, sizeof(*bins) << task->in->fmt.depth);
-    for (int y = sel->y + lfv_slice_start(sel->h, index, count); y < end; y++) {
+    for (int y = sel->roi.y + lfv_slice_start(sel->roi.h, index, count); y < end; y++) {
         const uint32_t *gray = lfv_selection_row(task, sel, pass->src, y, index);
 
-        for (int x = sel->spans[y].x0; x < sel->spans[y].x1; x++)
-            bins[gray[x]]++;
+        for (int x = sel->roi.spans[y].x0; x < sel->roi.spans[y].x1; x++)
+            if (gray[x] != LFV_OUTSIDE)
+                bins[gray[x]]++;
     }
 }
 

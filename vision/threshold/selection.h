@@ -8,12 +8,10 @@
 #define LFV_VISION_THRESHOLD_SELECTION_H
 
 #include "threshold.h"
-#include "vision/base/task.h"
+#include "vision/region/roi.h"
 
-enum LFVRegionShape {
-    LFV_REGION_RECT,
-    LFV_REGION_ELLIPSE,
-};
+/** In place of the gray value of a pixel that does not count. It passes no threshold. */
+#define LFV_OUTSIDE 0xFFFF0000u
 
 enum LFVThresholdMethod {
     LFV_THRESHOLD_FIXED,
@@ -25,9 +23,7 @@ typedef struct LFVSelectionParams {
     const char *threshold; ///< a number, "otsu", "noise", or NULL for half the range
     int invert;
     int weight;
-    int roi_x, roi_y;
-    int roi_w, roi_h; ///< 0: up to the picture's edge
-    int roi_shape;
+    LFVRoiParams roi;
     double snr;
 } LFVSelectionParams;
 
@@ -46,25 +42,25 @@ typedef struct LFVSelectionParams {
     X(CONST, "binary",    "1",                                     LFV_WEIGHT_BINARY, "weight") \
     X(CONST, "intensity", "its value",                             LFV_WEIGHT_INTENSITY, "weight") \
     X(CONST, "excess",    "its distance from the threshold",       LFV_WEIGHT_EXCESS, "weight") \
-    X(INT,   "roi_x",     "left edge of the region",               at roi_x, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
-    X(INT,   "roi_y",     "top edge of the region",                at roi_y, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
-    X(INT,   "roi_w",     "width of the region (0: to the edge)",  at roi_w, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
-    X(INT,   "roi_h",     "height of the region (0: to the edge)", at roi_h, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
-    X(ENUM,  "roi_shape", "shape of the region",                   at roi_shape, LFV_REGION_RECT, 0, LFV_REGION_ELLIPSE, "roi_shape", RUNTIME) \
+    X(INT,   "roi_x",     "left edge of the region",               at roi.x, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
+    X(INT,   "roi_y",     "top edge of the region",                at roi.y, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
+    X(INT,   "roi_w",     "width of the region (0: to the edge)",  at roi.w, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
+    X(INT,   "roi_h",     "height of the region (0: to the edge)", at roi.h, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
+    X(ENUM,  "roi_shape", "shape of the region",                   at roi.shape, LFV_REGION_RECT, 0, LFV_REGION_ELLIPSE, "roi_shape", RUNTIME) \
     X(CONST, "rect",      "the rectangle",                         LFV_REGION_RECT, "roi_shape") \
     X(CONST, "ellipse",   "the ellipse inside it",                 LFV_REGION_ELLIPSE, "roi_shape")
 
 /** In a filter, these come after all options of the first release. */
 #define LFV_FURTHER_SELECTION_OPTIONS(X, at) \
-    LFV_SNR_OPTION(X, at)
+    LFV_SNR_OPTION(X, at) \
+    X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME)
 // clang-format on
 
 typedef struct LFVSelection {
     int method; ///< an LFVThresholdMethod
     double threshold, snr;
     int invert, weight;
-    int x, y, w, h; ///< the region's box, cut to the picture
-    LFVSpan *spans; ///< the region in each row of the picture
+    LFVRoi roi;
 
     /* The C path's memory, a share for each slice. */
     uint32_t *lines;
@@ -83,7 +79,7 @@ void lfv_selection_prepare(LFVTask *task, LFVSelection *sel);
 /** Settles sel->threshold for this picture, and returns it as a comparison. */
 LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFVImage *src);
 
-/** The gray values of the region's part of row y, indexed by column, in the slice's memory. */
+/** The gray values of the region's span in row y, indexed by column, in the slice's memory. */
 uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
                             int y, int slice);
 

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Random regions of interest, and a test of each pixel against their definition. */
+
+#include <math.h>
+
+#include "harness.h"
+
+#define CORNERS(c) ((c)->numbers[1])
+
+/* The first corner is a pixel of the rectangle, so that something is left to count. */
+static void choose_polygon(Case *c, LFVRoiParams *par)
+{
+    char *text = c->text[1];
+
+    c->counts[1] = 2 * pick(c, 3, 9);
+    for (int i = 0; i < c->counts[1]; i++) {
+        const int side = i % 2 ? c->h : c->w;
+
+        if (i < 2)
+            CORNERS(c)[i] = LFV_MAX(i ? par->y : par->x, 0);
+        else if (one_in(c, 5))
+            CORNERS(c)[i] = CORNERS(c)[i - 2];
+        else
+            CORNERS(c)[i] = pick(c, -9, side + 9) + (one_in(c, 3) ? pick(c, 0, 7) / 8.0 : 0);
+        text += sprintf(text, "%.3f%c", CORNERS(c)[i], i % 2 ? '|' : ' ');
+    }
+    par->points = c->text[1];
+}
+
+void choose_roi(Case *c, LFVRoiParams *par)
+{
+    par->shape = one_in(c, 3);
+    if (one_in(c, 2)) {
+        par->x = pick(c, -5, c->w - 1);
+        par->y = pick(c, -5, c->h - 1);
+        par->w = one_in(c, 4) ? 0 : pick(c, 6, c->w + 6);
+        par->h = one_in(c, 4) ? 0 : pick(c, 6, c->h + 6);
+    }
+    if (!par->shape && one_in(c, 3))
+        choose_polygon(c, par);
+}
+
+/* By a ray to the right. Eighths of a pixel are exact in double. */
+static int is_in_polygon(const Case *c, int x, int y)
+{
+    int inside = 0;
+
+    for (int i = 0; i < c->counts[1]; i += 2) {
+        const double *a = CORNERS(c) + i, *b = CORNERS(c) + (i + 2) % c->counts[1];
+        const double cross = (a[0] - x) * (b[1] - y) - (b[0] - x) * (a[1] - y);
+
+        if (cross == 0 && (a[0] - x) * (b[0] - x) + (a[1] - y) * (b[1] - y) <= 0)
+            return 1;
+        inside ^= (a[1] > y) != (b[1] > y) && (cross > 0) == (b[1] > a[1]);
+    }
+    return inside;
+}
+
+static int is_in_shape(int shape, double x, double y, double w, double h)
+{
+    const double u = 2 * (x + 0.5) / w - 1, v = 2 * (y + 0.5) / h - 1;
+
+    return shape ? u * u + v * v < 1 + 1e-14 : fabs(u) < 1 && fabs(v) < 1;
+}
+
+int region_of(const Case *c, const LFVRoiParams *par, int x, int y)
+{
+    const int w = par->w ? par->w : c->w - par->x, h = par->h ? par->h : c->h - par->y;
+
+    if (x < 0 || y < 0 || x >= c->w || y >= c->h || (par->points && !is_in_polygon(c, x, y)))
+        return 0;
+    return is_in_shape(par->shape, x - par->x, y - par->y, w, h);
+}
