@@ -19,11 +19,12 @@ extern "C" {
 #include <libavutil/error.h>
 #include <libavutil/frame.h>
 
-#define LFV_RECORD_UUID        "\x6b\x1f\x52\xc7\x9d\x3a\x4e\x85\xb1\x64\x2c\xe9\x70\x0d\xa8\x36"
-#define LFV_RECORD_VERSION     1
-#define LFV_RECORD_HEADER_SIZE 72
-#define LFV_RECORD_OBJECT_SIZE 144
-#define LFV_RECORD_MAX_SIZE    (512 * 1024)
+#define LFV_RECORD_UUID          "\x6b\x1f\x52\xc7\x9d\x3a\x4e\x85\xb1\x64\x2c\xe9\x70\x0d\xa8\x36"
+#define LFV_RECORD_VERSION       2 /* the latest */
+#define LFV_RECORD_HEADER_SIZE   72
+#define LFV_RECORD_OBJECT_SIZE   144 /* in version 1 */
+#define LFV_RECORD_OBJECT_SIZE_2 160
+#define LFV_RECORD_MAX_SIZE      (512 * 1024)
 
 enum LFVRecordKind {
     LFV_RECORD_CENTROID = 1,
@@ -33,6 +34,8 @@ enum LFVRecordKind {
 enum LFVRecordFlag {
     LFV_RECORD_TRACKED = 1,     /**< ids last from frame to frame */
     LFV_RECORD_PROJECTIONS = 2, /**< the column sums and row sums are there */
+    LFV_RECORD_REGIONS = 4,     /**< objects have a region */
+    LFV_RECORD_MERGED = 8,      /**< objects say whether they share a blob */
 };
 
 /** A checked view of a record's bytes. It is valid for as long as they are. */
@@ -42,11 +45,13 @@ typedef struct LFVRecord {
     uint32_t flags;
     int width, height; /**< of the picture that the coordinates are in */
     int depth;         /**< bits in a level */
-    int nb_objects;    /**< for a centroid, 1 if it was found */
+    int nb_objects;    /**< for a centroid, 1 if it was found, or the regions in which it was */
     uint32_t left_out; /**< blobs within the area limits that are not listed */
     double threshold;
     uint64_t area;          /**< of a centroid */
-    int32_t peak_x, peak_y; /**< of a centroid that was found */
+    int32_t peak_x, peak_y; /**< of a centroid that was found, and has no regions */
+    int version;
+    size_t object_size;
 } LFVRecord;
 
 /** high * 2^64 + low */
@@ -62,6 +67,9 @@ typedef struct LFVRecordObject {
     int64_t m10, m01;            /**< exact sums of weight times x, and y */
     LFVRecordWide m20, m11, m02; /**< and times xx, xy, yy */
     double x, y, angle, major, minor;
+    int32_t region;         /**< its number, or 0 */
+    int32_t merged;         /**< 1 if it shares a blob with others */
+    int32_t peak_x, peak_y; /**< of a centroid */
 } LFVRecordObject;
 
 static inline uint64_t lfv_record_integer(const uint8_t *at, int bytes)
@@ -112,7 +120,7 @@ static inline int lfv_record_kind(const uint8_t *data, size_t size)
  */
 static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_t size)
 {
-    uint64_t version, flags, width, height, depth, count, expected;
+    uint64_t version, flags, width, height, depth, count, object_size, expected;
     int kind = lfv_record_kind(data, size);
     size_t skipped = lfv_record_wrapping(data, size);
 
@@ -133,11 +141,15 @@ static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_
     height = lfv_record_integer(data + 32, 4);
     depth = lfv_record_integer(data + 36, 4);
     count = lfv_record_integer(data + 40, 4);
-    expected = LFV_RECORD_HEADER_SIZE + count * LFV_RECORD_OBJECT_SIZE +
+    if (version == 1)
+        flags &= ~(uint64_t)(LFV_RECORD_REGIONS | LFV_RECORD_MERGED);
+    object_size = version == 1 ? LFV_RECORD_OBJECT_SIZE : LFV_RECORD_OBJECT_SIZE_2;
+    expected = LFV_RECORD_HEADER_SIZE + count * object_size +
                (flags & LFV_RECORD_PROJECTIONS ? 4 * (width + height) : 0);
     if (size != expected || size != lfv_record_integer(data + 20, 4) || width - 1 >= INT32_MAX ||
         height - 1 >= INT32_MAX || depth - 1 >= 16 ||
-        (kind != LFV_RECORD_BLOBS && (kind != LFV_RECORD_CENTROID || count > 1)))
+        (kind != LFV_RECORD_BLOBS &&
+         (kind != LFV_RECORD_CENTROID || (count > 1 && !(flags & LFV_RECORD_REGIONS)))))
         return AVERROR_INVALIDDATA;
 
     record->data = data;
@@ -152,6 +164,8 @@ static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_
     record->area = lfv_record_integer(data + 56, 8);
     record->peak_x = (int32_t)lfv_record_integer(data + 64, 4);
     record->peak_y = (int32_t)lfv_record_integer(data + 68, 4);
+    record->version = (int)version;
+    record->object_size = (size_t)object_size;
     return 0;
 }
 
@@ -184,7 +198,7 @@ static inline int lfv_record_object(LFVRecordObject *object, const LFVRecord *re
     memset(object, 0, sizeof(*object));
     if (index < 0 || index >= record->nb_objects)
         return AVERROR(ERANGE);
-    at = record->data + LFV_RECORD_HEADER_SIZE + (size_t)index * LFV_RECORD_OBJECT_SIZE;
+    at = record->data + LFV_RECORD_HEADER_SIZE + (size_t)index * record->object_size;
     object->id = (int64_t)lfv_record_integer(at, 8);
     object->x1 = (int32_t)lfv_record_integer(at + 8, 4);
     object->y1 = (int32_t)lfv_record_integer(at + 12, 4);
@@ -202,12 +216,21 @@ static inline int lfv_record_object(LFVRecordObject *object, const LFVRecord *re
     object->angle = lfv_record_real(at + 120);
     object->major = lfv_record_real(at + 128);
     object->minor = lfv_record_real(at + 136);
+    if (record->version == 1) {
+        object->peak_x = record->peak_x;
+        object->peak_y = record->peak_y;
+        return 0;
+    }
+    object->region = (int32_t)lfv_record_integer(at + 144, 4);
+    object->merged = (int32_t)lfv_record_integer(at + 148, 4);
+    object->peak_x = (int32_t)lfv_record_integer(at + 152, 4);
+    object->peak_y = (int32_t)lfv_record_integer(at + 156, 4);
     return 0;
 }
 
 static inline int64_t lfv_record_sum(const LFVRecord *record, int skip, int index, int count)
 {
-    size_t start = LFV_RECORD_HEADER_SIZE + (size_t)record->nb_objects * LFV_RECORD_OBJECT_SIZE;
+    size_t start = LFV_RECORD_HEADER_SIZE + (size_t)record->nb_objects * record->object_size;
 
     if (!(record->flags & LFV_RECORD_PROJECTIONS) || index < 0 || index >= count)
         return AVERROR(ERANGE);

@@ -99,10 +99,6 @@ static int move_record(AVFrame *out, LFVResult *result, const LFVImage *picture,
 
     for (int i = 0; i < result->nb_objects; i++)
         lfv_object_move(&result->objects[i], dx, dy);
-    if (result->kind == LFV_KIND_CENTROID && result->nb_objects) {
-        result->peak_x = av_sat_add32(result->peak_x, dx);
-        result->peak_y = av_sat_add32(result->peak_y, dy);
-    }
     result->w = (int)FFMAX(av_rescale(out->width, result->w, picture->w), 1);
     result->h = (int)FFMAX(av_rescale(out->height, result->h, picture->h), 1);
     return ff_lfv_marks_attach(out, result);

@@ -197,17 +197,19 @@ static int objects_equal(const LFVObject *a, const LFVObject *b)
     return a->id == b->id && a->x1 == b->x1 && a->y1 == b->y1 && a->x2 == b->x2 && a->y2 == b->y2 &&
            a->area == b->area && a->mass == b->mass && a->m10 == b->m10 && a->m01 == b->m01 &&
            a->m20 == b->m20 && a->m11 == b->m11 && a->m02 == b->m02 && a->x == b->x &&
-           a->y == b->y && a->angle == b->angle && a->major == b->major && a->minor == b->minor;
+           a->y == b->y && a->angle == b->angle && a->major == b->major && a->minor == b->minor &&
+           a->region == b->region && a->peak_x == b->peak_x && a->peak_y == b->peak_y;
 }
 
 int lfv_results_equal(const LFVResult *a, const LFVResult *b)
 {
     int same = a->threshold == b->threshold && a->nb_objects == b->nb_objects &&
-               a->left_out == b->left_out && a->area == b->area && a->peak_x == b->peak_x &&
-               a->peak_y == b->peak_y;
+               a->left_out == b->left_out && a->area == b->area;
 
     for (int i = 0; same && i < a->nb_objects; i++)
         same = objects_equal(&a->objects[i], &b->objects[i]);
+    for (int i = 0; same && i < a->nb_regions; i++)
+        same = objects_equal(&a->regions[i], &b->regions[i]);
     if (same && a->row_sums)
         same = !memcmp(a->row_sums, b->row_sums, a->h * sizeof(uint32_t)) &&
                !memcmp(a->column_sums, b->column_sums, a->w * sizeof(uint32_t));

@@ -68,12 +68,12 @@ int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *ob
 {
     static const LFVObject none;
     const LFVObject *o = object ? object : &none;
-    int centroid = result->kind == LFV_KIND_CENTROID, found = !!object;
+    int centroid = result->kind == LFV_KIND_CENTROID, found = object && (!centroid || o->mass);
     LFVField *f = whole(fields, centroid ? "found" : "id", 1, centroid ? found : o->id);
 
     f = real(f, "x", found, o->x);
     f = real(f, "y", found, o->y);
-    f = whole(f, "area", 1, (int64_t)(centroid ? result->area : o->area));
+    f = whole(f, "area", 1, (int64_t)(object ? o->area : result->area));
     f = whole(f, "mass", 1, (int64_t)o->mass);
     f = whole(f, "x1", found, o->x1);
     f = whole(f, "y1", found, o->y1);
@@ -84,10 +84,14 @@ int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *ob
     f = real(f, "major", found, o->major);
     f = real(f, "minor", found, o->minor);
     if (centroid) {
-        f = whole(f, "peak_x", found, result->peak_x);
-        f = whole(f, "peak_y", found, result->peak_y);
+        f = whole(f, "peak_x", found, o->peak_x);
+        f = whole(f, "peak_y", found, o->peak_y);
         f->name = "threshold";
         ff_lfv_print_level(f++, result->threshold);
     }
+    if (result->has_regions)
+        f = whole(f, "region", 1, o->region);
+    if (result->has_merged)
+        f = whole(f, "merged", 1, o->merged);
     return (int)(f - fields);
 }

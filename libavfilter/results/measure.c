@@ -34,7 +34,7 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv)
 static int begin_series(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
-    const int kind = s->base.task->result->kind;
+    const LFVResult like = *s->base.task->result;
     AVBPrint header;
     int anew;
 
@@ -43,9 +43,9 @@ static int begin_series(AVFilterContext *ctx)
         return 0;
     }
     av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
-    ff_lfv_print_header(&header, s->stats_format, kind);
-    anew = ff_lfv_stats_open(ctx, &s->stats, s->stats_file, header.str, 2 * kind + s->stats_format,
-                             s->stats_anew);
+    ff_lfv_print_header(&header, s->stats_format, &like);
+    anew = ff_lfv_stats_open(ctx, &s->stats, s->stats_file, header.str,
+                             ff_lfv_rows_layout(s->stats_format, &like), s->stats_anew);
     if (anew < 0)
         return anew;
     if (!(s->series = ff_lfv_series_of_file(s->stats))) {

@@ -14,8 +14,6 @@
 #include "lavfi_vision.h"
 #include "record.h"
 
-#define MAX_OBJECTS ((LFV_RECORD_MAX_SIZE - LFV_RECORD_HEADER_SIZE) / LFV_RECORD_OBJECT_SIZE)
-
 _Static_assert((int)LFV_KIND_CENTROID == LFV_RECORD_CENTROID &&
                    (int)LFV_KIND_BLOBS == LFV_RECORD_BLOBS,
                "kinds");
@@ -44,8 +42,16 @@ static uint8_t *put(uint8_t *at, LFVWide value, int bytes)
     return at;
 }
 
-static uint8_t *put_object(uint8_t *at, const LFVObject *o)
+/* The oldest that can hold it, so that programs built against an older header read all they can. */
+static int version_for(const LFVResult *result)
 {
+    return result->has_regions || result->has_merged ? 2 : 1;
+}
+
+static uint8_t *put_object(uint8_t *at, const LFVResult *result, const LFVObject *o)
+{
+    const int has_peak = result->kind == LFV_KIND_CENTROID;
+    const int32_t added[] = { o->region, o->merged, has_peak * o->peak_x, has_peak * o->peak_y };
     const int32_t box[] = { o->x1, o->y1, o->x2, o->y2 };
     const uint64_t sums[] = { o->area, o->mass, o->m10, o->m01 };
     const double shape[] = { o->x, o->y, o->angle, o->major, o->minor };
@@ -58,6 +64,8 @@ static uint8_t *put_object(uint8_t *at, const LFVObject *o)
     at = put(put(put(at, o->m20, 16), o->m11, 16), o->m02, 16);
     for (int i = 0; i < 5; i++)
         at = put(at, av_double2int(shape[i]), 8);
+    for (int i = 0; version_for(result) > 1 && i < 4; i++)
+        at = put(at, added[i], 4);
     return at;
 }
 
@@ -72,7 +80,7 @@ static int descending(const void *a, const void *b)
     return FFDIFFSIGN(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
-static int lowest_rank_kept(const LFVResult *result, uint64_t *lowest)
+static int lowest_rank_kept(const LFVResult *result, int count, uint64_t *lowest)
 {
     uint64_t *ranks = av_malloc_array(result->nb_objects, sizeof(*ranks));
 
@@ -81,40 +89,44 @@ static int lowest_rank_kept(const LFVResult *result, uint64_t *lowest)
     for (int i = 0; i < result->nb_objects; i++)
         ranks[i] = rank_of(result, i);
     qsort(ranks, result->nb_objects, sizeof(*ranks), descending);
-    *lowest = ranks[MAX_OBJECTS - 1];
+    *lowest = ranks[count - 1];
     av_free(ranks);
     return 0;
 }
 
 int ff_lfv_record_write(AVFrame *frame, const LFVResult *r)
 {
-    int count = FFMIN(r->nb_objects, MAX_OBJECTS), ret;
-    uint32_t size = LFV_RECORD_HEADER_SIZE + count * LFV_RECORD_OBJECT_SIZE +
-                    (r->row_sums ? 4 * (r->w + r->h) : 0);
-    uint32_t flags =
-        (r->tracked ? LFV_RECORD_TRACKED : 0) | (r->row_sums ? LFV_RECORD_PROJECTIONS : 0);
+    const int each = version_for(r) > 1 ? LFV_RECORD_OBJECT_SIZE_2 : LFV_RECORD_OBJECT_SIZE;
+    const int count = FFMIN(r->nb_objects, (LFV_RECORD_MAX_SIZE - LFV_RECORD_HEADER_SIZE) / each);
+    const int has_peak = r->kind == LFV_KIND_CENTROID && count && !r->has_regions;
+    const uint32_t size =
+        LFV_RECORD_HEADER_SIZE + count * each + (r->row_sums ? 4 * (r->w + r->h) : 0);
+    const uint32_t flags =
+        (r->tracked ? LFV_RECORD_TRACKED : 0) | (r->row_sums ? LFV_RECORD_PROJECTIONS : 0) |
+        (r->has_regions ? LFV_RECORD_REGIONS : 0) | (r->has_merged ? LFV_RECORD_MERGED : 0);
     const uint32_t words[] = {
         size, flags, r->w, r->h, r->depth, count, (uint32_t)(r->left_out + r->nb_objects - count)
     };
     uint64_t lowest = 0;
     AVFrameSideData *sd;
     uint8_t *at;
+    int ret;
 
-    if (count < r->nb_objects && (ret = lowest_rank_kept(r, &lowest)) < 0)
+    if (count < r->nb_objects && (ret = lowest_rank_kept(r, count, &lowest)) < 0)
         return ret;
     ff_lfv_record_remove(frame, r->kind);
     sd = av_frame_new_side_data(frame, AV_FRAME_DATA_SEI_UNREGISTERED, size);
     if (!sd)
         return AVERROR(ENOMEM);
     memcpy(sd->data, LFV_RECORD_UUID, sizeof(LFV_RECORD_UUID) - 1);
-    at = put(put(sd->data + 16, LFV_RECORD_VERSION, 2), r->kind, 2);
+    at = put(put(sd->data + 16, version_for(r), 2), r->kind, 2);
     for (int i = 0; i < LFV_COUNT(words); i++)
         at = put(at, words[i], 4);
     at = put(put(at, av_double2int(r->threshold), 8), r->area, 8);
-    at = put(put(at, r->peak_x, 4), r->peak_y, 4);
+    at = put(put(at, has_peak ? r->objects->peak_x : 0, 4), has_peak ? r->objects->peak_y : 0, 4);
     for (int i = 0; i < r->nb_objects; i++)
         if (rank_of(r, i) >= lowest)
-            at = put_object(at, &r->objects[i]);
+            at = put_object(at, r, &r->objects[i]);
     for (int i = 0; r->row_sums && i < r->w + r->h; i++)
         at = put(at, i < r->w ? r->column_sums[i] : r->row_sums[i - r->w], 4);
     return 0;
@@ -146,16 +158,17 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
                            .tracked = !!(r.flags & LFV_RECORD_TRACKED),
                            .left_out = r.left_out,
                            .area = r.area,
-                           .peak_x = r.peak_x,
-                           .peak_y = r.peak_y };
+                           .has_regions = !!(r.flags & LFV_RECORD_REGIONS),
+                           .has_merged = !!(r.flags & LFV_RECORD_MERGED) };
     result->objects = av_calloc(r.nb_objects + 1, sizeof(*result->objects));
     if (!result->objects)
         return AVERROR(ENOMEM);
     for (LFVRecordObject o; lfv_record_object(&o, &r, result->nb_objects) >= 0;)
-        result->objects[result->nb_objects++] =
-            (LFVObject){ o.id,   o.x1,  o.y1,    o.x2,        o.y2,        o.area,
-                         o.mass, o.m10, o.m01,   join(o.m20), join(o.m11), join(o.m02),
-                         o.x,    o.y,   o.angle, o.major,     o.minor };
+        result->objects[result->nb_objects++] = (LFVObject){
+            o.id,    o.x1,    o.y1,        o.x2,        o.y2,        o.area,   o.mass,
+            o.m10,   o.m01,   join(o.m20), join(o.m11), join(o.m02), o.x,      o.y,
+            o.angle, o.major, o.minor,     o.region,    o.merged,    o.peak_x, o.peak_y
+        };
     return 1;
 }
 

@@ -11,10 +11,10 @@
 #include "fields.h"
 #include "rows.h"
 
-void ff_lfv_print_header(AVBPrint *text, int format, int kind)
+void ff_lfv_print_header(AVBPrint *text, int format, const LFVResult *like)
 {
     LFVField fields[LFV_MAX_FIELDS];
-    int count = ff_lfv_fields(fields, &(LFVResult){ .kind = kind }, NULL);
+    int count = ff_lfv_fields(fields, like, NULL);
 
     if (format != LFV_STATS_CSV)
         return;

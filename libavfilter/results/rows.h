@@ -16,7 +16,14 @@ enum LFVStatsFormat {
     LFV_STATS_JSONL,
 };
 
-void ff_lfv_print_header(AVBPrint *text, int format, int kind);
+/** @param like any result of the filter, even one of no frame yet */
+void ff_lfv_print_header(AVBPrint *text, int format, const LFVResult *like);
+
+/** A number that differs between rows with different columns. */
+static inline int ff_lfv_rows_layout(int format, const LFVResult *like)
+{
+    return like->kind << 3 | like->has_regions << 2 | like->has_merged << 1 | format;
+}
 
 /** @param time in seconds; NaN if the frame has none */
 void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,

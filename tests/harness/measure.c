@@ -123,8 +123,8 @@ static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
     free(weights);
     EXPECT(got->threshold == threshold, "threshold %g, not %g", got->threshold, threshold);
     EXPECT(got->nb_objects == (want.mass > 0) && got->area == want.area, "wrong finding or area");
-    return verify_projection(got->column_sums, columns, c->w, got->peak_x) ||
-           verify_projection(got->row_sums, rows, c->h, got->peak_y) ||
+    return verify_projection(got->column_sums, columns, c->w, got->objects->peak_x) ||
+           verify_projection(got->row_sums, rows, c->h, got->objects->peak_y) ||
            (want.mass && verify_object(got->objects, &want));
 }
 

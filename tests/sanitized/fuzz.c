@@ -182,7 +182,8 @@ static int check_reader(const uint8_t *data, size_t size, size_t whole)
     int ret = lfv_record_parse(&record, data, size), count = 0;
 
     EXPECT(ret < 0 || size == whole, "a record of %zu bytes was taken at %zu", whole, size);
-    if (size >= 18 && !memcmp(data, LFV_RECORD_UUID, 16) && (data[16] > 1 || data[17]))
+    if (size >= 18 && !memcmp(data, LFV_RECORD_UUID, 16) &&
+        (data[16] > LFV_RECORD_VERSION || data[17]))
         EXPECT(ret == AVERROR_PATCHWELCOME, "a later version gives %d", ret);
     while (lfv_record_object(&object, &record, count) >= 0)
         count++;
@@ -193,7 +194,7 @@ static int check_reader(const uint8_t *data, size_t size, size_t whole)
 }
 
 /* Damaged records go to the reader, and on through the filters that use records. */
-int fuzz_records(void)
+static int fuzz_records_of(const char *graph)
 {
     AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 24, 16), *good = NULL, *out = NULL;
     Graph g;
@@ -201,9 +202,8 @@ int fuzz_records(void)
 
     frame_fill(frame, 3, 4, 5, 6);
     frame_fill(frame, 15, 2, 3, 3);
-    failed = graph_open(&g, "centroid=projections=1,blobs=track=1", frame, NULL) < 0 ||
-             graph_run(&g, &good, frame) < 0;
-    for (int n = rounds(20000), first = 1; n && !failed; n--, first = 0) {
+    failed = graph_open(&g, graph, frame, NULL) < 0 || graph_run(&g, &good, frame) < 0;
+    for (int n = rounds(15000), first = 1; n && !failed; n--, first = 0) {
         const AVFrameSideData *original = good->side_data[pick(0, 1)];
         size_t size = pick(0, 2) ? original->size : (size_t)pick(0, (int)original->size);
         AVBufferRef *bytes = must(av_buffer_alloc(size));
@@ -229,4 +229,10 @@ int fuzz_records(void)
     av_frame_free(&out);
     graph_close(&g);
     return failed;
+}
+
+int fuzz_records(void)
+{
+    return fuzz_records_of("centroid=projections=1,blobs=track=1") ||
+           fuzz_records_of("centroid,blobs=grid=2x1");
 }

@@ -14,3 +14,11 @@ twin_polygons_that_are_refused() {
     refused 'roi_points: no pixel of the 9x9' rows "$(paint 9x9 gray 0)" 'blobs=roi_points=20 0|25 0|25 5'
     refused 'roi_points: too many' rows "$(paint 9x9 gray 0)" "blobs=roi_points=$(seq -s ' ' 2050)"
 }
+
+# The bar from x = 28 to 37 crosses the border of the two cells at 32, and stays whole.
+twin_a_blob_has_the_region_under_its_centre() {
+    local source
+    source=$(paint 64x32 gray "$(dot 8 9 255)+255*eq(Y,20)*between(X,28,37)")
+    same "$(rows "$source" blobs=grid=2x1 x area region)" '8.0000 1 1|32.5000 10 2'
+    same "$(run "$source" blobs=grid=2x1:stats_file=- -f null - | sed -n '1s/.*minor//p')" ,region
+}

@@ -53,6 +53,8 @@ void lfv_object_move(LFVObject *o, int dx, int dy)
     o->x2 = (int32_t)((uint32_t)o->x2 + dx);
     o->y1 = (int32_t)((uint32_t)o->y1 + dy);
     o->y2 = (int32_t)((uint32_t)o->y2 + dy);
+    o->peak_x = (int32_t)((uint32_t)o->peak_x + dx);
+    o->peak_y = (int32_t)((uint32_t)o->peak_y + dy);
     o->x += dx;
     o->y += dy;
 }

@@ -35,6 +35,9 @@ typedef struct LFVObject {
     uint64_t mass, m10, m01;
     LFVWide m20, m11, m02;
     double x, y, angle, major, minor;
+    int region;         ///< its number, or 0
+    int merged;         ///< it shares a blob with others
+    int peak_x, peak_y; ///< of a centroid
 } LFVObject;
 
 typedef struct LFVResult {
@@ -42,14 +45,16 @@ typedef struct LFVResult {
     int w, h; ///< of the picture
     int depth;
     double threshold;
-    int tracked; ///< ids last from frame to frame
+    int tracked;                 ///< ids last from frame to frame
+    int has_regions, has_merged; ///< those fields of the objects are in use
     LFVObject *objects;
-    int nb_objects;   ///< for a centroid, whether it was found
+    int nb_objects;   ///< for a centroid, those that were found
     int64_t left_out; ///< objects that passed the area limits but are not listed
 
     /* Of a centroid alone. */
     uint64_t area; ///< which may be above 0 with nothing found, if nothing weighs anything
-    int peak_x, peak_y;
+    const LFVObject *regions; ///< each region's, found or not; NULL in a result that was read
+    int nb_regions;
     const uint32_t *column_sums, *row_sums; ///< w and h of them, or NULL
 } LFVResult;
 

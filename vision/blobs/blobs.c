@@ -46,6 +46,7 @@ static int plan_blobs(LFVTask *task, const void *arg)
         .w = task->in->w,
         .h = task->in->h,
         .depth = task->in->fmt.depth,
+        .has_regions = par->selection.roi.grid || par->selection.roi.labels,
         .objects = lfv_task_alloc(task, par->max_blobs, sizeof(LFVObject)),
     };
     task->result = &plan->result;
@@ -195,8 +196,11 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates)
     plan->result.nb_objects = count;
     plan->result.left_out = candidates - count;
     for (int i = 0; i < count; i++) {
-        plan->result.objects[i].id = i;
-        lfv_object_finish(&plan->result.objects[i]);
+        LFVObject *o = &plan->result.objects[i];
+
+        o->id = i;
+        lfv_object_finish(o);
+        o->region = lfv_roi_region_at(&plan->sel.roi, o->x, o->y);
     }
 }
 
@@ -234,7 +238,8 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
 const LFVOp lfv_op_blobs = {
     .name = "blobs",
     .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, selection.) LFV_BLOBS_OPTIONS(
-        LFV_OPTION) LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.)),
+        LFV_OPTION) LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.)
+                                    LFV_FURTHER_BLOBS_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .plan = plan_blobs,

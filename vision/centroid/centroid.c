@@ -137,11 +137,11 @@ void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint3
     result->column_sums = column_sums;
     result->row_sums = row_sums;
     result->area = o->area;
-    result->peak_x = sum_projection(column_sums, o->x1, o->x2, &o->mass, &o->m10, &o->m20);
-    result->peak_y = sum_projection(row_sums, o->y1, o->y2, &o->mass, &o->m01, &o->m02);
+    o->peak_x = sum_projection(column_sums, o->x1, o->x2, &o->mass, &o->m10, &o->m20);
+    o->peak_y = sum_projection(row_sums, o->y1, o->y2, &o->mass, &o->m01, &o->m02);
     result->nb_objects = o->mass > 0;
     if (!o->mass)
-        result->peak_x = result->peak_y = 0;
+        o->peak_x = o->peak_y = 0;
     lfv_object_finish(o);
 }
 

@@ -245,7 +245,7 @@ int lfv_roi_region_at(const LFVRoi *roi, double x, double y)
     const int column = (int)floor(x + 0.5), row = (int)floor(y + 0.5);
     int low = roi->first_run[row], high = roi->first_run[row + 1];
 
-    while (low < high) {
+    while (roi->nb_regions && low < high) {
         const LFVRun *run = &roi->runs[(low + high) / 2];
 
         if (column < run->x0)
