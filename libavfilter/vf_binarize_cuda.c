@@ -27,9 +27,9 @@ static int check_options(AVFilterContext *ctx, void *priv)
     const LFVBinarizeParams *par = &((const BinarizeContext *)priv)->params;
 
     if (!par->window)
-        ff_lfv_warn_if_set(ctx, "offset", "window");
+        ff_lfv_warn_if_set(ctx, "offset", "without window");
     if (par->window || lfv_threshold_method(par->threshold) != LFV_THRESHOLD_NOISE)
-        ff_lfv_warn_if_set(ctx, "snr", "threshold=noise");
+        ff_lfv_warn_if_set(ctx, "snr", "without threshold=noise");
     return 0;
 }
 

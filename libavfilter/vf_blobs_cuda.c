@@ -24,7 +24,6 @@ static const AVOption blobs_options[] = {
     LFV_TIMING_OPTION,
     LFV_ASYNC_DEPTH_OPTION,
     LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, selection.)
-    LFV_FURTHER_BLOBS_OPTIONS(LFV_AVOPTION)
     { "motion",       "where an object is expected",          LFV_MEASURE(tracking.motion),       AV_OPT_TYPE_INT,    { .i64 = LFV_MOTION_AUTO }, 0, LFV_MOTION_VELOCITY, LFV_RUNTIME, .unit = "motion" },
     LFV_CONST("auto",     "as suits each object",     LFV_MOTION_AUTO,     "motion"),
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"),
@@ -37,10 +36,10 @@ static const AVOption blobs_options[] = {
 static int check_options(AVFilterContext *ctx, void *priv)
 {
     if (!((const LFVMeasureContext *)priv)->track) {
-        ff_lfv_warn_if_set(ctx, "max_distance", "track=1");
-        ff_lfv_warn_if_set(ctx, "max_gap", "track=1");
-        ff_lfv_warn_if_set(ctx, "motion", "track=1");
-        ff_lfv_warn_if_set(ctx, "min_frames", "track=1");
+        ff_lfv_warn_if_set(ctx, "max_distance", "without track=1");
+        ff_lfv_warn_if_set(ctx, "max_gap", "without track=1");
+        ff_lfv_warn_if_set(ctx, "motion", "without track=1");
+        ff_lfv_warn_if_set(ctx, "min_frames", "without track=1");
     }
     return ff_lfv_measure_check(ctx, priv);
 }

@@ -25,11 +25,21 @@ static const AVOption centroid_options[] = {
 };
 // clang-format on
 
+static int check_options(AVFilterContext *ctx, void *priv)
+{
+    const int ret = ff_lfv_measure_check(ctx, priv);
+    const LFVRoiParams *roi = &((const CentroidContext *)priv)->params.roi;
+
+    if (roi->grid || roi->labels)
+        ff_lfv_warn_if_set(ctx, "projections", "with grid or regions");
+    return ret;
+}
+
 static const LFVFilter centroid_filter = {
     .op = &lfv_op_centroid,
     .params = offsetof(CentroidContext, params),
     .uninit = ff_lfv_measure_uninit,
-    .complete = ff_lfv_measure_check,
+    .complete = check_options,
     .deliver = ff_lfv_measure_deliver,
     .finish = ff_lfv_measure_finish,
 };

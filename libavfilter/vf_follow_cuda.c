@@ -134,9 +134,10 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
     if (ret >= 0 && (ret = ff_lfv_record_read(ctx, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
         const int is_outdated = !ff_lfv_marks_are_new(in, LFV_KIND_CENTROID) &&
                                 ff_lfv_marks_are_new(in, LFV_KIND_BLOBS);
+        const int names_a_blob = s->id >= 0 && (ret || !results[0].has_regions);
 
         if (!ctx->is_disabled)
-            steer(ctx, &results[s->id >= 0 || !has_centroid || is_outdated], job->src);
+            steer(ctx, &results[names_a_blob || !has_centroid || is_outdated], job->src);
         ret = cut_crop(ctx, in, job, results, out);
     }
     ff_lfv_record_watch(&s->watch, in);

@@ -4,10 +4,9 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "args.h"
 #include "vision/centroid/centroid.h"
-#include "cuda/runtime/readback.h"
 #include "cuda/threshold/selection.h"
+#include "regions.h"
 
 /* Up to here, the host's time for a launch counts for more than one block's for the readback. */
 #define FEW_WORDS 1024
@@ -25,6 +24,10 @@ static void prepare(LFVTask *task, void *state)
     const LFVCentroidPlan *plan = task->plan;
     State *s = state;
 
+    if (plan->regions) {
+        lfv_cuda_hand_over(task, &lfv_region_centroids);
+        return;
+    }
     s->rows_at = sizeof(LFVCentroidSums) + sizeof(uint32_t) * LFV_ALIGN(task->in->w + LFV_SLACK, 2);
     s->size = s->rows_at + sizeof(uint32_t) * LFV_ALIGN(task->in->h, 2);
     lfv_readback_prepare(task, &s->readback, s->size);
@@ -63,9 +66,7 @@ static void collect(LFVTask *task, void *state)
     const LFVCentroidSums *sums = lfv_readback_result(task, &s->readback);
     const uint32_t *words = (const uint32_t *)sums;
 
-    plan->object = lfv_object_in_box(sums->box);
-    plan->object.area = sums->area;
-    plan->object.m11 = ((LFVWide)sums->m11_high << 24) + sums->m11_low;
+    plan->object = lfv_object_of_totals(&sums->totals);
     lfv_cuda_selection_collect(&plan->sel, &sums->level);
     lfv_centroid_finish(task, words + sizeof(*sums) / 4 + s->skipped[lfv_task_collect_slot(task)],
                         words + s->rows_at / 4);

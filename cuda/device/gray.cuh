@@ -86,6 +86,14 @@ struct Thresholded {
         }
     }
 
+    /* Lets only the pixels pass whose bits are set. */
+    METHOD void keep(u32 bits)
+    {
+        UNROLL
+        for (int i = 0; i < REGS; i++)
+            pass[i] &= LANES == 2 ? (bits >> 2 * i & 3) * 0x8001 : bits >> i;
+    }
+
     static METHOD u32 lane(u32 reg, int i)
     {
         return LANES == 1 ? reg : i % 2 ? reg >> 16 : reg & 0xFFFF;

@@ -17,7 +17,7 @@
 
 template <int PIXEL>
 struct ThreadTile {
-    static const int ROWS = 8;
+    static const int ROWS = LFV_TILE_ROWS;
     static_assert(LFV_REDUCE_W == 32 * 16 && LFV_REDUCE_H == LFV_REDUCE_THREADS / 32 * ROWS,
                   "the warps cover the tile");
 

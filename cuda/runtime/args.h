@@ -68,6 +68,7 @@ typedef struct LFVKernelGray {
 } LFVKernelGray;
 
 /* Measurements read the first plane in tiles, each warp 8 rows of 32 chunks. */
+#define LFV_TILE_ROWS      8
 #define LFV_REDUCE_THREADS 256
 #define LFV_REDUCE_W       512
 #define LFV_REDUCE_H       64

@@ -62,6 +62,15 @@ void lfv_cuda_launch(LFVTask *task, CUfunction kernel, const void *args, LFVGrid
     }
 }
 
+void lfv_cuda_hand_over(LFVTask *task, const LFVLauncher *launcher)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+
+    c->launcher = launcher;
+    if ((c->state = lfv_task_alloc(task, 1, launcher->state_size)))
+        launcher->prepare(task, c->state);
+}
+
 static LFVAllocation *new_allocation(LFVTask *task)
 {
     LFVAllocation *a = lfv_task_alloc(task, 1, sizeof(*a));

@@ -93,6 +93,9 @@ CUfunction lfv_cuda_find_kernel(LFVTask *task, const LFVKernelImage *module, con
                                 const char *format, ...) __attribute__((format(printf, 4, 5)));
 void lfv_cuda_launch(LFVTask *task, CUfunction kernel, const void *args, LFVGrid grid);
 
+/** For prepare(): lets another launcher have the task. */
+void lfv_cuda_hand_over(LFVTask *task, const LFVLauncher *launcher);
+
 /* Memory that lives as long as the task. */
 CUdeviceptr lfv_cuda_alloc(LFVTask *task, size_t size); ///< zeroed
 CUdeviceptr lfv_cuda_upload(LFVTask *task, const void *data, size_t size);

@@ -119,9 +119,8 @@ void ff_lfv_ring_uninit(AVFilterContext *ctx);
 /** Sets the format of an input, and drops the task, which the next plan makes anew. */
 int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fmt);
 
-/** Warns, when the first task is planned, if an option was set that has no effect without another.
- */
-void ff_lfv_warn_if_set(AVFilterContext *ctx, const char *option, const char *without);
+/** Warns, as the first task is planned, if an option is set: "OPTION has no effect WHEN". */
+void ff_lfv_warn_if_set(AVFilterContext *ctx, const char *option, const char *when);
 
 /** Makes the task fit these pictures, one for each input, if it does not already. */
 int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in);

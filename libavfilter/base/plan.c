@@ -55,11 +55,11 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     return 0;
 }
 
-void ff_lfv_warn_if_set(AVFilterContext *ctx, const char *option, const char *without)
+void ff_lfv_warn_if_set(AVFilterContext *ctx, const char *option, const char *when)
 {
     if (!((const LFVContext *)ctx->priv)->task &&
         !av_opt_is_set_to_default_by_name(ctx->priv, option, 0))
-        av_log(ctx, AV_LOG_WARNING, "%s has no effect without %s.\n", option, without);
+        av_log(ctx, AV_LOG_WARNING, "%s has no effect %s.\n", option, when);
 }
 
 static int fits(const LFVTask *task, const LFVSpec *in)

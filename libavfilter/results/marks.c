@@ -17,19 +17,34 @@
 #define BOXES     AV_FRAME_DATA_DETECTION_BBOXES
 #define ALL_KINDS (1 << LFV_KIND_CENTROID | 1 << LFV_KIND_BLOBS)
 
-/* A key with nothing to say is removed, so that it cannot keep an earlier filter's value. */
-static int set_centroid_keys(AVDictionary **metadata, const LFVResult *result)
+static const char *key_prefix(int kind)
+{
+    return kind == LFV_KIND_CENTROID ? "lavfi.centroid." : "lavfi.blobs.";
+}
+
+static int remove_keys(AVDictionary **metadata, int kind)
+{
+    const AVDictionaryEntry *entry;
+    int ret = 0;
+
+    while (ret >= 0 &&
+           (entry = av_dict_get(*metadata, key_prefix(kind), NULL, AV_DICT_IGNORE_SUFFIX)))
+        ret = av_dict_set(metadata, entry->key, NULL, 0);
+    return ret;
+}
+
+/* The keys must be new, so that the search for an earlier value is spared. */
+static int add_centroid_keys(AVDictionary **metadata, const LFVResult *result)
 {
     LFVField fields[LFV_MAX_FIELDS];
     int count = ff_lfv_fields(fields, result, result->nb_objects ? result->objects : NULL), ret = 0;
-    /* Where there is no earlier value, the search for one is spared. */
-    const int flags = *metadata ? AV_DICT_MATCH_CASE : AV_DICT_MULTIKEY;
 
     for (int i = 0; ret >= 0 && i < count; i++) {
         char key[48] = "lavfi.centroid.";
 
         av_strlcat(key, fields[i].name, sizeof(key));
-        ret = av_dict_set(metadata, key, *fields[i].text ? fields[i].text : NULL, flags);
+        if (*fields[i].text)
+            ret = av_dict_set(metadata, key, fields[i].text, AV_DICT_MULTIKEY);
     }
     return ret;
 }
@@ -40,9 +55,13 @@ int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result)
 
     if (ret < 0)
         return ret;
-    if (result->kind == LFV_KIND_CENTROID)
-        return set_centroid_keys(&frame->metadata, result);
-    return av_dict_set_int(&frame->metadata, "lavfi.blobs.count", result->nb_objects, 0);
+    if (result->kind == LFV_KIND_BLOBS)
+        return av_dict_set_int(&frame->metadata, "lavfi.blobs.count", result->nb_objects, 0);
+    if ((ret = remove_keys(&frame->metadata, result->kind)) < 0)
+        return ret;
+    if (result->has_regions)
+        return av_dict_set_int(&frame->metadata, "lavfi.centroid.count", result->nb_objects, 0);
+    return add_centroid_keys(&frame->metadata, result);
 }
 
 static const AVDetectionBBoxHeader *boxes_of(const AVFrame *frame)
@@ -115,11 +134,6 @@ int ff_lfv_boxes_attach(AVFrame *frame, const LFVResult *result, int wanted)
     return 0;
 }
 
-static const char *key_prefix(int kind)
-{
-    return kind == LFV_KIND_CENTROID ? "lavfi.centroid." : "lavfi.blobs.";
-}
-
 int ff_lfv_marks_are_new(const AVFrame *frame, int kind)
 {
     return !!av_dict_get(frame->metadata, key_prefix(kind), NULL, AV_DICT_IGNORE_SUFFIX);
@@ -127,14 +141,10 @@ int ff_lfv_marks_are_new(const AVFrame *frame, int kind)
 
 int ff_lfv_marks_remove(AVFrame *frame, int kind)
 {
-    const AVDictionaryEntry *entry;
-    int ret = ff_lfv_boxes_attach(frame, &(LFVResult){ .kind = kind }, 0);
+    const int ret = ff_lfv_boxes_attach(frame, &(LFVResult){ .kind = kind }, 0);
 
     ff_lfv_record_remove(frame, kind);
-    while (ret >= 0 &&
-           (entry = av_dict_get(frame->metadata, key_prefix(kind), NULL, AV_DICT_IGNORE_SUFFIX)))
-        ret = av_dict_set(&frame->metadata, entry->key, NULL, 0);
-    return ret;
+    return ret < 0 ? ret : remove_keys(&frame->metadata, kind);
 }
 
 int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy)
@@ -165,7 +175,7 @@ int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src)
         replaced |= ret << kind;
     }
     if (replaced & 1 << LFV_KIND_CENTROID)
-        set_centroid_keys(&dst->metadata, &(LFVResult){ .kind = LFV_KIND_CENTROID });
+        remove_keys(&dst->metadata, LFV_KIND_CENTROID);
     if ((ret = av_dict_copy(&dst->metadata, src->metadata, 0)) < 0 || (!from && !boxes_of(dst)))
         return ret;
     if (!(boxes = rewrite_boxes(dst, ~replaced, from ? from->nb_bboxes : 0)))

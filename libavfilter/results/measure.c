@@ -21,9 +21,9 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv)
     const char *extension = s->stats_file ? strrchr(s->stats_file, '.') : NULL;
 
     if (lfv_threshold_method(selection_of(priv)->threshold) != LFV_THRESHOLD_NOISE)
-        ff_lfv_warn_if_set(ctx, "snr", "threshold=noise");
+        ff_lfv_warn_if_set(ctx, "snr", "without threshold=noise");
     if (!s->stats_file)
-        ff_lfv_warn_if_set(ctx, "stats_format", "stats_file");
+        ff_lfv_warn_if_set(ctx, "stats_format", "without stats_file");
     if (!s->base.task && extension && s->stats_format == LFV_STATS_CSV &&
         av_match_name(extension, ".json,.jsonl,.ndjson"))
         av_log(ctx, AV_LOG_WARNING, "'%s' will hold CSV. For JSON, add stats_format=jsonl.\n",

@@ -57,39 +57,50 @@ static void print_sums(AVBPrint *text, const char *name, const uint32_t *sums, i
     }
 }
 
-static void print_blobs(AVBPrint *text, const LFVResult *result)
+static void print_list(AVBPrint *text, const char *name, const LFVResult *result,
+                       const LFVObject *objects, int count)
 {
-    LFVField threshold;
-
-    ff_lfv_print_level(&threshold, result->threshold);
-    av_bprintf(text, "\"threshold\":%s,\"left_out\":%" PRId64 ",\"blobs\":[", threshold.text,
-               result->left_out);
-    for (int i = 0; i < result->nb_objects; i++) {
+    av_bprintf(text, "\"%s\":[", name);
+    for (int i = 0; i < count; i++) {
         av_bprintf(text, i ? ",{" : "{");
-        print_members(text, result, &result->objects[i]);
+        print_members(text, result, &objects[i]);
         av_bprintf(text, "}");
     }
     av_bprintf(text, "]");
 }
 
+static void print_blobs(AVBPrint *text, const LFVResult *result)
+{
+    LFVField threshold;
+
+    ff_lfv_print_level(&threshold, result->threshold);
+    av_bprintf(text, "\"threshold\":%s,\"left_out\":%" PRId64 ",", threshold.text,
+               result->left_out);
+    print_list(text, "blobs", result, result->objects, result->nb_objects);
+}
+
 void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,
                        const LFVResult *result)
 {
-    int centroid = result->kind == LFV_KIND_CENTROID;
+    const int centroid = result->kind == LFV_KIND_CENTROID;
+    /* A centroid has its row, or one for each region, even if nothing was found. */
+    const LFVObject *rows = result->regions ? result->regions : result->objects;
+    const int count = centroid ? LFV_MAX(result->nb_regions, 1) : result->nb_objects;
     LFVField stamp = { 0 };
 
     if (!isnan(time))
         ff_lfv_print_fixed(&stamp, time, 6);
     if (format == LFV_STATS_CSV) {
-        for (int i = 0; i < (centroid ? 1 : result->nb_objects); i++)
-            print_csv(text, frame, stamp.text, result,
-                      result->nb_objects ? &result->objects[i] : NULL);
+        for (int i = 0; i < count; i++)
+            print_csv(text, frame, stamp.text, result, &rows[i]);
         return;
     }
     av_bprintf(text, "{\"frame\":%" PRId64 ",\"pts_time\":%s,", frame,
                isnan(time) ? "null" : stamp.text);
-    if (centroid)
-        print_members(text, result, result->nb_objects ? result->objects : NULL);
+    if (result->regions)
+        print_list(text, "regions", result, rows, count);
+    else if (centroid)
+        print_members(text, result, rows);
     else
         print_blobs(text, result);
     print_sums(text, "column_sums", result->column_sums, result->w);

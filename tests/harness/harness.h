@@ -38,6 +38,8 @@ typedef struct Case {
     /* The same values for the reference, which parses nothing. */
     double numbers[2][256];
     int counts[2];
+    int grid[2];
+    char grid_text[16];
     void *state; ///< from malloc(), for whatever else the suite keeps
 } Case;
 
@@ -103,7 +105,7 @@ int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int plane
                     void (*expect)(Case *c, const Channel *channel, double *out, const void *arg),
                     const void *arg);
 
-/** It uses text[1] and numbers[1]. */
+/** It uses text[1], numbers[1] and state. */
 void choose_roi(Case *c, LFVRoiParams *par);
 
 /** The number of a pixel's region; without regions, 1. It is 0 if the pixel does not count. */

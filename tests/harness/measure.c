@@ -103,29 +103,73 @@ static int verify_projection(const uint32_t *got, const uint32_t *want, int n, i
     return 0;
 }
 
-static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
+/* The passing pixels of one region, or with a number of 0 of all. */
+static int verify_region(const Case *c, const LFVResult *got, const LFVObject *o,
+                         const int *weights, const int *regions, int number)
 {
     static uint32_t columns[LFV_MAX_SIDE], rows[LFV_MAX_SIDE];
-    const LFVResult *got = task->result;
     LFVObject want = { 0 };
-    double threshold;
-    int *weights = weigh_pixels(c, job->src, &threshold);
 
-    memset(columns, 0, sizeof(columns));
-    memset(rows, 0, sizeof(rows));
+    memset(columns, 0, c->w * sizeof(*columns));
+    memset(rows, 0, c->h * sizeof(*rows));
     for (int i = 0; i < c->w * c->h; i++) {
-        if (weights[i] >= 0) {
+        if ((!number || regions[i] == number) && weights[i] >= 0) {
             add_pixel(&want, i % c->w, i / c->w, weights[i]);
             columns[i % c->w] += weights[i];
             rows[i / c->w] += weights[i];
         }
     }
+    EXPECT(o->id == number && o->region == number && o->area == want.area && o->mass == want.mass,
+           "wrong number, area or mass in region %d", number);
+    return verify_projection(number ? columns : got->column_sums, columns, c->w, o->peak_x) ||
+           verify_projection(number ? rows : got->row_sums, rows, c->h, o->peak_y) ||
+           (want.mass && verify_object(o, &want));
+}
+
+static int verify_regions(const Case *c, const LFVResult *got, const int *weights, int *regions)
+{
+    static uint8_t occurs[UINT16_MAX + 1];
+    const LFVSelectionParams *par = c->params;
+    int count = 0, found = 0;
+
+    memset(occurs, 0, sizeof(occurs));
+    memset(occurs + 1, 1, c->grid[0] * c->grid[1]);
+    for (int i = 0; i < c->w * c->h; i++)
+        occurs[regions[i] = region_of(c, &par->roi, i % c->w, i / c->w)] = 1;
+    for (int number = 1; number <= UINT16_MAX; number++) {
+        const LFVObject *o = &got->regions[count];
+
+        if (!occurs[number])
+            continue;
+        EXPECT(count++ < got->nb_regions && !verify_region(c, got, o, weights, regions, number),
+               "in region %d", number);
+        EXPECT(!o->mass || (got->objects[found].id == number && got->objects[found++].x == o->x),
+               "region %d is not among the objects", number);
+    }
+    EXPECT(count == got->nb_regions && found == got->nb_objects, "too many regions or objects");
+    return 0;
+}
+
+static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
+{
+    const LFVSelectionParams *par = c->params;
+    const LFVResult *got = task->result;
+    double threshold;
+    int *weights = weigh_pixels(c, job->src, &threshold);
+    int *regions = must(calloc(c->w * c->h, sizeof(*regions)));
+    const int failed = par->roi.grid || par->roi.labels
+                           ? verify_regions(c, got, weights, regions)
+                           : verify_region(c, got, got->objects, weights, regions, 0) ||
+                                 got->nb_objects != (got->objects->mass > 0);
+    uint64_t area = 0;
+
+    for (int i = 0; i < c->w * c->h; i++)
+        area += weights[i] >= 0;
     free(weights);
+    free(regions);
     EXPECT(got->threshold == threshold, "threshold %g, not %g", got->threshold, threshold);
-    EXPECT(got->nb_objects == (want.mass > 0) && got->area == want.area, "wrong finding or area");
-    return verify_projection(got->column_sums, columns, c->w, got->objects->peak_x) ||
-           verify_projection(got->row_sums, rows, c->h, got->objects->peak_y) ||
-           (want.mass && verify_object(got->objects, &want));
+    EXPECT(got->area == area, "wrong area");
+    return failed;
 }
 
 static void choose_blobs(Case *c)
@@ -175,13 +219,20 @@ static int larger(const void *a, const void *b)
     return difference ? difference : earlier(a, b);
 }
 
-static int verify_list(const LFVResult *got, const LFVObject *want, int kept, int count)
+static int verify_list(const Case *c, const LFVResult *got, const LFVObject *want, int kept,
+                       int count)
 {
     EXPECT(got->nb_objects == kept && got->left_out == count - kept, "%d blobs, not %d",
            got->nb_objects, kept);
-    for (int i = 0; i < kept; i++)
-        EXPECT(got->objects[i].id == i && !verify_object(&got->objects[i], &want[i]), "in blob %d",
-               i);
+    for (int i = 0; i < kept; i++) {
+        const LFVRoiParams *roi = &((const LFVSelectionParams *)c->params)->roi;
+        const LFVObject *o = &got->objects[i];
+        const int region = region_of(c, roi, (int)lround(o->x), (int)lround(o->y));
+
+        EXPECT(o->id == i && o->region == (roi->grid || roi->labels ? region : 0) &&
+                   !verify_object(o, &want[i]),
+               "in blob %d", i);
+    }
     return 0;
 }
 
@@ -203,7 +254,7 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
     qsort(want, count, sizeof(*want), larger);
     qsort(want, LFV_MIN(count, par->max_blobs), sizeof(*want), earlier);
     failed = task->result->threshold != threshold ||
-             verify_list(task->result, want, LFV_MIN(count, par->max_blobs), count);
+             verify_list(c, task->result, want, LFV_MIN(count, par->max_blobs), count);
     free(weights);
     free(stack);
     free(want);
@@ -213,7 +264,7 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
 const Suite suite_centroid = {
     .choose = choose_selection,
     .verify = verify_centroid,
-    .examples = { "centroid%=otsu" },
+    .examples = { "centroid%=otsu", "centroid%=noise:grid=3x2" },
     .hungriest = &(LFVSelectionParams){ "otsu" },
 };
 

@@ -27,6 +27,41 @@ static void choose_polygon(Case *c, LFVRoiParams *par)
     par->points = c->text[1];
 }
 
+static int width_of(const Case *c, const LFVRoiParams *par)
+{
+    return par->w ? par->w : c->w - par->x;
+}
+
+static int height_of(const Case *c, const LFVRoiParams *par)
+{
+    return par->h ? par->h : c->h - par->y;
+}
+
+static void choose_grid(Case *c, LFVRoiParams *par)
+{
+    const int most = one_in(c, 4) ? 55 : 5;
+
+    c->grid[0] = pick(c, 1, LFV_MIN(most, width_of(c, par)));
+    c->grid[1] = pick(c, 1, LFV_MIN(most, height_of(c, par)));
+    snprintf(c->grid_text, sizeof(c->grid_text), "%dx%d", c->grid[0], c->grid[1]);
+    par->grid = c->grid_text;
+}
+
+/* Patches, of which several have the same number. */
+static void choose_labels(Case *c, LFVRoiParams *par)
+{
+    uint16_t *labels = c->state = must(calloc(c->w * c->h, sizeof(*labels)));
+    const int patch = pick(c, 1, 40), count = pick(c, 1, 30);
+
+    for (int i = 0; i < c->w * c->h; i++) {
+        uint64_t place = (uint64_t)(i % c->w / patch) * 7919 + i / c->w / patch;
+
+        labels[i] = lfv_random_in(&place, 0, count) * (UINT16_MAX / count);
+    }
+    labels[LFV_MAX(par->y, 0) * c->w + LFV_MAX(par->x, 0)] = 7;
+    par->labels = labels;
+}
+
 void choose_roi(Case *c, LFVRoiParams *par)
 {
     par->shape = one_in(c, 3);
@@ -38,6 +73,10 @@ void choose_roi(Case *c, LFVRoiParams *par)
     }
     if (!par->shape && one_in(c, 3))
         choose_polygon(c, par);
+    if (one_in(c, 3))
+        choose_grid(c, par);
+    else if (!par->shape && one_in(c, 3))
+        choose_labels(c, par);
 }
 
 /* By a ray to the right. Eighths of a pixel are exact in double. */
@@ -63,11 +102,28 @@ static int is_in_shape(int shape, double x, double y, double w, double h)
     return shape ? u * u + v * v < 1 + 1e-14 : fabs(u) < 1 && fabs(v) < 1;
 }
 
+/* Returns the cell that holds *at, and makes *at and *side those of the cell. */
+static int enter_cell(int *at, int *side, int cells)
+{
+    int cell = 0;
+
+    while ((cell + 1) * *side / cells <= *at)
+        cell++;
+    *at -= cell * *side / cells;
+    *side = (cell + 1) * *side / cells - cell * *side / cells;
+    return cell;
+}
+
 int region_of(const Case *c, const LFVRoiParams *par, int x, int y)
 {
-    const int w = par->w ? par->w : c->w - par->x, h = par->h ? par->h : c->h - par->y;
+    int u = x - par->x, v = y - par->y, w = width_of(c, par), h = height_of(c, par), number = 1;
 
-    if (x < 0 || y < 0 || x >= c->w || y >= c->h || (par->points && !is_in_polygon(c, x, y)))
+    if (x < 0 || y < 0 || x >= c->w || y >= c->h || !is_in_shape(LFV_REGION_RECT, u, v, w, h) ||
+        (par->points && !is_in_polygon(c, x, y)))
         return 0;
-    return is_in_shape(par->shape, x - par->x, y - par->y, w, h);
+    if (par->grid)
+        number += enter_cell(&u, &w, c->grid[0]) + c->grid[0] * enter_cell(&v, &h, c->grid[1]);
+    if (par->labels)
+        number = par->labels[y * c->w + x];
+    return is_in_shape(par->shape, u, v, w, h) ? number : 0;
 }

@@ -22,3 +22,24 @@ twin_a_blob_has_the_region_under_its_centre() {
     same "$(rows "$source" blobs=grid=2x1 x area region)" '8.0000 1 1|32.5000 10 2'
     same "$(run "$source" blobs=grid=2x1:stats_file=- -f null - | sed -n '1s/.*minor//p')" ,region
 }
+
+twin_wells() {
+    local source
+    source=$(paint 96x32 gray "$(dot 8 9 255)+$(dot 40 20 255)")
+    same "$(rows "$source" centroid=grid=3x1 found x peak_y region)" '1 8.0000 9 1|1 40.0000 20 2|0   3'
+    run "$source" centroid=grid=3x1:stats_format=jsonl:stats_file=- -f null - | grep '"regions":\[{"found":1,.*"region":3}\]}$'
+    same "$(run "$source" centroid,centroid=grid=3x1,metadata=print:file=- -f null - | grep lavfi)" lavfi.centroid.count=2
+    same "$(rows "$source" centroid=grid=3x1,follow=w=9:h=9:id=2,blobs=min_area=1 x y)" '4.0000 4.0000'
+}
+
+# A circle of 8 pixels across holds 52.
+twin_a_plate_of_1536_round_wells() {
+    same "$(rows "$(paint 400x270 gray 255)" centroid=grid=48x32:roi_shape=ellipse:roi_x=5:roi_y=3:roi_w=384:roi_h=256 area |
+        tr '|' ' ' | census)" 1536x52
+}
+
+twin_grids_that_are_refused() {
+    refused 'grid: 60x60 is more than 3072' rows "$(paint 99x99 gray 0)" centroid=grid=60x60
+    refused 'grid: 10x2 cells do not fit in 9x9' rows "$(paint 9x9 gray 0)" blobs=grid=10x2
+    refused "grid: '2 by 3' is not" rows "$(paint 9x9 gray 0)" 'blobs=grid=2 by 3'
+}

@@ -33,6 +33,7 @@ morphology=5 number of a mode.*size=5
 blobs=max_distance=8 max_distance has no effect without track=1
 binarize=snr=3 snr has no effect without threshold=noise
 centroid=otsu:snr=3 snr has no effect
+centroid=grid=2x2:projections=1 projections has no effect with grid
 binarize=offset=3 offset has no effect without window
 centroid=stats_file=rows.jsonl will hold CSV.*stats_format=jsonl
 drawmarks No frame had a record

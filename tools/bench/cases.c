@@ -25,6 +25,7 @@
 #define DILATE(n, s)     MORPH(DILATE, n, s, 1)
 #define BINARIZE(t, w)   { &lfv_op_binarize, &(LFVBinarizeParams){ .threshold = (t), .window = (w) } }
 #define CENTROID(t, w)   { &lfv_op_centroid, &(LFVSelectionParams){ .threshold = (t), .weight = LFV_WEIGHT_##w } }
+#define WELLS(g)         { &lfv_op_centroid, &(LFVSelectionParams){ .roi = { .shape = LFV_REGION_ELLIPSE, .grid = (g) } } }
 #define BLOBS(c, w, n)   { &lfv_op_blobs, &(LFVBlobsParams){ { .weight = LFV_WEIGHT_##w }, c, 1, 0, n } }
 #define BLEND(m, o)      { &lfv_op_blend, &(LFVBlendParams){ .all_mode = LFV_BLEND_##m, .opacity = { o, o, o, o }, .all_opacity = 1 } }
 
@@ -45,6 +46,7 @@ const BenchCase bench_targets[] = {
     { "binarize, fixed",    BINARIZE(NULL, 0),     .target = 1.05 },
     { "blend, difference",  BLEND(DIFFERENCE, 1),  .target = 1.32 },
     { "centroid",           CENTROID(NULL, BINARY), .target = 1.4 },
+    { "centroid, 96 wells", WELLS("12x8"),         .target = 3.4 },
     { "blobs, disks",       BLOBS(8, BINARY, 1024), LFV_CONTENT_DISKS, 10 },
     { 0 },
 };
@@ -80,6 +82,8 @@ const BenchCase bench_sweep[] = {
     CASE("blend, multiply",          BLEND(MULTIPLY, 1)),
     CASE("blend, divide",            BLEND(DIVIDE, 1)),
     CASE("centroid, intensity",      CENTROID(NULL, INTENSITY)),
+    CASE("centroid, 1536 wells",     WELLS("48x32")),
+    CASE("centroid, noise",          CENTROID("noise", BINARY)),
     CASE("centroid, Otsu",           CENTROID("otsu", BINARY)),
     CASE_ON("blobs, disks, intensity", BLOBS(8, INTENSITY, 1024), DISKS),
     CASE_ON("blobs, all white",      BLOBS(8, BINARY, 1024), WHITE),

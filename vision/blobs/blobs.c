@@ -238,8 +238,7 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
 const LFVOp lfv_op_blobs = {
     .name = "blobs",
     .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, selection.) LFV_BLOBS_OPTIONS(
-        LFV_OPTION) LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.)
-                                    LFV_FURTHER_BLOBS_OPTIONS(LFV_OPTION)),
+        LFV_OPTION) LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.)),
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .plan = plan_blobs,

@@ -27,10 +27,6 @@ typedef struct LFVBlobsParams {
     X(INT, "min_area",     "smallest area that counts",              min_area, 1, 0, INT32_MAX, RUNTIME) \
     X(INT, "max_area",     "largest area that counts (0: no limit)", max_area, 0, 0, INT32_MAX, RUNTIME) \
     X(INT, "max_blobs",    "keep this many of the largest",          max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME)
-
-/* These follow the further ones of the selection. */
-#define LFV_FURTHER_BLOBS_OPTIONS(X) \
-    X(STRING, "grid", "divide the region into numbered cells: COLUMNSxROWS", selection.roi.grid, NULL, FIXED)
 // clang-format on
 
 typedef struct LFVBlobsPlan {

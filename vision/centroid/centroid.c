@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "vision/base/gray.h"
 #include "centroid.h"
 
 typedef struct Pass {
@@ -22,15 +23,23 @@ typedef struct RowSums {
 static int plan_centroid(LFVTask *task, const void *params)
 {
     LFVCentroidPlan *plan = task->plan;
+    LFVResult *result = task->result = &plan->result;
+    const int ret = lfv_selection_plan(task, &plan->sel, params);
 
-    plan->result = (LFVResult){ .kind = LFV_KIND_CENTROID,
-                                .w = task->in->w,
-                                .h = task->in->h,
-                                .depth = task->in->fmt.depth,
-                                .objects = &plan->object };
-    task->result = &plan->result;
+    *result = (LFVResult){ .kind = LFV_KIND_CENTROID,
+                           .w = task->in->w,
+                           .h = task->in->h,
+                           .depth = task->in->fmt.depth,
+                           .has_regions = plan->sel.roi.nb_regions > 0,
+                           .objects = &plan->object,
+                           .nb_regions = plan->sel.roi.nb_regions };
     task->nb_outputs = 0;
-    return lfv_selection_plan(task, &plan->sel, params);
+    if (result->has_regions) {
+        result->regions = plan->regions =
+            lfv_task_alloc(task, result->nb_regions, sizeof(LFVObject));
+        result->objects = lfv_task_alloc(task, result->nb_regions, sizeof(LFVObject));
+    }
+    return ret;
 }
 
 static int prepare_centroid(LFVTask *task)
@@ -40,7 +49,8 @@ static int prepare_centroid(LFVTask *task)
     lfv_selection_prepare(task, &plan->sel);
     plan->parts = lfv_task_alloc(task, task->threads.count, sizeof(*plan->parts));
     plan->column_sums = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint32_t));
-    plan->row_sums = lfv_task_alloc(task, task->in->h, sizeof(uint32_t));
+    plan->row_sums = lfv_task_alloc(task, plan->regions ? task->threads.count : 1,
+                                    task->in->h * sizeof(uint32_t));
     return 0;
 }
 
@@ -78,6 +88,21 @@ static void join(LFVObject *o, const LFVObject *part)
     o->y2 = LFV_MAX(o->y2, part->y2);
 }
 
+/* Adds to the area, the box and m11, and to the column sums. Returns the mass. */
+static uint32_t add_run(LFVObject *o, uint32_t *columns, const uint32_t *gray, LFVRun run,
+                        LFVThreshold threshold)
+{
+    const RowSums row = sum_row(columns, gray, run.x0, run.x1, threshold);
+    LFVObject line = {
+        .x1 = row.first, .y1 = run.y, .x2 = row.last, .y2 = run.y, .area = row.area
+    };
+
+    line.m11 = (LFVWide)row.m10 * run.y;
+    if (row.area)
+        join(o, &line);
+    return row.mass;
+}
+
 static void sum_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const Pass *pass = arg;
@@ -89,14 +114,11 @@ static void sum_rows(LFVTask *task, const void *arg, int index, int count)
 
     memset(columns, 0, task->in->w * sizeof(*columns));
     for (int y = sel->roi.y + lfv_slice_start(sel->roi.h, index, count); y < end; y++) {
-        RowSums row = sum_row(columns, lfv_selection_row(task, sel, pass->src, y, index),
-                              sel->roi.spans[y].x0, sel->roi.spans[y].x1, pass->threshold);
-        LFVObject line = { .x1 = row.first, .y1 = y, .x2 = row.last, .y2 = y, .area = row.area };
+        const LFVRun run = { sel->roi.spans[y].x0, sel->roi.spans[y].x1, y };
 
-        plan->row_sums[y] = row.mass;
-        line.m11 = (LFVWide)row.m10 * y;
-        if (row.area)
-            join(&part, &line);
+        plan->row_sums[y] =
+            add_run(&part, columns, lfv_selection_row(task, sel, pass->src, y, index), run,
+                    pass->threshold);
     }
     plan->parts[index] = part;
 }
@@ -127,6 +149,21 @@ static int sum_projection(const uint32_t *sums, int first, int last, uint64_t *m
     return peak;
 }
 
+static void sum_projections(LFVObject *o, const uint32_t *column_sums, const uint32_t *row_sums)
+{
+    o->peak_x = sum_projection(column_sums, o->x1, o->x2, &o->mass, &o->m10, &o->m20);
+    o->peak_y = sum_projection(row_sums, o->y1, o->y2, &o->mass, &o->m01, &o->m02);
+}
+
+/* Returns whether it was found. */
+static int finish_object(LFVObject *o)
+{
+    if (!o->mass)
+        o->peak_x = o->peak_y = 0;
+    lfv_object_finish(o);
+    return o->mass > 0;
+}
+
 void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint32_t *row_sums)
 {
     LFVCentroidPlan *plan = task->plan;
@@ -137,12 +174,52 @@ void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint3
     result->column_sums = column_sums;
     result->row_sums = row_sums;
     result->area = o->area;
-    o->peak_x = sum_projection(column_sums, o->x1, o->x2, &o->mass, &o->m10, &o->m20);
-    o->peak_y = sum_projection(row_sums, o->y1, o->y2, &o->mass, &o->m01, &o->m02);
-    result->nb_objects = o->mass > 0;
-    if (!o->mass)
-        o->peak_x = o->peak_y = 0;
-    lfv_object_finish(o);
+    sum_projections(o, column_sums, row_sums);
+    result->nb_objects = finish_object(o);
+}
+
+/* A slice takes whole regions, so that no sums have to be joined. */
+static void sum_regions(LFVTask *task, const void *arg, int index, int count)
+{
+    const Pass *pass = arg;
+    const LFVCentroidPlan *plan = task->plan;
+    const LFVRoi *roi = &plan->sel.roi;
+    uint32_t *columns = plan->column_sums + index * task->in->w;
+    uint32_t *rows = plan->row_sums + index * task->in->h,
+             *gray = plan->sel.lines + index * task->in->w;
+    const int end = lfv_slice_start(roi->nb_regions, index + 1, count);
+
+    for (int i = lfv_slice_start(roi->nb_regions, index, count); i < end; i++) {
+        const LFVRegion *region = &roi->regions[i];
+        LFVObject o = nothing;
+
+        memset(columns + region->x, 0, region->w * sizeof(*columns));
+        memset(rows + region->y, 0, region->h * sizeof(*rows));
+        for (const LFVRun *run = region->runs; run < region->runs + region->nb_runs; run++) {
+            lfv_read_gray(&task->in->fmt, gray + run->x0, pass->src, run->x0, run->y,
+                          run->x1 - run->x0);
+            rows[run->y] += add_run(&o, columns, gray, *run, pass->threshold);
+        }
+        sum_projections(&o, columns, rows);
+        plan->regions[i] = o;
+    }
+}
+
+void lfv_centroid_finish_regions(LFVTask *task)
+{
+    LFVCentroidPlan *plan = task->plan;
+    LFVResult *result = &plan->result;
+
+    result->threshold = plan->sel.threshold;
+    result->area = result->nb_objects = 0;
+    for (int i = 0; i < result->nb_regions; i++) {
+        LFVObject *o = &plan->regions[i];
+
+        o->id = o->region = plan->sel.roi.regions[i].number;
+        result->area += o->area;
+        if (finish_object(o))
+            result->objects[result->nb_objects++] = *o;
+    }
 }
 
 static void run_centroid(LFVTask *task, const LFVJob *job)
@@ -150,6 +227,11 @@ static void run_centroid(LFVTask *task, const LFVJob *job)
     LFVCentroidPlan *plan = task->plan;
     Pass pass = { job->src, lfv_selection_threshold(task, &plan->sel, job->src) };
 
+    if (plan->regions) {
+        lfv_task_slices(task, sum_regions, &pass);
+        lfv_centroid_finish_regions(task);
+        return;
+    }
     lfv_task_slices(task, sum_rows, &pass);
     plan->object = plan->parts[0];
     for (int i = 1; i < task->threads.count; i++) {

@@ -15,11 +15,12 @@ typedef struct LFVCentroidPlan {
     LFVSelection sel;
     LFVResult result;
     LFVObject object;
+    LFVObject *regions; ///< in its place, one for each region
 
     /* The C path's memory. */
     LFVObject *parts;      ///< one for each slice
     uint32_t *column_sums; ///< a row of them for each slice
-    uint32_t *row_sums;
+    uint32_t *row_sums;    ///< with regions, a column of them for each slice
 } LFVCentroidPlan;
 
 /**
@@ -27,5 +28,8 @@ typedef struct LFVCentroidPlan {
  * The backend has set the area, the box and m11 of plan->object, and zeroed the rest.
  */
 void lfv_centroid_finish(LFVTask *task, const uint32_t *column_sums, const uint32_t *row_sums);
+
+/** Completes the result from plan->regions, of which the backend has set the sums and the peaks. */
+void lfv_centroid_finish_regions(LFVTask *task);
 
 #endif /* LFV_VISION_CENTROID_CENTROID_H */

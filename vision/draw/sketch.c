@@ -132,7 +132,7 @@ static void add_object(LFVSketch *sketch, int marks, const LFVResult *result, co
     }
     if (marks & LFV_MARK_ELLIPSE)
         add_ellipse(sketch, result, o);
-    if (marks & LFV_MARK_ID && result->kind == LFV_KIND_BLOBS)
+    if (marks & LFV_MARK_ID && (result->kind == LFV_KIND_BLOBS || result->has_regions))
         add_id(sketch, o->id, a);
 }
 

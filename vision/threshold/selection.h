@@ -53,7 +53,8 @@ typedef struct LFVSelectionParams {
 /** In a filter, these come after all options of the first release. */
 #define LFV_FURTHER_SELECTION_OPTIONS(X, at) \
     LFV_SNR_OPTION(X, at) \
-    X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME)
+    X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME) \
+    X(STRING, "grid",       "divide the region into numbered cells: COLUMNSxROWS",      at roi.grid, NULL, FIXED)
 // clang-format on
 
 typedef struct LFVSelection {
