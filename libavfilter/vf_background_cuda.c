@@ -17,6 +17,7 @@ typedef struct BackgroundContext {
 static const AVOption background_options[] = {
     LFV_BACKGROUND_OPTIONS(LFV_AVOPTION)
     LFV_TIMING_OPTION,
+    LFV_SIGN_OPTION(LFV_AVOPTION)
     { NULL }
 };
 // clang-format on

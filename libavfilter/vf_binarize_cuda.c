@@ -22,7 +22,7 @@ static const AVOption binarize_options[] = {
 };
 // clang-format on
 
-static int check_options(AVFilterContext *ctx, void *priv)
+static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const LFVBinarizeParams *par = &((const BinarizeContext *)priv)->params;
 

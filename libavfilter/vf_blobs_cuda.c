@@ -33,7 +33,7 @@ static const AVOption blobs_options[] = {
 };
 // clang-format on
 
-static int check_options(AVFilterContext *ctx, void *priv)
+static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     if (!((const LFVMeasureContext *)priv)->track) {
         ff_lfv_warn_if_set(ctx, "max_distance", "without track=1");
@@ -41,7 +41,7 @@ static int check_options(AVFilterContext *ctx, void *priv)
         ff_lfv_warn_if_set(ctx, "motion", "without track=1");
         ff_lfv_warn_if_set(ctx, "min_frames", "without track=1");
     }
-    return ff_lfv_measure_check(ctx, priv);
+    return ff_lfv_measure_check(ctx, priv, in);
 }
 
 static const LFVFilter blobs_filter = {

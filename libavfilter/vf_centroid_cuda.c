@@ -25,9 +25,9 @@ static const AVOption centroid_options[] = {
 };
 // clang-format on
 
-static int check_options(AVFilterContext *ctx, void *priv)
+static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
-    const int ret = ff_lfv_measure_check(ctx, priv);
+    const int ret = ff_lfv_measure_check(ctx, priv, in);
     const LFVRoiParams *roi = &((const CentroidContext *)priv)->params.roi;
 
     if (roi->grid || roi->labels)

@@ -80,7 +80,7 @@ static int query_output(const AVFilterContext *ctx, AVFilterFormatsConfig *out)
 }
 
 /* YUV gets the tags that were negotiated for it, since an encoder may take no others. */
-static int follow_link(AVFilterContext *ctx, void *priv)
+static int follow_link(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     ConvertContext *s = priv;
     const AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];

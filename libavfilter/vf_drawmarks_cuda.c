@@ -60,7 +60,7 @@ static void colour_to_yuv(int *level, const uint8_t *rgba, const AVLumaCoefficie
         128 * step + av_rescale(one * rgba[0] - luma, swing, 510 * (one - red)), max_value);
 }
 
-static int convert_colour(AVFilterContext *ctx, void *priv)
+static int convert_colour(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     DrawMarksContext *s = priv;
     const AVFilterLink *inlink = ctx->inputs[0];

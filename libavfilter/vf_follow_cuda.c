@@ -49,7 +49,7 @@ static int half(int side, int unit)
 }
 
 /* By the link, so that the size holds whatever frames come. */
-static int choose_size(AVFilterContext *ctx, void *priv)
+static int choose_size(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const AVFilterLink *inlink = ctx->inputs[0];
     FollowContext *s = priv;

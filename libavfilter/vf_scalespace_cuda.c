@@ -43,7 +43,7 @@ static av_cold int add_outputs(AVFilterContext *ctx)
     return ret;
 }
 
-static int keep_outputs(AVFilterContext *ctx, void *priv)
+static int keep_outputs(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     int count = count_outputs(ctx, priv);
 

@@ -14,7 +14,7 @@ typedef struct LFVBackgroundArgs {
     LFVKernelGray gray;
     uint64_t estimate;
     int32_t estimate_pitch; ///< in pixels
-    int32_t rate, first;
+    int32_t rate, sign, first;
 } LFVBackgroundArgs;
 
 #endif /* LFV_CUDA_BACKGROUND_ARGS_H */

@@ -14,14 +14,30 @@ typedef struct State {
     int estimate_pitch;
 } State;
 
+/* In the order of background.cu. */
+static CUdeviceptr upload_estimate(LFVTask *task, const uint32_t *start, int pitch)
+{
+    const int in_chunk = 16 / lfv_task_extent(task, 0).pixel, in_tile = 16 * in_chunk;
+    uint32_t *table = lfv_task_alloc(task, task->in->h, pitch * sizeof(*table));
+
+    for (int y = 0; table && y < task->in->h; y++)
+        for (int x = 0; x < task->in->w; x++)
+            table[y * pitch + x / in_tile * in_tile + x % in_chunk / 4 * 64 +
+                  x % in_tile / in_chunk * 4 + x % 4] = *start++;
+    return lfv_cuda_upload(task, table, sizeof(*table) * pitch * task->in->h);
+}
+
 static void prepare(LFVTask *task, void *state)
 {
+    const LFVBackgroundPlan *plan = task->plan;
     State *s = state;
 
     LFV_FIND_KERNEL(task, s->kernel, LFVBackgroundArgs, background, "background_%s",
                     lfv_gray_name(task));
     s->estimate_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
-    s->estimate = lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->in->h);
+    s->estimate = plan->estimate
+                      ? upload_estimate(task, plan->estimate, s->estimate_pitch)
+                      : lfv_cuda_alloc(task, sizeof(uint32_t) * s->estimate_pitch * task->in->h);
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -32,6 +48,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
                                .estimate = s->estimate,
                                .estimate_pitch = s->estimate_pitch,
                                .rate = plan->rate,
+                               .sign = plan->sign,
                                .first = !plan->started };
     LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
 

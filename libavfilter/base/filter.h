@@ -26,8 +26,9 @@ typedef struct LFVFilter {
     void (*uninit)(AVFilterContext *ctx);
     /** Gives the one output lists of its own; else it shares formats and tags with the inputs. */
     int (*query_output)(const AVFilterContext *ctx, AVFilterFormatsConfig *out);
-    /** Checks and completes the options in priv before a task is planned; priv may be a trial. */
-    int (*complete)(AVFilterContext *ctx, void *priv);
+    /** Checks and completes the options in priv, which may be a trial, for a task with these
+     * inputs. */
+    int (*complete)(AVFilterContext *ctx, void *priv, const LFVSpec *in);
     /**
      * In place of ff_lfv_transform(). It leaves a frame for each output in out, and sees disabled
      * frames too. The base frees in.

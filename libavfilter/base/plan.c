@@ -66,8 +66,7 @@ static int fits(const LFVTask *task, const LFVSpec *in)
 {
     for (int i = 0; i < task->nb_inputs; i++)
         if (task->in[i].w != in[i].w || task->in[i].h != in[i].h ||
-            (task->op->converts_color &&
-             memcmp(&task->in[i].color, &in[i].color, sizeof(in->color)) != 0))
+            (task->reads_color && memcmp(&task->in[i].color, &in[i].color, sizeof(in->color)) != 0))
             return 0;
     return 1;
 }
@@ -96,7 +95,7 @@ int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 
     if ((ret = check_ranges(ctx, priv)) < 0)
         return ret;
-    if (s->filter->complete && (ret = s->filter->complete(ctx, priv)) < 0)
+    if (s->filter->complete && (ret = s->filter->complete(ctx, priv, in)) < 0)
         return ret;
     if (s->task && fits(s->task, in) && op->replans_in_place)
         return ff_lfv_report(ctx, lfv_task_replan(s->task, params), &s->task->error);

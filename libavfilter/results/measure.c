@@ -15,7 +15,7 @@ static LFVSelectionParams *selection_of(void *priv)
     return (LFVSelectionParams *)((uint8_t *)priv + ((const LFVContext *)priv)->filter->params);
 }
 
-int ff_lfv_measure_check(AVFilterContext *ctx, void *priv)
+int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const LFVMeasureContext *s = priv;
     const char *extension = s->stats_file ? strrchr(s->stats_file, '.') : NULL;

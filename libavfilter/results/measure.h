@@ -32,7 +32,7 @@ typedef struct LFVMeasureContext {
 } LFVMeasureContext;
 
 /** Warns of options that are unlikely to be meant. */
-int ff_lfv_measure_check(AVFilterContext *ctx, void *priv);
+int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in);
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);
 int ff_lfv_measure_finish(AVFilterContext *ctx);
 void ff_lfv_measure_uninit(AVFilterContext *ctx);

@@ -14,8 +14,20 @@ static void choose_background(Case *c)
     LFVBackgroundParams *par = c->params;
 
     par->rate = one_in(c, 4) ? pick(c, 0, 1) : pow(lfv_random_real(&c->seed), 3);
+    par->sign = pick(c, 0, 2);
     c->nb_frames = 4;
     shrink(c, 100);
+    if (one_in(c, 2)) {
+        const int n = c->w * c->h;
+        double *estimate = c->state = must(calloc(n, 2 * sizeof(double) + sizeof(uint32_t)));
+        uint32_t *start = (uint32_t *)(estimate + 2 * n);
+
+        for (int i = 0; i < n; i++) {
+            estimate[i] = pick(c, 0, 2 * lfv_max_value(&c->fmt)) / 2.0;
+            start[i] = (uint32_t)ldexp(estimate[i], 32 - c->fmt.depth);
+        }
+        par->start = start;
+    }
 }
 
 static int verify_background(Case *c, const LFVTask *task, const LFVJob *job)
@@ -27,7 +39,8 @@ static int verify_background(Case *c, const LFVTask *task, const LFVJob *job)
     for (int i = 0; i < n; i++) {
         double gray = gray_at(c, job->src, i % c->w, i / c->w), old = first ? gray : estimate[i];
 
-        estimate[n + i] = fabs(gray - old);
+        estimate[n + i] = fmax(par->sign == LFV_SIGN_DARKER ? 0 : gray - old,
+                               par->sign == LFV_SIGN_LIGHTER ? 0 : old - gray);
         estimate[i] = old + par->rate * (gray - old);
     }
     return verify_channels(c, job->dst, job->src, 7, 0.501, expect_gray, estimate + n);

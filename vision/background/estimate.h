@@ -11,13 +11,20 @@
 
 #define LFV_RATE_BITS 30
 
+enum LFVSign {
+    LFV_SIGN_DARKER = 1,
+    LFV_SIGN_LIGHTER,
+    LFV_SIGN_BOTH = LFV_SIGN_DARKER | LFV_SIGN_LIGHTER,
+};
+
 /**
  * Returns a pixel's distance from its estimate, and then moves the estimate towards it.
  * @param estimate a level in the top depth bits, and its fraction below
  * @param rate     in units of 2^-LFV_RATE_BITS
+ * @param sign     an LFVSign; a difference of the other gives 0
  */
 LFV_INLINE uint32_t lfv_estimate_step(uint32_t *estimate, uint32_t gray, int depth, int32_t rate,
-                                      int first)
+                                      int sign, int first)
 {
     const int fraction = 32 - depth;
     uint32_t target = gray << fraction, old = first ? target : *estimate;
@@ -27,6 +34,7 @@ LFV_INLINE uint32_t lfv_estimate_step(uint32_t *estimate, uint32_t gray, int dep
                    LFV_RATE_BITS);
 
     *estimate = target > old ? old + step : old - step;
+    distance = sign & (target > old ? LFV_SIGN_LIGHTER : LFV_SIGN_DARKER) ? distance : 0;
     return (distance + (1u << (fraction - 1))) >> fraction;
 }
 

@@ -53,7 +53,7 @@ typedef struct LFVFormat {
 typedef struct LFVSpec {
     LFVFormat fmt;
     int w, h;
-    LFVColor color; ///< only for an operation that converts_color
+    LFVColor color; ///< only for a task that reads_color
 } LFVSpec;
 
 /** A picture in host or device memory. On the host a pitch may be negative. */

@@ -181,6 +181,7 @@ static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const L
     *task = (LFVTask){ .op = op,
                        .nb_inputs = nb_inputs,
                        .nb_outputs = 1,
+                       .reads_color = op->converts_color,
                        .threads = setup->threads,
                        .depth = LFV_MAX(setup->depth, 1),
                        .timing = setup->timing };
