@@ -20,6 +20,20 @@ LFVExtent lfv_extent(const LFVFormat *fmt, int plane, int w, int h)
     return e;
 }
 
+LFVFormat lfv_planar_format(int depth, int rgb, int nb_planes)
+{
+    LFVFormat fmt = { .name = "planar",
+                      .type = depth > 8 ? LFV_U16 : LFV_U8,
+                      .bytes = LFV_DIV_UP(depth, 8),
+                      .depth = depth,
+                      .rgb = rgb,
+                      .nb_planes = nb_planes };
+
+    for (int p = 0; p < nb_planes; p++)
+        fmt.plane[p] = (LFVLayout){ .channels = 1, .component = { p } };
+    return fmt;
+}
+
 int lfv_black(const LFVFormat *fmt, int component)
 {
     return !fmt->rgb && (component == LFV_U || component == LFV_V) ? 1 << (fmt->depth - 1) : 0;

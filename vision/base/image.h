@@ -103,6 +103,9 @@ static inline uint8_t *lfv_row(const LFVImage *image, int plane, int y)
 
 LFVExtent lfv_extent(const LFVFormat *fmt, int plane, int w, int h);
 
+/** A format without subsampling, whose planes hold the first components, one each. */
+LFVFormat lfv_planar_format(int depth, int rgb, int nb_planes);
+
 /** The level of black in a component: 0, or the middle for chroma. */
 int lfv_black(const LFVFormat *fmt, int component);
 

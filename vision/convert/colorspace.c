@@ -24,7 +24,7 @@ static int matrix_of(const LFVSpec *spec)
     return names_a_matrix(spec->color.matrix) ? spec->color.matrix : LFV_MATRIX_BT470BG;
 }
 
-static int range_of(const LFVSpec *spec)
+int lfv_range_of(const LFVSpec *spec)
 {
     if (spec->color.range && !spec->fmt.rgb)
         return spec->color.range;
@@ -41,7 +41,7 @@ LFVColor lfv_output_color(const LFVSpec *in, const LFVFormat *out, int matrix, i
     if (in->fmt.rgb && lfv_is_yuv(out))
         color = (LFVColor){ LFV_MATRIX_BT470BG, LFV_RANGE_LIMITED, LFV_CHROMA_LEFT };
     else if (!both_yuv)
-        color.range = range_of(in);
+        color.range = lfv_range_of(in);
     /* Gray has a matrix only if that made it. */
     if (names_a_matrix(matrix) && (lfv_is_yuv(out) || in->fmt.rgb))
         color.matrix = matrix;
@@ -101,7 +101,7 @@ static void rgb_to_yuv(LFVAffine *signal, Shares k)
 /* A component's level is zero + span * signal. */
 static void find_scale(const LFVSpec *spec, int component, double *zero, double *span)
 {
-    const int limited = component < LFV_A && range_of(spec) == LFV_RANGE_LIMITED;
+    const int limited = component < LFV_A && lfv_range_of(spec) == LFV_RANGE_LIMITED;
     const int unit = 1 << (spec->fmt.depth - 8);
 
     *zero = limited && component == LFV_Y ? 16 * unit : lfv_black(&spec->fmt, component);

@@ -16,6 +16,9 @@ typedef struct LFVAffine {
     double bias;
 } LFVAffine;
 
+/** The range of a picture; without a tag, the usual one of its format. */
+int lfv_range_of(const LFVSpec *spec);
+
 /** The tags that a picture in format out gets, if these are asked for; see LFVConvertParams. */
 LFVColor lfv_output_color(const LFVSpec *in, const LFVFormat *out, int matrix, int range);
 

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Brings the pictures of a file to the levels and the range of the video. */
+
+#include "config_components.h"
+
+#include "pictures.h"
+
+#if CONFIG_DECODE_FILTER || CONFIG_DECODE_CUDA_FILTER
+
+#include "libavutil/mem.h"
+
+#include "vision/convert/colorspace.h"
+#include "vision/convert/convert.h"
+#include "decode/samples.h"
+#include "transfer/transfer.h"
+
+typedef struct Reader {
+    AVFilterContext *ctx;
+    const LFVPictureRequest *request;
+    LFVStockChain stock;
+} Reader;
+
+static int describe(Reader *r, LFVSpec *spec, AVFrame *frame)
+{
+    int ret = 0;
+
+    if (!ff_lfv_describe_format(&spec->fmt, frame->format, 0) || lfv_is_float(&spec->fmt)) {
+        ret = ff_lfv_stock_filter(&r->stock, frame,
+                                  "scale=flags=bitexact+accurate_rnd+full_chroma_int,"
+                                  "format=gray|gray16|rgb24|rgb48|yuv422p|yuv444p16");
+        ff_lfv_describe_format(&spec->fmt, frame->format, 0);
+    }
+    spec->w = frame->width;
+    spec->h = frame->height;
+    spec->color = (LFVColor){ frame->colorspace, frame->color_range, frame->chroma_location };
+    return ret;
+}
+
+static int convert_and_take(const Reader *r, const LFVSpec *from, const AVFrame *frame, int most)
+{
+    const LFVSpec *to = r->request->keeps_depth ? from : r->request->like;
+    /* Chroma is needed only for another matrix. */
+    const LFVFormat fmt = !to->fmt.rgb && to->color.matrix == from->color.matrix
+                              ? lfv_planar_format(to->fmt.depth, 0, 1)
+                              : to->fmt;
+    const LFVConvertParams params = {
+        .format = &fmt,
+        .matrix = to->color.matrix == from->color.matrix || !lfv_is_yuv(&fmt)
+                      ? LFV_MATRIX_UNSPECIFIED
+                      : to->color.matrix,
+        .range = r->request->keeps_depth ? LFV_RANGE_FULL : lfv_range_of(to),
+    };
+    LFVJob job = { .src = { ff_lfv_whole_frame(frame) } };
+    uint8_t *memory = av_malloc(lfv_image_layout(job.dst, &fmt, from->w, from->h, NULL));
+    LFVTask *task = NULL;
+    LFVError err;
+    int ret = AVERROR(ENOMEM);
+
+    if (memory)
+        ret = ff_lfv_report(
+            r->ctx,
+            lfv_task_create(&task, &lfv_op_convert, &params, &(LFVSetup){ .in = { *from } }, &err),
+            &err);
+    if (ret >= 0) {
+        lfv_image_layout(job.dst, &fmt, from->w, from->h, memory);
+        lfv_task_run(task, &job);
+        ret = r->request->take(r->ctx, &fmt, job.dst, most);
+    }
+    lfv_task_free(&task);
+    av_free(memory);
+    return ret;
+}
+
+static int take_frame(void *opaque, AVFrame *frame, int most)
+{
+    Reader *r = opaque;
+    const LFVPictureRequest *request = r->request;
+    LFVSpec spec;
+    int ret;
+
+    if (frame->width != request->like->w || frame->height != request->like->h) {
+        av_log(r->ctx, AV_LOG_ERROR, "%s: '%s' is %dx%d, but the video here is %dx%d.\n",
+               request->option, request->filename, frame->width, frame->height, request->like->w,
+               request->like->h);
+        return AVERROR(EINVAL);
+    }
+    return (ret = describe(r, &spec, frame)) < 0 ? ret : convert_and_take(r, &spec, frame, most);
+}
+
+int ff_lfv_read_pictures(AVFilterContext *ctx, const LFVPictureRequest *request)
+{
+    Reader r = { ctx, request };
+    const int ret = ff_lfv_sample_video(ctx, request->filename, request->count, take_frame, &r);
+
+    ff_lfv_stock_uninit(&r.stock);
+    return ret;
+}
+
+#else
+
+int ff_lfv_read_pictures(AVFilterContext *ctx, const LFVPictureRequest *request)
+{
+    av_log(ctx, AV_LOG_ERROR,
+           "%s: this FFmpeg was built without the decode filter, which reads files.\n",
+           request->option);
+    return AVERROR(ENOSYS);
+}
+
+#endif

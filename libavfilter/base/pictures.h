@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Pictures from a file that an option names: a background, or regions. */
+
+#ifndef LFV_FILTER_BASE_PICTURES_H
+#define LFV_FILTER_BASE_PICTURES_H
+
+#include "filter.h"
+
+typedef struct LFVPictureRequest {
+    const char *option, *filename;
+    int count;           ///< frames at most, spread evenly over the file
+    const LFVSpec *like; ///< the video, whose size they must have
+    int keeps_depth; ///< they come at their own depth and in full range, not in the video's levels
+
+    /** Gets each picture, of which only the gray values count, and how many will come at most. */
+    int (*take)(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most);
+} LFVPictureRequest;
+
+/** Calls take at least once, or logs why it fails. */
+int ff_lfv_read_pictures(AVFilterContext *ctx, const LFVPictureRequest *request);
+
+#endif /* LFV_FILTER_BASE_PICTURES_H */
