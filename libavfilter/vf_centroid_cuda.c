@@ -21,6 +21,7 @@ static const AVOption centroid_options[] = {
     LFV_TIMING_OPTION,
     LFV_ASYNC_DEPTH_OPTION,
     LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, )
+    LFV_FURTHER_MEASURE_OPTIONS,
     { NULL }
 };
 // clang-format on

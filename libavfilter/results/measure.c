@@ -6,13 +6,51 @@
 
 #include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
+#include "libavutil/mem.h"
 
+#include "vision/base/gray.h"
+#include "base/pictures.h"
 #include "marks.h"
 #include "measure.h"
 
 static LFVSelectionParams *selection_of(void *priv)
 {
     return (LFVSelectionParams *)((uint8_t *)priv + ((const LFVContext *)priv)->filter->params);
+}
+
+static int take_labels(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most)
+{
+    LFVMeasureContext *s = ctx->priv;
+    uint16_t *label = av_realloc_array(s->labels, image->h, image->w * sizeof(*label));
+    uint32_t gray[LFV_MAX_SIDE];
+
+    if (!label)
+        return AVERROR(ENOMEM);
+    s->labels = label;
+    s->labels_w = image->w;
+    s->labels_h = image->h;
+    for (int y = 0; y < image->h; y++) {
+        lfv_read_gray(fmt, gray, image, 0, y, image->w);
+        for (int x = 0; x < image->w; x++)
+            *label++ = gray[x];
+    }
+    return 0;
+}
+
+static int read_regions(AVFilterContext *ctx, LFVRoiParams *roi, const LFVSpec *in)
+{
+    const LFVMeasureContext *s = ctx->priv;
+    const LFVPictureRequest request = { .option = "regions",
+                                        .filename = s->regions_file,
+                                        .count = 1,
+                                        .like = in,
+                                        .keeps_depth = 1,
+                                        .take = take_labels };
+    const int ret =
+        s->labels_w == in->w && s->labels_h == in->h ? 0 : ff_lfv_read_pictures(ctx, &request);
+
+    roi->labels = s->labels;
+    return ret;
 }
 
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
@@ -28,7 +66,7 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
         av_match_name(extension, ".json,.jsonl,.ndjson"))
         av_log(ctx, AV_LOG_WARNING, "'%s' will hold CSV. For JSON, add stats_format=jsonl.\n",
                s->stats_file);
-    return 0;
+    return s->regions_file ? read_regions(ctx, &selection_of(priv)->roi, in) : 0;
 }
 
 static int begin_series(AVFilterContext *ctx)
@@ -84,6 +122,30 @@ static void check_orientation(AVFilterContext *ctx, const AVFrame *frame)
                "file with decode_cuda, which turns them.\n");
 }
 
+/* A smoothed brush, or JPEG, leaves a fringe of other levels around each region. */
+static void check_regions(AVFilterContext *ctx)
+{
+    const LFVMeasureContext *s = ctx->priv;
+    const LFVRoi *roi = s->base.task->result->roi;
+    int fringes = 0;
+
+    if (!s->regions_file)
+        return;
+    for (const LFVRegion *r = roi->regions; r < roi->regions + roi->nb_regions; r++) {
+        int area = 0;
+
+        for (int i = 0; i < r->nb_runs; i++)
+            area += r->runs[i].x1 - r->runs[i].x0;
+        fringes += area < 2 * r->nb_runs;
+    }
+    av_log(ctx, AV_LOG_INFO, "'%s' has %d regions.\n", s->regions_file, roi->nb_regions);
+    if (fringes)
+        av_log(ctx, AV_LOG_WARNING,
+               "regions: %d levels of '%s' are only specks or thin lines. Draw it without "
+               "anti-aliasing, and save it as PNG, not JPEG.\n",
+               fringes, s->regions_file);
+}
+
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
@@ -96,6 +158,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
 
     if (!s->series) {
         check_orientation(ctx, frame);
+        check_regions(ctx);
         if ((ret = begin_series(ctx)) < 0)
             return ret;
     }
@@ -135,6 +198,7 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
 
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " blobs were left out in all.\n", s->left_out);
+    av_freep(&s->labels);
     ff_lfv_tally_close(ctx, &s->tally);
     ff_lfv_stats_close(&s->stats);
     ff_lfv_series_reset(&s->own_series);

@@ -21,9 +21,12 @@ typedef struct LFVMeasureContext {
     int stats_anew;
     int bboxes;
     int projections;
+    char *regions_file;
     int track;
     LFVTrackParams tracking;
 
+    uint16_t *labels; ///< the levels of regions_file
+    int labels_w, labels_h;
     LFVStats *stats;
     LFVSeries *series; ///< the file's, or else own_series; NULL before the first frame
     LFVSeries own_series;
@@ -31,7 +34,7 @@ typedef struct LFVMeasureContext {
     LFVTally tally;
 } LFVMeasureContext;
 
-/** Warns of options that are unlikely to be meant. */
+/** Reads the regions, and warns of options that are unlikely to be meant. */
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in);
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);
 int ff_lfv_measure_finish(AVFilterContext *ctx);
@@ -49,6 +52,10 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("continue", "go on with its rows, frame numbers and ids", 0, "stats_mode"), \
     LFV_CONST("new",      "start it again",                             1, "stats_mode"), \
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }
+
+/** These follow LFV_FURTHER_SELECTION_OPTIONS. */
+#define LFV_FURTHER_MEASURE_OPTIONS \
+    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }
 
 #define LFV_ASYNC_DEPTH_OPTION \
     { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }

@@ -43,3 +43,27 @@ twin_grids_that_are_refused() {
     refused 'grid: 10x2 cells do not fit in 9x9' rows "$(paint 9x9 gray 0)" blobs=grid=10x2
     refused "grid: '2 by 3' is not" rows "$(paint 9x9 gray 0)" 'blobs=grid=2 by 3'
 }
+
+twin_regions_from_a_picture() {
+    local source
+    source=$(paint 64x32 yuv420p "$(dot 8 9 255)+$(dot 20 9 255)+$(dot 40 20 255)")
+    ff -lavfi "$(paint 64x32 gray16 '1000*lt(X,16)+7*gte(X,32)')" deep.png
+    same "$(rows "$source" centroid=regions=deep.png x region)" '40.0000 7|8.0000 1000'
+    same "$(rows "$source" blobs=regions=deep.png x region)" '8.0000 1000|40.0000 7'
+    ff -lavfi "$(paint 64x32 gray '255*lt(X,16)')" -pix_fmt monob bits.png
+    same "$(rows "$source" blobs=regions=bits.png x region)" '8.0000 255'
+    # Pure red has the gray value 76.
+    ff -lavfi color=black:s=64x32,format=rgb24,drawbox=32:0:32:32:red:fill -frames 1 colours.png
+    same "$(rows "$source" centroid=regions=colours.png x region)" '40.0000 76'
+}
+
+twin_region_pictures_that_cannot_serve() {
+    ff -lavfi "$(paint 99x99 gray16 X+99*Y)" many.png
+    ff -lavfi "$(paint 99x99 gray 0)" black.png
+    ff -lavfi "$(paint 99x99 gray '200*lt(hypot(X-50,Y-50),30)')" lossy.jpg
+    refused 'more than 3072 levels' rows "$(paint 99x99 gray 0)" centroid=regions=many.png
+    refused 'regions: no pixel' rows "$(paint 99x99 gray 0)" centroid=regions=black.png
+    refused 'is 99x99, but the video here is 9x9' rows "$(paint 9x9 gray 0)" blobs=regions=many.png
+    refused 'give only one' rows "$(paint 99x99 gray 0)" blobs=regions=many.png:grid=2x2
+    run "$(paint 99x99 gray 255)" centroid=regions=lossy.jpg -v warning -f null - 2>&1 | grep 'only specks.*not JPEG'
+}

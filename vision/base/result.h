@@ -47,6 +47,7 @@ typedef struct LFVResult {
     double threshold;
     int tracked;                 ///< ids last from frame to frame
     int has_regions, has_merged; ///< those fields of the objects are in use
+    const struct LFVRoi *roi;    ///< NULL in a result that was read
     LFVObject *objects;
     int nb_objects;   ///< for a centroid, those that were found
     int64_t left_out; ///< objects that passed the area limits but are not listed

@@ -46,6 +46,7 @@ static int plan_blobs(LFVTask *task, const void *arg)
         .w = task->in->w,
         .h = task->in->h,
         .depth = task->in->fmt.depth,
+        .roi = &plan->sel.roi,
         .has_regions = par->selection.roi.grid || par->selection.roi.labels,
         .objects = lfv_task_alloc(task, par->max_blobs, sizeof(LFVObject)),
     };

@@ -31,6 +31,7 @@ static int plan_centroid(LFVTask *task, const void *params)
                            .h = task->in->h,
                            .depth = task->in->fmt.depth,
                            .has_regions = plan->sel.roi.nb_regions > 0,
+                           .roi = &plan->sel.roi,
                            .objects = &plan->object,
                            .nb_regions = plan->sel.roi.nb_regions };
     task->nb_outputs = 0;
