@@ -25,6 +25,7 @@ static const AVOption blobs_options[] = {
     LFV_ASYNC_DEPTH_OPTION,
     LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, selection.)
     LFV_FURTHER_MEASURE_OPTIONS,
+    LFV_EDGE_OPTION(LFV_AVOPTION)
     { "motion",       "where an object is expected",          LFV_MEASURE(tracking.motion),       AV_OPT_TYPE_INT,    { .i64 = LFV_MOTION_AUTO }, 0, LFV_MOTION_VELOCITY, LFV_RUNTIME, .unit = "motion" },
     LFV_CONST("auto",     "as suits each object",     LFV_MOTION_AUTO,     "motion"),
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"),

@@ -53,7 +53,8 @@ typedef struct LFVBlobsArgs {
     LFVKernelGray gray;
     uint64_t bits, roots; ///< for each word: its pixels, and which of its nodes are roots
     uint64_t parents, areas, candidates, radix;
-    uint64_t list; ///< LFVBlobList, then LFVBlobSums
+    uint64_t interior; ///< an LFVBitmap's words
+    uint64_t list;     ///< LFVBlobList, then LFVBlobSums
     int32_t words, rows;
     int32_t diagonal;
     uint32_t min_area, max_area, max_blobs;

@@ -71,11 +71,6 @@ KERNEL(LFV_MERGE_THREADS) ccl_merge_borders(const LFVBlobsArgs a)
                    a.diagonal);
 }
 
-DEV int own_word()
-{
-    return block_x() * LFV_BLOBS_THREADS + thread_index();
-}
-
 DEV u32 own_roots(const LFVBlobsArgs &a)
 {
     return own_word() < a.words * a.rows ? load_32(a.roots + 4 * own_word()) : 0;
@@ -100,6 +95,23 @@ KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
     }
     if (joined)
         store_32(a.roots + 4 * own_word(), roots ^ joined);
+}
+
+/* A blob with a pixel outside the interior gets an area of 0, which is within no limits. */
+KERNEL(LFV_BLOBS_THREADS) ccl_drop_at_edge(const LFVBlobsArgs a)
+{
+    const int row = own_word() / a.words, column = own_word() - row * a.words;
+
+    pdl_wait();
+    u32 bits = bits_at(a, column, row), area;
+
+    if (!bits)
+        return;
+    const u32 edge = ~bitmap_bits(a.gray, a.interior, first_pixel(a, column), a.gray.y + row);
+
+    for (u32 node = 16 * own_word(); bits & edge; node++)
+        if (take_run(bits) & edge)
+            store_32(area_at(a, blob_root(a, load_32(parent_at(a, node)), area)), 0);
 }
 
 /* Lists the roots within the area limits, in any order. */

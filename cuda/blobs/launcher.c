@@ -20,7 +20,8 @@ typedef struct State {
     LFVReadback readback;
     LFVBlobsArgs args;
     LFV_KERNEL(LFVBlobsArgs)
-    local, merge_borders, merge_areas, list_candidates, select_pass, select_keep, moments;
+    local, merge_borders, merge_areas, drop_at_edge, list_candidates, select_pass, select_keep,
+        moments;
     uint64_t *order; ///< each blob's first node, above its place in the list
 } State;
 
@@ -49,6 +50,8 @@ static void prepare(LFVTask *task, void *state)
     a->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->radix = lfv_cuda_alloc(task, sizeof(LFVRadixSelect));
+    if (plan->interior.words)
+        a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
     a->list = s->readback.device;
     a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
@@ -62,6 +65,7 @@ static void prepare(LFVTask *task, void *state)
     LFV_FIND_KERNEL(task, s->local, LFVBlobsArgs, ccl_local, "ccl_local_%s", lfv_gray_name(task));
     LFV_FIND_KERNEL(task, s->merge_borders, LFVBlobsArgs, ccl_merge, "ccl_merge_borders");
     LFV_FIND_KERNEL(task, s->merge_areas, LFVBlobsArgs, ccl_merge, "ccl_merge_areas");
+    LFV_FIND_KERNEL(task, s->drop_at_edge, LFVBlobsArgs, ccl_merge, "ccl_drop_at_edge");
     LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");
     LFV_FIND_KERNEL(task, s->select_pass, LFVBlobsArgs, radix_select, "radix_select_pass");
     LFV_FIND_KERNEL(task, s->select_keep, LFVBlobsArgs, radix_select, "radix_select_keep");
@@ -89,6 +93,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFV_LAUNCH(task, s->local, a, tiles);
     LFV_LAUNCH(task, s->merge_borders, a, (LFVGrid){ tiles.w, tiles.h, LFV_MERGE_THREADS, 0 });
     LFV_LAUNCH(task, s->merge_areas, a, words);
+    if (a.interior)
+        LFV_LAUNCH(task, s->drop_at_edge, a, words);
     LFV_LAUNCH(task, s->list_candidates, a, words);
     for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
         LFV_LAUNCH(task, s->select_pass, a, candidates);

@@ -139,11 +139,9 @@ DEV u32 find_roots(const LFVBlobsArgs &a, int word, u32 bits)
         const u32 parent = load_32(parent_at(a, 16 * word + k));
 
         if (parent != last) {
-            u32 area = load_32(area_at(a, parent));
+            u32 area;
 
-            root = area & LFV_JOINED ? area ^ LFV_JOINED : parent;
-            if (area & LFV_JOINED)
-                area = load_32(area_at(a, root));
+            root = blob_root(a, parent, area);
             root = area & LFV_KEPT ? root : NONE;
             last = parent;
         }

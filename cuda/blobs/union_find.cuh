@@ -45,6 +45,30 @@ DEV u32 bits_at(const LFVBlobsArgs &a, int x, int y)
                                                          : 0;
 }
 
+/* The place in the picture of the first pixel of a word in this column. */
+DEV int first_pixel(const LFVBlobsArgs &a, int column)
+{
+    return ((a.gray.x - a.plane.x0) >> a.plane.log2_pixel) + 32 * column;
+}
+
+/* For kernels with a thread for each word. */
+DEV int own_word()
+{
+    return block_x() * LFV_BLOBS_THREADS + thread_index();
+}
+
+/* Once the areas are merged: the root of a blob and its word of area, from any node's parent. */
+DEV u32 blob_root(const LFVBlobsArgs &a, u32 parent, u32 &area)
+{
+    area = load_32(area_at(a, parent));
+    if (!(area & LFV_JOINED))
+        return parent;
+    const u32 root = area ^ LFV_JOINED;
+
+    area = load_32(area_at(a, root));
+    return root;
+}
+
 /* Removes the first run from bits, and returns it. */
 DEV u32 take_run(u32 &bits)
 {

@@ -178,17 +178,19 @@ static void choose_blobs(Case *c)
 
     choose_selection(c);
     par->connectivity = 4 * pick(c, 1, 2);
+    par->edge = one_in(c, 3);
     par->min_area = one_in(c, 3) ? pick(c, 0, 9) : 1;
     par->max_area = one_in(c, 4) ? par->min_area + pick(c, 1, 200) : 0;
     par->max_blobs = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, one_in(c, 2) ? 10 : 2000);
 }
 
-static LFVObject flood(const Case *c, int *weights, int *stack, int start)
+static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *is_dropped)
 {
     const LFVBlobsParams *par = c->params;
     LFVObject o = { .id = start };
     int depth = 0;
 
+    *is_dropped = 0;
     add_pixel(&o, start % c->w, start / c->w, weights[start]);
     weights[stack[depth++] = start] = -1;
     while (depth) {
@@ -197,8 +199,10 @@ static LFVObject flood(const Case *c, int *weights, int *stack, int start)
         for (int k = 0; k < 9; k++) {
             int x = at % c->w + k % 3 - 1, y = at / c->w + k / 3 - 1;
 
-            if (x < 0 || y < 0 || x >= c->w || y >= c->h || weights[y * c->w + x] < 0 ||
-                (par->connectivity == 4 && k % 2 == 0))
+            if (par->connectivity == 4 && k % 2 == 0)
+                continue;
+            *is_dropped |= par->edge && !region_of(c, &par->selection.roi, x, y);
+            if (x < 0 || y < 0 || x >= c->w || y >= c->h || weights[y * c->w + x] < 0)
                 continue;
             add_pixel(&o, x, y, weights[y * c->w + x]);
             weights[stack[depth++] = y * c->w + x] = -1;
@@ -246,8 +250,10 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
 
     for (int i = 0; i < n; i++) {
         if (weights[i] >= 0) {
-            want[count] = flood(c, weights, stack, i);
-            count += (int)want[count].area >= par->min_area &&
+            int is_dropped;
+
+            want[count] = flood(c, weights, stack, i, &is_dropped);
+            count += !is_dropped && (int)want[count].area >= par->min_area &&
                      (!par->max_area || (int)want[count].area <= par->max_area);
         }
     }

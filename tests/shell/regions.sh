@@ -67,3 +67,10 @@ twin_region_pictures_that_cannot_serve() {
     refused 'give only one' rows "$(paint 99x99 gray 0)" blobs=regions=many.png:grid=2x2
     run "$(paint 99x99 gray 255)" centroid=regions=lossy.jpg -v warning -f null - 2>&1 | grep 'only specks.*not JPEG'
 }
+
+twin_blobs_at_the_edge() {
+    local source
+    source=$(paint 20x9 gray "$(dot 0 4 255)+$(dot 5 4 255)+$(dot 9 1 255)+$(dot 12 8 255)")
+    same "$(rows "$source" blobs=edge=drop x)" '9.0000|5.0000'
+    same "$(rows "$source" blobs=edge=drop:roi_x=5:min_area=0 x)" 9.0000
+}

@@ -37,4 +37,9 @@ LFVBitmap lfv_bitmap_alloc(struct LFVTask *task);
 /** Sets the pixels [x0, x1) of a row. */
 void lfv_bitmap_set(const LFVBitmap *bitmap, int x0, int x1, int y);
 
+int lfv_bitmap_has_all(const LFVBitmap *bitmap, int x0, int x1, int y);
+
+/** A new one, of the pixels whose 4 neighbours, or with diagonal 8, are set too. */
+LFVBitmap lfv_bitmap_interior(struct LFVTask *task, const LFVBitmap *bitmap, int diagonal);
+
 #endif /* LFV_VISION_BASE_BITMAP_H */

@@ -31,6 +31,7 @@ static int plan_blobs(LFVTask *task, const void *arg)
 {
     const LFVBlobsParams *par = arg;
     LFVBlobsPlan *plan = task->plan;
+    int ret;
 
     if (par->connectivity != 4 && par->connectivity != 8)
         return lfv_fail(&task->error, EINVAL, "connectivity: %d is not 4 or 8", par->connectivity);
@@ -38,7 +39,7 @@ static int plan_blobs(LFVTask *task, const void *arg)
         return lfv_fail(&task->error, EINVAL, "max_area: %d is below min_area, %d", par->max_area,
                         par->min_area);
     plan->diagonal = par->connectivity == 8;
-    plan->min_area = par->min_area;
+    plan->min_area = LFV_MAX(par->min_area, 1);
     plan->max_area = par->max_area ? par->max_area : INT32_MAX;
     plan->max_blobs = par->max_blobs;
     plan->result = (LFVResult){
@@ -52,7 +53,13 @@ static int plan_blobs(LFVTask *task, const void *arg)
     };
     task->result = &plan->result;
     task->nb_outputs = 0;
-    return lfv_selection_plan(task, &plan->sel, &par->selection);
+    if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) >= 0 &&
+        par->edge == LFV_EDGE_DROP) {
+        const LFVBitmap inside = lfv_roi_bitmap(task, &plan->sel.roi);
+
+        plan->interior = lfv_bitmap_interior(task, &inside, plan->diagonal);
+    }
+    return ret;
 }
 
 static int prepare_blobs(LFVTask *task)
@@ -116,6 +123,14 @@ static void join_rows(const LFVBlobsPlan *plan, int y)
         else
             b++;
     }
+}
+
+/* No blob of area 0 is kept. */
+static void drop_at_edge(const LFVBlobsPlan *plan)
+{
+    FOR_EACH_RUN (plan, y, i)
+        if (!lfv_bitmap_has_all(&plan->interior, plan->runs[i].x0, plan->runs[i].x1, y))
+            plan->runs[plan->runs[i].parent].value = 0;
 }
 
 /* The number of blobs from this area up to the limit. */
@@ -224,6 +239,8 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
         root->value += runs[i].x1 - runs[i].x0;
         largest = LFV_MAX(largest, root->value);
     }
+    if (plan->interior.words)
+        drop_at_edge(plan);
     candidates = count_from(plan, plan->min_area);
     count = select_blobs(plan, candidates, largest);
     FOR_EACH_RUN (plan, y, i) {
@@ -238,8 +255,9 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
 #define OFFSET(field) offsetof(LFVBlobsParams, field)
 const LFVOp lfv_op_blobs = {
     .name = "blobs",
-    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, selection.) LFV_BLOBS_OPTIONS(
-        LFV_OPTION) LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.)),
+    .options = LFV_OPTION_TABLE(
+        LFV_SELECTION_OPTIONS(LFV_OPTION, selection.) LFV_BLOBS_OPTIONS(LFV_OPTION)
+            LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.) LFV_EDGE_OPTION(LFV_OPTION)),
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .plan = plan_blobs,

@@ -13,11 +13,17 @@
 
 #define LFV_MAX_BLOBS 65536
 
+enum LFVEdge {
+    LFV_EDGE_KEEP,
+    LFV_EDGE_DROP,
+};
+
 typedef struct LFVBlobsParams {
     LFVSelectionParams selection;
     int connectivity;       ///< 4 or 8
     int min_area, max_area; ///< inclusive; a max_area of 0 is no limit
     int max_blobs;
+    int edge;
 } LFVBlobsParams;
 
 /* These follow the selection's. */
@@ -27,6 +33,11 @@ typedef struct LFVBlobsParams {
     X(INT, "min_area",     "smallest area that counts",              min_area, 1, 0, INT32_MAX, RUNTIME) \
     X(INT, "max_area",     "largest area that counts (0: no limit)", max_area, 0, 0, INT32_MAX, RUNTIME) \
     X(INT, "max_blobs",    "keep this many of the largest",          max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME)
+
+#define LFV_EDGE_OPTION(X) \
+    X(ENUM,  "edge", "blobs that touch the edge of the picture or region", edge, LFV_EDGE_KEEP, 0, LFV_EDGE_DROP, "edge", RUNTIME) \
+    X(CONST, "keep", "", LFV_EDGE_KEEP, "edge") \
+    X(CONST, "drop", "", LFV_EDGE_DROP, "edge")
 // clang-format on
 
 typedef struct LFVBlobsPlan {
@@ -35,6 +46,7 @@ typedef struct LFVBlobsPlan {
     int diagonal; ///< pixels that touch at a corner are connected
     uint32_t min_area, max_area;
     int max_blobs;
+    LFVBitmap interior; ///< a blob with a pixel outside it is dropped; without words, none is
 
     /* The C path's memory. */
     struct LFVRunNode *runs; ///< row y's start at y * most_runs
