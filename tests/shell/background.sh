@@ -52,8 +52,9 @@ twin_a_picture_is_brought_to_the_levels_of_the_video() {
         ff -lavfi color=white:s=64x16,format=rgb24,convert=rgb48 -frames 1 -pix_fmt $format white.png
         same "$format $(start_of file=white.png)" "$format 235"
     done
+    # The lightest colour of swscale's palette is (252, 252, 255), and 16 + 252.3 * 219 / 255 = 232.7.
     ff -lavfi "$(paint 64x16 gray 255)" -pix_fmt pal8 palette.png
-    same "$(start_of file=palette.png)" 235
+    same "$(start_of file=palette.png)" 233
     same "$(samples "$(paint 64x16 yuv420p10 0)" background=file=white.png u2 | cut -d' ' -f1)" 940
     clip limited.mkv 1 235 -c:v ffv1
     same "$(samples "$(paint 64x16 gray 0)" background=file=limited.mkv | cut -d' ' -f1)" 255
