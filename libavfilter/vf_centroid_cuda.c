@@ -39,6 +39,7 @@ static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 static const LFVFilter centroid_filter = {
     .op = &lfv_op_centroid,
     .params = offsetof(CentroidContext, params),
+    .init = ff_lfv_measure_init,
     .uninit = ff_lfv_measure_uninit,
     .complete = check_options,
     .deliver = ff_lfv_measure_deliver,

@@ -20,8 +20,8 @@ typedef struct State {
     LFVReadback readback;
     LFVBlobsArgs args;
     LFV_KERNEL(LFVBlobsArgs)
-    local, merge_borders, merge_areas, drop_at_edge, list_candidates, select_pass, select_keep,
-        moments;
+    local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_candidates, select_pass,
+        select_keep, moments;
     uint64_t *order; ///< each blob's first node, above its place in the list
 } State;
 
@@ -69,6 +69,7 @@ static void prepare(LFVTask *task, void *state)
     LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");
     LFV_FIND_KERNEL(task, s->select_pass, LFVBlobsArgs, radix_select, "radix_select_pass");
     LFV_FIND_KERNEL(task, s->select_keep, LFVBlobsArgs, radix_select, "radix_select_keep");
+    LFV_FIND_KERNEL(task, s->mark_kept, LFVBlobsArgs, kept, "mark_kept");
     LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
                     lfv_gray_name(task));
 }
@@ -100,6 +101,9 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         LFV_LAUNCH(task, s->select_pass, a, candidates);
     LFV_LAUNCH(task, s->select_keep, a, candidates);
     LFV_LAUNCH(task, s->moments, a, tiles);
+    if (task->nb_outputs)
+        LFV_LAUNCH(task, s->mark_kept, a, words);
+    lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
     lfv_readback_queue(task, &s->readback,
                        (LFVReadbackArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
                                           .words = head,

@@ -49,6 +49,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVGrid grid;
 
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
+    lfv_cuda_selection_show(task, &s->selection, job, &args.plane, &args.gray, 0, 0);
     s->skipped[lfv_task_submit_slot(task)] = args.plane.x0 >> args.plane.log2_pixel;
     grid = lfv_cuda_reduce_grid(&args.gray);
     grid.shared = LFV_CENTROID_SHARED;

@@ -125,6 +125,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     /* The pieces go by the place in the picture, which a crop may shift in its chunk. */
     lfv_cuda_unalign(&a.plane);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
+    lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, 0, 0);
     a.result = (uintptr_t)s->results + lfv_task_submit_slot(task) * s->stride;
     LFV_LAUNCH(
         task, s->sums, a,

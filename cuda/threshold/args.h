@@ -1,5 +1,5 @@
 /*
- * The arguments and tile sizes of the kernels that find a threshold.
+ * The arguments and tile sizes of the kernels that find a threshold, or show what passes.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -7,6 +7,7 @@
 #ifndef LFV_CUDA_THRESHOLD_ARGS_H
 #define LFV_CUDA_THRESHOLD_ARGS_H
 
+#include "vision/threshold/shading.h"
 #include "cuda/runtime/args.h"
 
 #define LFV_HISTOGRAM_BINS 8192 /* in shared memory at once */
@@ -19,5 +20,15 @@ typedef struct LFVHistogramArgs {
     double snr;
     int32_t across; ///< tiles
 } LFVHistogramArgs;
+
+typedef struct LFVOutputArgs {
+    LFVKernelFrame frame;
+    LFVKernelPlane first; ///< as the measurement has read it
+    LFVKernelGray gray;
+    LFVShading shading;
+    uint64_t kept;      ///< a bit for each pixel of the region's box, or 0 to go by the threshold
+    int32_t kept_pitch; ///< in words
+    int32_t log2_w, log2_h; ///< of chroma
+} LFVOutputArgs;
 
 #endif /* LFV_CUDA_THRESHOLD_ARGS_H */

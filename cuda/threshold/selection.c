@@ -18,6 +18,9 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
 
     cs->sel = sel;
     cs->spans = lfv_cuda_upload(task, sel->roi.spans, task->in->h * sizeof(*sel->roi.spans));
+    if (task->result && task->nb_outputs)
+        LFV_FIND_KERNEL(task, cs->show, LFVOutputArgs, output, "show_selection_%s",
+                        lfv_gray_name(task));
     if (sel->roi.has_gaps) {
         const LFVBitmap inside = lfv_roi_bitmap(task, &sel->roi);
 
@@ -92,4 +95,30 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
     if (sel->method != LFV_THRESHOLD_FIXED)
         queue_search(task, cs, plane, &gray);
     return gray;
+}
+
+void lfv_cuda_selection_show(LFVTask *task, const LFVCudaSelection *cs, const LFVJob *job,
+                             const LFVKernelPlane *plane, const LFVKernelGray *gray,
+                             CUdeviceptr kept, int kept_pitch)
+{
+    const LFVFormat *fmt = &task->in->fmt;
+    LFVOutputArgs args;
+    LFVPlaneGrid layers;
+
+    if (!task->nb_outputs)
+        return;
+    args = (LFVOutputArgs){ .first = *plane,
+                            .gray = *gray,
+                            .shading = cs->sel->shading,
+                            .kept = kept,
+                            .kept_pitch = kept_pitch,
+                            .log2_w = fmt->plane[1].log2_w,
+                            .log2_h = fmt->plane[1].log2_h };
+    layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
+    for (int p = 0; p < fmt->nb_planes; p++) {
+        const LFVKernelPlane both = lfv_cuda_plane(task, p, job->dst, job->src, LFV_COLOR_PLANES);
+
+        lfv_grid_add(&layers, &both, LFV_POINTWISE_W, LFV_POINTWISE_H);
+    }
+    LFV_LAUNCH(task, cs->show, args, layers.grid);
 }

@@ -15,6 +15,7 @@ typedef struct LFVCudaSelection {
     const LFVSelection *sel;
     CUdeviceptr spans, inside, histogram, level;
     LFV_KERNEL(LFVHistogramArgs) count, otsu, final, noise;
+    LFV_KERNEL(LFVOutputArgs) show;
 } LFVCudaSelection;
 
 /** @param level where the LFVKernelLevel is to be left, unless the threshold is fixed */
@@ -24,6 +25,11 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
 /** Queues the search for the threshold unless it is fixed, and describes the first plane. */
 LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
                                        const LFVKernelPlane *plane);
+
+/** Queues a measurement's output, if it has one. kept and its pitch are as in LFVOutputArgs. */
+void lfv_cuda_selection_show(LFVTask *task, const LFVCudaSelection *cs, const LFVJob *job,
+                             const LFVKernelPlane *plane, const LFVKernelGray *gray,
+                             CUdeviceptr kept, int kept_pitch);
 
 /** Takes over the threshold of a job that is being collected. */
 static inline void lfv_cuda_selection_collect(LFVSelection *sel, const LFVKernelLevel *level)

@@ -70,8 +70,14 @@ static int filter_frames(AVFilterContext *ctx, AVFrame **in)
     LFVJob job = { 0 };
     int ret = s->late_error < 0 ? s->late_error : start_job(ctx, &job, in);
 
-    if (ret >= 0 && s->filter->deliver)
-        return ff_lfv_ring_push(ctx, in[0], &job);
+    if (ret >= 0 && s->filter->deliver) {
+        if (!s->task->nb_outputs)
+            return ff_lfv_ring_push(ctx, in[0], NULL, &job);
+        ret = ctx->is_disabled ? ff_lfv_bypass(ctx, in[0], out)
+                               : ff_lfv_new_outputs(ctx, in[0], &job, out);
+        if (ret >= 0)
+            return ff_lfv_ring_push(ctx, out[0], in[0], &job);
+    }
     if (ret >= 0)
         ret = (s->filter->process ? s->filter->process : ff_lfv_transform)(ctx, in[0], &job, out);
     av_frame_free(&in[0]);

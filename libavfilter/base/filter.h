@@ -35,8 +35,9 @@ typedef struct LFVFilter {
      */
     int (*process)(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
     /**
-     * Makes the filter a measurement, which passes on the frames that it gets. It is called for
-     * each in order, with no result for a disabled one. At teardown the links may be gone.
+     * Makes the filter a measurement, which passes on the frames that it gets, or its task's
+     * output. It is called for each in order, with no result for a disabled one. At teardown the
+     * links may be gone.
      */
     int (*deliver)(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result);
     /** For a measurement, when no more frames will come. Unlike uninit, it can fail the run. */
@@ -52,6 +53,7 @@ typedef struct LFVContext {
     const LFVFilter *filter;
     size_t size; ///< of the whole private context
     int cuda;
+    int gray_only; ///< it reads gray values and writes no picture, and so takes more formats
     enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
     int has_waited;                             ///< for a round of format negotiation
     int input_changes;                          ///< a change of format or size has been announced
@@ -62,9 +64,10 @@ typedef struct LFVContext {
     LFVTask *margins; ///< converts whole frames, where crop fields hide part of them
     FFFrameSync sync; ///< pairs the frames of two inputs
 
-    AVRational time_base;         ///< of the first input
-    AVFrame *held[LFV_MAX_DEPTH]; ///< the frame of each job in flight, by its slot
-    int late_error;               ///< met during a command, and so left for the frame loop
+    AVRational time_base;            ///< of the first input
+    AVFrame *held[LFV_MAX_DEPTH];    ///< the frame of each job in flight, by its slot
+    AVFrame *sources[LFV_MAX_DEPTH]; ///< what was measured, if that is another
+    int late_error;                  ///< met during a command, and so left for the frame loop
 } LFVContext;
 
 /** Logs the message if ret is an error, and returns ret. */
@@ -103,8 +106,11 @@ int ff_lfv_pool_refit(AVFilterLink *outlink, const LFVFormat *fmt, int w, int h)
 
 /* ring.c */
 
-/** Takes a frame to be measured, and sends on the oldest if that fills the ring. */
-int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, const LFVJob *job);
+/**
+ * Takes a frame to be measured, and sends on the oldest if that fills the ring.
+ * @param source if frame is the job's output, its input, which is taken too; else NULL
+ */
+int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, AVFrame *source, const LFVJob *job);
 
 /** Sends on all frames in flight. */
 int ff_lfv_ring_drain(AVFilterContext *ctx);
@@ -147,7 +153,10 @@ int ff_lfv_check_crop(void *log, const AVFrame *frame);
 /** The picture of a frame: what its crop fields leave. */
 LFVImage ff_lfv_picture(const LFVFormat *fmt, const AVFrame *frame);
 
-/** Runs the task into a new frame for each output, with the properties of in. */
+/** Gives the job a new frame for each output, with the properties of in. */
+int ff_lfv_new_outputs(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
+
+/** Runs the task into those. */
 int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
 
 /** Passes the frame to each output as it is. */

@@ -132,9 +132,9 @@ static int new_output(AVFilterContext *ctx, int index, AVFrame **out, const AVFr
     return spec->w < in->width || spec->h < in->height ? fill_margins(ctx, *out, in) : 0;
 }
 
-int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+int ff_lfv_new_outputs(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
 {
-    LFVTask *task = ((const LFVContext *)ctx->priv)->task;
+    const LFVTask *task = ((const LFVContext *)ctx->priv)->task;
 
     for (int i = 0; i < task->nb_outputs; i++) {
         int ret = new_output(ctx, i, &out[i], in);
@@ -145,7 +145,15 @@ int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **o
             tag_frame(out[i], &task->out[i].color);
         job->dst[i] = ff_lfv_picture(&task->out[i].fmt, out[i]);
     }
-    return ff_lfv_report(ctx, lfv_task_run(task, job), &task->error);
+    return 0;
+}
+
+int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
+{
+    LFVTask *task = ((const LFVContext *)ctx->priv)->task;
+    const int ret = ff_lfv_new_outputs(ctx, in, job, out);
+
+    return ret < 0 ? ret : ff_lfv_report(ctx, lfv_task_run(task, job), &task->error);
 }
 
 int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out)

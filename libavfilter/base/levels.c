@@ -30,6 +30,7 @@ static const AVFilterLink *origin(const AVFilterLink *link, size_t offset, int *
 /* Returns AV_PIX_FMT_NONE where the choice is not ours. */
 static enum AVPixelFormat choose_format(const AVFilterLink *link, int *is_converted)
 {
+    const LFVContext *s = link->dst->priv;
     const AVFilterFormats *offered = link->incfg.formats,
                           *sources = LIST_AT(origin(link, FORMATS, is_converted), FORMATS);
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(sources->formats[0]);
@@ -45,7 +46,7 @@ static enum AVPixelFormat choose_format(const AVFilterLink *link, int *is_conver
         const enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(d);
 
         /* Where one format alone is offered, a scaler is inserted if need be. */
-        if (ff_lfv_describe_format(&fmt, pix_fmt, 1) &&
+        if (ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only) &&
             (offered->nb_formats == 1 || ff_lfv_list_has(offered, pix_fmt)) &&
             (!fmt.palette || offered->nb_formats == 1) && (best != like || pix_fmt == like))
             best = pix_fmt == like ? like

@@ -86,7 +86,7 @@ static AVFilterFormats *list_formats(const LFVContext *s)
         enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);
         LFVFormat fmt;
 
-        if (ff_lfv_describe_format(&fmt, pix_fmt, !!s->filter->deliver))
+        if (ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only))
             ret = ff_add_format(&list, pix_fmt);
     }
     return list;

@@ -38,8 +38,8 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     LFVFormat fmt;
     int ret;
 
-    if (!ff_lfv_describe_format(&fmt, pix_fmt, measures) || (s->cuda && !lfv_cuda_takes(&fmt)) ||
-        (lfv_is_float(&fmt) && !s->filter->op->takes_float)) {
+    if (!ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only) ||
+        (s->cuda && !lfv_cuda_takes(&fmt)) || (lfv_is_float(&fmt) && !s->filter->op->takes_float)) {
         av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
                fmt.name, lfv_is_float(&fmt) ? "gray16" : "nv12", s->cuda ? " before hwupload" : "");
         return AVERROR(EINVAL);

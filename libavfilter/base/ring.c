@@ -35,9 +35,10 @@ static int drain_to(AVFilterContext *ctx, int count, int to)
     int ret = 0;
 
     while (in_flight(s) > (ret < 0 ? 0 : count)) {
-        AVFrame *frame = s->held[lfv_task_collect_slot(s->task)];
-        const int collected = lfv_task_collect(s->task);
+        const int slot = lfv_task_collect_slot(s->task), collected = lfv_task_collect(s->task);
+        AVFrame *frame = s->held[slot];
 
+        av_frame_free(&s->sources[slot]);
         if (ret >= 0 && to != TO_NOWHERE &&
             (ret = ff_lfv_report(ctx, collected, &s->task->error)) >= 0)
             ret = send_frame(ctx, frame, s->task->result, to);
@@ -62,13 +63,15 @@ void ff_lfv_ring_uninit(AVFilterContext *ctx)
     drain_to(ctx, 0, TO_ROWS);
 }
 
-int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, const LFVJob *job)
+int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, AVFrame *source, const LFVJob *job)
 {
     LFVContext *s = ctx->priv;
     const int slot = lfv_task_submit_slot(s->task);
     int ret = ctx->is_disabled ? ff_lfv_ring_drain(ctx)
                                : ff_lfv_report(ctx, lfv_task_submit(s->task, job), &s->task->error);
 
+    if (ret < 0 || ctx->is_disabled)
+        av_frame_free(&source);
     if (ret < 0) {
         av_frame_free(&frame);
         return ret;
@@ -76,5 +79,6 @@ int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, const LFVJob *job)
     if (ctx->is_disabled)
         return send_frame(ctx, frame, NULL, TO_OUTPUT);
     s->held[slot] = frame;
+    s->sources[slot] = source;
     return drain_to(ctx, s->task->depth - 1, TO_OUTPUT);
 }

@@ -211,7 +211,7 @@ static int config_output(AVFilterLink *outlink)
 
     if (ctx->nb_inputs > 1 && (ret = config_sync(outlink)) < 0)
         return ret;
-    /* A measurement passes on the frames that it gets. */
+    /* A measurement without an output passes on the frames that it gets. */
     if (!s->task->nb_outputs)
         return av_buffer_replace(&ff_filter_link(outlink)->hw_frames_ctx,
                                  ff_filter_link(ctx->inputs[0])->hw_frames_ctx);

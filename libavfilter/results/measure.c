@@ -18,6 +18,14 @@ static LFVSelectionParams *selection_of(void *priv)
     return (LFVSelectionParams *)((uint8_t *)priv + ((const LFVContext *)priv)->filter->params);
 }
 
+av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
+{
+    LFVMeasureContext *s = ctx->priv;
+
+    s->base.gray_only = selection_of(s)->output == LFV_OUTPUT_PICTURE;
+    return 0;
+}
+
 static int take_labels(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most)
 {
     LFVMeasureContext *s = ctx->priv;

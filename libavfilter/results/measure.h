@@ -34,6 +34,8 @@ typedef struct LFVMeasureContext {
     LFVTally tally;
 } LFVMeasureContext;
 
+int ff_lfv_measure_init(AVFilterContext *ctx);
+
 /** Reads the regions, and warns of options that are unlikely to be meant. */
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in);
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);

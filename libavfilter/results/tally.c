@@ -53,7 +53,7 @@ void ff_lfv_tally_close(void *log, LFVTally *tally)
         if (!tally->objects)
             av_log(log, AV_LOG_WARNING,
                    "Nothing was found in any frame. Check threshold, invert, the region and any "
-                   "limits of area.\n");
+                   "limits of area; output=preview shows what passes.\n");
         else if (percent > MAX_PERCENT)
             av_log(log, AV_LOG_WARNING,
                    "What was found covers %" PRId64

@@ -21,6 +21,7 @@ static void choose_selection(Case *c)
     par->invert = pick(c, 0, 1);
     par->snr = pick(c, 0, 12) / (one_in(c, 2) ? 10.0 : 2.0);
     par->weight = pick(c, 0, 2);
+    par->output = one_in(c, 2) ? pick(c, 0, 2) : 0;
     choose_roi(c, &par->roi);
     /* The second frame shows what the first left behind. */
     c->nb_frames = 2;
@@ -50,6 +51,36 @@ static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold)
     }
     free(inside);
     return weights;
+}
+
+/* arg has a weight for each pixel, which is negative unless it is kept. */
+static void expect_output(Case *c, const Channel *ch, double *out, const void *arg)
+{
+    const LFVSelectionParams *par = c->params;
+    const LFVLayout *layout = &c->fmt.plane[ch->plane];
+    const double white = lfv_max_value(&c->fmt), yuv[] = { 81, 90, 240 };
+
+    for (int i = 0; i < ch->w * ch->h; i++) {
+        const int x = i % ch->w << layout->log2_w, y = i / ch->w << layout->log2_h;
+        const int is_kept = ((const int *)arg)[y * c->w + x] >= 0;
+        double tint = (x + y) % 4 < 2 ? white : 0;
+
+        if (c->fmt.nb_planes > 1 || c->fmt.rgb)
+            tint = c->fmt.rgb ? white * (ch->component == LFV_R)
+                              : ldexp(yuv[ch->component], c->fmt.depth - 8);
+        if (par->output == LFV_OUTPUT_MASK)
+            out[i] = ch->black > 0 ? ch->black : white * is_kept;
+        else if (is_kept || !region_of(c, &par->roi, x, y))
+            out[i] = floor((ch->in[i] + (is_kept ? tint : ch->black)) / 2);
+        else
+            out[i] = ch->in[i];
+    }
+}
+
+static int verify_output(Case *c, const LFVJob *job, const int *kept)
+{
+    return ((const LFVSelectionParams *)c->params)->output &&
+           verify_channels(c, job->dst, job->src, 7, 0, expect_output, kept);
 }
 
 static void add_pixel(LFVObject *o, int x, int y, uint64_t weight)
@@ -157,14 +188,15 @@ static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
     double threshold;
     int *weights = weigh_pixels(c, job->src, &threshold);
     int *regions = must(calloc(c->w * c->h, sizeof(*regions)));
-    const int failed = par->roi.grid || par->roi.labels
-                           ? verify_regions(c, got, weights, regions)
-                           : verify_region(c, got, got->objects, weights, regions, 0) ||
-                                 got->nb_objects != (got->objects->mass > 0);
+    int failed = par->roi.grid || par->roi.labels
+                     ? verify_regions(c, got, weights, regions)
+                     : verify_region(c, got, got->objects, weights, regions, 0) ||
+                           got->nb_objects != (got->objects->mass > 0);
     uint64_t area = 0;
 
     for (int i = 0; i < c->w * c->h; i++)
         area += weights[i] >= 0;
+    failed |= verify_output(c, job, weights);
     free(weights);
     free(regions);
     EXPECT(got->threshold == threshold, "threshold %g, not %g", got->threshold, threshold);
@@ -184,6 +216,7 @@ static void choose_blobs(Case *c)
     par->max_blobs = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, one_in(c, 2) ? 10 : 2000);
 }
 
+/* Each weight that it takes becomes -2 - start. */
 static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *is_dropped)
 {
     const LFVBlobsParams *par = c->params;
@@ -192,7 +225,7 @@ static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *
 
     *is_dropped = 0;
     add_pixel(&o, start % c->w, start / c->w, weights[start]);
-    weights[stack[depth++] = start] = -1;
+    weights[stack[depth++] = start] = -2 - start;
     while (depth) {
         int at = stack[--depth];
 
@@ -205,7 +238,7 @@ static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *
             if (x < 0 || y < 0 || x >= c->w || y >= c->h || weights[y * c->w + x] < 0)
                 continue;
             add_pixel(&o, x, y, weights[y * c->w + x]);
-            weights[stack[depth++] = y * c->w + x] = -1;
+            weights[stack[depth++] = y * c->w + x] = -2 - start;
         }
     }
     return o;
@@ -259,7 +292,13 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
     }
     qsort(want, count, sizeof(*want), larger);
     qsort(want, LFV_MIN(count, par->max_blobs), sizeof(*want), earlier);
-    failed = task->result->threshold != threshold ||
+    /* Now the index of its blob for each first pixel, and then for each pixel. */
+    memset(stack, -1, n * sizeof(*stack));
+    for (int i = 0; i < LFV_MIN(count, par->max_blobs); i++)
+        stack[want[i].id] = i;
+    for (int i = 0; i < n; i++)
+        weights[i] = weights[i] < -1 ? stack[-2 - weights[i]] : -1;
+    failed = task->result->threshold != threshold || verify_output(c, job, weights) ||
              verify_list(c, task->result, want, LFV_MIN(count, par->max_blobs), count);
     free(weights);
     free(stack);
@@ -277,7 +316,7 @@ const Suite suite_centroid = {
 const Suite suite_blobs = {
     .choose = choose_blobs,
     .verify = verify_blobs,
-    .examples = { "blobs%=track=1" },
+    .examples = { "blobs%=track=1", "blobs%=output=preview:edge=drop" },
     .stateful = 1,
     .hungriest = &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS },
     .extra_frames = 8,

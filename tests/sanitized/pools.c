@@ -4,16 +4,19 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <string.h>
+
 #include <libavfilter/buffersink.h>
 
 #include "tests.h"
 
-static int is_valid(const Graph *g, const AVFrame *out)
+static int is_valid(const Graph *g, const char *example, const AVFrame *out)
 {
     const AVFilterContext *last = g->sink->inputs[0]->src;
-    const AVBufferRef *pool = last->filter->flags & AVFILTER_FLAG_METADATA_ONLY
-                                  ? g->pool
-                                  : av_buffersink_get_hw_frames_ctx(g->sink);
+    const AVBufferRef *pool =
+        last->filter->flags & AVFILTER_FLAG_METADATA_ONLY && !strstr(example, "output=")
+            ? g->pool
+            : av_buffersink_get_hw_frames_ctx(g->sink);
 
     return out->data[0] && out->hw_frames_ctx->data == pool->data;
 }
@@ -34,8 +37,8 @@ static int behind_a_decoder(const Suite *suite, const char *example)
         if (last->filter->flags & AVFILTER_FLAG_SUPPORT_TIMELINE)
             good = avfilter_process_command(last, "enable", n == 1 ? "0" : "1", NULL, 0, 0) >= 0;
         in->pts = n;
-        good = good && graph_pass(&g, &out, in) >= 0 && is_valid(&g, out) && out->pts == n &&
-               frame_download(&out) >= 0;
+        good = good && graph_pass(&g, &out, in) >= 0 && is_valid(&g, example, out) &&
+               out->pts == n && frame_download(&out) >= 0;
     }
     av_frame_free(&frame);
     av_frame_free(&in);

@@ -74,3 +74,20 @@ twin_blobs_at_the_edge() {
     same "$(rows "$source" blobs=edge=drop x)" '9.0000|5.0000'
     same "$(rows "$source" blobs=edge=drop:roi_x=5:min_area=0 x)" 9.0000
 }
+
+twin_a_mask_of_what_is_kept() {
+    local source
+    source=$(frames=6 paint 33x17 nv12 '40+150*(between(X,4+N,9+N)*between(Y,3,6)+eq(X,25)*eq(Y,9))' 100 150)
+    same "$(run "$source" centroid=output=mask:async_depth=3 -f md5 -)" "$(run "$source" binarize -f md5 -)"
+    same "$(run "$source" blobs=min_area=2:output=mask -f md5 -)" "$(run "$source" morphology=open:size=3,binarize -f md5 -)"
+    same "$(rows "$source" "blobs=min_area=2:output=mask:enable='gt(n,2)',centroid=200" area)" '0|0|0|24|24|24'
+    same "$(rows "$source" blobs=output=preview x area)" "$(rows "$source" blobs=output=picture x area)"
+}
+
+twin_a_preview_tints_and_dims() {
+    same "$(samples "$(paint 3x1 yuv444p '100+100*eq(X,2)' 120 130)" centroid=roi_x=1:output=preview)" '50 100 140 124 120 105 129 130 185'
+}
+
+test_a_mask_of_a_format_that_cannot_be_written() {
+    same "$(ff -lavfi "$(paint 8x2 yuv422p 200 128 128),scale,format=yuyv422,centroid=output=mask" -f rawvideo -pix_fmt yuv422p - | numbers u1 | census)" '16x128 16x255'
+}

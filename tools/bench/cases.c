@@ -84,6 +84,7 @@ const BenchCase bench_sweep[] = {
     CASE("centroid, intensity",      CENTROID(NULL, INTENSITY)),
     CASE("centroid, 1536 wells",     WELLS("48x32")),
     CASE("centroid, noise",          CENTROID("noise", BINARY)),
+    { "centroid, preview", { &lfv_op_centroid, &(LFVSelectionParams){ .output = LFV_OUTPUT_PREVIEW } }, LFV_CONTENT_NOISE, 0 },
     CASE("centroid, Otsu",           CENTROID("otsu", BINARY)),
     CASE_ON("blobs, disks, intensity", BLOBS(8, INTENSITY, 1024), DISKS),
     CASE_ON("blobs, all white",      BLOBS(8, BINARY, 1024), WHITE),

@@ -74,7 +74,7 @@ struct LFVTask {
     const LFVOp *op;
     LFVSpec in[LFV_MAX_INPUTS], out[LFV_MAX_OUTPUTS];
     int nb_inputs;
-    int nb_outputs;  ///< pictures written by a run; 0 for a measurement
+    int nb_outputs;  ///< pictures written by a run; a measurement may have none
     int reads_color; ///< the plan holds only for the colour tags of in; plan() may set it
     LFVThreads threads;
     struct LFVTiming *timing;

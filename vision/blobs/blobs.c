@@ -6,9 +6,11 @@
  */
 
 #include <errno.h>
+#include <string.h>
 
 #include "blobs.h"
 #include "vision/base/gray.h"
+#include "vision/threshold/output.h"
 
 #define DROPPED UINT32_MAX
 
@@ -52,7 +54,7 @@ static int plan_blobs(LFVTask *task, const void *arg)
         .objects = lfv_task_alloc(task, par->max_blobs, sizeof(LFVObject)),
     };
     task->result = &plan->result;
-    task->nb_outputs = 0;
+    lfv_output_plan(task, &plan->sel, par->selection.output);
     if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) >= 0 &&
         par->edge == LFV_EDGE_DROP) {
         const LFVBitmap inside = lfv_roi_bitmap(task, &plan->sel.roi);
@@ -70,6 +72,8 @@ static int prepare_blobs(LFVTask *task)
     plan->most_runs = LFV_DIV_UP(plan->sel.roi.w, 2);
     plan->runs = lfv_task_alloc(task, task->in->h, plan->most_runs * sizeof(LFVRunNode));
     plan->nb_runs = lfv_task_alloc(task, task->in->h, sizeof(int));
+    if (task->nb_outputs)
+        plan->kept = lfv_bitmap_alloc(task);
     return 0;
 }
 
@@ -243,12 +247,18 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
         drop_at_edge(plan);
     candidates = count_from(plan, plan->min_area);
     count = select_blobs(plan, candidates, largest);
+    if (plan->kept.words)
+        memset(plan->kept.words, 0, plan->kept.size);
     FOR_EACH_RUN (plan, y, i) {
         uint32_t place = runs[runs[i].parent].value;
 
-        if (place != DROPPED)
-            add_run(task, &pass, &plan->result.objects[place], &runs[i], y);
+        if (place == DROPPED)
+            continue;
+        add_run(task, &pass, &plan->result.objects[place], &runs[i], y);
+        if (plan->kept.words)
+            lfv_bitmap_set(&plan->kept, runs[i].x0, runs[i].x1, y);
     }
+    lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
     lfv_blobs_finish(task, count, candidates);
 }
 

@@ -52,6 +52,7 @@ typedef struct LFVBlobsPlan {
     struct LFVRunNode *runs; ///< row y's start at y * most_runs
     int most_runs;
     int *nb_runs;
+    LFVBitmap kept; ///< for an output
 } LFVBlobsPlan;
 
 /** Completes a result whose first count objects hold their sums, in raster order. */

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "vision/base/gray.h"
+#include "vision/threshold/output.h"
 #include "centroid.h"
 
 typedef struct Pass {
@@ -34,7 +35,7 @@ static int plan_centroid(LFVTask *task, const void *params)
                            .roi = &plan->sel.roi,
                            .objects = &plan->object,
                            .nb_regions = plan->sel.roi.nb_regions };
-    task->nb_outputs = 0;
+    lfv_output_plan(task, &plan->sel, ((const LFVSelectionParams *)params)->output);
     if (result->has_regions) {
         result->regions = plan->regions =
             lfv_task_alloc(task, result->nb_regions, sizeof(LFVObject));
@@ -228,6 +229,7 @@ static void run_centroid(LFVTask *task, const LFVJob *job)
     LFVCentroidPlan *plan = task->plan;
     Pass pass = { job->src, lfv_selection_threshold(task, &plan->sel, job->src) };
 
+    lfv_output_write(task, &plan->sel, job, pass.threshold, NULL);
     if (plan->regions) {
         lfv_task_slices(task, sum_regions, &pass);
         lfv_centroid_finish_regions(task);

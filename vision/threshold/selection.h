@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_THRESHOLD_SELECTION_H
 #define LFV_VISION_THRESHOLD_SELECTION_H
 
+#include "shading.h"
 #include "threshold.h"
 #include "vision/region/roi.h"
 
@@ -25,6 +26,7 @@ typedef struct LFVSelectionParams {
     int weight;
     LFVRoiParams roi;
     double snr;
+    int output; ///< an LFVOutput
 } LFVSelectionParams;
 
 // clang-format off
@@ -54,7 +56,11 @@ typedef struct LFVSelectionParams {
 #define LFV_FURTHER_SELECTION_OPTIONS(X, at) \
     LFV_SNR_OPTION(X, at) \
     X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME) \
-    X(STRING, "grid",       "divide the region into numbered cells: COLUMNSxROWS",      at roi.grid, NULL, FIXED)
+    X(STRING, "grid",       "divide the region into numbered cells: COLUMNSxROWS",      at roi.grid, NULL, FIXED) \
+    X(ENUM,   "output",     "what the frames show",                      at output, LFV_OUTPUT_PICTURE, 0, LFV_OUTPUT_PREVIEW, "output", FIXED) \
+    X(CONST,  "picture",    "the input, untouched",                      LFV_OUTPUT_PICTURE, "output") \
+    X(CONST,  "mask",       "the objects, white on black",               LFV_OUTPUT_MASK, "output") \
+    X(CONST,  "preview",    "the objects tinted, and the outside dimmed", LFV_OUTPUT_PREVIEW, "output")
 // clang-format on
 
 typedef struct LFVSelection {
@@ -62,6 +68,7 @@ typedef struct LFVSelection {
     double threshold, snr;
     int invert, weight;
     LFVRoi roi;
+    LFVShading shading;
 
     /* The C path's memory, a share for each slice. */
     uint32_t *lines;
