@@ -36,6 +36,7 @@ typedef struct LFVBlobSums {
 
 typedef struct LFVBlobList {
     uint32_t candidates, kept;
+    uint32_t nb_runs, unused; ///< of the kept blobs, if they are listed
     LFVKernelLevel level;
 } LFVBlobList;
 
@@ -55,9 +56,10 @@ typedef struct LFVBlobsArgs {
     uint64_t parents, areas, candidates, radix;
     uint64_t interior; ///< an LFVBitmap's words
     uint64_t list;     ///< LFVBlobList, then LFVBlobSums
+    uint64_t runs;     ///< max_runs of LFVRun, in host memory; an owner is a place in the list
     int32_t words, rows;
     int32_t diagonal;
-    uint32_t min_area, max_area, max_blobs;
+    uint32_t min_area, max_area, max_blobs, max_runs;
     int32_t node_bits, pass, nb_passes;
 } LFVBlobsArgs;
 

@@ -142,8 +142,8 @@ DEV void clear_counters(const LFVBlobsArgs &a)
     for (u32 i = index; i < sizeof(LFVRadixSelect) / 8;
          i += grid_w() * grid_h() * LFV_BLOBS_THREADS)
         store_64(a.radix + 8 * i, 0);
-    if (!index)
-        store_64(a.list, 0);
+    if (index < offsetof(LFVBlobList, level) / 8)
+        store_64(a.list + 8 * index, 0);
 }
 
 /* A thread takes one word. */

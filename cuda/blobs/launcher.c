@@ -1,6 +1,6 @@
 /*
  * Launches connected-component labelling: ccl_local.cu, ccl_merge.cu, radix_select.cu and then
- * moments.cu. Nothing returns to the host but the final list.
+ * moments.cu. Nothing returns to the host but the final list, and the runs if they are asked for.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -20,9 +20,11 @@ typedef struct State {
     LFVReadback readback;
     LFVBlobsArgs args;
     LFV_KERNEL(LFVBlobsArgs)
-    local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_candidates, select_pass,
-        select_keep, moments;
+    local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_runs, list_candidates,
+        select_pass, select_keep, moments;
     uint64_t *order; ///< each blob's first node, above its place in the list
+    LFVRun *runs;    ///< LFV_MAX_LISTED_RUNS for each slot, which the GPU writes
+    uint16_t *index; ///< in the result, for each place in the list
 } State;
 
 static int bits_in(uint64_t value)
@@ -52,7 +54,12 @@ static void prepare(LFVTask *task, void *state)
     a->radix = lfv_cuda_alloc(task, sizeof(LFVRadixSelect));
     if (plan->interior.words)
         a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
+    if (plan->listed) {
+        s->runs = lfv_cuda_alloc_pinned(task, sizeof(LFVRun) * task->depth * LFV_MAX_LISTED_RUNS);
+        s->index = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->index));
+    }
     a->list = s->readback.device;
+    a->max_runs = LFV_MAX_LISTED_RUNS;
     a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
@@ -70,6 +77,7 @@ static void prepare(LFVTask *task, void *state)
     LFV_FIND_KERNEL(task, s->select_pass, LFVBlobsArgs, radix_select, "radix_select_pass");
     LFV_FIND_KERNEL(task, s->select_keep, LFVBlobsArgs, radix_select, "radix_select_keep");
     LFV_FIND_KERNEL(task, s->mark_kept, LFVBlobsArgs, kept, "mark_kept");
+    LFV_FIND_KERNEL(task, s->list_runs, LFVBlobsArgs, kept, "list_runs");
     LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
                     lfv_gray_name(task));
 }
@@ -101,6 +109,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         LFV_LAUNCH(task, s->select_pass, a, candidates);
     LFV_LAUNCH(task, s->select_keep, a, candidates);
     LFV_LAUNCH(task, s->moments, a, tiles);
+    if (s->runs) {
+        a.runs = (uintptr_t)(s->runs + (size_t)lfv_task_submit_slot(task) * a.max_runs);
+        LFV_LAUNCH(task, s->list_runs, a, words);
+    }
     if (task->nb_outputs)
         LFV_LAUNCH(task, s->mark_kept, a, words);
     lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
@@ -115,6 +127,19 @@ static int ascending(const void *a, const void *b)
 {
     return (*(const uint64_t *)a > *(const uint64_t *)b) -
            (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static void collect_runs(LFVTask *task, const State *s, const LFVBlobList *list)
+{
+    const LFVRun *runs = s->runs + (size_t)lfv_task_collect_slot(task) * LFV_MAX_LISTED_RUNS;
+    LFVRun *listed = ((const LFVBlobsPlan *)task->plan)->listed;
+
+    for (uint32_t i = 0; i < list->kept; i++)
+        s->index[(uint32_t)s->order[i]] = i;
+    for (uint32_t i = 0; i < list->nb_runs; i++) {
+        listed[i] = runs[i];
+        listed[i].owner = s->index[runs[i].owner];
+    }
 }
 
 static void collect(LFVTask *task, void *state)
@@ -140,8 +165,10 @@ static void collect(LFVTask *task, void *state)
         o->m11 = (LFVWide)b->carry[1] << 64 | b->sum[4];
         o->m02 = (LFVWide)b->carry[2] << 64 | b->sum[5];
     }
+    if (s->runs && list->nb_runs <= LFV_MAX_LISTED_RUNS)
+        collect_runs(task, s, list);
     lfv_cuda_selection_collect(&plan->sel, &list->level);
-    lfv_blobs_finish(task, (int)list->kept, list->candidates);
+    lfv_blobs_finish(task, (int)list->kept, list->candidates, list->nb_runs);
 }
 
 const LFVLauncher lfv_launcher_blobs = { sizeof(State), prepare, queue, collect };

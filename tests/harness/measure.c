@@ -211,6 +211,7 @@ static void choose_blobs(Case *c)
     choose_selection(c);
     par->connectivity = 4 * pick(c, 1, 2);
     par->edge = one_in(c, 3);
+    par->lists_runs = one_in(c, 3);
     par->min_area = one_in(c, 3) ? pick(c, 0, 9) : 1;
     par->max_area = one_in(c, 4) ? par->min_area + pick(c, 1, 200) : 0;
     par->max_blobs = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, one_in(c, 2) ? 10 : 2000);
@@ -273,6 +274,34 @@ static int verify_list(const Case *c, const LFVResult *got, const LFVObject *wan
     return 0;
 }
 
+/* blobs has the index of each pixel's blob, or -1. */
+static int verify_runs(const Case *c, const LFVResult *got, const int *blobs)
+{
+    uint64_t count = 0, starts = 0;
+
+    for (int i = 0; i < c->w * c->h; i++) {
+        const int is_start = blobs[i] >= 0 && (i % c->w == 0 || blobs[i - 1] < 0);
+
+        count += is_start;
+        starts += is_start * (uint64_t)i * i;
+    }
+    if (!((const LFVBlobsParams *)c->params)->lists_runs || count > LFV_MAX_LISTED_RUNS)
+        return got->runs || got->nb_runs;
+    EXPECT(got->runs && got->nb_runs == (int)count, "%d runs, not %d", got->nb_runs, (int)count);
+    for (const LFVRun *run = got->runs; run < got->runs + count; run++) {
+        const uint64_t start = (uint64_t)run->y * c->w + run->x0;
+        int x = run->x0;
+
+        EXPECT(run->y < c->h, "a run below the picture");
+        while (x < c->w && blobs[run->y * c->w + x] == run->owner)
+            x++;
+        EXPECT(x == run->x1 && x > run->x0, "wrong run at %d,%d", run->x0, run->y);
+        starts -= start * start;
+    }
+    EXPECT(!starts, "a run is missing, and another is there twice");
+    return 0;
+}
+
 static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
 {
     const LFVBlobsParams *par = c->params;
@@ -299,6 +328,7 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
     for (int i = 0; i < n; i++)
         weights[i] = weights[i] < -1 ? stack[-2 - weights[i]] : -1;
     failed = task->result->threshold != threshold || verify_output(c, job, weights) ||
+             verify_runs(c, task->result, weights) ||
              verify_list(c, task->result, want, LFV_MIN(count, par->max_blobs), count);
     free(weights);
     free(stack);
@@ -316,7 +346,7 @@ const Suite suite_centroid = {
 const Suite suite_blobs = {
     .choose = choose_blobs,
     .verify = verify_blobs,
-    .examples = { "blobs%=track=1", "blobs%=output=preview:edge=drop" },
+    .examples = { "blobs%=track=1", "blobs%=output=preview:edge=drop:count=3" },
     .stateful = 1,
     .hungriest = &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS },
     .extra_frames = 8,

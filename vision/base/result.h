@@ -49,8 +49,10 @@ typedef struct LFVResult {
     int has_regions, has_merged; ///< those fields of the objects are in use
     const struct LFVRoi *roi;    ///< NULL in a result that was read
     LFVObject *objects;
-    int nb_objects;   ///< for a centroid, those that were found
-    int64_t left_out; ///< objects that passed the area limits but are not listed
+    int nb_objects;     ///< for a centroid, those that were found
+    int64_t left_out;   ///< objects that passed the area limits but are not listed
+    const LFVRun *runs; ///< of the objects, in any order; NULL unless asked for, or if too many
+    int nb_runs;
 
     /* Of a centroid alone. */
     uint64_t area; ///< which may be above 0 with nothing found, if nothing weighs anything

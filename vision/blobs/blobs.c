@@ -54,6 +54,8 @@ static int plan_blobs(LFVTask *task, const void *arg)
         .objects = lfv_task_alloc(task, par->max_blobs, sizeof(LFVObject)),
     };
     task->result = &plan->result;
+    if (par->lists_runs)
+        plan->listed = lfv_task_alloc(task, LFV_MAX_LISTED_RUNS, sizeof(*plan->listed));
     lfv_output_plan(task, &plan->sel, par->selection.output);
     if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) >= 0 &&
         par->edge == LFV_EDGE_DROP) {
@@ -208,10 +210,12 @@ static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRunN
     o->y2 = y;
 }
 
-void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates)
+void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs)
 {
     LFVBlobsPlan *plan = task->plan;
 
+    plan->result.runs = nb_runs <= LFV_MAX_LISTED_RUNS ? plan->listed : NULL;
+    plan->result.nb_runs = plan->result.runs ? (int)nb_runs : 0;
     plan->result.threshold = plan->sel.threshold;
     plan->result.nb_objects = count;
     plan->result.left_out = candidates - count;
@@ -230,7 +234,7 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
     Pass pass = { job->src, lfv_selection_threshold(task, &plan->sel, job->src) };
     LFVRunNode *runs = plan->runs;
     uint32_t largest = 0;
-    int64_t candidates;
+    int64_t candidates, nb_runs = 0;
     int count;
 
     lfv_task_slices(task, find_runs, &pass);
@@ -257,9 +261,11 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
         add_run(task, &pass, &plan->result.objects[place], &runs[i], y);
         if (plan->kept.words)
             lfv_bitmap_set(&plan->kept, runs[i].x0, runs[i].x1, y);
+        if (plan->listed && nb_runs++ < LFV_MAX_LISTED_RUNS)
+            plan->listed[nb_runs - 1] = (LFVRun){ runs[i].x0, runs[i].x1, y, place };
     }
     lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
-    lfv_blobs_finish(task, count, candidates);
+    lfv_blobs_finish(task, count, candidates, nb_runs);
 }
 
 #define OFFSET(field) offsetof(LFVBlobsParams, field)

@@ -11,7 +11,8 @@
 #include "vision/base/result.h"
 #include "vision/threshold/selection.h"
 
-#define LFV_MAX_BLOBS 65536
+#define LFV_MAX_BLOBS       65536
+#define LFV_MAX_LISTED_RUNS (1 << 18)
 
 enum LFVEdge {
     LFV_EDGE_KEEP,
@@ -24,6 +25,7 @@ typedef struct LFVBlobsParams {
     int min_area, max_area; ///< inclusive; a max_area of 0 is no limit
     int max_blobs;
     int edge;
+    int lists_runs; ///< the result has the runs of its blobs
 } LFVBlobsParams;
 
 /* These follow the selection's. */
@@ -47,6 +49,7 @@ typedef struct LFVBlobsPlan {
     uint32_t min_area, max_area;
     int max_blobs;
     LFVBitmap interior; ///< a blob with a pixel outside it is dropped; without words, none is
+    LFVRun *listed;     ///< room for the result's runs, or NULL
 
     /* The C path's memory. */
     struct LFVRunNode *runs; ///< row y's start at y * most_runs
@@ -55,7 +58,10 @@ typedef struct LFVBlobsPlan {
     LFVBitmap kept; ///< for an output
 } LFVBlobsPlan;
 
-/** Completes a result whose first count objects hold their sums, in raster order. */
-void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates);
+/**
+ * Completes a result whose first count objects hold their sums, in raster order.
+ * @param nb_runs of those objects, which are in the list unless they are too many
+ */
+void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs);
 
 #endif /* LFV_VISION_BLOBS_BLOBS_H */
