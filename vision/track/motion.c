@@ -112,6 +112,14 @@ int lfv_motion_forecast(LFVForecast *forecasts, const LFVMotion *motion, const L
     return count;
 }
 
+LFVForecast lfv_motion_steady_forecast(const LFVMotion *motion, const LFVScene *scene)
+{
+    const int model = applies(motion, scene, LFV_MODEL_SMOOTH) ? LFV_MODEL_SMOOTH : LFV_MODEL_STILL;
+
+    return (LFVForecast){ expected_place(motion, scene, model),
+                          expected_miss(motion, scene, model) * spread(motion, scene, model) };
+}
+
 void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, LFVPoint position)
 {
     const double elapsed = scene->time - motion->time;

@@ -60,6 +60,9 @@ void lfv_scene_advance(LFVScene *scene, double stamp, int64_t frames);
 /** Gives the forecast of each model that applies, the best first, and returns their number. */
 int lfv_motion_forecast(LFVForecast *forecasts, const LFVMotion *motion, const LFVScene *scene);
 
+/** The forecast that one poor sighting upsets least, for objects that may overlap. */
+LFVForecast lfv_motion_steady_forecast(const LFVMotion *motion, const LFVScene *scene);
+
 /** Takes in a sighting in this frame. The motion of a new object starts zeroed. */
 void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, LFVPoint position);
 

@@ -8,8 +8,10 @@
 #define LFV_VISION_TRACK_TRACKER_H
 
 #include "motion.h"
+#include "sharing.h"
 
 #define LFV_MAX_GAP    10000
+#define LFV_MAX_COUNT  1024
 #define LFV_MAX_TRACKS (1 << 17) /* beyond this, those that have been missing longest end early */
 
 typedef struct LFVTrackParams {
@@ -17,12 +19,17 @@ typedef struct LFVTrackParams {
     int max_gap;         ///< frames that a track may miss
     int motion;          ///< an LFVMotionOption
     int min_frames;      ///< sightings from which a track is reported
+    int count;           ///< of objects, or 0 if it is not known
 } LFVTrackParams;
 
 typedef struct LFVTrack {
     int64_t id;   ///< negative until it has been reported
     int64_t seen; ///< the frame of its last sighting
     LFVMotion motion;
+
+    /* With a count. */
+    int64_t needed; ///< the last frame in which it was not hidden behind others
+    LFVBody body;
 } LFVTrack;
 
 /** Starts zeroed. */
@@ -33,11 +40,16 @@ typedef struct LFVTracker {
     int64_t frame;
     int w, h; ///< of the picture that the tracks are in
     LFVScene scene;
+
+    /* With a count. */
+    double typical_area; ///< of one object, or 0 before any is seen
+    LFVObject *objects;  ///< of the last result
 } LFVTracker;
 
 /**
  * Gives the objects of a frame their ids, and removes those that are too new to be reported.
- * Tracks follow a change of picture size.
+ * Tracks follow a change of picture size. With a count, the result gets a list of the tracker's
+ * own, in the order of the ids; a blob can only be shared if the result has its runs.
  * @param time in seconds, or NaN
  * @return 0, or -ENOMEM
  */
