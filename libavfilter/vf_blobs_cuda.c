@@ -31,9 +31,19 @@ static const AVOption blobs_options[] = {
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"),
     LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"),
     { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME },
+    { "count",        "number of objects (0: not known)",     LFV_MEASURE(tracking.count),        AV_OPT_TYPE_INT,    { .i64 = 0 },  0, LFV_MAX_COUNT, LFV_FIXED },
     { NULL }
 };
 // clang-format on
+
+static av_cold int init(AVFilterContext *ctx)
+{
+    BlobsContext *s = ctx->priv;
+
+    s->params.lists_runs = s->measure.tracking.count > 0;
+    s->measure.track |= s->measure.tracking.count > 0;
+    return ff_lfv_measure_init(ctx);
+}
 
 static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
@@ -49,7 +59,7 @@ static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 static const LFVFilter blobs_filter = {
     .op = &lfv_op_blobs,
     .params = offsetof(BlobsContext, params),
-    .init = ff_lfv_measure_init,
+    .init = init,
     .uninit = ff_lfv_measure_uninit,
     .complete = check_options,
     .deliver = ff_lfv_measure_deliver,

@@ -80,10 +80,11 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 static int begin_series(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
-    const LFVResult like = *s->base.task->result;
+    LFVResult like = *s->base.task->result;
     AVBPrint header;
     int anew;
 
+    like.has_merged = s->tracking.count > 0;
     if (!s->stats_file) {
         s->series = &s->own_series;
         return 0;
@@ -154,6 +155,22 @@ static void check_regions(AVFilterContext *ctx)
                fringes, s->regions_file);
 }
 
+static void check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t number)
+{
+    LFVMeasureContext *s = ctx->priv;
+
+    if (result->left_out)
+        av_log(ctx, s->left_out ? AV_LOG_VERBOSE : AV_LOG_WARNING,
+               "Frame %" PRId64 ": %" PRId64 " blobs left out; raise max_blobs or min_area.\n",
+               number, result->left_out);
+    s->left_out += result->left_out;
+    if (s->tracking.count && !result->runs)
+        av_log(ctx, s->unshared_frames++ ? AV_LOG_VERBOSE : AV_LOG_WARNING,
+               "Frame %" PRId64 ": the blobs are too ragged to be shared, so objects that touch "
+               "count as one. Blur the picture, or raise the threshold.\n",
+               number);
+}
+
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
@@ -178,11 +195,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     result = *measured;
     if (!s->projections)
         result.column_sums = result.row_sums = NULL;
-    if (result.left_out)
-        av_log(ctx, s->left_out ? AV_LOG_VERBOSE : AV_LOG_WARNING,
-               "Frame %" PRId64 ": %" PRId64 " blobs left out; raise max_blobs or min_area.\n",
-               number, result.left_out);
-    s->left_out += result.left_out;
+    result.has_merged = s->tracking.count > 0;
+    check_limits(ctx, &result, number);
     if ((s->track && (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number,
                                                time)) < 0) ||
         (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||

@@ -30,7 +30,7 @@ typedef struct LFVMeasureContext {
     LFVStats *stats;
     LFVSeries *series; ///< the file's, or else own_series; NULL before the first frame
     LFVSeries own_series;
-    int64_t left_out;
+    int64_t left_out, unshared_frames;
     LFVTally tally;
 } LFVMeasureContext;
 

@@ -234,5 +234,5 @@ static int fuzz_records_of(const char *graph)
 int fuzz_records(void)
 {
     return fuzz_records_of("centroid=projections=1,blobs=track=1") ||
-           fuzz_records_of("centroid=grid=2x2,blobs=grid=2x1");
+           fuzz_records_of("centroid=grid=2x2,blobs=grid=2x1:count=3");
 }

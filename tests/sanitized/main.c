@@ -17,6 +17,8 @@ int main(void)
     failed |= report("sanitized: 10000 tracks", test_crowd());
     failed |=
         report("sanitized: diffusing objects switch no more than in trackpy", test_diffusion());
+    failed |= report("sanitized: ellipses that swim through each other", test_swimming_ellipses());
+    failed |= report("sanitized: a count on noise, with runs in any order", test_sharing_noise());
     failed |= report("sanitized: every filter has an example", test_examples());
     failed |= report("sanitized: fuzz lists, sizes and masks", fuzz_parsers());
     failed |= report("sanitized: fuzz commands", fuzz_commands());

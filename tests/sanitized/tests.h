@@ -11,6 +11,10 @@
 #include "tests/harness/suites.h"
 #include "tests/stand-in/stand-in.h"
 
+/* counting.c */
+int test_swimming_ellipses(void);
+int test_sharing_noise(void);
+
 /* devices.c */
 int test_other_devices(void);
 

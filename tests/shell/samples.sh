@@ -57,3 +57,40 @@ twin_pictures_from_opencv() {
     like_opencv gaussian=sigma=1:size=3:border=reflect testGaussianBlur.png
     like_opencv 'separable=row=0.1 0.2 0.3:column=0.4 0.5 0.6 -0.3 -0.4:border=reflect' testConvolution.png
 }
+
+# The switches and misses of rows.csv against FastTrack's rows, by the rules of CLEAR MOT: a pair
+# lasts while it is within 10 px, and the others pair off by distance.
+clear_mot() {
+    awk -F, '
+        function squared(i, j) { return (ref_x[f, i] - x[f, j]) ^ 2 + (ref_y[f, i] - y[f, j]) ^ 2 }
+        function pair(i, j) { switches += i in last && last[i] != j; last[i] = j; paired[i]; taken[j]; misses-- }
+        function free(i, j) { return (f, i) in ref_x && (f, j) in x && !(i in paired) && !(j in taken) && squared(i, j) <= 100 }
+        FNR == 1 { next }
+        NR == FNR { ref_x[$1 + 0, $2 + 0] = $3; ref_y[$1 + 0, $2 + 0] = $4; refs[$2 + 0]; misses++; next }
+        { x[$1, $3] = $4; y[$1, $3] = $5; ids[$3]; end = $1 }
+        END {
+            for (f = 0; f <= end; f++) {
+                split("", paired); split("", taken)
+                for (i in refs) if (i in last && free(i, last[i])) pair(i, last[i])
+                do {
+                    least = 101
+                    for (i in refs) for (j in ids) if (free(i, j) && squared(i, j) < least) { least = squared(i, j); a = i; b = j }
+                    if (least <= 100) pair(a, b)
+                } while (least <= 100)
+            }
+            print switches, misses
+        }' "$1" rows.csv
+}
+
+twin_a_shoal() {
+    local graph=background=file=fish.mp4:sign=darker,blobs=50:min_area=50:count=14 switches misses
+    sample fasttrack/fish.mp4
+    sample fasttrack/fish_tracked.csv
+    decode fish.mp4 $graph:stats_file=rows.csv -f null -
+    twin='' decode fish.mp4 $graph:stats_file=software.csv -f null -
+    cmp rows.csv software.csv
+    read -r switches misses < <(clear_mot fish_tracked.csv)
+    echo "# $switches switches, $misses misses"
+    same "$(columns id <rows.csv | tr '|' '\n' | sort -nu | xargs)" "$(echo {0..13})"
+    ((switches <= 6 && misses <= 15))
+}

@@ -40,3 +40,37 @@ twin_a_flicker_takes_no_id() {
     same "$(rows "$(frames=5 paint 99x3 gray "$(dot 5 1 255)*lt(N,2)+$(dot 90 1 255)*gt(N,0)")" blobs=track=1:min_frames=3 frame id x)" \
         '3 0 90.0000|4 0 90.0000'
 }
+
+# square X Y: 8 pixels wide, from there on.
+square_at() {
+    echo "between(X-($1),0,7)*between(Y-($2),0,7)"
+}
+
+twin_two_squares_that_touch() {
+    local meeting
+    same "$(rows "$(paint 40x12 gray "255*($(square_at 10 2)+$(square_at 18 2))")" blobs=count=2 x y area merged | tr '|' '\n' | sort | xargs)" \
+        '13.5000 5.5000 64 1 21.5000 5.5000 64 1'
+    meeting=$(frames=5 paint 40x12 gray "255*($(square_at 'min(4+2*N,10)' 2)+$(square_at 'max(24-2*N,18)' 2))")
+    same "$(rows "$meeting" blobs=count=2 id x merged | cut -d'|' -f5-)" '0 11.5000 0|1 23.5000 0|0 13.5000 1|1 21.5000 1|0 13.5000 1|1 21.5000 1'
+    same "$(rows "$meeting" blobs=count=2:weight=intensity:grid=2x1 mass region | cut -d'|' -f9-)" '16320 1|16320 2'
+}
+
+# Every other square comes up from below, into the gap between two.
+twin_twenty_squares_close_ranks() {
+    same "$(rows "$(frames=9 paint 160x20 gray '255*between(Y-mod(floor(X/8),2)*max(12-2*N,0),0,7)')" blobs=count=20 frame id x y area |
+        tr '|' '\n' | awk '$1 == 8 { print $3 - 16 * ($2 % 10), $4 + 0, $5 }' | uniq -c | xargs)" '10 3.5 3.5 64 10 11.5 3.5 64'
+}
+
+# The second square is away for 20 frames, and comes back far from where it left.
+twin_a_count_never_gives_more_ids() {
+    same "$(rows "$(frames=25 paint 200x8 gray "255*($(square_at 10 0)+lt(N,2)*$(square_at 30 0)+gt(N,21)*$(square_at 180 0))")" blobs=count=2 id x area |
+        tr '|' '\n' | sort | uniq -c | xargs)" '25 0 13.5000 64 3 1 183.5000 64 2 1 33.5000 64'
+}
+
+twin_a_count_passes_over_specks() {
+    same "$(rows "$(frames=3 paint 60x8 gray "255*($(square_at 10 0)+$(square_at 18 0))+$(dot 40+5*N 3 255)")" blobs=count=2 area)" '64|64|64|64|64|64'
+}
+
+twin_a_count_says_when_it_cannot_share() {
+    run "$(paint 1024x600 gray '255*mod(X+Y,2)')" blobs=count=2 -v warning -f null - 2>&1 | grep 'too ragged to be shared'
+}

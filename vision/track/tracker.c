@@ -7,7 +7,20 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "counted.h"
 #include "linking.h"
+
+static void follow_size(LFVTracker *tracker, const LFVResult *result)
+{
+    for (int j = 0; j < tracker->nb_tracks; j++) {
+        lfv_motion_scale(&tracker->tracks[j].motion, (double)result->w / tracker->w,
+                         (double)result->h / tracker->h);
+        tracker->tracks[j].body = (LFVBody){ 0 };
+    }
+    tracker->typical_area = 0;
+    tracker->w = result->w;
+    tracker->h = result->h;
+}
 
 static void begin_frame(LFVTracker *tracker, const LFVTrackParams *par, const LFVResult *result,
                         int64_t frame, double time)
@@ -16,12 +29,8 @@ static void begin_frame(LFVTracker *tracker, const LFVTrackParams *par, const LF
     tracker->scene.max_distance = par->max_distance;
     lfv_scene_advance(&tracker->scene, time, LFV_MAX(frame - tracker->frame, 1));
     if (tracker->w != result->w || tracker->h != result->h)
-        for (int j = 0; j < tracker->nb_tracks; j++)
-            lfv_motion_scale(&tracker->tracks[j].motion, (double)result->w / tracker->w,
-                             (double)result->h / tracker->h);
+        follow_size(tracker, result);
     tracker->frame = frame;
-    tracker->w = result->w;
-    tracker->h = result->h;
 }
 
 /*
@@ -64,6 +73,13 @@ static int follow_objects(LFVTracker *tracker, const LFVTrackParams *par, const 
     return ret;
 }
 
+static int by_id(const void *a, const void *b)
+{
+    const int64_t p = ((const LFVObject *)a)->id, q = ((const LFVObject *)b)->id;
+
+    return (p > q) - (p < q);
+}
+
 /* Object i is that of track i. */
 static void report(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *result)
 {
@@ -72,6 +88,8 @@ static void report(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *re
     for (int i = 0; i < result->nb_objects; i++) {
         LFVTrack *track = &tracker->tracks[i];
 
+        if (!track->motion.sightings || track->seen != tracker->frame)
+            continue;
         if (track->id < 0 && track->motion.sightings >= par->min_frames)
             track->id = tracker->next_id++;
         result->objects[count] = result->objects[i];
@@ -80,6 +98,8 @@ static void report(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *re
     }
     result->nb_objects = count;
     result->tracked = 1;
+    if (par->count)
+        qsort(result->objects, count, sizeof(*result->objects), by_id);
 }
 
 int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *result,
@@ -88,7 +108,9 @@ int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult
     int ret;
 
     begin_frame(tracker, par, result, frame, time);
-    if ((ret = follow_objects(tracker, par, result)) >= 0)
+    ret = par->count ? lfv_follow_counted(tracker, par, result)
+                     : follow_objects(tracker, par, result);
+    if (ret >= 0)
         report(tracker, par, result);
     return ret;
 }
@@ -96,5 +118,6 @@ int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult
 void lfv_tracker_reset(LFVTracker *tracker)
 {
     free(tracker->tracks);
+    free(tracker->objects);
     *tracker = (LFVTracker){ 0 };
 }
