@@ -41,7 +41,7 @@ static av_cold int init(AVFilterContext *ctx)
     BlobsContext *s = ctx->priv;
 
     s->params.lists_runs = s->measure.tracking.count > 0;
-    s->measure.track |= s->measure.tracking.count > 0;
+    s->measure.track |= s->measure.tracking.count || s->measure.files.summary_path;
     return ff_lfv_measure_init(ctx);
 }
 

@@ -1,5 +1,5 @@
 /*
- * Delivers a result: to the tracker, to the frame, and to the stats file.
+ * Delivers a result: to the tracker, to the frame, and to the files.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -64,57 +64,28 @@ static int read_regions(AVFilterContext *ctx, LFVRoiParams *roi, const LFVSpec *
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const LFVMeasureContext *s = priv;
-    const char *extension = s->stats_file ? strrchr(s->stats_file, '.') : NULL;
+    const char *extension = s->files.stats_path ? strrchr(s->files.stats_path, '.') : NULL;
 
     if (lfv_threshold_method(selection_of(priv)->threshold) != LFV_THRESHOLD_NOISE)
         ff_lfv_warn_if_set(ctx, "snr", "without threshold=noise");
-    if (!s->stats_file)
+    if (!s->files.stats_path)
         ff_lfv_warn_if_set(ctx, "stats_format", "without stats_file");
-    if (!s->base.task && extension && s->stats_format == LFV_STATS_CSV &&
+    if (!s->files.summary_path)
+        ff_lfv_warn_if_set(ctx, "scale", "without summary_file");
+    if (!s->base.task && extension && s->files.stats_format == LFV_STATS_CSV &&
         av_match_name(extension, ".json,.jsonl,.ndjson"))
         av_log(ctx, AV_LOG_WARNING, "'%s' will hold CSV. For JSON, add stats_format=jsonl.\n",
-               s->stats_file);
+               s->files.stats_path);
     return s->regions_file ? read_regions(ctx, &selection_of(priv)->roi, in) : 0;
 }
 
-static int begin_series(AVFilterContext *ctx)
+static int open_files(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
     LFVResult like = *s->base.task->result;
-    AVBPrint header;
-    int anew;
 
     like.has_merged = s->tracking.count > 0;
-    if (!s->stats_file) {
-        s->series = &s->own_series;
-        return 0;
-    }
-    av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
-    ff_lfv_print_header(&header, s->stats_format, &like);
-    anew = ff_lfv_stats_open(ctx, &s->stats, s->stats_file, header.str,
-                             ff_lfv_rows_layout(s->stats_format, &like), s->stats_anew);
-    if (anew < 0)
-        return anew;
-    if (!(s->series = ff_lfv_series_of_file(s->stats))) {
-        ff_lfv_stats_close(&s->stats);
-        return AVERROR(ENOMEM);
-    }
-    if (anew)
-        ff_lfv_series_reset(s->series);
-    return 0;
-}
-
-static int write_rows(AVFilterContext *ctx, int64_t frame, double time, const LFVResult *result)
-{
-    LFVMeasureContext *s = ctx->priv;
-    AVBPrint rows;
-    int ret;
-
-    av_bprint_init(&rows, 0, AV_BPRINT_SIZE_UNLIMITED);
-    ff_lfv_print_rows(&rows, s->stats_format, frame, time, result);
-    ret = ff_lfv_stats_write(ctx, s->stats, &rows);
-    av_bprint_finalize(&rows, NULL);
-    return ret;
+    return ff_lfv_files_open(ctx, &s->files, &like);
 }
 
 /* ffmpeg turns only software frames upright. */
@@ -181,14 +152,14 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     int64_t number;
     int ret;
 
-    if (!s->series) {
+    if (!s->files.series) {
         check_orientation(ctx, frame);
         check_regions(ctx);
-        if ((ret = begin_series(ctx)) < 0)
+        if ((ret = open_files(ctx)) < 0)
             return ret;
     }
-    av_assert0(s->series);
-    number = s->series->frames++;
+    av_assert0(s->files.series);
+    number = s->files.series->frames++;
     if (!measured)
         return ff_lfv_marks_remove(frame, s->base.task->result->kind);
 
@@ -197,21 +168,22 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
         result.column_sums = result.row_sums = NULL;
     result.has_merged = s->tracking.count > 0;
     check_limits(ctx, &result, number);
-    if ((s->track && (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number,
-                                               time)) < 0) ||
+    if ((s->track && (ret = lfv_tracker_update(&s->files.series->tracker, &s->tracking, &result,
+                                               number, time)) < 0) ||
         (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0)
         return ret;
-    return s->stats ? write_rows(ctx, number, time, &result) : 0;
+    return ff_lfv_files_add(ctx, &s->files, &result, number, time, s->tracking.max_gap);
 }
 
 /* The rows of an earlier run must not pass for those of one that got no frame. */
 int ff_lfv_measure_finish(AVFilterContext *ctx)
 {
-    const LFVMeasureContext *s = ctx->priv;
+    LFVMeasureContext *s = ctx->priv;
+    const int ret = s->files.series || !s->base.task ? 0 : open_files(ctx);
 
-    return s->series || !s->base.task ? 0 : begin_series(ctx);
+    return ret < 0 ? ret : ff_lfv_files_finish(ctx, &s->files);
 }
 
 av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
@@ -222,6 +194,5 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " blobs were left out in all.\n", s->left_out);
     av_freep(&s->labels);
     ff_lfv_tally_close(ctx, &s->tally);
-    ff_lfv_stats_close(&s->stats);
-    ff_lfv_series_reset(&s->own_series);
+    ff_lfv_files_close(ctx, &s->files);
 }

@@ -9,16 +9,13 @@
 
 #include "vision/threshold/selection.h"
 #include "base/filter.h"
-#include "rows.h"
-#include "series.h"
+#include "files.h"
 #include "tally.h"
 
 /** The start of the private context. The operation's parameters start with LFVSelectionParams. */
 typedef struct LFVMeasureContext {
     LFVContext base;
-    char *stats_file;
-    int stats_format;
-    int stats_anew;
+    LFVFiles files;
     int bboxes;
     int projections;
     char *regions_file;
@@ -27,9 +24,6 @@ typedef struct LFVMeasureContext {
 
     uint16_t *labels; ///< the levels of regions_file
     int labels_w, labels_h;
-    LFVStats *stats;
-    LFVSeries *series; ///< the file's, or else own_series; NULL before the first frame
-    LFVSeries own_series;
     int64_t left_out, unshared_frames;
     LFVTally tally;
 } LFVMeasureContext;
@@ -46,18 +40,20 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
 #define LFV_MEASURE(field) offsetof(LFVMeasureContext, field)
 
 #define LFV_MEASURE_OPTIONS \
-    { "stats_file", "write the results to this file (-: standard output)", LFV_MEASURE(stats_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
-    { "stats_format", "format of the stats file", LFV_MEASURE(stats_format), AV_OPT_TYPE_INT, { .i64 = LFV_STATS_CSV }, 0, LFV_STATS_JSONL, LFV_FIXED, .unit = "stats_format" }, \
+    { "stats_file", "write the results to this file (-: standard output)", LFV_MEASURE(files.stats_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "stats_format", "format of the stats file", LFV_MEASURE(files.stats_format), AV_OPT_TYPE_INT, { .i64 = LFV_STATS_CSV }, 0, LFV_STATS_JSONL, LFV_FIXED, .unit = "stats_format" }, \
     LFV_CONST("csv",   "a header, and a row for each object", LFV_STATS_CSV,   "stats_format"), \
     LFV_CONST("jsonl", "a JSON object for each frame",        LFV_STATS_JSONL, "stats_format"), \
-    { "stats_mode", "what to do with a file that this process has written", LFV_MEASURE(stats_anew), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1, LFV_FIXED, .unit = "stats_mode" }, \
+    { "stats_mode", "what to do with a file that this process has written", LFV_MEASURE(files.anew), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1, LFV_FIXED, .unit = "stats_mode" }, \
     LFV_CONST("continue", "go on with its rows, frame numbers and ids", 0, "stats_mode"), \
     LFV_CONST("new",      "start it again",                             1, "stats_mode"), \
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }
 
 /** These follow LFV_FURTHER_SELECTION_OPTIONS. */
 #define LFV_FURTHER_MEASURE_OPTIONS \
-    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }
+    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "summary_file", "write each object's time and distance in each region to this file", LFV_MEASURE(files.summary_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "scale", "length of a pixel in the summary", LFV_MEASURE(files.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }
 
 #define LFV_ASYNC_DEPTH_OPTION \
     { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }

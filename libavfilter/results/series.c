@@ -12,6 +12,7 @@ void ff_lfv_series_reset(LFVSeries *series)
 {
     series->frames = 0;
     lfv_tracker_reset(&series->tracker);
+    ff_lfv_summary_reset(&series->summary);
 }
 
 LFVSeries *ff_lfv_series_of_file(LFVStats *stats)

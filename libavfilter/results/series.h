@@ -9,11 +9,13 @@
 
 #include "vision/track/tracker.h"
 #include "stats.h"
+#include "summary.h"
 
 /** Starts zeroed. */
 typedef struct LFVSeries {
     int64_t frames;
     LFVTracker tracker;
+    LFVSummary summary;
 } LFVSeries;
 
 /** Counts frames and ids from 0 again, and frees what the series holds. */

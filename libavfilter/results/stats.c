@@ -1,5 +1,5 @@
 /*
- * Stats files.
+ * Stats and summary files.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -27,6 +27,7 @@
 struct LFVStats {
     LFVStats *next;
     void *opaque;
+    const char *option;
     int layout;
     int started; ///< this process has written the header
     int in_use;
@@ -38,9 +39,9 @@ struct LFVStats {
 static AVMutex lock = AV_MUTEX_INITIALIZER;
 static LFVStats *known;
 
-static int fail(void *log, const char *verb, const char *path, int error)
+static int fail(void *log, const char *option, const char *verb, const char *path, int error)
 {
-    av_log(log, AV_LOG_ERROR, "stats_file: cannot %s '%s': %s.\n", verb, path,
+    av_log(log, AV_LOG_ERROR, "%s: cannot %s '%s': %s.\n", option, verb, path,
            av_err2str(AVERROR(error)));
     return AVERROR(error);
 }
@@ -54,10 +55,10 @@ static int write_all(void *log, LFVStats *stats, const char *text, size_t size)
         if (written >= 0) {
             done += written;
         } else if (error != EINTR) {
-            fail(log, "write to", stats->path, error);
+            fail(log, stats->option, "write to", stats->path, error);
             if (stats->regular && done &&
                 ftruncate(stats->fd, lseek(stats->fd, 0, SEEK_END) - (off_t)done) < 0)
-                fail(log, "remove half a row from", stats->path, errno);
+                fail(log, stats->option, "remove half a row from", stats->path, errno);
             return AVERROR(error == EAGAIN ? EIO : error);
         }
     }
@@ -80,8 +81,9 @@ static LFVStats *find_or_add(const char *path)
 }
 
 /* Takes the descriptor, unless another filter, of this process or any other, has the file. */
-static int claim(void *log, LFVStats **out, const char *path, int fd, int regular)
+static int claim(void *log, LFVStats **out, const LFVStatsRequest *request, int fd, int regular)
 {
+    const char *path = request->path;
     char *real = regular ? realpath(path, NULL) : NULL;
     int taken = regular && flock(fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK;
     LFVStats *stats;
@@ -91,6 +93,7 @@ static int claim(void *log, LFVStats **out, const char *path, int fd, int regula
     taken |= stats && stats->in_use;
     if (stats && !taken) {
         FFSWAP(int, stats->fd, fd);
+        stats->option = request->option;
         stats->regular = regular;
         stats->in_use = 1;
         *out = stats;
@@ -101,32 +104,33 @@ static int claim(void *log, LFVStats **out, const char *path, int fd, int regula
         close(fd);
     if (taken)
         av_log(log, AV_LOG_ERROR,
-               "stats_file: another filter is writing to '%s'; give each its own.\n", path);
+               "%s: another filter is writing to '%s', or another option names it; give each its "
+               "own.\n",
+               request->option, path);
     return taken ? AVERROR(EBUSY) : stats ? 0 : AVERROR(ENOMEM);
 }
 
-static int start(void *log, LFVStats *stats, const char *header, int layout, int anew)
+static int start(void *log, LFVStats *stats, const LFVStatsRequest *request)
 {
+    const int anew = request->anew || !stats->started;
     int ret;
 
-    anew |= !stats->started;
-    if (!anew && stats->layout != layout) {
-        av_log(
-            log, AV_LOG_ERROR,
-            "stats_file: '%s' holds rows of another kind; use another path, or stats_mode=new.\n",
-            stats->path);
+    if (!anew && stats->layout != request->layout) {
+        av_log(log, AV_LOG_ERROR,
+               "%s: '%s' holds rows of another kind; use another path, or stats_mode=new.\n",
+               stats->option, stats->path);
         return AVERROR(EINVAL);
     }
     if (anew) {
         if (stats->regular && ftruncate(stats->fd, 0) < 0)
-            return fail(log, "empty", stats->path, errno);
+            return fail(log, stats->option, "empty", stats->path, errno);
     } else if (!stats->regular || lseek(stats->fd, 0, SEEK_END) > 0) {
         /* Only a file that has been rotated away needs its header again. */
         return 0;
     }
     stats->started = 1;
-    stats->layout = layout;
-    ret = write_all(log, stats, header, strlen(header));
+    stats->layout = request->layout;
+    ret = write_all(log, stats, request->header, strlen(request->header));
     return ret < 0 ? ret : anew;
 }
 
@@ -139,12 +143,13 @@ static int holds_other_than_rows(const char *path, int is_being_read)
     if (file)
         fclose(file);
     if (is_being_read)
-        return size && !av_strstart(head, "frame,", NULL) && !av_strstart(head, "{\"frame\"", NULL);
+        return size && !av_strstart(head, "frame,", NULL) &&
+               !av_strstart(head, "id,region,", NULL) && !av_strstart(head, "{\"frame\"", NULL);
     return strlen(head) < size;
 }
 
 /* A slip of the hand must not cost a video, nor lose the rows under an output. */
-static int check_is_free(void *log, const char *path, const struct stat *info)
+static int check_is_free(void *log, const char *option, const char *path, const struct stat *info)
 {
     DIR *descriptors = opendir("/proc/self/fd");
     int is_being_read = 0, is_being_written = 0;
@@ -165,8 +170,8 @@ static int check_is_free(void *log, const char *path, const struct stat *info)
         closedir(descriptors);
     if (!is_being_written && !holds_other_than_rows(path, is_being_read))
         return 0;
-    av_log(log, AV_LOG_ERROR,
-           "stats_file: '%s' is %s, and is left as it is. Choose another name.\n", path,
+    av_log(log, AV_LOG_ERROR, "%s: '%s' is %s, and is left as it is. Choose another name.\n",
+           option, path,
            is_being_written ? "an output of this program"
            : is_being_read  ? "an input of this program"
                             : "not a text file");
@@ -180,23 +185,23 @@ static int names_descriptor(const char *path)
            av_strstart(path, "/dev/fd/", NULL) || av_strstart(path, "/proc/self/fd/", NULL);
 }
 
-int ff_lfv_stats_open(void *log, LFVStats **stats, const char *path, const char *header, int layout,
-                      int anew)
+int ff_lfv_stats_open(void *log, LFVStats **stats, const LFVStatsRequest *request)
 {
+    const char *path = request->path;
     int standard = !strcmp(path, "-"), regular, ret;
     int fd = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                       : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     struct stat info;
 
     if (fd < 0)
-        return fail(log, "open", path, errno);
+        return fail(log, request->option, "open", path, errno);
     regular = !names_descriptor(path) && !fstat(fd, &info) && S_ISREG(info.st_mode);
-    if (regular && (ret = check_is_free(log, path, &info)) < 0) {
+    if (regular && (ret = check_is_free(log, request->option, path, &info)) < 0) {
         close(fd);
         return ret;
     }
-    ret = claim(log, stats, path, fd, regular);
-    if (ret >= 0 && (ret = start(log, *stats, header, layout, anew)) < 0)
+    ret = claim(log, stats, request, fd, regular);
+    if (ret >= 0 && (ret = start(log, *stats, request)) < 0)
         ff_lfv_stats_close(stats);
     return ret;
 }
@@ -210,6 +215,13 @@ int ff_lfv_stats_write(void *log, LFVStats *stats, const AVBPrint *rows)
 {
     return av_bprint_is_complete(rows) ? write_all(log, stats, rows->str, rows->len)
                                        : AVERROR(ENOMEM);
+}
+
+int ff_lfv_stats_replace(void *log, LFVStats *stats, const AVBPrint *rows)
+{
+    if (av_bprint_is_complete(rows) && stats->regular && ftruncate(stats->fd, 0) < 0)
+        return fail(log, stats->option, "empty", stats->path, errno);
+    return ff_lfv_stats_write(log, stats, rows);
 }
 
 void ff_lfv_stats_close(LFVStats **pstats)

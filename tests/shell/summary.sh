@@ -1,0 +1,69 @@
+# shellcheck shell=bash disable=SC2154
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# The summary file.
+
+# 11 frames at 10 a second, in steps of (3, 4).
+walker() {
+    echo "$(frames=11 paint 64x48 gray "$(dot 2+3*N 1+4*N "${1:-255}")"),settb=1/10,setpts=N,format=gray"
+}
+
+# summary SOURCE GRAPH: its rows, separated by bars.
+summary() {
+    run "$1" "$2:summary_file=-" -f null - | tail -n +2 | paste -sd'|'
+}
+
+twin_distance_and_speed() {
+    run "$(walker)" centroid=summary_file=summary.csv:scale=0.5 -f null -
+    same "$(cat summary.csv)" 'id,region,first_time,last_time,frames,seconds,distance,mean_speed
+0,0,0.000000,1.000000,11,1.000000,25.0000,25.0000'
+    same "$(summary "$(walker)" blobs=scale=0.5)" "$(tail -n 1 summary.csv)"
+    same "$(summary "$(walker)" blobs=scale=0.000001 | cut -d, -f7)" 0.000050000
+}
+
+# The cells are 16 wide, so the dot is in the first at x = 2 to 14, and in the third at x = 32.
+twin_time_in_zones() {
+    same "$(summary "$(walker)" blobs=grid=4x1)" \
+        '0,1,0.000000,0.400000,5,0.500000,25.0000,50.0000|0,2,0.500000,0.900000,5,0.500000,25.0000,50.0000|0,3,1.000000,1.000000,1,0.000000,0.0000,'
+    same "$(summary "$(walker)" centroid=grid=4x1 | cut -d'|' -f2)" 2,2,0.500000,0.900000,5,0.400000,20.0000,50.0000
+}
+
+twin_gaps() {
+    local source
+    source=$(walker '255*not(between(N,4,5))')
+    same "$(summary "$source" blobs=max_gap=2)" 0,0,0.000000,1.000000,9,1.000000,50.0000,50.0000
+    same "$(summary "$source" centroid=127)" 0,0,0.000000,1.000000,9,0.700000,35.0000,50.0000
+    same "$(summary "$source" blobs=count=1:max_gap=1)" "$(summary "$source" centroid=127)"
+}
+
+twin_without_timestamps() {
+    same "$(summary "$(walker)" setpts=NAN,centroid=127)" 0,0,,,11,,50.0000,
+}
+
+test_a_run_that_is_cut_short_or_empty() {
+    run "$(walker)" centroid=summary_file=a.csv,trim=end_frame=3 -f null -
+    same "$(columns mean_speed <a.csv)" 50.0000
+    run "$(walker 0)" centroid=summary_file=a.csv -f null -
+    same "$(wc -l <a.csv)" 1
+}
+
+# The step across the change of size has no length that could be known.
+test_it_goes_on_when_the_graph_is_rebuilt() {
+    local n
+    for n in 0 1 2 3 4; do
+        ff -lavfi "$(paint $((n < 3 ? 30 : 40))x9 gray "$(dot $((2 * n)) 1 255)")" $n.png
+    done
+    ff -i %d.png -vf blobs=summary_file=alone.csv:stats_file=rows.csv -f null -
+    same "$(columns id frames distance <alone.csv)" '0 5 6.0000'
+    ff -i %d.png -vf blobs=summary_file=again.csv -f null -
+    cmp alone.csv again.csv
+}
+
+test_it_harms_no_other_file() {
+    ff -lavfi "$(walker)" -c:v ffv1 in.mkv
+    cp in.mkv kept
+    refused "summary_file: 'in.mkv' is an input" ff -i in.mkv -vf centroid=summary_file=in.mkv -f null -
+    cmp in.mkv kept
+    refused "summary_file: another filter is writing to 'a'" ff -i in.mkv -vf centroid=stats_file=a:summary_file=a -f null -
+    refused "summary_file: cannot open 'no/a'" ff -i in.mkv -vf centroid=summary_file=no/a -f null -
+    refused "summary_file: cannot write to '/dev/full'" ff -i in.mkv -vf centroid=summary_file=/dev/full -f null -
+}
