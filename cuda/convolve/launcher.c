@@ -251,7 +251,7 @@ static void prepare(LFVTask *task, void *state)
     }
     s->mid = lfv_cuda_alloc(task, largest);
     if (plan->dog)
-        lfv_cuda_alloc_image(task, &s->coarsest);
+        lfv_cuda_alloc_image(task, &s->coarsest, task->in);
 }
 
 static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVImage *dst, int i)

@@ -90,9 +90,9 @@ static void prepare(LFVTask *task, void *state)
         }
     }
     for (int i = 0; i < plan->nb_spares; i++)
-        lfv_cuda_alloc_image(task, &s->spare[i]);
+        lfv_cuda_alloc_image(task, &s->spare[i], task->in);
     if (s->split)
-        lfv_cuda_alloc_image(task, &s->between);
+        lfv_cuda_alloc_image(task, &s->between, task->in);
 }
 
 /* Returns 0 for a plane that is not filtered. */

@@ -120,6 +120,7 @@ static void cuda_release(LFVTask *task)
     leave(task);
 }
 
+/* A child may have formats of its parent's making, which no frame has. */
 static int takes_formats(const LFVTask *task)
 {
     int takes = 1;
@@ -128,7 +129,7 @@ static int takes_formats(const LFVTask *task)
         takes &= lfv_cuda_takes(&task->in[i].fmt);
     for (int i = 0; i < task->nb_outputs; i++)
         takes &= lfv_cuda_takes(&task->out[i].fmt);
-    return takes;
+    return takes || task->parent;
 }
 
 static int cuda_prepare(LFVTask *task, const void *device)

@@ -108,13 +108,14 @@ LFVGrid lfv_cuda_pair(const LFVTask *task, LFVKernelPair *pair, const LFVJob *jo
     return layers.grid;
 }
 
-void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image)
+void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image, const LFVSpec *spec)
 {
-    int w = task->in->w + (LFV_SLACK << task->in->fmt.plane[1].log2_w) / task->in->fmt.bytes;
+    int w = spec->w + (LFV_SLACK << spec->fmt.plane[1].log2_w) / spec->fmt.bytes;
     CUdeviceptr memory =
-        lfv_cuda_alloc(task, lfv_image_layout(image, &task->in->fmt, w, task->in->h, NULL));
+        lfv_cuda_alloc(task, lfv_image_layout(image, &spec->fmt, w, spec->h, NULL));
 
-    lfv_image_layout(image, &task->in->fmt, w, task->in->h, (uint8_t *)(uintptr_t)memory);
+    lfv_image_layout(image, &spec->fmt, w, spec->h, (uint8_t *)(uintptr_t)memory);
+    image->w = spec->w;
 }
 
 LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVImage *like)

@@ -49,7 +49,7 @@ int lfv_grid_add_rows(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, 
 LFVGrid lfv_cuda_pair(const LFVTask *task, LFVKernelPair *pair, const LFVJob *job, int planes);
 
 /** Allocates a picture for lfv_cuda_align(). */
-void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image);
+void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image, const LFVSpec *spec);
 
 /** The view of such a picture that starts as far into a chunk as like does. */
 LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVImage *like);

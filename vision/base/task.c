@@ -33,12 +33,11 @@ void *lfv_task_alloc(LFVTask *task, size_t count, size_t size)
     return block->data + (-(uintptr_t)block->data & 63);
 }
 
-void lfv_task_alloc_image(LFVTask *task, LFVImage *image)
+void lfv_task_alloc_image(LFVTask *task, LFVImage *image, const LFVSpec *spec)
 {
-    size_t size = lfv_image_layout(image, &task->in->fmt, task->in->w, task->in->h, NULL);
+    size_t size = lfv_image_layout(image, &spec->fmt, spec->w, spec->h, NULL);
 
-    lfv_image_layout(image, &task->in->fmt, task->in->w, task->in->h,
-                     lfv_task_alloc(task, 1, size));
+    lfv_image_layout(image, &spec->fmt, spec->w, spec->h, lfv_task_alloc(task, 1, size));
 }
 
 void lfv_task_slices(LFVTask *task, LFVSlice *slice, const void *arg)

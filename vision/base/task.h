@@ -162,7 +162,7 @@ int lfv_task_check_alike(LFVTask *task);
 
 /** Zeroed memory that lives as long as the task. NULL also fails the task's creation. */
 void *lfv_task_alloc(LFVTask *task, size_t count, size_t size);
-void lfv_task_alloc_image(LFVTask *task, LFVImage *image);
+void lfv_task_alloc_image(LFVTask *task, LFVImage *image, const LFVSpec *spec);
 
 /** Runs threads.count slices. */
 void lfv_task_slices(LFVTask *task, LFVSlice *slice, const void *arg);

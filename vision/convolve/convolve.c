@@ -219,7 +219,7 @@ int lfv_convolve_prepare(LFVTask *task)
     plan->mid = lfv_task_alloc(task, plan->mid_pitch * (task->in->h + 1), sizeof(*plan->mid));
     plan->lines = lfv_task_alloc(task, plan->line_size * task->threads.count, sizeof(*plan->lines));
     if (plan->dog)
-        lfv_task_alloc_image(task, &plan->coarsest);
+        lfv_task_alloc_image(task, &plan->coarsest, task->in);
     return 0;
 }
 

@@ -239,7 +239,7 @@ int lfv_morph_prepare(LFVTask *task)
     plan->strip_size = (2 * plan->strip_rows + elem->h) * pitch;
     plan->strips = lfv_task_alloc(task, task->threads.count, plan->strip_size);
     for (int i = 0; i < plan->nb_spares; i++)
-        lfv_task_alloc_image(task, &plan->spare[i]);
+        lfv_task_alloc_image(task, &plan->spare[i], task->in);
     return 0;
 }
 
