@@ -17,7 +17,7 @@ typedef struct BinarizeContext {
 static const AVOption binarize_options[] = {
     LFV_BINARIZE_OPTIONS(LFV_AVOPTION)
     LFV_TIMING_OPTION,
-    LFV_SNR_OPTION(LFV_AVOPTION, )
+    LFV_FURTHER_BINARIZE_OPTIONS(LFV_AVOPTION)
     { NULL }
 };
 // clang-format on
@@ -30,6 +30,10 @@ static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
         ff_lfv_warn_if_set(ctx, "offset", "without window");
     if (par->window || lfv_threshold_method(par->threshold) != LFV_THRESHOLD_NOISE)
         ff_lfv_warn_if_set(ctx, "snr", "without threshold=noise");
+    if (!lfv_binarize_has_threshold(par))
+        ff_lfv_warn_if_set(ctx, "invert", "on hue, saturation or value");
+    if (!lfv_binarize_has_threshold(par) && !par->upper)
+        ff_lfv_warn_if_set(ctx, "component", "on hue, saturation or value");
     return 0;
 }
 

@@ -8,6 +8,7 @@
 #define LFV_CUDA_BINARIZE_ARGS_H
 
 #include "cuda/runtime/args.h"
+#include "vision/binarize/hsv.h"
 
 typedef struct LFVBinarizeArgs {
     LFVKernelFrame frame;
@@ -18,6 +19,16 @@ typedef struct LFVBinarizeArgs {
     int32_t window, strip;
     int64_t margin;
 } LFVBinarizeArgs;
+
+typedef struct LFVColorArgs {
+    LFVKernelFrame frame;
+    LFVKernelGray gray;
+    uint64_t mask, rgb[3]; ///< either may be 0
+    int32_t mask_pitch, rgb_pitch;
+    int32_t
+        mask_pixel; ///< its bytes a pixel, of which the second or only one is 0 unless it passes
+    LFVHsvBounds bounds;
+} LFVColorArgs;
 
 #define LFV_BOX_THREADS 256
 #define LFV_BOX_ITEMS   9 /* pixels a thread; odd, to spread over the banks */

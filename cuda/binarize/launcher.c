@@ -11,6 +11,7 @@
 typedef struct State {
     LFVCudaSelection selection;
     LFV_KERNEL(LFVBinarizeArgs) binarize, columns, rows;
+    LFV_KERNEL(LFVColorArgs) join_color;
     CUdeviceptr table;
     int table_pitch;
 } State;
@@ -21,6 +22,11 @@ static void prepare(LFVTask *task, void *state)
     const char *gray = lfv_gray_name(task);
     State *s = state;
 
+    if (plan->color) {
+        lfv_color_alloc_pictures(task, plan->color, lfv_cuda_alloc_image);
+        LFV_FIND_KERNEL(task, s->join_color, LFVColorArgs, color, "join_color_%s", gray);
+        return;
+    }
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                lfv_cuda_alloc(task, sizeof(LFVKernelLevel)));
     LFV_FIND_KERNEL(task, s->binarize, LFVBinarizeArgs, binarize, "binarize_%s", gray);
@@ -55,24 +61,54 @@ static void queue_local_mean(LFVTask *task, const State *s, LFVBinarizeArgs *arg
     LFV_LAUNCH(task, s->rows, *args, rows);
 }
 
+static LFVGrid describe_planes(LFVTask *task, LFVKernelFrame *frame, const LFVJob *job, int first)
+{
+    LFVPlaneGrid layers = lfv_grid_begin(task, frame, 0, LFV_POINTWISE_THREADS);
+
+    for (int p = first; p < task->in->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], job->src, LFV_COLOR_PLANES);
+
+        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
+    }
+    return layers.grid;
+}
+
+static void queue_color(LFVTask *task, const State *s, const LFVJob *job)
+{
+    const LFVColorPlan *plan = ((const LFVBinarizePlan *)task->plan)->color;
+    LFVColorArgs args = {
+        .gray = lfv_cuda_gray(task),
+        .mask = (uintptr_t)plan->mask.picture.data[0],
+        .mask_pitch = (int32_t)plan->mask.picture.pitch[0],
+        .mask_pixel = plan->mask.task ? lfv_task_extent(plan->mask.task, 0).pixel : 0,
+        .rgb_pitch = (int32_t)plan->rgb.picture.pitch[0],
+        .bounds = plan->bounds,
+    };
+    const LFVGrid grid = describe_planes(task, &args.frame, job, 0);
+
+    for (int p = 0; p < 3; p++)
+        args.rgb[p] = (uintptr_t)plan->rgb.picture.data[p];
+    lfv_color_run_steps(plan, job->src);
+    LFV_LAUNCH(task, s->join_color, args, grid);
+}
+
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVBinarizePlan *plan = task->plan;
     const State *s = state;
     LFVBinarizeArgs args = { .upper = plan->upper };
-    LFVPlaneGrid layers;
+    LFVGrid grid;
 
+    if (plan->color) {
+        queue_color(task, s, job);
+        return;
+    }
     args.frame.plane[0] = lfv_cuda_plane(task, 0, &job->dst[0], job->src, LFV_COLOR_PLANES);
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.frame.plane[0]);
     if (plan->window)
         queue_local_mean(task, s, &args);
-    layers = lfv_grid_begin(task, &args.frame, 0, LFV_POINTWISE_THREADS);
-    for (int p = !!plan->window; p < task->in->fmt.nb_planes; p++) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], job->src, LFV_COLOR_PLANES);
-
-        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
-    }
-    LFV_LAUNCH(task, s->binarize, args, layers.grid);
+    grid = describe_planes(task, &args.frame, job, !!plan->window);
+    LFV_LAUNCH(task, s->binarize, args, grid);
 }
 
 const LFVLauncher lfv_launcher_binarize = { sizeof(State), prepare, queue, NULL };

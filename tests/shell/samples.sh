@@ -2,17 +2,18 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # Real data, from the folder SAMPLES. The expected figures are OpenCV's or SciPy's.
 
-# track GRAPH: writes rows.csv, and prints the count, median and worst of the distances to tracktor.
+# track GRAPH [VIDEO]: writes rows.csv, and prints the count, median and worst of the distances to tracktor.
 track() {
-    sample tracktor/mouse_video.mp4
-    sample tracktor/mouse_video_tracked.csv
-    decode mouse_video.mp4 "$1:stats_file=rows.csv" -f null -
+    local name=${2:-mouse}_video
+    sample "tracktor/$name.mp4"
+    sample "tracktor/${name}_tracked.csv"
+    decode "$name.mp4" "$1:stats_file=rows.csv" -f null -
     if [ -n "$twin" ]; then
-        twin='' decode mouse_video.mp4 "$1:stats_file=software.csv" -f null -
+        twin='' decode "$name.mp4" "$1:stats_file=software.csv" -f null -
         cmp rows.csv software.csv
     fi
     awk -F, 'NR == FNR { x[$2 - 1] = $3; y[$2 - 1] = $4; next }
-        FNR > 1 && $4 != "" && $1 in x { printf "%.4f\n", sqrt(($4 - x[$1]) ^ 2 + ($5 - y[$1]) ^ 2) }' mouse_video_tracked.csv rows.csv |
+        FNR > 1 && $4 != "" && $1 in x { printf "%.4f\n", sqrt(($4 - x[$1]) ^ 2 + ($5 - y[$1]) ^ 2) }' "${name}_tracked.csv" rows.csv |
         sort -n | awk '{ d[NR] = $1 } END { printf "%d %.2f %.2f\n", NR, d[int((NR + 1) / 2)], d[NR] }'
 }
 
@@ -28,6 +29,14 @@ twin_a_mouse_in_its_arena() {
 twin_a_mouse_with_no_region() {
     track morphology=mode=blackhat:size=41,blobs=threshold=60:min_area=150:max_area=1500 >distances
     same "$(tail -n +2 rows.csv | cut -d, -f3 | xargs | census) $(cut -d' ' -f2 distances)" '9938x0 0.50'
+}
+
+twin_a_red_tractor() {
+    local count median
+    track binarize=190:component=r,blobs=max_blobs=1 tractor >distances
+    read -r count median _ <distances
+    echo "# median $median px in $count frames"
+    awk "BEGIN { exit !($count == 68 && $median <= 1) }"
 }
 
 twin_a_laser_spot() {

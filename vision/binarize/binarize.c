@@ -28,6 +28,10 @@ static int plan_binarize(LFVTask *task, const void *arg)
     double upper = lfv_max_value(&task->in->fmt);
     int ret;
 
+    if (par->component != LFV_COMPARE_GRAY || lfv_binarize_has_hsv(par)) {
+        plan->color = lfv_task_alloc(task, 1, sizeof(*plan->color));
+        return plan->color ? lfv_color_plan(task, plan->color, par) : -ENOMEM;
+    }
     if (par->window && !(par->window & 1))
         return lfv_fail(&task->error, EINVAL, "window: %d is not an odd number up to %d",
                         par->window, LFV_MAX_WINDOW);
@@ -44,6 +48,10 @@ static int prepare_binarize(LFVTask *task)
 {
     LFVBinarizePlan *plan = task->plan;
 
+    if (plan->color) {
+        lfv_color_prepare(task, plan->color);
+        return 0;
+    }
     lfv_selection_prepare(task, &plan->sel);
     plan->column_sums =
         lfv_task_alloc(task, task->threads.count, (task->in->w + plan->window) * sizeof(uint32_t));
@@ -118,15 +126,19 @@ static void local_mean_rows(LFVTask *task, const void *arg, int index, int count
 static void run_binarize(LFVTask *task, const LFVJob *job)
 {
     LFVBinarizePlan *plan = task->plan;
-    Pass pass = { job, lfv_selection_threshold(task, &plan->sel, job->src) };
 
-    lfv_task_slices(task, plan->window ? local_mean_rows : threshold_rows, &pass);
+    if (plan->color)
+        lfv_color_run(task, plan->color, job);
+    else
+        lfv_task_slices(task, plan->window ? local_mean_rows : threshold_rows,
+                        &(Pass){ job, lfv_selection_threshold(task, &plan->sel, job->src) });
 }
 
 #define OFFSET(field) offsetof(LFVBinarizeParams, field)
 const LFVOp lfv_op_binarize = {
     .name = "binarize",
-    .options = LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION) LFV_SNR_OPTION(LFV_OPTION, )),
+    .options =
+        LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION) LFV_FURTHER_BINARIZE_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVBinarizeParams),
     .plan_size = sizeof(LFVBinarizePlan),
     .plan = plan_binarize,
