@@ -50,7 +50,7 @@ build/nv.done: build/nv.choice
 	$(AM_V_at)MAKEFLAGS= $(MAKE) -s -C build/nv-source install DESTDIR= PREFIX=$(abs_builddir)/build/nv-codec-headers
 	$(AM_V_at)touch $@
 
-# ---- Programs that need no FFmpeg
+# ---- Programs that do not link FFmpeg
 
 noinst_LIBRARIES = build/libtools.a
 build_libtools_a_SOURCES = tools/formats.c tools/threads.c tools/workload.c
@@ -61,6 +61,11 @@ build_bin_cuda_find_fastest_device_SOURCES = \
     tools/fastest/main.c tools/fastest/probe.c tools/fastest/report.c
 build_bin_cuda_find_fastest_device_LDADD = $(tool_libs)
 dist_man1_MANS = doc/cuda-find-fastest-device.1
+
+# A copy, because the script runs the ffmpeg that lies beside it.
+bin_SCRIPTS = build/bin/lavfi-vision-track
+build/bin/lavfi-vision-track: $(srcdir)/tools/track/lavfi-vision-track
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
 
 check_PROGRAMS = build/bin/bench
 build_bin_bench_SOURCES = tools/bench/cases.c tools/bench/latency.c tools/bench/main.c \
