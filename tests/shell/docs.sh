@@ -37,6 +37,72 @@ twin_an_animal_in_an_arena() {
     same "$(ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 marked.mp4)" 150
 }
 
+# mouse FRAMES: the start of tracktor's video, as arena.mp4.
+mouse() {
+    sample tracktor/mouse_video.mp4
+    sample tracktor/mouse_video_tracked.csv
+    ff -i mouse_video.mp4 -an -c copy -frames "$1" arena.mp4
+}
+
+# like_the_path WIDTH HEIGHT: zones.csv has the frames in each zone, to 2%, and the distance, to 10%, of the
+# path that is read.
+like_the_path() {
+    awk -F, -v w="$1" -v h="$2" '
+        NR == FNR {
+            frames[1 + (($1 - w / 2) ^ 2 + ($2 - h / 2) ^ 2 < (h / 4) ^ 2)]++
+            if (NR > 1) distance += 0.1 * sqrt(($1 - x) ^ 2 + ($2 - y) ^ 2)
+            x = $1; y = $2; total++
+            next
+        }
+        FNR > 1 { print "# zone", $2 ":", $5, "frames, and", frames[$2], "by the path"; wrong += ($5 - frames[$2]) ^ 2 > (0.02 * total) ^ 2; ours += $7 }
+        END { print "# distance", ours, "and", distance; exit wrong || FNR != 3 || (ours / distance - 1) ^ 2 > 0.1 ^ 2 }' - zones.csv
+}
+
+twin_time_in_zones() {
+    arena
+    recipe 'One animal, with time in zones'
+    near track.csv
+    awk 'BEGIN { for (n = 0; n < 150; n++) { turn = 8 * atan2(1, 1) * n / 150; printf "%.0f,%.0f\n", 320 + 230 * sin(turn), 180 + 110 * sin(2 * turn) } }' |
+        like_the_path 640 360
+}
+
+twin_time_in_zones_of_a_mouse() {
+    mouse 1500
+    recipe 'One animal, with time in zones'
+    sed -n 2,1501p mouse_video_tracked.csv | cut -d, -f3,4 | like_the_path 640 480
+}
+
+twin_a_shoal() {
+    sample fasttrack/fish.mp4
+    recipe 'A shoal'
+    same "$(columns id <swum.csv | tr '|' ' ')" "$(echo {0..13})"
+    same "$(columns frames <swum.csv | tr '|' ' ' | census)" 14x200
+}
+
+# The larva of well n swims along it at (12 + n) / 20 px a frame, and those of the last row only in the last third of the time.
+twin_a_well_plate() {
+    needs encoder libx264
+    local swum='(13+floor((X-20)/100)+6*floor((Y-20)/100))/20*if(gte(Y,320),max(N-20,0),N)'
+    local well='between(X,20,619)*between(Y,20,419)*lt(hypot(mod(X-20,100)-49.5,mod(Y-20,100)-49.5),48)'
+    ff -lavfi "$(frames=31 paint 640x440 yuv420p "60+$well*(140-150*clip(4-hypot(mod(X-20,100)-20-$swum,mod(Y-20,100)-50),0,1))" 128 128)" \
+        -c:v libx264 plate.mp4
+    recipe 'A well plate'
+    test -s wells.png
+    same "$(columns found <larvae.csv | tr '|' ' ' | census)" 744x1
+    awk -F, 'NR > 1 { wrong += ($7 - (12 + $2) / 20 * ($2 > 18 ? 10 : 30)) ^ 2 > 1 } END { exit wrong || NR != 25 }' activity.csv
+}
+
+# Tracktor's rows are of the cab's white roof, which the red parts lie around.
+twin_a_coloured_object() {
+    sample tracktor/tractor_video.mp4
+    sample tracktor/tractor_video_tracked.csv
+    mv tractor_video.mp4 toy.mp4
+    recipe 'A coloured object'
+    awk -F, 'NR == FNR { x[$2 - 1] = $3; y[$2 - 1] = $4; next }
+        FNR > 1 && $1 in x { near += ($4 - x[$1]) ^ 2 + ($5 - y[$1]) ^ 2 < 20 ^ 2 }
+        END { print "#", near, "of 68 within 20 px"; exit near < 62 }' tractor_video_tracked.csv toy.csv
+}
+
 twin_many_particles() {
     needs encoder libx264
     ff -lavfi "$(frames=10 paint 320x240 yuv420p '30+X/4+120*lt(hypot(mod(X-N,32)-12,mod(Y,30)-15),3.5)' 128 128)" -c:v libx264 particles.mp4
@@ -68,10 +134,22 @@ twin_noise_does_not_widen_a_beam() {
     grep -oE '"m(aj|in)or":[0-9.]+' spot.jsonl | awk -F: '{ print "# D4 sigma", 4 * $2 } 4 * $2 < 76 || 4 * $2 > 84 { exit 1 } END { if (NR != 2) exit 1 }'
 }
 
-twin_motion() {
-    arena
-    recipe 'Motion against a background'
-    near motion.csv
+# Something crosses the left half from 1 s and from 6 s, and the right half from 2 s.
+twin_motion_in_zones() {
+    needs encoder libx264
+    local visit='between(Y,40,59)*between(X-3*mod(N,25),10+160*between(T,2,2.99),29+160*between(T,2,2.99))'
+    ff -lavfi "$(frames=175 paint 320x100 yuv420p "40+150*$visit*(between(T,1,2.99)+gte(T,6))" 128 128)" -c:v libx264 arena.mp4
+    same "$(recipe "Motion in a camera's zones" | sed 's/ s: motion in zone//' | xargs)" '1.000000 1 2.000000 2 6.000000 1'
+}
+
+# At each alarm the mouse, which is some 40 px long, reaches into that half.
+twin_motion_of_a_mouse() {
+    mouse 1500
+    recipe "Motion in a camera's zones" >alarms
+    awk -v rate="$(ffprobe -v error -select_streams v -show_entries stream=r_frame_rate -of csv=p=0 arena.mp4)" '
+        NR == FNR { split($0, field, ","); x[field[2] - 1] = field[3]; split(rate, r, "/"); next }
+        { at = x[int($1 * r[1] / r[2] + 0.5)]; wrong += $NF == 1 ? at > 360 : at < 280; zones[$NF] }
+        END { exit wrong || !(1 in zones && 2 in zones) }' mouse_video_tracked.csv alarms
 }
 
 twin_a_crop_that_follows() {
