@@ -48,29 +48,37 @@ fate-lfv-$(1)-cuda: CMD = $$(call lfv_$(2),$$($(3)),$$(LFV_GRAPH-$(1)),_cuda)
 fate-lfv-$(1) fate-lfv-$(1)-cuda: REF = $(SRC_PATH)/tests/lavfi-vision/ref/$(1)
 endef
 
-LFV_GRAPH-gaussian       = gaussian@=2
-LFV_GRAPH-gaussian-wide  = gaussian@=sigma=20:sigmaV=0.7:border=wrap:planes=5
-LFV_GRAPH-separable      = separable@=row=-1|0|1.5:column=0.25|0.5:bias=0.25:border=zero
-LFV_GRAPH-dilate         = dilate@=3
-LFV_GRAPH-dilate-disk    = dilate@=size=15x9:shape=disk:border=reflect:planes=15
-LFV_GRAPH-erode          = erode@=size=20x7:anchor_x=3:iterations=2
-LFV_GRAPH-morphology     = morphology@=mode=tophat:mask=0110|1111|0010:border=replicate
-LFV_GRAPH-scalespace     = scalespace@=sigmas=1|1.6|4[a][b][c];[b][a]copymarks[d];[d][c]copymarks,scalespace@=1|2:mode=dog
-LFV_GRAPH-binarize       = binarize@=otsu
-LFV_GRAPH-binarize-local = binarize@=window=15:offset=2.5:invert=1
-LFV_GRAPH-background     = background@=0.25
-LFV_GRAPH-blend          = split[a][b];[b]erode@=9:planes=15[c];[a][c]blend@=difference:grainextract:xor:c1_opacity=0.3:c3_opacity=0.6
-LFV_GRAPH-convert        = convert@=bgra,convert@=p010le:matrix=bt709:range=full,convert@=FORMAT
-LFV_GRAPH-convert-gray   = convert@=gray16le,convert@=FORMAT
-LFV_GRAPH-drawmarks      = split[a][b];[b]gaussian@=3,blobs@=otsu:track=1:max_blobs=20[m];[a][m]copymarks,drawmarks@
-LFV_GRAPH-follow         = blobs@=otsu,follow@=smooth=0.5,drawmarks@=marks=cross+box
-LFV_GRAPH-centroid       = centroid@=otsu:weight=excess:roi_x=-2:roi_shape=ellipse:stats_file=-
-LFV_GRAPH-blobs          = blobs@=invert=1:weight=intensity:max_blobs=3:track=1:stats_file=-
+LFV_GRAPH-gaussian         = gaussian@=2
+LFV_GRAPH-gaussian-wide    = gaussian@=sigma=20:sigmaV=0.7:border=wrap:planes=5
+LFV_GRAPH-separable        = separable@=row=-1|0|1.5:column=0.25|0.5:bias=0.25:border=zero
+LFV_GRAPH-dilate           = dilate@=3
+LFV_GRAPH-dilate-disk      = dilate@=size=15x9:shape=disk:border=reflect:planes=15
+LFV_GRAPH-erode            = erode@=size=20x7:anchor_x=3:iterations=2
+LFV_GRAPH-morphology       = morphology@=mode=tophat:mask=0110|1111|0010:border=replicate
+LFV_GRAPH-scalespace       = scalespace@=sigmas=1|1.6|4[a][b][c];[b][a]copymarks[d];[d][c]copymarks,scalespace@=1|2:mode=dog
+LFV_GRAPH-binarize         = binarize@=otsu
+LFV_GRAPH-binarize-local   = binarize@=window=15:offset=2.5:invert=1
+LFV_GRAPH-background       = background@=0.25
+LFV_GRAPH-blend            = split[a][b];[b]erode@=9:planes=15[c];[a][c]blend@=difference:grainextract:xor:c1_opacity=0.3:c3_opacity=0.6
+LFV_GRAPH-convert          = convert@=bgra,convert@=p010le:matrix=bt709:range=full,convert@=FORMAT
+LFV_GRAPH-convert-gray     = convert@=gray16le,convert@=FORMAT
+LFV_GRAPH-drawmarks        = split[a][b];[b]gaussian@=3,blobs@=otsu:track=1:max_blobs=20[m];[a][m]copymarks,drawmarks@
+LFV_GRAPH-follow           = blobs@=otsu,follow@=smooth=0.5,drawmarks@=marks=cross+box
+LFV_GRAPH-centroid         = centroid@=otsu:weight=excess:roi_x=-2:roi_shape=ellipse:stats_file=-
+LFV_GRAPH-blobs            = blobs@=invert=1:weight=intensity:max_blobs=3:track=1:stats_file=-
+LFV_GRAPH-binarize-hue     = binarize@=hue=300|60:saturation=0.3|1:value=0.2|0.9
+LFV_GRAPH-binarize-red     = binarize@=otsu:component=r
+LFV_GRAPH-background-dark  = background@=0.25:sign=darker
+LFV_GRAPH-centroid-preview = centroid@=noise:snr=0.5:roi_points=-1|-1|300.5|40|20|230:output=preview
+LFV_GRAPH-centroid-grid    = centroid@=otsu:roi_w=330:roi_h=250:grid=3x2:roi_shape=ellipse:stats_file=-
+LFV_GRAPH-blobs-mask       = blobs@=otsu:min_area=20:edge=drop:output=mask
+LFV_GRAPH-blobs-count      = blobs@=otsu:max_blobs=2:count=3:stats_file=-
 
 $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology,$(eval $(call LFV_TEST,$(T),pictures,LFV_ALL)))
 $(foreach T,scalespace binarize binarize-local background convert convert-gray drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,binarize-hue binarize-red background-dark centroid-preview blobs-mask,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))
-$(foreach T,centroid blobs,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
+$(foreach T,centroid centroid-grid blobs blobs-count,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 
 FATE_FFMPEG += $(LFV_FATE-yes)
 FATE_HW-yes += $(LFV_FATE_CUDA-yes)
