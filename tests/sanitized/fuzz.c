@@ -175,6 +175,39 @@ int fuzz_cuda_commands(void)
     return for_each_example(command_cuda);
 }
 
+/* These are no commands, so each text gets a graph. It is refused at set-up, or else it runs. */
+int fuzz_fixed_options(void)
+{
+    static const char *const graphs[] = {
+        "centroid=grid",
+        "centroid=roi_shape=ellipse:output=preview:grid",
+        "blobs=count",
+        "blobs=count=2:edge=drop:grid",
+        "blobs=grid=2:roi_points",
+    };
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 24, 16), *out = NULL;
+    int failed = 0, taken = 0;
+
+    frame_fill(frame, 3, 4, 5, 6);
+    for (int n = rounds(3000); n && !failed; n--) {
+        char *value = random_text();
+        char *text = must(av_asprintf("%s='%s'", graphs[n % LFV_COUNT(graphs)], value));
+        Graph g;
+
+        if (graph_open(&g, text, frame, NULL) >= 0) {
+            taken++;
+            if ((failed = graph_run(&g, &out, frame) < 0))
+                printf("# %s\n", text);
+        }
+        graph_close(&g);
+        av_free(text);
+        av_free(value);
+    }
+    av_frame_free(&frame);
+    av_frame_free(&out);
+    return failed || !taken;
+}
+
 static int check_reader(const uint8_t *data, size_t size, size_t whole)
 {
     LFVRecordObject object;

@@ -22,6 +22,7 @@ int main(void)
     failed |= report("sanitized: every filter has an example", test_examples());
     failed |= report("sanitized: fuzz lists, sizes and masks", fuzz_parsers());
     failed |= report("sanitized: fuzz commands", fuzz_commands());
+    failed |= report("sanitized: fuzz grids and counts", fuzz_fixed_options());
     failed |= report("sanitized: fuzz records", fuzz_records());
     if (!avfilter_get_by_name("gaussian_cuda")) {
         printf("SKIP sanitized: driver faults (this build has no CUDA filters)\n");

@@ -37,6 +37,7 @@ int test_foreign_frames(void);
 int fuzz_parsers(void);
 int fuzz_commands(void);
 int fuzz_cuda_commands(void);
+int fuzz_fixed_options(void);
 int fuzz_records(void);
 
 /* kernels.c */
