@@ -40,6 +40,9 @@ int fuzz_cuda_commands(void);
 int fuzz_fixed_options(void);
 int fuzz_records(void);
 
+/* stored.c */
+int test_records_of_version_2(void);
+
 /* kernels.c */
 int test_kernels(void);
 
