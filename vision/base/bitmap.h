@@ -26,7 +26,7 @@ LFV_INLINE int lfv_bitmap_word(int pitch, int x, int y)
     return (y + 1) * pitch + ((x + 32) >> 5);
 }
 
-static inline int lfv_bitmap_get(const LFVBitmap *bitmap, int x, int y)
+LFV_INLINE int lfv_bitmap_get(const LFVBitmap *bitmap, int x, int y)
 {
     return (int)(bitmap->words[lfv_bitmap_word(bitmap->pitch, x, y)] >> (x & 31) & 1);
 }
