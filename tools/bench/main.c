@@ -49,7 +49,7 @@ static const Table tables[] = {
 /* Some cases mean nothing in some formats, or pass their limits. */
 static int applies(const Table *t, const BenchCase *c)
 {
-    const LFVSpec spec = { *lfv_format_find(t->format), 8, 8 };
+    const LFVSpec spec = { *lfv_format_find(t->format), 64, 64 };
     LFVSetup small = { .in = { spec, spec, spec } };
     LFVTask *task;
     LFVError err;
