@@ -41,8 +41,11 @@ DEV int lane_offset(int pitch)
     return (lane_index() >> 2) * pitch + (lane_index() & 3) * 8 * BYTES;
 }
 
-/* Reads 8 samples from shared memory, a limb in each pair of words. */
-template <int BYTES>
+/*
+ * Reads 8 samples from shared memory, a limb in each pair of words. A format has spare bits above
+ * its levels (HEADROOM) or below them, never both, so one instruction does for valid_levels().
+ */
+template <int BYTES, bool HEADROOM>
 DEV void read_limbs(u32 (*limb)[2], int offset, u32 valid)
 {
     Words<2 *BYTES> w = shared<Words<2 * BYTES>>(offset);
@@ -52,7 +55,8 @@ DEV void read_limbs(u32 (*limb)[2], int offset, u32 valid)
         if constexpr (BYTES == 1) {
             limb[0][i] = w.v[i];
         } else {
-            u32 a = valid_levels(w.v[2 * i], valid), b = valid_levels(w.v[2 * i + 1], valid);
+            const u32 a = HEADROOM ? min_u16x2(w.v[2 * i], valid) : w.v[2 * i] & valid;
+            const u32 b = HEADROOM ? min_u16x2(w.v[2 * i + 1], valid) : w.v[2 * i + 1] & valid;
 
             limb[0][i] = prmt(a, b, 0x6420);
             limb[1][i] = prmt(a, b, 0x7531);

@@ -68,7 +68,7 @@ DEV void fir(u32 *sum, const Words<4> (*taps)[2], const u32 (*limb)[LIMBS][2], u
 }
 
 /* The row pass of one cell. */
-template <int BYTES, int N>
+template <int BYTES, int N, bool HEADROOM>
 DEV void filter_rows(MidCell &mid, int offset, const Words<4> (*taps)[2], int bits, u32 valid)
 {
     const int PITCH = LFV_FUSED_PITCH(BYTES, N);
@@ -80,7 +80,7 @@ DEV void filter_rows(MidCell &mid, int offset, const Words<4> (*taps)[2], int bi
 
         UNROLL
         for (int c = 0; c < N; c++)
-            read_limbs<BYTES>(limb[c], offset + 8 * half * PITCH + 32 * c * BYTES, valid);
+            read_limbs<BYTES, HEADROOM>(limb[c], offset + 8 * half * PITCH + 32 * c * BYTES, valid);
         fir<BYTES, N>(value[half], taps, limb, 1 << (bits - 1));
         UNROLL
         for (int i = 0; i < 4; i++)
@@ -115,7 +115,7 @@ DEV void filter_columns(u32 *out, const MidGroup *groups, int cell, int set, con
  * A warp takes 32 columns down the tile. The loop must be unrolled: ptxas 13.0 loses fragments
  * that are carried around a loop when registers are short.
  */
-template <int BYTES, int N>
+template <int BYTES, int N, bool HEADROOM>
 DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, const Taps<N> &taps, int x, int y)
 {
     const int PITCH = LFV_FUSED_PITCH(BYTES, N), GROUPS = LFV_FUSED_ROWS(BYTES, N) / 16;
@@ -132,9 +132,9 @@ DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, const Taps<N> &ta
 
         UNROLL
         for (int cell = 0; cell < 2; cell++)
-            filter_rows<BYTES, N>(mid[group].cell[cell],
-                                  offset + 16 * (group * PITCH + cell * BYTES), taps.across, bits,
-                                  f.valid);
+            filter_rows<BYTES, N, HEADROOM>(mid[group].cell[cell],
+                                            offset + 16 * (group * PITCH + cell * BYTES),
+                                            taps.across, bits, f.valid);
         if (oldest < 0)
             continue;
         UNROLL
@@ -179,7 +179,7 @@ DEV void wait_and_load_inner_tile(const Plane &p, const Tile &t)
     syncthreads();
 }
 
-template <int BYTES, int N>
+template <int BYTES, int N, bool HEADROOM>
 DEV void mma_fused(const LFVFusedArgs &a)
 {
     const int layer = plane_layer(a.frame), W = LFV_FUSED_W * BYTES;
@@ -211,7 +211,7 @@ DEV void mma_fused(const LFVFusedArgs &a)
         if constexpr (LFV_FUSED_STAGED(BYTES, N)) {
             if (i)
                 syncthreads();
-            filter_strip<BYTES, N>(a.frame, p, taps, 0, 0);
+            filter_strip<BYTES, N, HEADROOM>(a.frame, p, taps, 0, 0);
             syncthreads();
             UNROLL
             for (int r = 0; r < LFV_FUSED_H(1, 1); r += 16) {
@@ -223,7 +223,7 @@ DEV void mma_fused(const LFVFusedArgs &a)
         } else {
             const int own = opt_barrier(x + 32 * BYTES * warp_index());
 
-            filter_strip<BYTES, N>(a.frame, p, taps, own, opt_barrier(y));
+            filter_strip<BYTES, N, HEADROOM>(a.frame, p, taps, own, opt_barrier(y));
         }
     }
 }
@@ -232,7 +232,10 @@ DEV void mma_fused(const LFVFusedArgs &a)
     KERNEL_WITH_OCCUPANCY(LFV_FUSED_THREADS, blocks)      \
     mma_fused_##Sample##_k##k_steps(const LFVFusedArgs a) \
     {                                                     \
-        mma_fused<sizeof(Sample), k_steps>(a);            \
+        if (sizeof(Sample) == 2 && has_headroom(a.frame)) \
+            mma_fused<sizeof(Sample), k_steps, true>(a);  \
+        else                                              \
+            mma_fused<sizeof(Sample), k_steps, false>(a); \
     }
 
 FUSED(u8, 1, 8)

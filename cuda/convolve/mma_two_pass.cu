@@ -38,7 +38,7 @@ DEV u32 join_limbs(const u32 (*sum)[4], int i, u64 round, int shift)
 }
 
 /* A warp takes 16 columns of the block's 32 rows. */
-template <int BYTES, int LIMBS>
+template <int BYTES, int LIMBS, bool HEADROOM>
 DEV void filter_rows(const LFVPassArgs &a)
 {
     const int layer = plane_layer(a.frame), PITCH = LFV_MMA_PITCH * BYTES;
@@ -76,7 +76,7 @@ DEV void filter_rows(const LFVPassArgs &a)
             for (int r = 0; r < 4; r++) {
                 u32 limb[BYTES][2];
 
-                read_limbs<BYTES>(limb, offset + 8 * r * PITCH, a.frame.valid);
+                read_limbs<BYTES, HEADROOM>(limb, offset + 8 * r * PITCH, a.frame.valid);
                 UNROLL
                 for (int i = 0; i < LIMBS * BYTES; i++)
                     mma_u8(sum[r][i / LIMBS + i % LIMBS], taps[i % LIMBS], limb[i / LIMBS][0],
@@ -172,16 +172,19 @@ DEV void filter_columns(const LFVPassArgs &a)
     store_results<BYTES>(p, x, y + 16 * warp_index(), out);
 }
 
-#define TWO_PASS(Sample, n)                              \
-    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (n))     \
-    mma_rows_##Sample##_limbs##n(const LFVPassArgs a)    \
-    {                                                    \
-        filter_rows<sizeof(Sample), n>(a);               \
-    }                                                    \
-    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (n))     \
-    mma_columns_##Sample##_limbs##n(const LFVPassArgs a) \
-    {                                                    \
-        filter_columns<sizeof(Sample), n>(a);            \
+#define TWO_PASS(Sample, n)                               \
+    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (n))      \
+    mma_rows_##Sample##_limbs##n(const LFVPassArgs a)     \
+    {                                                     \
+        if (sizeof(Sample) == 2 && has_headroom(a.frame)) \
+            filter_rows<sizeof(Sample), n, true>(a);      \
+        else                                              \
+            filter_rows<sizeof(Sample), n, false>(a);     \
+    }                                                     \
+    KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 5 - (n))      \
+    mma_columns_##Sample##_limbs##n(const LFVPassArgs a)  \
+    {                                                     \
+        filter_columns<sizeof(Sample), n>(a);             \
     }
 
 TWO_PASS(u8, 2)

@@ -43,8 +43,13 @@ DEV int shift_of(const LFVKernelFrame &f)
     return sizeof(Sample) == 2 ? f.shift : 0;
 }
 
-/* A word of 16-bit samples, each clipped to the maximum value and without the bits below its level.
- */
+/* Whether a 16-bit sample has bits to spare above its level, and so can exceed the maximum. */
+DEV bool has_headroom(const LFVKernelFrame &f)
+{
+    return !(f.valid >> 31);
+}
+
+/* Two 16-bit samples, each clipped to the maximum value and without the bits below its level. */
 DEV u32 valid_levels(u32 word, u32 valid)
 {
     return min_u16x2(word, valid) & valid;
@@ -54,8 +59,9 @@ DEV u32 valid_levels(u32 word, u32 valid)
 template <class Sample>
 DEV u32 level_in(u32 word, int bit, int shift, u32 max_value)
 {
-    return sizeof(Sample) == 2 ? LFV_MIN((word >> bit & 0xFFFF) >> shift, max_value)
-                               : word >> bit & 255;
+    if (sizeof(Sample) == 1)
+        return word >> bit & 255;
+    return LFV_MIN(bit ? word >> (16 + shift) : (word & 0xFFFF) >> shift, max_value);
 }
 
 DEV u64 src_at(const Plane &p, int x, int y)

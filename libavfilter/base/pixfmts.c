@@ -51,8 +51,8 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
                      .swapped = depth > 8 && !!(desc->flags & AV_PIX_FMT_FLAG_BE) != HAVE_BIGENDIAN,
                      .rgb = !!(desc->flags & AV_PIX_FMT_FLAG_RGB),
                      .palette = !!(desc->flags & AV_PIX_FMT_FLAG_PAL) };
-    if (pix_fmt != AV_PIX_FMT_GRAYF32 &&
-        (desc->flags & foreign || depth < 8 || depth + fmt->shift > 16))
+    if (pix_fmt != AV_PIX_FMT_GRAYF32 && (desc->flags & foreign || depth < 8 || depth > 16 ||
+                                          (fmt->shift && depth + fmt->shift != 16)))
         return 0;
     if (fmt->palette && !gray_only)
         return 0;
