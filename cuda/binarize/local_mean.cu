@@ -48,15 +48,15 @@ DEV void box_columns(const LFVBinarizeArgs &a)
                                      : mirrored(y + i / 2 + (i % 2 ? -radius : radius), p.h);
         UNROLL
         for (int i = 0; i < 8; i++) {
-            enters[i] = gray_at<PIXEL>(p, g, x, rows[i][0]);
-            leaves[i] = y + i >= first ? gray_at<PIXEL>(p, g, x, rows[i][1]) : 0;
+            enters[i] = pixel_at<PIXEL>(p, x, rows[i][0]);
+            leaves[i] = y + i >= first ? pixel_at<PIXEL>(p, x, rows[i][1]) : 0;
         }
         UNROLL
         for (int i = 0; i < 8; i++) {
-            sum += enters[i];
+            sum += gray_of<PIXEL>(g, enters[i]);
             if (y + i >= first && y + i < end)
                 store_32(a.table + 4 * ((u64)(y + i) * a.table_pitch + x), sum);
-            sum -= leaves[i];
+            sum -= gray_of<PIXEL>(g, leaves[i]);
         }
     }
 }
@@ -70,7 +70,7 @@ DEV void box_rows(const LFVBinarizeArgs &a)
     const LFVKernelGray g = a.gray;
     const int w = (p.x1 - p.x0) / PIXEL, first = block_x() * piece, y = block_y();
     const int count = LFV_MIN(piece, w - first), own = LFV_BOX_ITEMS * thread_index();
-    u32 column[LFV_BOX_ITEMS], gray[LFV_BOX_ITEMS];
+    u32 column[LFV_BOX_ITEMS], own_pixel[LFV_BOX_ITEMS];
     int from[LFV_BOX_ITEMS];
     u64 sum = 0, total;
 
@@ -83,7 +83,7 @@ DEV void box_rows(const LFVBinarizeArgs &a)
         const int k = i * LFV_BOX_THREADS + thread_index();
 
         column[i] = load_32(a.table + 4 * ((u64)y * a.table_pitch + from[i]));
-        gray[i] = k < count ? gray_at<PIXEL>(p, g, first + k, y) : 0;
+        own_pixel[i] = k < count ? pixel_at<PIXEL>(p, first + k, y) : 0;
     }
     UNROLL
     for (int i = 0; i < LFV_BOX_ITEMS; i++)
@@ -102,9 +102,10 @@ DEV void box_rows(const LFVBinarizeArgs &a)
         if (k >= count)
             break;
         const int64_t around = shared<u64>(8 * (k + a.window)) - shared<u64>(8 * k);
-        const bool above = (int64_t)gray[i] * (a.window * a.window) - around > a.margin;
+        const int gray = gray_of<PIXEL>(g, own_pixel[i]);
+        const bool above = (int64_t)gray * (a.window * a.window) - around > a.margin;
         const u32 pixel =
-            above != g.invert && (int)gray[i] <= a.upper ? pixel_of<PIXEL>(g, g.max_value) : 0;
+            above != g.invert && gray <= a.upper ? pixel_of<PIXEL>(g, g.max_value) : 0;
 
         UNROLL
         for (int b = 0; b < PIXEL; b++)

@@ -17,26 +17,32 @@ DEV LFVThreshold frame_threshold(const LFVKernelGray &g)
                          g.weight);
 }
 
-/* The gray value of the pixel at the bottom of a word. */
+/* The gray value of the pixel that starts at this bit of a word. */
 template <int PIXEL>
-DEV u32 gray_of(const LFVKernelGray &g, u32 word)
+DEV u32 gray_of(const LFVKernelGray &g, u32 word, int bit = 0)
 {
     if (PIXEL == 4)
         return dp2a_hi(g.shares[1], word, dp2a_lo(g.shares[0], word, 16384)) >> 15;
-    return PIXEL == 2 ? level_in<u16>(word, 0, g.shift, g.max_value) : word & 255;
+    return PIXEL == 2 ? level_in<u16>(word, bit, g.shift, g.max_value) : word >> bit & 255;
 }
 
 template <int PIXEL>
 DEV u32 gray_of(const LFVKernelGray &g, const Words<4> &chunk, int pixel)
 {
-    return gray_of<PIXEL>(g, chunk.v[pixel * PIXEL / 4] >> 8 * (pixel * PIXEL % 4));
+    return gray_of<PIXEL>(g, chunk.v[pixel * PIXEL / 4], 8 * (pixel * PIXEL % 4));
 }
 
-/* Of one pixel, by its place in the picture. */
+/* One pixel, by its place in the picture. */
+template <int PIXEL>
+DEV u32 pixel_at(const Plane &p, int x, int y)
+{
+    return load_part(src_at(p, p.x0 + x * PIXEL, y), 0, PIXEL);
+}
+
 template <int PIXEL>
 DEV u32 gray_at(const Plane &p, const LFVKernelGray &g, int x, int y)
 {
-    return gray_of<PIXEL>(g, load_part(src_at(p, p.x0 + x * PIXEL, y), 0, PIXEL));
+    return gray_of<PIXEL>(g, pixel_at<PIXEL>(p, x, y));
 }
 
 /* The pixel that shows a gray value. */
