@@ -2,9 +2,9 @@
 /*
  * The threshold from the median and the median absolute deviation, in one block.
  *
- *     level   0 ... n - 1 | n ... 2n - 1 | ...     A prefix sum turns the histogram into running
- *     thread  t0          | t1           | ...     totals, in which thread 0 finds both medians by
- *                                                  binary search.
+ *     level   0 1 2 3 | 4 5 6 7 | ... | 4096 ...     Prefix sums turn the histogram into running
+ *     thread  t0      | t1      | ... | t0 ...       totals, in which thread 0 finds both medians
+ *                                                    by binary search.
  */
 
 #include "level.cuh"
@@ -13,21 +13,26 @@
 
 KERNEL(LFV_OTSU_THREADS) noise(const LFVHistogramArgs a)
 {
-    const int each = (a.gray.max_value + 1) / block_threads();
-    u32 *const totals = (u32 *)a.histogram, *const own = totals + each * thread_index();
     double threshold = 0;
-    u32 sum = 0;
-    u64 all;
+    u32 earlier = 0;
 
     pdl_wait();
-    for (int i = 0; i < each; i++)
-        sum += own[i];
-    sum = block_exclusive_sum(sum, all, 0);
-    for (int i = 0; i < each; i++)
-        own[i] = sum += own[i];
+    NO_UNROLL
+    for (int i = 4 * thread_index(); i <= a.gray.max_value; i += 4 * block_threads()) {
+        Words<4> bins = load_words<4>(a.histogram + 4 * i);
+        const u32 own = bins.v[0] + bins.v[1] + bins.v[2] + bins.v[3];
+        u64 all;
+        u32 total = earlier + block_exclusive_sum(own, all, 0);
+
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            bins.v[k] = total += bins.v[k];
+        store_words(a.histogram + 4 * i, bins);
+        earlier += all;
+    }
     syncthreads();
     if (!thread_index())
-        threshold = lfv_noise_threshold(totals, a.gray.max_value, a.snr, a.gray.invert);
+        threshold = lfv_noise_threshold((u32 *)a.histogram, a.gray.max_value, a.snr, a.gray.invert);
     syncthreads();
     store_level(a, threshold);
 }

@@ -63,6 +63,7 @@ static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKer
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
     LFV_LAUNCH(task, cs->count, args, grid);
     if (cs->sel->method == LFV_THRESHOLD_NOISE) {
+        threads = LFV_MIN(levels / 4, LFV_OTSU_THREADS);
         LFV_LAUNCH(task, cs->noise, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
         return;
     }
