@@ -69,9 +69,10 @@ DEV void centroid(const LFVCentroidArgs &a)
     typedef Thresholded<PIXEL> G;
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
+    ThreadTile<PIXEL> own(p, g, block_x(), block_y());
 
     pdl_wait();
-    const ThreadTile<PIXEL> own(p, g, block_x(), block_y());
+    own.load(p, g);
     const LFVThreshold threshold = frame_threshold(g);
     TileSums<PIXEL, WEIGHTED> sums;
     u32 row_sum = 0;
@@ -80,8 +81,8 @@ DEV void centroid(const LFVCentroidArgs &a)
     for (int r = 0; r < own.ROWS; r++) {
         G row(g, threshold, own.chunk[r]);
 
-        if (g.inside || !own.all_in_span(r))
-            row.keep(inside_bits(g, own.span[r], own.x, own.y + r, G::PIXELS));
+        if (own.inside[r] != own.ALL)
+            row.keep(own.inside[r]);
         const u32 mass = warp_sum(sums.add_row(r, row, threshold));
 
         row_sum = lane_index() == r ? mass : row_sum;

@@ -5,7 +5,7 @@
  *     rows  0-7    | lane 0 | lane 1 | ... | lane 31 |   warp 0
  *           8-15   | lane 0 | lane 1 | ... | lane 31 |   warp 1
  *                  :                                 :
- * A thread holds one chunk of eight rows in registers, and the region's span in each of them.
+ * A thread holds one chunk of eight rows in registers, and for each a mask of the region's pixels.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -17,20 +17,27 @@
 
 template <int PIXEL>
 struct ThreadTile {
-    static const int ROWS = LFV_TILE_ROWS;
+    static const int ROWS = LFV_TILE_ROWS, PIXELS = 16 / PIXEL;
+    static const u32 ALL = (1 << PIXELS) - 1;
     static_assert(LFV_REDUCE_W == 32 * 16 && LFV_REDUCE_H == LFV_REDUCE_THREADS / 32 * ROWS,
                   "the warps cover the tile");
 
+    int byte; /* of the row in memory */
     int x, y; /* in the picture; x is negative in a chunk that starts before it */
     Words<4> chunk[ROWS];
-    u32 span[ROWS];
+    u32 inside[ROWS]; /* a bit for each pixel */
 
+    /* It reads only the region, which no kernel writes, and so may precede pdl_wait(). */
     METHOD ThreadTile(const Plane &p, const LFVKernelGray &g, int tile_x, int tile_y)
     {
-        const int byte = g.x + tile_x * LFV_REDUCE_W + 16 * lane_index();
-
+        byte = g.x + tile_x * LFV_REDUCE_W + 16 * lane_index();
         x = (byte - p.x0) / PIXEL;
         y = g.y + tile_y * LFV_REDUCE_H + ROWS * warp_index();
+        find_inside(g);
+    }
+
+    METHOD void load(const Plane &p, const LFVKernelGray &g)
+    {
         if (is_whole(p, byte, 16) && y + ROWS <= g.y_end) {
             UNROLL
             for (int r = 0; r < ROWS; r++)
@@ -42,14 +49,27 @@ struct ThreadTile {
                                ? load_chunk(p, src_at(p, byte, y + r), byte)
                                : Words<4>{};
         }
-        UNROLL
-        for (int r = 0; r < ROWS; r++)
-            span[r] = y + r < g.y_end ? load_32(g.spans + 4 * (y + r)) : 0;
     }
 
-    METHOD bool all_in_span(int r) const
+    /* Most tiles lie wholly in a region without gaps, and take one branch for all their rows. */
+    METHOD void find_inside(const LFVKernelGray &g)
     {
-        return (int)(span[r] & 0xFFFF) <= x && x + 16 / PIXEL <= (int)(span[r] >> 16);
+        bool is_all_inside = !g.inside;
+        u32 span[ROWS];
+
+        UNROLL
+        for (int r = 0; r < ROWS; r++) {
+            span[r] = y + r < g.y_end ? load_32(g.spans + 4 * (y + r)) : 0;
+            inside[r] = ALL;
+        }
+        UNROLL
+        for (int r = 0; r < ROWS; r++)
+            is_all_inside &= ((int)(span[r] & 0xFFFF) <= x) & (x + PIXELS <= (int)(span[r] >> 16));
+        if (is_all_inside)
+            return;
+        UNROLL
+        for (int r = 0; r < ROWS; r++)
+            inside[r] = inside_bits(g, span[r], x, y + r, PIXELS);
     }
 };
 

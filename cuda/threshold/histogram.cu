@@ -24,17 +24,16 @@ DEV void histogram(const LFVHistogramArgs &a)
     syncthreads();
     NO_UNROLL
     for (int tile_y = block_y(); g.y + tile_y * LFV_REDUCE_H < g.y_end; tile_y += grid_h()) {
-        const ThreadTile<PIXEL> own(p, g, block_x() - range * a.across, tile_y);
+        ThreadTile<PIXEL> own(p, g, block_x() - range * a.across, tile_y);
 
+        own.load(p, g);
         UNROLL
         for (int r = 0; r < own.ROWS; r++) {
-            const u32 inside = inside_bits(g, own.span[r], own.x, own.y + r, 16 / PIXEL);
-
             UNROLL
-            for (int i = 0; i < 16 / PIXEL; i++) {
+            for (int i = 0; i < own.PIXELS; i++) {
                 const u32 bin = gray_of<PIXEL>(g, own.chunk[r], i) - range * bins;
 
-                if (inside >> i & 1 && (PIXEL != 2 || bin < (u32)bins))
+                if (own.inside[r] >> i & 1 && (PIXEL != 2 || bin < (u32)bins))
                     shared_atomic_add(4 * bin, 1);
             }
         }
