@@ -17,19 +17,26 @@ DEV LFVThreshold frame_threshold(const LFVKernelGray &g)
                          g.weight);
 }
 
-/* The gray value of the pixel that starts at this bit of a word. */
+/* The gray value of the pixel at the bottom of a word. */
 template <int PIXEL>
-DEV u32 gray_of(const LFVKernelGray &g, u32 word, int bit = 0)
+DEV u32 gray_of(const LFVKernelGray &g, u32 word)
 {
     if (PIXEL == 4)
         return dp2a_hi(g.shares[1], word, dp2a_lo(g.shares[0], word, 16384)) >> 15;
-    return PIXEL == 2 ? level_in<u16>(word, bit, g.shift, g.max_value) : word >> bit & 255;
+    return PIXEL == 2 ? level_in<u16>(word, 0, g.shift, g.max_value) : word & 255;
 }
 
 template <int PIXEL>
 DEV u32 gray_of(const LFVKernelGray &g, const Words<4> &chunk, int pixel)
 {
-    return gray_of<PIXEL>(g, chunk.v[pixel * PIXEL / 4], 8 * (pixel * PIXEL % 4));
+    const u32 word = chunk.v[pixel * PIXEL / 4];
+
+    if (PIXEL != 2)
+        return gray_of<PIXEL>(g, word >> 8 * (pixel * PIXEL % 4));
+    /* One instruction clips both pixels of the word. */
+    const u32 clipped = min_u16x2(word, (g.max_value << g.shift) * 0x10001u);
+
+    return pixel % 2 ? clipped >> (16 + g.shift) : clipped >> g.shift & g.max_value;
 }
 
 /* One pixel, by its place in the picture. */
