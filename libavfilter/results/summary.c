@@ -113,7 +113,7 @@ void ff_lfv_summary_print(AVBPrint *text, const LFVSummary *summary, double scal
     /* A pixel may be a micron, and the unit a metre. */
     int decimals = 4;
 
-    for (double pixel = 1; pixel > 20 * scale; pixel /= 10)
+    while (20 * scale * pow(10, decimals - 4) < 1)
         decimals++;
     av_bprintf(text, "id,region,first_time,last_time,frames,seconds,distance,mean_speed\n");
     for (int id = 0; id < summary->nb_paths; id++) {
