@@ -110,7 +110,9 @@ static int plan_runs(LFVTask *task, LFVRoi *roi, Painter *p)
 
     roi->spans = lfv_task_alloc(task, task->in->h, sizeof(*roi->spans));
     roi->first_run = lfv_task_alloc(task, task->in->h + 1, sizeof(*roi->first_run));
-    for (int y = 0; roi->first_run && y < task->in->h; y++) {
+    if (task->out_of_memory)
+        return -ENOMEM;
+    for (int y = 0; y < task->in->h; y++) {
         count += y >= roi->y && y < roi->y + roi->h ? list_runs(p, NULL, y) : 0;
         roi->first_run[y + 1] = count;
         if (count > LFV_MAX_ROI_RUNS)
