@@ -51,25 +51,20 @@ struct ThreadTile {
         }
     }
 
-    /* Most tiles lie wholly in a region without gaps, and take one branch for all their rows. */
+    /* Most tiles lie wholly in a rectangular region, and need not wait for its spans. */
     METHOD void find_inside(const LFVKernelGray &g)
     {
-        bool is_all_inside = !g.inside;
-        u32 span[ROWS];
-
-        UNROLL
-        for (int r = 0; r < ROWS; r++) {
-            span[r] = y + r < g.y_end ? load_32(g.spans + 4 * (y + r)) : 0;
-            inside[r] = ALL;
-        }
         UNROLL
         for (int r = 0; r < ROWS; r++)
-            is_all_inside &= ((int)(span[r] & 0xFFFF) <= x) & (x + PIXELS <= (int)(span[r] >> 16));
-        if (is_all_inside)
+            inside[r] = ALL;
+        if (g.common.x0 <= x && x + PIXELS <= g.common.x1 && y + ROWS <= g.y_end)
             return;
         UNROLL
-        for (int r = 0; r < ROWS; r++)
-            inside[r] = inside_bits(g, span[r], x, y + r, PIXELS);
+        for (int r = 0; r < ROWS; r++) {
+            const u32 span = y + r < g.y_end ? load_32(g.spans + 4 * (y + r)) : 0;
+
+            inside[r] = inside_bits(g, span, x, y + r, PIXELS);
+        }
     }
 };
 

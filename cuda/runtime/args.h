@@ -8,7 +8,7 @@
 #ifndef LFV_CUDA_RUNTIME_ARGS_H
 #define LFV_CUDA_RUNTIME_ARGS_H
 
-#include "vision/base/common.h"
+#include "vision/threshold/threshold.h"
 
 /**
  * One plane of a source and a destination. Rows start on a multiple of 16 bytes, up to 15 bytes
@@ -65,6 +65,7 @@ typedef struct LFVKernelGray {
     int32_t x, y, y_end; ///< the region's box, from a chunk's start
     int32_t x_end;
     int32_t bitmap_pitch;
+    LFVSpan common; ///< the columns that count in every row of the box; none if the spans have gaps
 } LFVKernelGray;
 
 /* Measurements read the first plane in tiles, each warp 8 rows of 32 chunks. */

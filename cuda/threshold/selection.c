@@ -11,12 +11,24 @@
 
 #define HISTOGRAM_BLOCKS 528 /* enough to fill a large GPU */
 
+static LFVSpan common_span(const LFVRoi *roi)
+{
+    LFVSpan common = { 0, roi->has_gaps ? 0 : UINT16_MAX };
+
+    for (int y = roi->y; y < roi->y + roi->h; y++) {
+        common.x0 = LFV_MAX(common.x0, roi->spans[y].x0);
+        common.x1 = LFV_MIN(common.x1, roi->spans[y].x1);
+    }
+    return common;
+}
+
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
                                 CUdeviceptr level)
 {
     int levels = lfv_max_value(&task->in->fmt) + 1;
 
     cs->sel = sel;
+    cs->common = common_span(&sel->roi);
     cs->spans = lfv_cuda_upload(task, sel->roi.spans, task->in->h * sizeof(*sel->roi.spans));
     if (task->result && task->nb_outputs)
         LFV_FIND_KERNEL(task, cs->show, LFVOutputArgs, output, "show_selection_%s",
@@ -83,6 +95,7 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
     LFVKernelGray gray = lfv_cuda_gray(task);
 
     gray.spans = cs->spans;
+    gray.common = cs->common;
     gray.inside = cs->inside;
     gray.bitmap_pitch = lfv_bitmap_pitch(task->in->w);
     gray.level_at = cs->level;

@@ -14,6 +14,7 @@
 typedef struct LFVCudaSelection {
     const LFVSelection *sel;
     CUdeviceptr spans, inside, histogram, level;
+    LFVSpan common;
     LFV_KERNEL(LFVHistogramArgs) count, otsu, final, noise;
     LFV_KERNEL(LFVOutputArgs) show;
 } LFVCudaSelection;
