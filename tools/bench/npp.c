@@ -127,9 +127,8 @@ static unsigned find_routes(const LFVTask *task, const void *params, int *size, 
         return elem->is_rect ? (elem->w == 3) << DILATE_3X3 | 1 << MAX_BOX | 1 << MAX_TWO_PASSES
                              : 1 << DILATE_MASK;
     }
-    return 1 << (task->op == &lfv_op_binarize   ? COMPARE
-                 : task->op == &lfv_op_centroid ? SUM
-                                                : LABELS);
+    return (task->op == &lfv_op_binarize) << COMPARE | (task->op == &lfv_op_centroid) << SUM |
+           (task->op == &lfv_op_blobs) << LABELS;
 }
 
 static int attribute(const LFVWorkload *work, int which)
@@ -164,6 +163,8 @@ double bench_npp(LFVWorkload *work, const BenchCase *c)
     double best = INFINITY;
     LFVError err;
 
+    if (!routes)
+        return 0;
     bench_require(LFV_CU(driver, &err, cuMemAlloc, &call.table, sizeof(table)), &err);
     bench_require(LFV_CU(driver, &err, cuMemAlloc, &call.scratch, SCRATCH_BYTES), &err);
     bench_require(LFV_CU(driver, &err, cuMemcpyHtoDAsync, call.table, &table, sizeof(table),
