@@ -105,6 +105,14 @@ static int cuda_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
     return leave(task);
 }
 
+static int cuda_clear(LFVTask *task, uint8_t *data, size_t size)
+{
+    if (enter(task) < 0)
+        return lfv_cuda(task)->status;
+    LFV_TASK_CU(task, cuMemsetD8Async, (uintptr_t)data, 0, size, lfv_cuda(task)->device->stream);
+    return leave(task);
+}
+
 static void cuda_release(LFVTask *task)
 {
     LFVCudaTask *c = lfv_cuda(task);
@@ -139,6 +147,7 @@ static int cuda_prepare(LFVTask *task, const void *device)
         .collect = cuda_collect,
         .run_child = cuda_run_child,
         .copy = cuda_copy,
+        .clear = cuda_clear,
         .release = cuda_release,
     };
     LFVCudaTask *c = lfv_task_alloc(task, 1, sizeof(*c));

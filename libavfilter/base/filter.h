@@ -159,7 +159,7 @@ int ff_lfv_new_outputs(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVF
 /** Runs the task into those. */
 int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
 
-/** Passes the frame to each output as it is. */
+/** Passes the frame to each output as it is. An output of numbers gets zeros. */
 int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out);
 
 /** The one or the other, as the timeline says. */

@@ -64,11 +64,18 @@ static int new_host_frame(AVFilterLink *outlink, AVFrame **out, const LFVFormat 
     return av_frame_get_buffer(*out, 0);
 }
 
+static void tag_frame(AVFrame *frame, const LFVColor *color)
+{
+    frame->colorspace = color->matrix;
+    frame->color_range = color->range;
+    frame->chroma_location = color->chroma_location;
+}
+
 static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h)
 {
     const LFVContext *s = outlink->src->priv;
-    const LFVFormat *fmt = &s->task->out[FF_OUTLINK_IDX(outlink)].fmt;
-    int ret = (s->cuda ? new_cuda_frame : new_host_frame)(outlink, out, fmt, w, h);
+    const LFVSpec *spec = &s->task->out[FF_OUTLINK_IDX(outlink)];
+    int ret = (s->cuda ? new_cuda_frame : new_host_frame)(outlink, out, &spec->fmt, w, h);
 
     if (ret < 0)
         return ret;
@@ -80,15 +87,21 @@ static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, in
     /* A pool's frames may be larger than the picture. */
     (*out)->width = w;
     (*out)->height = h;
-    return av_frame_copy_props(*out, in);
+    ret = av_frame_copy_props(*out, in);
+    if (s->task->op->converts_color || s->task->writes_numbers)
+        tag_frame(*out, &spec->color);
+    return ret;
 }
 
-static int copy_frame(AVFilterContext *ctx, const AVFrame *out, const AVFrame *in)
+/* What is not filtered is copied, or where the output holds numbers, is 0. */
+static int fill_unfiltered(AVFilterContext *ctx, const AVFrame *out, const AVFrame *in)
 {
     LFVTask *task = ((const LFVContext *)ctx->priv)->task;
     LFVImage from = ff_lfv_whole_frame(in), to = ff_lfv_whole_frame(out);
+    const int ret =
+        task->writes_numbers ? lfv_task_clear(task, &to) : lfv_task_copy(task, &to, &from);
 
-    return ff_lfv_report(ctx, lfv_task_copy(task, &to, &from), &task->error);
+    return ff_lfv_report(ctx, ret, &task->error);
 }
 
 /* Fills the whole frame, before the picture is written over its part. */
@@ -99,17 +112,10 @@ static int fill_margins(AVFilterContext *ctx, const AVFrame *out, const AVFrame 
     int ret;
 
     if (!s->filter->op->converts_color)
-        return copy_frame(ctx, out, in);
+        return fill_unfiltered(ctx, out, in);
     if ((ret = ff_lfv_plan_margins(ctx, in->width, in->height)) < 0)
         return ret;
     return ff_lfv_report(ctx, lfv_task_run(s->margins, &job), &s->margins->error);
-}
-
-static void tag_frame(AVFrame *frame, const LFVColor *color)
-{
-    frame->colorspace = color->matrix;
-    frame->color_range = color->range;
-    frame->chroma_location = color->chroma_location;
 }
 
 /* An output of the input's size keeps its crop fields, and the margins that they hide. */
@@ -141,8 +147,6 @@ int ff_lfv_new_outputs(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVF
 
         if (ret < 0)
             return ret;
-        if (task->op->converts_color)
-            tag_frame(out[i], &task->out[i].color);
         job->dst[i] = ff_lfv_picture(&task->out[i].fmt, out[i]);
     }
     return 0;
@@ -163,10 +167,10 @@ int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out)
 
     for (unsigned i = 0; ret >= 0 && i < ctx->nb_outputs; i++) {
         /* A CUDA frame is copied, since hwdownload takes only frames of its link's pool. */
-        if (!s->cuda)
+        if (!s->cuda && !s->task->writes_numbers)
             ret = (out[i] = av_frame_clone(in)) ? 0 : AVERROR(ENOMEM);
         else if ((ret = new_frame(ctx->outputs[i], &out[i], in, in->width, in->height)) >= 0)
-            ret = copy_frame(ctx, out[i], in);
+            ret = fill_unfiltered(ctx, out[i], in);
     }
     return ret;
 }

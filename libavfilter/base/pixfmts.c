@@ -92,6 +92,18 @@ static AVFilterFormats *list_formats(const LFVContext *s)
     return list;
 }
 
+/* Tags have lists of their own too, so that what follows cannot change the input's. */
+int ff_lfv_query_numbers(const AVFilterContext *ctx, AVFilterFormatsConfig *out)
+{
+    int ret = ff_formats_ref(ff_all_color_spaces(), &out->color_spaces);
+
+    if (ret >= 0)
+        ret = ff_formats_ref(ff_all_color_ranges(), &out->color_ranges);
+    if (ret >= 0 && !out->formats)
+        ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_GRAY16), &out->formats);
+    return ret;
+}
+
 int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out)
 {

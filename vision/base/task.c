@@ -73,11 +73,17 @@ static int host_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
     return 0;
 }
 
+static int host_clear(LFVTask *task, uint8_t *data, size_t size)
+{
+    memset(data, 0, size);
+    return 0;
+}
+
 static int host_prepare(LFVTask *task, const void *arg)
 {
-    static const LFVBackend host = { .submit = host_submit,
-                                     .run_child = host_run_child,
-                                     .copy = host_copy };
+    static const LFVBackend host = {
+        .submit = host_submit, .run_child = host_run_child, .copy = host_copy, .clear = host_clear
+    };
 
     task->backend = &host;
     task->depth = 1;
@@ -111,6 +117,21 @@ int lfv_task_run(LFVTask *task, const LFVJob *job)
     assert(!lfv_task_in_flight(task));
     ret = lfv_task_submit(task, job);
     return lfv_task_in_flight(task) ? lfv_task_collect(task) : ret;
+}
+
+void lfv_task_output_numbers(LFVTask *task)
+{
+    task->nb_outputs = task->writes_numbers = 1;
+    task->out->fmt = lfv_planar_format(16, 0, 1);
+    task->out->fmt.name = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "gray16be" : "gray16le";
+    task->out->color = (LFVColor){ .matrix = LFV_MATRIX_UNSPECIFIED, .range = LFV_RANGE_FULL };
+}
+
+int lfv_task_clear(LFVTask *task, const LFVImage *dst)
+{
+    assert(task->writes_numbers);
+    return task->backend->clear(task, lfv_row(dst, 0, *dst->pitch < 0 ? dst->h - 1 : 0),
+                                labs(*dst->pitch) * (dst->h - 1) + dst->w * sizeof(uint16_t));
 }
 
 int lfv_task_check_alike(LFVTask *task)

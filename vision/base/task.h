@@ -59,6 +59,7 @@ typedef struct LFVBackend {
     int (*collect)(LFVTask *task);
     void (*run_child)(LFVTask *child, const LFVJob *job);
     int (*copy)(LFVTask *task, const LFVImage *dst, const LFVImage *src);
+    int (*clear)(LFVTask *task, uint8_t *data, size_t size);
     void (*release)(LFVTask *task);
 } LFVBackend;
 
@@ -74,8 +75,9 @@ struct LFVTask {
     const LFVOp *op;
     LFVSpec in[LFV_MAX_INPUTS], out[LFV_MAX_OUTPUTS];
     int nb_inputs;
-    int nb_outputs;  ///< pictures written by a run; a measurement may have none
-    int reads_color; ///< the plan holds only for the colour tags of in; plan() may set it
+    int nb_outputs;     ///< pictures written by a run; a measurement may have none
+    int reads_color;    ///< the plan holds only for the colour tags of in; plan() may set it
+    int writes_numbers; ///< see lfv_task_output_numbers()
     LFVThreads threads;
     struct LFVTiming *timing;
 
@@ -137,6 +139,9 @@ static inline int lfv_task_copy(LFVTask *task, const LFVImage *dst, const LFVIma
     return task->backend->copy(task, dst, src);
 }
 
+/** Zeroes a whole frame of a task that writes_numbers, with the padding between its rows. */
+int lfv_task_clear(LFVTask *task, const LFVImage *dst);
+
 typedef int LFVPrepare(LFVTask *task, const void *arg);
 
 /** For backends: plans a task, and hands it and each child to prepare(), which sets its backend. */
@@ -156,6 +161,9 @@ static inline void lfv_task_run_child(LFVTask *child, const LFVJob *job)
 {
     child->backend->run_child(child, job);
 }
+
+/** For plans: the output is gray16, and holds numbers that are no levels of the input. */
+void lfv_task_output_numbers(LFVTask *task);
 
 /** For plans: fails unless all inputs have one format and size. */
 int lfv_task_check_alike(LFVTask *task);
