@@ -135,17 +135,6 @@ DEV u32 write_trees(const LFVBlobsArgs &a, u32 first, u32 bits)
     return roots;
 }
 
-DEV void clear_counters(const LFVBlobsArgs &a)
-{
-    const u32 index = (block_y() * grid_w() + block_x()) * LFV_BLOBS_THREADS + thread_index();
-
-    for (u32 i = index; i < sizeof(LFVRadixSelect) / 8;
-         i += grid_w() * grid_h() * LFV_BLOBS_THREADS)
-        store_64(a.radix + 8 * i, 0);
-    if (index < offsetof(LFVBlobList, level) / 8)
-        store_64(a.list + 8 * index, 0);
-}
-
 /* A thread takes one word. */
 template <int PIXEL>
 DEV void ccl_local(const LFVBlobsArgs &a)

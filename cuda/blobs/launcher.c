@@ -5,32 +5,19 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <assert.h>
-#include <stdlib.h>
-
-#include "args.h"
 #include "vision/blobs/blobs.h"
-#include "cuda/runtime/readback.h"
+#include "list.h"
 #include "cuda/threshold/selection.h"
-
-#define RADIX_BLOCKS 264
 
 typedef struct State {
     LFVCudaSelection selection;
-    LFVReadback readback;
+    LFVCudaList list;
     LFVBlobsArgs args;
     LFV_KERNEL(LFVBlobsArgs)
-    local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_runs, list_candidates,
-        select_pass, select_keep, moments;
-    uint64_t *order; ///< each blob's first node, above its place in the list
+    local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_runs, list_candidates, moments;
     LFVRun *runs;    ///< LFV_MAX_LISTED_RUNS for each slot, which the GPU writes
     uint16_t *index; ///< in the result, for each place in the list
 } State;
-
-static int bits_in(uint64_t value)
-{
-    return 64 - __builtin_clzll(value);
-}
 
 static void prepare(LFVTask *task, void *state)
 {
@@ -41,41 +28,30 @@ static void prepare(LFVTask *task, void *state)
     State *s = state;
     LFVBlobsArgs *a = &s->args;
 
-    lfv_readback_prepare(task, &s->readback,
-                         sizeof(LFVBlobList) + plan->max_blobs * sizeof(LFVBlobSums));
-    lfv_cuda_selection_prepare(task, &s->selection, sel,
-                               s->readback.device + offsetof(LFVBlobList, level));
-    s->order = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->order));
+    lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, largest);
+    lfv_cuda_selection_prepare(task, &s->selection, sel, a->list + offsetof(LFVBlobList, level));
     a->bits = lfv_cuda_alloc(task, words * sizeof(uint32_t));
     a->roots = lfv_cuda_alloc(task, words * sizeof(uint32_t));
     a->parents = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
-    a->radix = lfv_cuda_alloc(task, sizeof(LFVRadixSelect));
     if (plan->interior.words)
         a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
     if (plan->listed) {
         s->runs = lfv_cuda_alloc_pinned(task, sizeof(LFVRun) * task->depth * LFV_MAX_LISTED_RUNS);
         s->index = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->index));
     }
-    a->list = s->readback.device;
     a->max_runs = LFV_MAX_LISTED_RUNS;
     a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
     a->max_area = plan->max_area;
-    a->max_blobs = plan->max_blobs;
-    a->node_bits = bits_in(nodes);
-    a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RADIX_BITS);
-    assert(a->nb_passes <= LFV_RADIX_PASSES && nodes <= LFV_JOINED);
 
     LFV_FIND_KERNEL(task, s->local, LFVBlobsArgs, ccl_local, "ccl_local_%s", lfv_gray_name(task));
     LFV_FIND_KERNEL(task, s->merge_borders, LFVBlobsArgs, ccl_merge, "ccl_merge_borders");
     LFV_FIND_KERNEL(task, s->merge_areas, LFVBlobsArgs, ccl_merge, "ccl_merge_areas");
     LFV_FIND_KERNEL(task, s->drop_at_edge, LFVBlobsArgs, ccl_merge, "ccl_drop_at_edge");
     LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");
-    LFV_FIND_KERNEL(task, s->select_pass, LFVBlobsArgs, radix_select, "radix_select_pass");
-    LFV_FIND_KERNEL(task, s->select_keep, LFVBlobsArgs, radix_select, "radix_select_keep");
     LFV_FIND_KERNEL(task, s->mark_kept, LFVBlobsArgs, kept, "mark_kept");
     LFV_FIND_KERNEL(task, s->list_runs, LFVBlobsArgs, kept, "list_runs");
     LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
@@ -84,11 +60,10 @@ static void prepare(LFVTask *task, void *state)
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
-    const int threads = LFV_BLOBS_THREADS, each = sizeof(LFVBlobSums) / 8,
-              head = sizeof(LFVBlobList) / 8;
+    const int threads = LFV_BLOBS_THREADS;
     const State *s = state;
     LFVBlobsArgs a = s->args;
-    LFVGrid words, tiles, candidates;
+    LFVGrid words, tiles;
 
     a.plane = lfv_cuda_plane(task, 0, job->src, job->src, 0);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
@@ -96,8 +71,6 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     words = (LFVGrid){ LFV_DIV_UP(a.words * a.rows, threads), 1, threads, 0 };
     tiles = (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads,
                        LFV_BLOBS_SHARED };
-    candidates = (LFVGrid){ LFV_MIN(words.w, RADIX_BLOCKS), 1, threads,
-                            (4 << LFV_RADIX_BITS) + LFV_SCAN_SCRATCH + 8 };
 
     LFV_LAUNCH(task, s->local, a, tiles);
     LFV_LAUNCH(task, s->merge_borders, a, (LFVGrid){ tiles.w, tiles.h, LFV_MERGE_THREADS, 0 });
@@ -105,9 +78,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     if (a.interior)
         LFV_LAUNCH(task, s->drop_at_edge, a, words);
     LFV_LAUNCH(task, s->list_candidates, a, words);
-    for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
-        LFV_LAUNCH(task, s->select_pass, a, candidates);
-    LFV_LAUNCH(task, s->select_keep, a, candidates);
+    lfv_cuda_list_select(task, &s->list, a, words.w);
     LFV_LAUNCH(task, s->moments, a, tiles);
     if (s->runs) {
         a.runs = (uintptr_t)(s->runs + (size_t)lfv_task_submit_slot(task) * a.max_runs);
@@ -116,17 +87,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     if (task->nb_outputs)
         LFV_LAUNCH(task, s->mark_kept, a, words);
     lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
-    lfv_readback_queue(task, &s->readback,
-                       (LFVReadbackArgs){ .count_at = a.list + offsetof(LFVBlobList, kept),
-                                          .words = head,
-                                          .each = each },
-                       head + each * (int)a.max_blobs);
-}
-
-static int ascending(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
+    lfv_cuda_list_read_back(task, &s->list, &a);
 }
 
 static void collect_runs(LFVTask *task, const State *s, const LFVBlobList *list)
@@ -135,7 +96,7 @@ static void collect_runs(LFVTask *task, const State *s, const LFVBlobList *list)
     LFVRun *listed = ((const LFVBlobsPlan *)task->plan)->listed;
 
     for (uint32_t i = 0; i < list->kept; i++)
-        s->index[(uint32_t)s->order[i]] = i;
+        s->index[(uint32_t)s->list.order[i]] = i;
     for (uint32_t i = 0; i < list->nb_runs; i++) {
         listed[i] = runs[i];
         listed[i].owner = s->index[runs[i].owner];
@@ -146,25 +107,8 @@ static void collect(LFVTask *task, void *state)
 {
     LFVBlobsPlan *plan = task->plan;
     const State *s = state;
-    const LFVBlobList *list = lfv_readback_result(task, &s->readback);
-    const LFVBlobSums *sums = (const LFVBlobSums *)(list + 1);
+    const LFVBlobList *list = lfv_cuda_list_collect(task, &s->list);
 
-    for (uint32_t i = 0; i < list->kept; i++)
-        s->order[i] = (uint64_t)sums[i].first << 32 | i;
-    qsort(s->order, list->kept, sizeof(*s->order), ascending);
-    for (uint32_t i = 0; i < list->kept; i++) {
-        const LFVBlobSums *b = &sums[(uint32_t)s->order[i]];
-        LFVObject *o = &plan->result.objects[i];
-
-        *o = lfv_object_in_box(b->box);
-        o->area = b->area;
-        o->mass = b->sum[0];
-        o->m10 = b->sum[1];
-        o->m01 = b->sum[2];
-        o->m20 = (LFVWide)b->carry[0] << 64 | b->sum[3];
-        o->m11 = (LFVWide)b->carry[1] << 64 | b->sum[4];
-        o->m02 = (LFVWide)b->carry[2] << 64 | b->sum[5];
-    }
     if (s->runs && list->nb_runs <= LFV_MAX_LISTED_RUNS)
         collect_runs(task, s, list);
     lfv_cuda_selection_collect(&plan->sel, &list->level);

@@ -22,6 +22,18 @@ DEV u64 sums_at(const LFVBlobsArgs &a, u32 place)
     return a.list + sizeof(LFVBlobList) + place * sizeof(LFVBlobSums);
 }
 
+/* For the first kernel of a job, whose blocks have LFV_BLOBS_THREADS. */
+DEV void clear_counters(const LFVBlobsArgs &a)
+{
+    const u32 index = (block_y() * grid_w() + block_x()) * LFV_BLOBS_THREADS + thread_index();
+
+    for (u32 i = index; i < sizeof(LFVRadixSelect) / 8;
+         i += grid_w() * grid_h() * LFV_BLOBS_THREADS)
+        store_64(a.radix + 8 * i, 0);
+    if (index < offsetof(LFVBlobList, level) / 8)
+        store_64(a.list + 8 * index, 0);
+}
+
 /* The first runs of all words lie together, then the second ones: most words have one at most. */
 DEV u32 node_index(u32 node, u32 words)
 {

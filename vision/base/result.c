@@ -11,6 +11,13 @@
 
 __extension__ typedef __int128 SignedWide;
 
+int lfv_ascending(const void *a, const void *b)
+{
+    const uint64_t p = *(const uint64_t *)a, q = *(const uint64_t *)b;
+
+    return (p > q) - (p < q);
+}
+
 void lfv_object_finish(LFVObject *o)
 {
     double mass = (double)o->mass, half_gap, cross, mean, spread;

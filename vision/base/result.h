@@ -61,6 +61,9 @@ typedef struct LFVResult {
     const uint32_t *column_sums, *row_sums; ///< w and h of them, or NULL
 } LFVResult;
 
+/** For qsort(), of uint64_t. */
+int lfv_ascending(const void *a, const void *b);
+
 /** Works out the position and the axes from the sums. Without mass, it is the box's centre. */
 void lfv_object_finish(LFVObject *object);
 
