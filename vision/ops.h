@@ -20,6 +20,7 @@
     X(centroid, centroid)     \
     X(convert, convert)       \
     X(crop, crop)             \
+    X(distance, distance)     \
     X(draw, draw)             \
     X(gaussian, convolve)     \
     X(morphology, morphology) \
