@@ -128,35 +128,41 @@ static const AVFilterContext *last_in_common(const AVFilterContext *a, const AVF
     return NULL;
 }
 
-static int is_measured_by(const AVFilterContext *ctx, const AVFilterContext *stop, const char *name)
+static int makes_record(const AVFilterContext *ctx, int kind)
+{
+    return kind == LFV_KIND_CENTROID ? is_named(ctx, "centroid")
+                                     : is_named(ctx, "blobs") || is_named(ctx, "spots");
+}
+
+static int is_measured_as(const AVFilterContext *ctx, const AVFilterContext *stop, int kind)
 {
     for (; ctx && ctx != stop; ctx = before(ctx))
-        if (is_named(ctx, name) ||
-            (is_named(ctx, "copymarks") && is_measured_by(ctx->inputs[1]->src, stop, name)))
+        if (makes_record(ctx, kind) ||
+            (is_named(ctx, "copymarks") && is_measured_as(ctx->inputs[1]->src, stop, kind)))
             return 1;
     return 0;
 }
 
-/* From the coordinates of the record that the named filter makes, to the output of ctx. */
-static LFVMapping change_since(LFVGeometry *g, const AVFilterContext *ctx, const char *name)
+/* From the coordinates of a record of this kind, to the output of ctx. */
+static LFVMapping change_since(LFVGeometry *g, const AVFilterContext *ctx, int kind)
 {
     LFVMapping m;
 
-    if (is_named(ctx, name) || !before(ctx))
+    if (makes_record(ctx, kind) || !before(ctx))
         return LFV_NO_CHANGE;
     if (is_named(ctx, "copymarks")) {
         const AVFilterContext *marks = ctx->inputs[1]->src,
                               *fork = last_in_common(marks, before(ctx));
 
-        if (is_measured_by(marks, fork, name) || !is_measured_by(before(ctx), NULL, name)) {
-            m = change_since(g, marks, name);
+        if (is_measured_as(marks, fork, kind) || !is_measured_as(before(ctx), NULL, kind)) {
+            m = change_since(g, marks, kind);
             if (!fork)
                 return m;
             m = lfv_mapping_then(m, lfv_mapping_inverse(change_between(g, fork, marks)));
             return lfv_mapping_then(m, change_between(g, fork, before(ctx)));
         }
     }
-    m = change_since(g, before(ctx), name);
+    m = change_since(g, before(ctx), kind);
     /* follow moves records into its own coordinates, which is right if they were in its input's. */
     if (is_named(ctx, "follow") && !lfv_mapping_changes(m)) {
         const LFVFollowContext *follow = ctx->priv;
@@ -173,7 +179,7 @@ void ff_lfv_find_geometry(AVFilterContext *ctx, LFVGeometry *g, int kind)
     LFVPoint pan;
 
     g->pan = (LFVPoint){ 0 };
-    g->mapping = change_since(g, before(ctx), kind == LFV_KIND_CENTROID ? "centroid" : "blobs");
+    g->mapping = change_since(g, before(ctx), kind);
     pan = g->mapping.swaps ? (LFVPoint){ g->pan.y, g->pan.x } : g->pan;
     g->pan = (LFVPoint){ pan.x * g->mapping.gain[0], pan.y * g->mapping.gain[1] };
     if (!g->unknown || g->has_warned)

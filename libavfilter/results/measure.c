@@ -26,6 +26,16 @@ av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
     return 0;
 }
 
+av_cold int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const char *limits)
+{
+    LFVMeasureContext *s = ctx->priv;
+
+    s->objects = objects;
+    s->limits = limits;
+    s->track |= s->tracking.count || s->files.summary_path;
+    return ff_lfv_measure_init(ctx);
+}
+
 static int take_labels(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most)
 {
     LFVMeasureContext *s = ctx->priv;
@@ -66,6 +76,12 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     const LFVMeasureContext *s = priv;
     const char *extension = s->files.stats_path ? strrchr(s->files.stats_path, '.') : NULL;
 
+    if (s->objects && !s->track) {
+        ff_lfv_warn_if_set(ctx, "max_distance", "without track=1");
+        ff_lfv_warn_if_set(ctx, "max_gap", "without track=1");
+        ff_lfv_warn_if_set(ctx, "motion", "without track=1");
+        ff_lfv_warn_if_set(ctx, "min_frames", "without track=1");
+    }
     if (lfv_threshold_method(selection_of(priv)->threshold) != LFV_THRESHOLD_NOISE)
         ff_lfv_warn_if_set(ctx, "snr", "without threshold=noise");
     if (!s->files.stats_path)
@@ -132,8 +148,8 @@ static void check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t 
 
     if (result->left_out)
         av_log(ctx, s->left_out ? AV_LOG_VERBOSE : AV_LOG_WARNING,
-               "Frame %" PRId64 ": %" PRId64 " blobs left out; raise max_blobs or min_area.\n",
-               number, result->left_out);
+               "Frame %" PRId64 ": %" PRId64 " %s left out; raise %s.\n", number, result->left_out,
+               s->objects, s->limits);
     s->left_out += result->left_out;
     if (s->tracking.count && !result->runs)
         av_log(ctx, s->unshared_frames++ ? AV_LOG_VERBOSE : AV_LOG_WARNING,
@@ -191,7 +207,8 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
     LFVMeasureContext *s = ctx->priv;
 
     if (s->left_out)
-        av_log(ctx, AV_LOG_WARNING, "%" PRId64 " blobs were left out in all.\n", s->left_out);
+        av_log(ctx, AV_LOG_WARNING, "%" PRId64 " %s were left out in all.\n", s->left_out,
+               s->objects);
     av_freep(&s->labels);
     ff_lfv_tally_close(ctx, &s->tally);
     ff_lfv_files_close(ctx, &s->files);

@@ -1,5 +1,5 @@
 /*
- * What centroid and blobs share: their options, and where their results go.
+ * What centroid, blobs and spots share: their options, and where their results go.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -24,11 +24,19 @@ typedef struct LFVMeasureContext {
 
     uint16_t *labels; ///< the levels of regions_file
     int labels_w, labels_h;
+    const char *objects, *limits; ///< see ff_lfv_list_init()
     int64_t left_out, unshared_frames;
     LFVTally tally;
 } LFVMeasureContext;
 
 int ff_lfv_measure_init(AVFilterContext *ctx);
+
+/**
+ * The same for a filter that lists objects, and can track them.
+ * @param objects what messages call them
+ * @param limits  the options to raise if too many are found
+ */
+int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const char *limits);
 
 /** Reads the regions, and warns of options that are unlikely to be meant. */
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in);
@@ -54,6 +62,18 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "summary_file", "write each object's time and distance in each region to this file", LFV_MEASURE(files.summary_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "scale", "length of a pixel in the summary", LFV_MEASURE(files.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }
+
+#define LFV_TRACK_OPTIONS \
+    { "track",        "keep each id with its object",         LFV_MEASURE(track),   AV_OPT_TYPE_BOOL, { .i64 = 0 },   0, 1, LFV_FIXED }, \
+    { "max_distance", "from where an object was expected",    LFV_MEASURE(tracking.max_distance), AV_OPT_TYPE_DOUBLE, { .dbl = 50 }, 0, 2 * LFV_MAX_SIDE, LFV_RUNTIME }, \
+    { "max_gap",      "frames that an object may be missing", LFV_MEASURE(tracking.max_gap),      AV_OPT_TYPE_INT,    { .i64 = 10 }, 0, LFV_MAX_GAP, LFV_RUNTIME }
+
+#define LFV_FURTHER_TRACK_OPTIONS \
+    { "motion",       "where an object is expected",          LFV_MEASURE(tracking.motion),       AV_OPT_TYPE_INT,    { .i64 = LFV_MOTION_AUTO }, 0, LFV_MOTION_VELOCITY, LFV_RUNTIME, .unit = "motion" }, \
+    LFV_CONST("auto",     "as suits each object",     LFV_MOTION_AUTO,     "motion"), \
+    LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"), \
+    LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"), \
+    { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME }
 
 #define LFV_ASYNC_DEPTH_OPTION \
     { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }

@@ -199,6 +199,6 @@ void ff_lfv_record_watch_close(void *log, const LFVRecordWatch *watch)
 {
     if (watch->had_frame && !watch->had_record)
         av_log(log, AV_LOG_WARNING,
-               "No frame had a record. Put centroid or blobs before this filter; for copymarks, on "
-               "its second input, with the same timestamps.\n");
+               "No frame had a record. Put centroid, blobs or spots before this filter; for "
+               "copymarks, on its second input, with the same timestamps.\n");
 }

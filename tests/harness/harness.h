@@ -121,6 +121,12 @@ double expected_threshold(const Case *c, const LFVSelectionParams *par, const LF
 /** For verify_channels(): arg has the gray picture that is expected. */
 void expect_gray(Case *c, const Channel *ch, double *out, const void *arg);
 
+/**
+ * Checks a measurement's mask or preview, if its LFVSelectionParams ask for one.
+ * @param kept negative for each pixel that is in no object
+ */
+int verify_output(Case *c, const LFVJob *job, const int *kept);
+
 /** Sets text[which] and numbers[which][0] to a random threshold, and returns the text. */
 const char *choose_level(Case *c, int which);
 

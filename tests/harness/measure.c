@@ -77,7 +77,7 @@ static void expect_output(Case *c, const Channel *ch, double *out, const void *a
     }
 }
 
-static int verify_output(Case *c, const LFVJob *job, const int *kept)
+int verify_output(Case *c, const LFVJob *job, const int *kept)
 {
     return ((const LFVSelectionParams *)c->params)->output &&
            verify_channels(c, job->dst, job->src, 7, 0, expect_output, kept);

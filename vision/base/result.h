@@ -61,6 +61,21 @@ typedef struct LFVResult {
     const uint32_t *column_sums, *row_sums; ///< w and h of them, or NULL
 } LFVResult;
 
+/** Adds a pixel to the sums and the box, but not to the area. x1 and y1 must start above any. */
+static inline void lfv_object_add_pixel(LFVObject *o, int x, int y, uint64_t weight)
+{
+    o->mass += weight;
+    o->m10 += weight * x;
+    o->m01 += weight * y;
+    o->m20 += (uint64_t)(weight * x * x);
+    o->m11 += (uint64_t)(weight * x * y);
+    o->m02 += (uint64_t)(weight * y * y);
+    o->x1 = LFV_MIN(o->x1, x);
+    o->y1 = LFV_MIN(o->y1, y);
+    o->x2 = LFV_MAX(o->x2, x);
+    o->y2 = LFV_MAX(o->y2, y);
+}
+
 /** For qsort(), of uint64_t. */
 int lfv_ascending(const void *a, const void *b);
 

@@ -29,6 +29,20 @@ typedef struct Pass {
     for (int y = (plan)->sel.roi.y; y < (plan)->sel.roi.y + (plan)->sel.roi.h; y++) \
         for (uint32_t i = y * (plan)->most_runs, end = i + (plan)->nb_runs[y]; i < end; i++)
 
+void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most)
+{
+    *result = (LFVResult){
+        .kind = LFV_KIND_BLOBS,
+        .w = task->in->w,
+        .h = task->in->h,
+        .depth = task->in->fmt.depth,
+        .roi = roi,
+        .has_regions = roi->nb_regions > 0,
+        .objects = lfv_task_alloc(task, most, sizeof(LFVObject)),
+    };
+    task->result = result;
+}
+
 static int plan_blobs(LFVTask *task, const void *arg)
 {
     const LFVBlobsParams *par = arg;
@@ -44,26 +58,18 @@ static int plan_blobs(LFVTask *task, const void *arg)
     plan->min_area = LFV_MAX(par->min_area, 1);
     plan->max_area = par->max_area ? par->max_area : INT32_MAX;
     plan->max_blobs = par->max_blobs;
-    plan->result = (LFVResult){
-        .kind = LFV_KIND_BLOBS,
-        .w = task->in->w,
-        .h = task->in->h,
-        .depth = task->in->fmt.depth,
-        .roi = &plan->sel.roi,
-        .has_regions = par->selection.roi.grid || par->selection.roi.labels,
-        .objects = lfv_task_alloc(task, par->max_blobs, sizeof(LFVObject)),
-    };
-    task->result = &plan->result;
     if (par->lists_runs)
         plan->listed = lfv_task_alloc(task, LFV_MAX_LISTED_RUNS, sizeof(*plan->listed));
     lfv_output_plan(task, &plan->sel, par->selection.output);
-    if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) >= 0 &&
-        par->edge == LFV_EDGE_DROP) {
+    if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0)
+        return ret;
+    lfv_list_plan(task, &plan->result, &plan->sel.roi, par->max_blobs);
+    if (par->edge == LFV_EDGE_DROP) {
         const LFVBitmap inside = lfv_roi_bitmap(task, &plan->sel.roi);
 
         plan->interior = lfv_bitmap_interior(task, &inside, plan->diagonal);
     }
-    return ret;
+    return 0;
 }
 
 static int prepare_blobs(LFVTask *task)

@@ -37,7 +37,7 @@ typedef struct LFVBlobsParams {
     X(INT, "max_blobs",    "keep this many of the largest",          max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME)
 
 #define LFV_EDGE_OPTION(X) \
-    X(ENUM,  "edge", "blobs that touch the edge of the picture or region", edge, LFV_EDGE_KEEP, 0, LFV_EDGE_DROP, "edge", RUNTIME) \
+    X(ENUM,  "edge", "objects that touch the edge of the picture or region", edge, LFV_EDGE_KEEP, 0, LFV_EDGE_DROP, "edge", RUNTIME) \
     X(CONST, "keep", "", LFV_EDGE_KEEP, "edge") \
     X(CONST, "drop", "", LFV_EDGE_DROP, "edge")
 // clang-format on
@@ -57,6 +57,9 @@ typedef struct LFVBlobsPlan {
     int *nb_runs;
     LFVBitmap kept; ///< for an output
 } LFVBlobsPlan;
+
+/** For plans: makes the task's result a list of at most so many objects. */
+void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most);
 
 /**
  * Completes a result whose first count objects hold their sums, in raster order.

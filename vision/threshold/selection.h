@@ -44,6 +44,9 @@ typedef struct LFVSelectionParams {
     X(CONST, "binary",    "1",                                     LFV_WEIGHT_BINARY, "weight") \
     X(CONST, "intensity", "its value",                             LFV_WEIGHT_INTENSITY, "weight") \
     X(CONST, "excess",    "its distance from the threshold",       LFV_WEIGHT_EXCESS, "weight") \
+    LFV_ROI_OPTIONS(X, at)
+
+#define LFV_ROI_OPTIONS(X, at) \
     X(INT,   "roi_x",     "left edge of the region",               at roi.x, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
     X(INT,   "roi_y",     "top edge of the region",                at roi.y, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
     X(INT,   "roi_w",     "width of the region (0: to the edge)",  at roi.w, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
@@ -55,9 +58,15 @@ typedef struct LFVSelectionParams {
 /** In a filter, these come after all options of the first release. */
 #define LFV_FURTHER_SELECTION_OPTIONS(X, at) \
     LFV_SNR_OPTION(X, at) \
+    LFV_FURTHER_ROI_OPTIONS(X, at) \
+    LFV_OUTPUT_OPTION(X, at, LFV_OUTPUT_PREVIEW)
+
+#define LFV_FURTHER_ROI_OPTIONS(X, at) \
     X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME) \
-    X(STRING, "grid",       "divide the region into numbered cells: COLUMNSxROWS",      at roi.grid, NULL, FIXED) \
-    X(ENUM,   "output",     "what the frames show",                      at output, LFV_OUTPUT_PICTURE, 0, LFV_OUTPUT_PREVIEW, "output", FIXED) \
+    X(STRING, "grid",       "divide the region into numbered cells: COLUMNSxROWS",      at roi.grid, NULL, FIXED)
+
+#define LFV_OUTPUT_OPTION(X, at, last) \
+    X(ENUM,   "output",     "what the frames show",                      at output, LFV_OUTPUT_PICTURE, 0, last, "output", FIXED) \
     X(CONST,  "picture",    "the input, untouched",                      LFV_OUTPUT_PICTURE, "output") \
     X(CONST,  "mask",       "the objects, white on black",               LFV_OUTPUT_MASK, "output") \
     X(CONST,  "preview",    "the objects tinted, and the outside dimmed", LFV_OUTPUT_PREVIEW, "output")

@@ -126,21 +126,6 @@ static void size_ellipses(Mixture *m, const LFVObject *blob, double typical_area
     m->overlap = fmin(fmax(lacking * m->count / (CLEAR_OVERLAP * (double)blob->area), 0), 1);
 }
 
-static void add_pixel(LFVObject *o, int x, int y, int is_own)
-{
-    o->area += is_own;
-    o->mass++;
-    o->m10 += x;
-    o->m01 += y;
-    o->m20 += (uint64_t)x * x;
-    o->m11 += (uint64_t)x * y;
-    o->m02 += (uint64_t)y * y;
-    o->x1 = LFV_MIN(o->x1, x);
-    o->y1 = LFV_MIN(o->y1, y);
-    o->x2 = LFV_MAX(o->x2, x);
-    o->y2 = LFV_MAX(o->y2, y);
-}
-
 static void assign_pixel(const Mixture *m, int x, int y)
 {
     double distances[LFV_MAX_SHARERS];
@@ -153,7 +138,8 @@ static void assign_pixel(const Mixture *m, int x, int y)
     }
     for (int i = 0; i < m->count; i++)
         if (i == nearest || distances[i] < COVERED * m->overlap)
-            add_pixel(m->sharers[i].share, x, y, i == nearest);
+            lfv_object_add_pixel(m->sharers[i].share, x, y, 1);
+    m->sharers[nearest].share->area++;
 }
 
 static void fit_once(Mixture *m)
