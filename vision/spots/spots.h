@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Small round features at sub-pixel places. The result is a list, as that of blobs is. */
+
+#ifndef LFV_VISION_SPOTS_SPOTS_H
+#define LFV_VISION_SPOTS_SPOTS_H
+
+#include "method.h"
+#include "vision/blobs/blobs.h"
+
+typedef struct LFVSpotsParams {
+    LFVSelectionParams selection; ///< its region, invert and output
+    int diameter;
+    double sigma, threshold, separation, min_mass;
+    int max_spots;
+    int edge;
+} LFVSpotsParams;
+
+// clang-format off
+#define LFV_SPOTS_OPTIONS(X) \
+    X(INT,    "diameter",   "of a spot, in pixels; odd",                     diameter, 11, 3, 2 * LFV_SPOT_MAX_RADIUS + 1, RUNTIME) \
+    X(BOOL,   "invert",     "spots are darker than their surroundings",      selection.invert, 0, RUNTIME) \
+    X(DOUBLE, "sigma",      "of the blur that takes out noise",              sigma, 1, 0, LFV_SPOT_MAX_RADIUS / 4.0, RUNTIME) \
+    X(DOUBLE, "threshold",  "least height of a peak in the band-pass",       threshold, 1, 0, 65535, RUNTIME) \
+    X(DOUBLE, "separation", "least distance between spots (0: diameter + 1)", separation, 0, 0, 256, RUNTIME) \
+    X(DOUBLE, "min_mass",   "smallest mass that counts",                     min_mass, 0, 0, INT32_MAX, RUNTIME) \
+    X(INT,    "max_spots",  "keep this many of the heaviest",                max_spots, LFV_MAX_BLOBS, 1, LFV_MAX_BLOBS, RUNTIME) \
+    LFV_ROI_OPTIONS(X, selection.) \
+    LFV_FURTHER_ROI_OPTIONS(X, selection.) \
+    LFV_OUTPUT_OPTION(X, selection., LFV_OUTPUT_PREVIEW) \
+    LFV_EDGE_OPTION(X)
+// clang-format on
+
+typedef struct LFVSpotsPlan {
+    LFVSelection sel;
+    LFVResult result;
+    LFVSpotMethod method;
+    int max_spots;
+
+    /* The C path's memory. */
+    uint32_t *weights;    ///< of the region's box
+    uint32_t *rows;       ///< the band-pass's, for each slice
+    uint64_t *sums;       ///< a row of them for each slice
+    uint32_t *masses;     ///< of each cell's spot, or 0
+    uint32_t *left[2];    ///< the same, of those that a round of separation leaves
+    LFVSpotPlace *places; ///< of each cell's spot
+    uint64_t *keys;       ///< of the candidates
+    LFVBitmap kept;       ///< for an output
+} LFVSpotsPlan;
+
+void lfv_bandpass_prepare(LFVTask *task);
+
+/** Fills plan->weights. */
+void lfv_bandpass(LFVTask *task, const LFVImage *src);
+
+/**
+ * Completes a result whose first count objects have lfv_spot_centre() as their id, in order, and
+ * their sums of weights from the corner of the disk's square.
+ */
+void lfv_spots_finish(LFVTask *task, int count, int64_t candidates);
+
+#endif /* LFV_VISION_SPOTS_SPOTS_H */
