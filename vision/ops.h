@@ -26,6 +26,7 @@
     X(morphology, morphology) \
     X(scalespace, convolve)   \
     X(separable, convolve)    \
+    X(spots, spots)           \
     X(subtract, subtract)
 
 #define LFV_DECLARE_OP(name, family) extern const LFVOp lfv_op_##name;

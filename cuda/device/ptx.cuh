@@ -307,6 +307,7 @@ DEV void store_words(u64 at, const Words<N> &w)
 ATOMIC(atomic_add, u32, "r", "add.u32")
 ATOMIC(atomic_add_64, u64, "l", "add.u64")
 ATOMIC(atomic_max, u32, "r", "max.u32")
+ATOMIC(atomic_or, u32, "r", "or.b32")
 
 DEV u32 atomic_cas(u64 at, u32 expected, u32 v)
 {

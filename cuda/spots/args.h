@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The arguments and tile sizes of the spot kernels. */
+
+#ifndef LFV_CUDA_SPOTS_ARGS_H
+#define LFV_CUDA_SPOTS_ARGS_H
+
+#include "vision/spots/method.h"
+#include "cuda/blobs/args.h"
+
+#define LFV_BAND_TILE   32 /* pixels on a side */
+#define LFV_SPOTS_WARPS (LFV_BLOBS_THREADS / 32)
+
+/* The shared memory of the band-pass: two words for each horizontal pass, and then the levels. */
+#define LFV_BAND_PASSES(halo) (8 * LFV_BAND_TILE * (LFV_BAND_TILE + 2 * (halo)))
+#define LFV_BAND_SHARED(halo) \
+    (LFV_BAND_PASSES(halo) + 2 * (LFV_BAND_TILE + 2 * (halo)) * (LFV_BAND_TILE + 2 * (halo)))
+
+/** The spot of cell n passes through the list of blobs as node 16 n, with its mass for an area. */
+typedef struct LFVSpotsArgs {
+    LFVBlobsArgs list; ///< with the plane, and its gray values
+    LFVSpotMethod method;
+    uint64_t weights; ///< a word for each pixel of the region's box
+    uint64_t places;  ///< an LFVSpotPlace for each cell
+    uint64_t rivals;  ///< for each cell, its mass if it is a rival in this round of separation
+    uint64_t left;    ///< the same for the next round; 0 to list the candidates instead
+    uint64_t kept;    ///< as in LFVOutputArgs, or 0
+    int32_t kept_pitch;
+    int32_t kept_x; ///< the bit of the box's first column
+} LFVSpotsArgs;
+
+#endif /* LFV_CUDA_SPOTS_ARGS_H */
