@@ -26,6 +26,7 @@ static const AVOption blobs_options[] = {
     LFV_EDGE_OPTION(LFV_AVOPTION)
     LFV_FURTHER_TRACK_OPTIONS,
     { "count",        "number of objects (0: not known)",     LFV_MEASURE(tracking.count),        AV_OPT_TYPE_INT,    { .i64 = 0 },  0, LFV_MAX_COUNT, LFV_FIXED },
+    LFV_FEATURE_OPTIONS(LFV_AVOPTION)
     { NULL }
 };
 // clang-format on

@@ -5,6 +5,7 @@
  */
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -192,13 +193,28 @@ static LFVJob job_of(const LFVWorkload *work, int stage, int frame, int *first_o
     return job;
 }
 
+static int reals_equal(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static int features_equal(const LFVFeatures *a, const LFVFeatures *b)
+{
+    return reals_equal(a->perimeter, b->perimeter) && reals_equal(a->hull_area, b->hull_area) &&
+           reals_equal(a->mean, b->mean) && a->min == b->min && a->max == b->max &&
+           a->outline_length == b->outline_length &&
+           (!a->outline ||
+            !memcmp(a->outline, b->outline, a->outline_length * sizeof(*a->outline)));
+}
+
 static int objects_equal(const LFVObject *a, const LFVObject *b)
 {
     return a->id == b->id && a->x1 == b->x1 && a->y1 == b->y1 && a->x2 == b->x2 && a->y2 == b->y2 &&
            a->area == b->area && a->mass == b->mass && a->m10 == b->m10 && a->m01 == b->m01 &&
            a->m20 == b->m20 && a->m11 == b->m11 && a->m02 == b->m02 && a->x == b->x &&
            a->y == b->y && a->angle == b->angle && a->major == b->major && a->minor == b->minor &&
-           a->region == b->region && a->peak_x == b->peak_x && a->peak_y == b->peak_y;
+           a->region == b->region && a->peak_x == b->peak_x && a->peak_y == b->peak_y &&
+           features_equal(lfv_object_features(a), lfv_object_features(b));
 }
 
 int lfv_results_equal(const LFVResult *a, const LFVResult *b)

@@ -15,7 +15,7 @@ typedef struct State {
     LFVBlobsArgs args;
     LFV_KERNEL(LFVBlobsArgs)
     local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_runs, list_candidates, moments;
-    LFVRun *runs;    ///< LFV_MAX_LISTED_RUNS for each slot, which the GPU writes
+    LFVRun *runs;    ///< max_runs for each slot, which the GPU writes
     uint16_t *index; ///< in the result, for each place in the list
 } State;
 
@@ -38,10 +38,10 @@ static void prepare(LFVTask *task, void *state)
     if (plan->interior.words)
         a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
     if (plan->listed) {
-        s->runs = lfv_cuda_alloc_pinned(task, sizeof(LFVRun) * task->depth * LFV_MAX_LISTED_RUNS);
+        s->runs = lfv_cuda_alloc_pinned(task, sizeof(LFVRun) * task->depth * plan->max_runs);
         s->index = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->index));
     }
-    a->max_runs = LFV_MAX_LISTED_RUNS;
+    a->max_runs = plan->max_runs;
     a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
@@ -92,7 +92,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 
 static void collect_runs(LFVTask *task, const State *s, const LFVBlobList *list)
 {
-    const LFVRun *runs = s->runs + (size_t)lfv_task_collect_slot(task) * LFV_MAX_LISTED_RUNS;
+    const LFVRun *runs = s->runs + (size_t)lfv_task_collect_slot(task) * s->args.max_runs;
     LFVRun *listed = ((const LFVBlobsPlan *)task->plan)->listed;
 
     for (uint32_t i = 0; i < list->kept; i++)
@@ -109,7 +109,7 @@ static void collect(LFVTask *task, void *state)
     const State *s = state;
     const LFVBlobList *list = lfv_cuda_list_collect(task, &s->list);
 
-    if (s->runs && list->nb_runs <= LFV_MAX_LISTED_RUNS)
+    if (s->runs && list->nb_runs <= s->args.max_runs)
         collect_runs(task, s, list);
     lfv_cuda_selection_collect(&plan->sel, &list->level);
     lfv_blobs_finish(task, (int)list->kept, list->candidates, list->nb_runs);

@@ -68,6 +68,7 @@ int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *ob
 {
     static const LFVObject none;
     const LFVObject *o = object ? object : &none;
+    const LFVFeatures *features = lfv_object_features(o);
     int centroid = result->kind == LFV_KIND_CENTROID, found = object && (!centroid || o->mass);
     LFVField *f = whole(fields, centroid ? "found" : "id", 1, centroid ? found : o->id);
 
@@ -93,5 +94,9 @@ int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *ob
         f = whole(f, "region", 1, o->region);
     if (result->has_merged)
         f = whole(f, "merged", 1, o->merged);
+    if (result->features & LFV_FEATURE_SHAPE) {
+        f = real(f, "perimeter", !isnan(features->perimeter), features->perimeter);
+        f = real(f, "hull_area", !isnan(features->hull_area), features->hull_area);
+    }
     return (int)(f - fields);
 }

@@ -151,6 +151,12 @@ static void check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t 
                "Frame %" PRId64 ": %" PRId64 " %s left out; raise %s.\n", number, result->left_out,
                s->objects, s->limits);
     s->left_out += result->left_out;
+    if (result->features & (LFV_FEATURE_SHAPE | LFV_FEATURE_OUTLINE) && result->nb_objects &&
+        !result->objects[result->nb_objects - 1].features->outline)
+        av_log(ctx, s->untraced_frames++ ? AV_LOG_VERBOSE : AV_LOG_WARNING,
+               "Frame %" PRId64 ": the blobs are too ragged to be traced, so outlines and shapes "
+               "are missing. Blur the picture, or raise the threshold.\n",
+               number);
     if (s->tracking.count && !result->runs)
         av_log(ctx, s->unshared_frames++ ? AV_LOG_VERBOSE : AV_LOG_WARNING,
                "Frame %" PRId64 ": the blobs are too ragged to be shared, so objects that touch "

@@ -25,7 +25,7 @@ typedef struct LFVMeasureContext {
     uint16_t *labels; ///< the levels of regions_file
     int labels_w, labels_h;
     const char *objects, *limits; ///< see ff_lfv_list_init()
-    int64_t left_out, unshared_frames;
+    int64_t left_out, unshared_frames, untraced_frames;
     LFVTally tally;
 } LFVMeasureContext;
 

@@ -164,11 +164,11 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
     if (!result->objects)
         return AVERROR(ENOMEM);
     for (LFVRecordObject o; lfv_record_object(&o, &r, result->nb_objects) >= 0;)
-        result->objects[result->nb_objects++] = (LFVObject){
-            o.id,    o.x1,    o.y1,        o.x2,        o.y2,        o.area,   o.mass,
-            o.m10,   o.m01,   join(o.m20), join(o.m11), join(o.m02), o.x,      o.y,
-            o.angle, o.major, o.minor,     o.region,    o.merged,    o.peak_x, o.peak_y
-        };
+        result->objects[result->nb_objects++] =
+            (LFVObject){ o.id,        o.x1,     o.y1,     o.x2,    o.y2,        o.area,
+                         o.mass,      o.m10,    o.m01,    NULL,    join(o.m20), join(o.m11),
+                         join(o.m02), o.x,      o.y,      o.angle, o.major,     o.minor,
+                         o.region,    o.merged, o.peak_x, o.peak_y };
     return 1;
 }
 

@@ -57,6 +57,16 @@ static void print_sums(AVBPrint *text, const char *name, const uint32_t *sums, i
     }
 }
 
+static void print_outline(AVBPrint *text, const LFVObject *o)
+{
+    const LFVFeatures *features = lfv_object_features(o);
+
+    av_bprintf(text, ",\"outline\":%s", features->outline ? "[" : "null");
+    for (uint32_t i = 0; features->outline && i < features->outline_length; i++)
+        av_bprintf(text, "[%d,%d]%c", o->x1 + features->outline[i].x,
+                   o->y1 + features->outline[i].y, i + 1 < features->outline_length ? ',' : ']');
+}
+
 static void print_list(AVBPrint *text, const char *name, const LFVResult *result,
                        const LFVObject *objects, int count)
 {
@@ -64,6 +74,8 @@ static void print_list(AVBPrint *text, const char *name, const LFVResult *result
     for (int i = 0; i < count; i++) {
         av_bprintf(text, i ? ",{" : "{");
         print_members(text, result, &objects[i]);
+        if (result->features & LFV_FEATURE_OUTLINE)
+            print_outline(text, &objects[i]);
         av_bprintf(text, "}");
     }
     av_bprintf(text, "]");

@@ -22,7 +22,8 @@ void ff_lfv_print_header(AVBPrint *text, int format, const LFVResult *like);
 /** A number that differs between rows with different columns. */
 static inline int ff_lfv_rows_layout(int format, const LFVResult *like)
 {
-    return like->kind << 3 | like->has_regions << 2 | like->has_merged << 1 | format;
+    return like->features << 5 | like->kind << 3 | like->has_regions << 2 | like->has_merged << 1 |
+           format;
 }
 
 /** @param time in seconds; NaN if the frame has none */

@@ -127,6 +127,9 @@ void expect_gray(Case *c, const Channel *ch, double *out, const void *arg);
  */
 int verify_output(Case *c, const LFVJob *job, const int *kept);
 
+/** Checks what blobs measures on request. blobs has the index of each pixel's blob, or -1. */
+int verify_features(const Case *c, const LFVTask *task, const LFVJob *job, const int *blobs);
+
 /** Sets text[which] and numbers[which][0] to a random threshold, and returns the text. */
 const char *choose_level(Case *c, int which);
 

@@ -212,6 +212,8 @@ static void choose_blobs(Case *c)
     par->connectivity = 4 * pick(c, 1, 2);
     par->edge = one_in(c, 3);
     par->lists_runs = one_in(c, 3);
+    par->shape = one_in(c, 3);
+    par->outline = one_in(c, 3);
     par->min_area = one_in(c, 3) ? pick(c, 0, 9) : 1;
     par->max_area = one_in(c, 4) ? par->min_area + pick(c, 1, 200) : 0;
     par->max_blobs = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, one_in(c, 2) ? 10 : 2000);
@@ -329,7 +331,8 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
         weights[i] = weights[i] < -1 ? stack[-2 - weights[i]] : -1;
     failed = task->result->threshold != threshold || verify_output(c, job, weights) ||
              verify_runs(c, task->result, weights) ||
-             verify_list(c, task->result, want, LFV_MIN(count, par->max_blobs), count);
+             verify_list(c, task->result, want, LFV_MIN(count, par->max_blobs), count) ||
+             verify_features(c, task, job, weights);
     free(weights);
     free(stack);
     free(want);

@@ -11,6 +11,13 @@
 
 __extension__ typedef __int128 SignedWide;
 
+const LFVFeatures *lfv_object_features(const LFVObject *o)
+{
+    static const LFVFeatures unknown = { .perimeter = NAN, .hull_area = NAN, .mean = NAN };
+
+    return o->features ? o->features : &unknown;
+}
+
 int lfv_ascending(const void *a, const void *b)
 {
     const uint64_t p = *(const uint64_t *)a, q = *(const uint64_t *)b;

@@ -27,12 +27,33 @@ typedef struct LFVRun {
     uint16_t owner; ///< the number of its region, or the index of its object
 } LFVRun;
 
+enum LFVFeature {
+    LFV_FEATURE_SHAPE = 1,
+    LFV_FEATURE_OUTLINE = 2,
+    LFV_FEATURE_INTENSITY = 4,
+};
+
+/** From the corner of its object's box, so that it moves with that. */
+typedef struct LFVOutlinePoint {
+    uint16_t x, y;
+} LFVOutlinePoint;
+
+/** What is measured of a blob only on request. A real that is not known is NaN. */
+typedef struct LFVFeatures {
+    double perimeter, hull_area;
+    double mean;
+    uint32_t min, max;
+    uint32_t outline_length;        ///< 0 if it is not known
+    const LFVOutlinePoint *outline; ///< NULL also if a record has left it out
+} LFVFeatures;
+
 typedef struct LFVObject {
     int64_t id;
     int32_t x1, y1, x2, y2; ///< inclusive
     uint64_t area;
     /* Sums of the weight, and of it times x, y, xx, xy, yy. Two's complement once moved. */
     uint64_t mass, m10, m01;
+    const LFVFeatures *features; ///< NULL if the result has none, or if it shares a blob
     LFVWide m20, m11, m02;
     double x, y, angle, major, minor;
     int region;         ///< its number, or 0
@@ -47,6 +68,7 @@ typedef struct LFVResult {
     double threshold;
     int tracked;                 ///< ids last from frame to frame
     int has_regions, has_merged; ///< those fields of the objects are in use
+    int features;                ///< a mask of the LFVFeature that were asked for
     const struct LFVRoi *roi;    ///< NULL in a result that was read
     LFVObject *objects;
     int nb_objects;     ///< for a centroid, those that were found
@@ -75,6 +97,9 @@ static inline void lfv_object_add_pixel(LFVObject *o, int x, int y, uint64_t wei
     o->x2 = LFV_MAX(o->x2, x);
     o->y2 = LFV_MAX(o->y2, y);
 }
+
+/** The object's, or else a set in which nothing is known. */
+const LFVFeatures *lfv_object_features(const LFVObject *object);
 
 /** For qsort(), of uint64_t. */
 int lfv_ascending(const void *a, const void *b);

@@ -43,6 +43,23 @@ void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most
     task->result = result;
 }
 
+static void plan_features(LFVTask *task, LFVBlobsPlan *plan, const LFVBlobsParams *par)
+{
+    const int traces = par->shape || par->outline;
+
+    plan->result.features = par->shape * LFV_FEATURE_SHAPE | par->outline * LFV_FEATURE_OUTLINE;
+    if (plan->result.features)
+        plan->features = lfv_task_alloc(task, plan->max_blobs, sizeof(*plan->features));
+    plan->lists_runs = par->lists_runs;
+    if (!traces && !par->lists_runs)
+        return;
+    plan->max_runs = LFV_MIN(LFV_DIV_UP(plan->sel.roi.w, 2) * plan->sel.roi.h,
+                             traces ? LFV_MAX_TRACED_RUNS : LFV_MAX_LISTED_RUNS);
+    plan->listed = lfv_task_alloc(task, plan->max_runs, sizeof(*plan->listed));
+    if (traces)
+        lfv_tracer_plan(task, &plan->tracer, plan->max_blobs, plan->max_runs, par->shape);
+}
+
 static int plan_blobs(LFVTask *task, const void *arg)
 {
     const LFVBlobsParams *par = arg;
@@ -58,12 +75,11 @@ static int plan_blobs(LFVTask *task, const void *arg)
     plan->min_area = LFV_MAX(par->min_area, 1);
     plan->max_area = par->max_area ? par->max_area : INT32_MAX;
     plan->max_blobs = par->max_blobs;
-    if (par->lists_runs)
-        plan->listed = lfv_task_alloc(task, LFV_MAX_LISTED_RUNS, sizeof(*plan->listed));
     lfv_output_plan(task, &plan->sel, par->selection.output);
     if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0)
         return ret;
     lfv_list_plan(task, &plan->result, &plan->sel.roi, par->max_blobs);
+    plan_features(task, plan, par);
     if (par->edge == LFV_EDGE_DROP) {
         const LFVBitmap inside = lfv_roi_bitmap(task, &plan->sel.roi);
 
@@ -220,7 +236,7 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
 {
     LFVBlobsPlan *plan = task->plan;
 
-    plan->result.runs = nb_runs <= LFV_MAX_LISTED_RUNS ? plan->listed : NULL;
+    plan->result.runs = plan->lists_runs && nb_runs <= LFV_MAX_LISTED_RUNS ? plan->listed : NULL;
     plan->result.nb_runs = plan->result.runs ? (int)nb_runs : 0;
     plan->result.threshold = plan->sel.threshold;
     plan->result.nb_objects = count;
@@ -231,7 +247,13 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
         o->id = i;
         lfv_object_finish(o);
         o->region = lfv_roi_region_at(&plan->sel.roi, o->x, o->y);
+        if (plan->features) {
+            plan->features[i] = *lfv_object_features(o);
+            o->features = &plan->features[i];
+        }
     }
+    if (plan->tracer.points && nb_runs <= plan->max_runs)
+        lfv_trace_blobs(&plan->tracer, plan->features, &plan->result, plan->listed, (int)nb_runs);
 }
 
 static void run_blobs(LFVTask *task, const LFVJob *job)
@@ -267,7 +289,7 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
         add_run(task, &pass, &plan->result.objects[place], &runs[i], y);
         if (plan->kept.words)
             lfv_bitmap_set(&plan->kept, runs[i].x0, runs[i].x1, y);
-        if (plan->listed && nb_runs++ < LFV_MAX_LISTED_RUNS)
+        if (plan->listed && nb_runs++ < plan->max_runs)
             plan->listed[nb_runs - 1] = (LFVRun){ runs[i].x0, runs[i].x1, y, place };
     }
     lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
@@ -277,9 +299,13 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
 #define OFFSET(field) offsetof(LFVBlobsParams, field)
 const LFVOp lfv_op_blobs = {
     .name = "blobs",
-    .options = LFV_OPTION_TABLE(
-        LFV_SELECTION_OPTIONS(LFV_OPTION, selection.) LFV_BLOBS_OPTIONS(LFV_OPTION)
-            LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.) LFV_EDGE_OPTION(LFV_OPTION)),
+    // clang-format off
+    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, selection.)
+                                LFV_BLOBS_OPTIONS(LFV_OPTION)
+                                LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.)
+                                LFV_EDGE_OPTION(LFV_OPTION)
+                                LFV_FEATURE_OPTIONS(LFV_OPTION)),
+    // clang-format on
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .plan = plan_blobs,

@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_BLOBS_BLOBS_H
 #define LFV_VISION_BLOBS_BLOBS_H
 
+#include "outline.h"
 #include "vision/ops.h"
 #include "vision/base/result.h"
 #include "vision/threshold/selection.h"
@@ -26,6 +27,7 @@ typedef struct LFVBlobsParams {
     int max_blobs;
     int edge;
     int lists_runs; ///< the result has the runs of its blobs
+    int shape, outline;
 } LFVBlobsParams;
 
 /* These follow the selection's. */
@@ -40,6 +42,10 @@ typedef struct LFVBlobsParams {
     X(ENUM,  "edge", "objects that touch the edge of the picture or region", edge, LFV_EDGE_KEEP, 0, LFV_EDGE_DROP, "edge", RUNTIME) \
     X(CONST, "keep", "", LFV_EDGE_KEEP, "edge") \
     X(CONST, "drop", "", LFV_EDGE_DROP, "edge")
+
+#define LFV_FEATURE_OPTIONS(X) \
+    X(BOOL, "shape",     "add perimeter and hull_area",                  shape, 0, FIXED) \
+    X(BOOL, "outline",   "add the outer contour to records and jsonl",   outline, 0, FIXED)
 // clang-format on
 
 typedef struct LFVBlobsPlan {
@@ -49,7 +55,11 @@ typedef struct LFVBlobsPlan {
     uint32_t min_area, max_area;
     int max_blobs;
     LFVBitmap interior; ///< a blob with a pixel outside it is dropped; without words, none is
-    LFVRun *listed;     ///< room for the result's runs, or NULL
+    LFVRun *listed;     ///< room for max_runs of the blobs that are kept, or NULL
+    int max_runs;
+    int lists_runs;
+    LFVFeatures *features; ///< of each object, or NULL
+    LFVTracer tracer;      ///< without points, nothing is traced
 
     /* The C path's memory. */
     struct LFVRunNode *runs; ///< row y's start at y * most_runs

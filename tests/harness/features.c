@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * The features of blobs: contours against a walk along the sides of the pixels, and hulls against
+ * gift wrapping.
+ */
+
+#include <math.h>
+
+#include "vision/blobs/blobs.h"
+#include "harness.h"
+
+typedef struct Pixel {
+    int x, y;
+} Pixel;
+
+static int holds(const Case *c, const int *blobs, int id, Pixel p)
+{
+    return p.x >= 0 && p.y >= 0 && p.x < c->w && p.y < c->h && blobs[p.y * c->w + p.x] == id;
+}
+
+/*
+ * Walks around with the blob on the left hand, from the left side of its first pixel, and lists
+ * each pixel as it comes to it.
+ */
+static int walk_around(const Case *c, const int *blobs, const LFVObject *o, Pixel *contour)
+{
+    Pixel at = { o->x1, o->y1 }, heading = { 0, 1 };
+    int count = 0;
+
+    while (!holds(c, blobs, (int)o->id, at))
+        at.x++;
+    contour[count++] = at;
+    do {
+        const Pixel right = { -heading.y, heading.x },
+                    ahead = { at.x + heading.x, at.y + heading.y };
+        const Pixel across = { ahead.x + right.x, ahead.y + right.y };
+
+        if (holds(c, blobs, (int)o->id, across)) {
+            contour[count++] = at = across;
+            heading = right;
+        } else if (holds(c, blobs, (int)o->id, ahead)) {
+            contour[count++] = at = ahead;
+        } else {
+            heading = (Pixel){ -right.x, -right.y };
+        }
+    } while (at.x != contour->x || at.y != contour->y || heading.y != 1);
+    return LFV_MAX(count - 1, 1);
+}
+
+static int cross(Pixel from, Pixel a, Pixel b)
+{
+    return (a.x - from.x) * (b.y - from.y) - (a.y - from.y) * (b.x - from.x);
+}
+
+static double distance(Pixel a, Pixel b)
+{
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+static double wrapped_area(const Pixel *points, int count)
+{
+    Pixel at = points[0];
+    double area = 0;
+
+    do {
+        Pixel next = at;
+
+        for (int i = 0; i < count; i++)
+            if (cross(at, next, points[i]) < 0 ||
+                (!cross(at, next, points[i]) && distance(at, points[i]) > distance(at, next)))
+                next = points[i];
+        area += cross(points[0], at, next) / 2.0;
+        at = next;
+    } while (distance(at, points[0]) > 0);
+    return area;
+}
+
+static int verify_shape(const Case *c, const LFVObject *o, const int *blobs, Pixel *contour)
+{
+    const LFVFeatures *got = o->features;
+    const int count = walk_around(c, blobs, o, contour);
+    double perimeter = 0;
+
+    EXPECT((int)got->outline_length == count, "%u points, not %d", got->outline_length, count);
+    for (int i = 0; i < count; i++) {
+        EXPECT(o->x1 + got->outline[i].x == contour[i].x &&
+                   o->y1 + got->outline[i].y == contour[i].y,
+               "point %d is wrong", i);
+        perimeter += distance(contour[i], contour[(i + 1) % count]);
+    }
+    EXPECT(fabs(got->perimeter - perimeter) <= 2e-8 * perimeter, "perimeter %g", got->perimeter);
+    EXPECT(!((const LFVBlobsParams *)c->params)->shape ||
+               got->hull_area == wrapped_area(contour, count),
+           "hull area %g", got->hull_area);
+    return 0;
+}
+
+static int verify_shapes(const Case *c, const LFVResult *got, const int *blobs)
+{
+    Pixel *contour = must(calloc(4 * c->w * c->h, sizeof(*contour)));
+    int i = 0;
+
+    while (i < got->nb_objects && !verify_shape(c, &got->objects[i], blobs, contour))
+        i++;
+    free(contour);
+    EXPECT(i == got->nb_objects, "in blob %d", i);
+    return 0;
+}
+
+int verify_features(const Case *c, const LFVTask *task, const LFVJob *job, const int *blobs)
+{
+    const LFVBlobsParams *par = c->params;
+
+    return (par->shape || par->outline) && verify_shapes(c, task->result, blobs);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The outer contour and the convex hull of each blob, from its runs. Both twins use the host. */
+
+#ifndef LFV_VISION_BLOBS_OUTLINE_H
+#define LFV_VISION_BLOBS_OUTLINE_H
+
+#include "vision/base/result.h"
+#include "vision/base/task.h"
+
+/* Of all blobs of a frame. No picture of up to 3840x2160 pixels can have more. */
+#define LFV_MAX_TRACED_RUNS   (1 << 22)
+#define LFV_MAX_TRACED_POINTS (1 << 25)
+
+typedef struct LFVTracer {
+    int with_hulls;
+    LFVRun *runs;    ///< by blob
+    int *ends;       ///< of each blob's runs
+    uint8_t *canvas; ///< zeros, but for the blob that is being traced
+    int *sides;      ///< a blob's two ends in each row, and then room for a hull's rows
+    LFVOutlinePoint *points;
+    int max_points;
+} LFVTracer;
+
+void lfv_tracer_plan(LFVTask *task, LFVTracer *tracer, int max_blobs, int max_runs, int with_hulls);
+
+/**
+ * Sets the outline, the perimeter and, with hulls, the hull's area of each object of the result.
+ * @param runs     of those objects, in any order
+ * @param features one for each; those past LFV_MAX_TRACED_POINTS stay as they are
+ */
+void lfv_trace_blobs(const LFVTracer *tracer, LFVFeatures *features, const LFVResult *result,
+                     const LFVRun *runs, int nb_runs);
+
+#endif /* LFV_VISION_BLOBS_OUTLINE_H */
