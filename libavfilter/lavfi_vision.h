@@ -1,6 +1,6 @@
 /*
- * Reads the records that the centroid and blobs filters leave on frames. This header is all
- * that it takes, in C or C++; it needs libavutil and nothing else. doc/records.md has the bytes.
+ * Reads the records that centroid, blobs and spots leave on frames. This header is all that it
+ * takes, in C or C++; it needs libavutil and nothing else. doc/records.md has the bytes.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,6 +8,7 @@
 #ifndef LFV_LAVFI_VISION_H
 #define LFV_LAVFI_VISION_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -20,11 +21,13 @@ extern "C" {
 #include <libavutil/frame.h>
 
 #define LFV_RECORD_UUID          "\x6b\x1f\x52\xc7\x9d\x3a\x4e\x85\xb1\x64\x2c\xe9\x70\x0d\xa8\x36"
-#define LFV_RECORD_VERSION       2 /* the latest */
+#define LFV_RECORD_VERSION       3 /* the latest */
 #define LFV_RECORD_HEADER_SIZE   72
 #define LFV_RECORD_OBJECT_SIZE   144 /* in version 1 */
 #define LFV_RECORD_OBJECT_SIZE_2 160
+#define LFV_RECORD_OBJECT_SIZE_3 200
 #define LFV_RECORD_MAX_SIZE      (512 * 1024)
+#define LFV_RECORD_NO_OUTLINE    UINT32_MAX
 
 enum LFVRecordKind {
     LFV_RECORD_CENTROID = 1,
@@ -36,6 +39,9 @@ enum LFVRecordFlag {
     LFV_RECORD_PROJECTIONS = 2, /**< the column sums and row sums are there */
     LFV_RECORD_REGIONS = 4,     /**< objects have a region */
     LFV_RECORD_MERGED = 8,      /**< objects say whether they share a blob */
+    LFV_RECORD_SHAPE = 16,      /**< objects have a perimeter and a hull_area */
+    LFV_RECORD_OUTLINES = 32,   /**< objects have an outline */
+    LFV_RECORD_INTENSITY = 64,  /**< objects have a min, a mean and a max */
 };
 
 /** A checked view of a record's bytes. It is valid for as long as they are. */
@@ -52,6 +58,9 @@ typedef struct LFVRecord {
     int32_t peak_x, peak_y; /**< of a centroid that was found, and has no regions */
     int version;
     size_t object_size;
+    uint32_t outlines_left_out; /**< of listed objects, for want of room */
+    uint32_t nb_points;         /**< in all outlines */
+    const uint8_t *points;
 } LFVRecord;
 
 /** high * 2^64 + low */
@@ -67,9 +76,14 @@ typedef struct LFVRecordObject {
     int64_t m10, m01;            /**< exact sums of weight times x, and y */
     LFVRecordWide m20, m11, m02; /**< and times xx, xy, yy */
     double x, y, angle, major, minor;
-    int32_t region;         /**< its number, or 0 */
-    int32_t merged;         /**< 1 if it shares a blob with others */
-    int32_t peak_x, peak_y; /**< of a centroid */
+    int32_t region;              /**< its number, or 0 */
+    int32_t merged;              /**< 1 if it shares a blob with others */
+    int32_t peak_x, peak_y;      /**< of a centroid */
+    double perimeter, hull_area; /**< NaN if they are not known */
+    double mean;                 /**< of the second input; NaN if it is not known */
+    uint32_t min, max;
+    uint32_t outline_length; /**< its points, even if it is left out; 0 if it is not known */
+    uint32_t outline_first;  /**< among the record's points, or LFV_RECORD_NO_OUTLINE */
 } LFVRecordObject;
 
 static inline uint64_t lfv_record_integer(const uint8_t *at, int bytes)
@@ -90,8 +104,7 @@ static inline double lfv_record_real(const uint8_t *at)
     return value;
 }
 
-/** The bytes at the start of an SEI payload that are x265's UUID, which it puts before any other.
- */
+/** The bytes at the start of a payload that are x265's UUID, which it puts before any other. */
 static inline size_t lfv_record_wrapping(const uint8_t *data, size_t size)
 {
     size_t skipped = 0;
@@ -113,6 +126,31 @@ static inline int lfv_record_kind(const uint8_t *data, size_t size)
                : 0;
 }
 
+static inline size_t lfv_record_object_size(int version)
+{
+    return version == 1   ? LFV_RECORD_OBJECT_SIZE
+           : version == 2 ? LFV_RECORD_OBJECT_SIZE_2
+                          : LFV_RECORD_OBJECT_SIZE_3;
+}
+
+/** Whether the outlines that are there follow one another, and come to so many points. */
+static inline int lfv_record_outlines_add_up(const uint8_t *objects, uint64_t count,
+                                             uint64_t nb_points)
+{
+    uint64_t next = 0;
+
+    for (; count; count--, objects += LFV_RECORD_OBJECT_SIZE_3) {
+        const uint64_t first = lfv_record_integer(objects + 196, 4);
+
+        if (first == LFV_RECORD_NO_OUTLINE)
+            continue;
+        if (first != next)
+            return 0;
+        next += lfv_record_integer(objects + 192, 4);
+    }
+    return next == nb_points;
+}
+
 /**
  * Checks the payload of an unregistered SEI message, from its UUID on.
  * @return 0; AVERROR(ENOENT) if it is someone else's; AVERROR_PATCHWELCOME if it is of a later
@@ -120,7 +158,7 @@ static inline int lfv_record_kind(const uint8_t *data, size_t size)
  */
 static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_t size)
 {
-    uint64_t version, flags, width, height, depth, count, object_size, expected;
+    uint64_t version, flags, width, height, depth, count, object_size, expected, nb_points = 0;
     int kind = lfv_record_kind(data, size);
     size_t skipped = lfv_record_wrapping(data, size);
 
@@ -143,15 +181,28 @@ static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_
     count = lfv_record_integer(data + 40, 4);
     if (version == 1)
         flags &= ~(uint64_t)(LFV_RECORD_REGIONS | LFV_RECORD_MERGED);
-    object_size = version == 1 ? LFV_RECORD_OBJECT_SIZE : LFV_RECORD_OBJECT_SIZE_2;
+    if (version < 3)
+        flags &= ~(uint64_t)(LFV_RECORD_SHAPE | LFV_RECORD_OUTLINES | LFV_RECORD_INTENSITY);
+    object_size = lfv_record_object_size((int)version);
     expected = LFV_RECORD_HEADER_SIZE + count * object_size +
                (flags & LFV_RECORD_PROJECTIONS ? 4 * (width + height) : 0);
+    if (flags & LFV_RECORD_OUTLINES) {
+        nb_points = expected + 8 <= size ? lfv_record_integer(data + expected + 4, 4) : 0;
+        expected += 8 + 4 * nb_points;
+    }
     if (size != expected || size != lfv_record_integer(data + 20, 4) || width - 1 >= INT32_MAX ||
         height - 1 >= INT32_MAX || depth - 1 >= 16 ||
         (kind != LFV_RECORD_BLOBS &&
          (kind != LFV_RECORD_CENTROID || (count > 1 && !(flags & LFV_RECORD_REGIONS)))))
         return AVERROR_INVALIDDATA;
+    if (version > 2 && !lfv_record_outlines_add_up(data + LFV_RECORD_HEADER_SIZE, count, nb_points))
+        return AVERROR_INVALIDDATA;
 
+    if (flags & LFV_RECORD_OUTLINES) {
+        record->nb_points = (uint32_t)nb_points;
+        record->points = data + size - 4 * nb_points;
+        record->outlines_left_out = (uint32_t)lfv_record_integer(record->points - 8, 4);
+    }
     record->data = data;
     record->kind = kind;
     record->flags = (uint32_t)flags;
@@ -196,6 +247,8 @@ static inline int lfv_record_object(LFVRecordObject *object, const LFVRecord *re
     const uint8_t *at;
 
     memset(object, 0, sizeof(*object));
+    object->perimeter = object->hull_area = object->mean = NAN;
+    object->outline_first = LFV_RECORD_NO_OUTLINE;
     if (index < 0 || index >= record->nb_objects)
         return AVERROR(ERANGE);
     at = record->data + LFV_RECORD_HEADER_SIZE + (size_t)index * record->object_size;
@@ -225,6 +278,32 @@ static inline int lfv_record_object(LFVRecordObject *object, const LFVRecord *re
     object->merged = (int32_t)lfv_record_integer(at + 148, 4);
     object->peak_x = (int32_t)lfv_record_integer(at + 152, 4);
     object->peak_y = (int32_t)lfv_record_integer(at + 156, 4);
+    if (record->version == 2)
+        return 0;
+    object->perimeter = lfv_record_real(at + 160);
+    object->hull_area = lfv_record_real(at + 168);
+    object->mean = lfv_record_real(at + 176);
+    object->min = (uint32_t)lfv_record_integer(at + 184, 4);
+    object->max = (uint32_t)lfv_record_integer(at + 188, 4);
+    object->outline_length = (uint32_t)lfv_record_integer(at + 192, 4);
+    object->outline_first = (uint32_t)lfv_record_integer(at + 196, 4);
+    return 0;
+}
+
+/**
+ * Reads a point of an object's outline, in the picture's coordinates.
+ * @return 0, or AVERROR(ERANGE) past its last point, or if the record does not have it
+ */
+static inline int lfv_record_outline_point(int64_t *x, int64_t *y, const LFVRecord *record,
+                                           const LFVRecordObject *object, uint32_t index)
+{
+    const uint64_t point = (uint64_t)object->outline_first + index;
+
+    *x = *y = 0;
+    if (index >= object->outline_length || point >= record->nb_points)
+        return AVERROR(ERANGE);
+    *x = object->x1 + (int64_t)lfv_record_integer(record->points + 4 * point, 2);
+    *y = object->y1 + (int64_t)lfv_record_integer(record->points + 4 * point + 2, 2);
     return 0;
 }
 

@@ -18,6 +18,15 @@ _Static_assert((int)LFV_KIND_CENTROID == LFV_RECORD_CENTROID &&
                    (int)LFV_KIND_BLOBS == LFV_RECORD_BLOBS,
                "kinds");
 
+/* Where an LFVFeature is among a record's flags. */
+#define FEATURES_SHIFT 4
+#define ALL_FEATURES   (LFV_RECORD_SHAPE | LFV_RECORD_OUTLINES | LFV_RECORD_INTENSITY)
+
+_Static_assert(LFV_FEATURE_SHAPE << FEATURES_SHIFT == LFV_RECORD_SHAPE &&
+                   LFV_FEATURE_OUTLINE << FEATURES_SHIFT == LFV_RECORD_OUTLINES &&
+                   LFV_FEATURE_INTENSITY << FEATURES_SHIFT == LFV_RECORD_INTENSITY,
+               "features");
+
 static int is_record(const AVFrameSideData *sd, int kind)
 {
     return sd->type == AV_FRAME_DATA_SEI_UNREGISTERED &&
@@ -45,7 +54,111 @@ static uint8_t *put(uint8_t *at, LFVWide value, int bytes)
 /* The oldest that can hold it, so that programs built against an older header read all they can. */
 static int version_for(const LFVResult *result)
 {
-    return result->has_regions || result->has_merged ? 2 : 1;
+    return result->features ? 3 : result->has_regions || result->has_merged ? 2 : 1;
+}
+
+/* What of a result fits into a record. */
+typedef struct Contents {
+    int count;             ///< of objects
+    uint64_t lowest_rank;  ///< of an object that is listed
+    uint64_t last_outline; ///< the highest outline_rank() of one that is there
+    uint32_t nb_points, outlines_left_out;
+    uint32_t size;
+} Contents;
+
+/* Larger objects rank higher, and of two alike the earlier one. */
+static uint64_t rank_of(const LFVResult *result, int i)
+{
+    return result->objects[i].area << 32 | (UINT32_MAX - i);
+}
+
+/* Shorter outlines come first, so that as few as possible are left out. */
+static uint64_t outline_rank(const LFVResult *result, int i)
+{
+    return (uint64_t)lfv_object_features(&result->objects[i])->outline_length << 32 | i;
+}
+
+static int has_outline(const LFVResult *result, const Contents *contents, int i)
+{
+    return lfv_object_features(&result->objects[i])->outline &&
+           outline_rank(result, i) <= contents->last_outline;
+}
+
+static void choose_objects(Contents *contents, const LFVResult *result, uint64_t *ranks)
+{
+    for (int i = 0; i < result->nb_objects; i++)
+        ranks[i] = rank_of(result, i);
+    qsort(ranks, result->nb_objects, sizeof(*ranks), lfv_ascending);
+    contents->lowest_rank = ranks[result->nb_objects - contents->count];
+}
+
+static void choose_outlines(Contents *contents, const LFVResult *result, uint64_t *ranks)
+{
+    const uint32_t room = (LFV_RECORD_MAX_SIZE - contents->size) / 4;
+    int count = 0;
+
+    for (int i = 0; i < result->nb_objects; i++) {
+        const LFVFeatures *features = lfv_object_features(&result->objects[i]);
+
+        if (rank_of(result, i) < contents->lowest_rank)
+            continue;
+        contents->outlines_left_out += features->outline_length > 0;
+        if (features->outline)
+            ranks[count++] = outline_rank(result, i);
+    }
+    qsort(ranks, count, sizeof(*ranks), lfv_ascending);
+    for (int i = 0; i < count && contents->nb_points + (ranks[i] >> 32) <= room; i++) {
+        contents->last_outline = ranks[i];
+        contents->nb_points += ranks[i] >> 32;
+        contents->outlines_left_out--;
+    }
+    contents->size += 4 * contents->nb_points;
+}
+
+static int choose_contents(Contents *contents, const LFVResult *result)
+{
+    const int outlines = result->features & LFV_FEATURE_OUTLINE;
+    const int each = (int)lfv_record_object_size(version_for(result));
+    const int fixed = LFV_RECORD_HEADER_SIZE + (outlines ? 8 : 0);
+    const int count = FFMIN(result->nb_objects, (LFV_RECORD_MAX_SIZE - fixed) / each);
+    uint64_t *ranks;
+
+    *contents = (Contents){ .count = count,
+                            .size = fixed + count * each +
+                                    (result->row_sums ? 4 * (result->w + result->h) : 0) };
+    if (count == result->nb_objects && !outlines)
+        return 0;
+    if (!(ranks = av_malloc_array(result->nb_objects + 1, sizeof(*ranks))))
+        return AVERROR(ENOMEM);
+    if (count < result->nb_objects)
+        choose_objects(contents, result, ranks);
+    if (outlines)
+        choose_outlines(contents, result, ranks);
+    av_free(ranks);
+    return 0;
+}
+
+static uint8_t *put_header(uint8_t *at, const LFVResult *r, const Contents *contents)
+{
+    const int has_peak = r->kind == LFV_KIND_CENTROID && contents->count && !r->has_regions;
+    const uint32_t flags = (r->tracked ? LFV_RECORD_TRACKED : 0) |
+                           (r->row_sums ? LFV_RECORD_PROJECTIONS : 0) |
+                           (r->has_regions ? LFV_RECORD_REGIONS : 0) |
+                           (r->has_merged ? LFV_RECORD_MERGED : 0) | r->features << FEATURES_SHIFT;
+    const uint32_t words[] = { contents->size,
+                               flags,
+                               r->w,
+                               r->h,
+                               r->depth,
+                               contents->count,
+                               (uint32_t)(r->left_out + r->nb_objects - contents->count) };
+
+    memcpy(at, LFV_RECORD_UUID, sizeof(LFV_RECORD_UUID) - 1);
+    at = put(put(at + 16, version_for(r), 2), r->kind, 2);
+    for (int i = 0; i < LFV_COUNT(words); i++)
+        at = put(at, words[i], 4);
+    at = put(put(at, av_double2int(r->threshold), 8), r->area, 8);
+    return put(put(at, has_peak ? r->objects->peak_x : 0, 4), has_peak ? r->objects->peak_y : 0, 4);
 }
 
 static uint8_t *put_object(uint8_t *at, const LFVResult *result, const LFVObject *o)
@@ -69,72 +182,106 @@ static uint8_t *put_object(uint8_t *at, const LFVResult *result, const LFVObject
     return at;
 }
 
-/* Larger objects rank higher, and of two alike the earlier one. */
-static uint64_t rank_of(const LFVResult *result, int i)
+static uint8_t *put_features(uint8_t *at, const LFVFeatures *features, uint32_t outline_first)
 {
-    return result->objects[i].area << 32 | (UINT32_MAX - i);
+    const double reals[] = { features->perimeter, features->hull_area, features->mean };
+    const uint32_t words[] = { features->min, features->max, features->outline_length,
+                               outline_first };
+
+    for (int i = 0; i < LFV_COUNT(reals); i++)
+        at = put(at, av_double2int(reals[i]), 8);
+    for (int i = 0; i < LFV_COUNT(words); i++)
+        at = put(at, words[i], 4);
+    return at;
 }
 
-static int descending(const void *a, const void *b)
+/* Their outlines go to points. */
+static uint8_t *put_objects(uint8_t *at, uint8_t *points, const LFVResult *result,
+                            const Contents *contents)
 {
-    return FFDIFFSIGN(*(const uint64_t *)b, *(const uint64_t *)a);
-}
+    size_t next = 0;
 
-static int lowest_rank_kept(const LFVResult *result, int count, uint64_t *lowest)
-{
-    uint64_t *ranks = av_malloc_array(result->nb_objects, sizeof(*ranks));
+    for (int i = 0; i < result->nb_objects; i++) {
+        const LFVFeatures *features;
+        int outlined;
 
-    if (!ranks)
-        return AVERROR(ENOMEM);
-    for (int i = 0; i < result->nb_objects; i++)
-        ranks[i] = rank_of(result, i);
-    qsort(ranks, result->nb_objects, sizeof(*ranks), descending);
-    *lowest = ranks[count - 1];
-    av_free(ranks);
-    return 0;
+        if (rank_of(result, i) < contents->lowest_rank)
+            continue;
+        at = put_object(at, result, &result->objects[i]);
+        if (!result->features)
+            continue;
+        features = lfv_object_features(&result->objects[i]);
+        outlined = has_outline(result, contents, i);
+        at = put_features(at, features, outlined ? next : LFV_RECORD_NO_OUTLINE);
+        for (uint32_t k = 0; outlined && k < features->outline_length; k++, next++)
+            AV_WL32(points + 4 * next,
+                    features->outline[k].x | (uint32_t)features->outline[k].y << 16);
+    }
+    return at;
 }
 
 int ff_lfv_record_write(AVFrame *frame, const LFVResult *r)
 {
-    const int each = version_for(r) > 1 ? LFV_RECORD_OBJECT_SIZE_2 : LFV_RECORD_OBJECT_SIZE;
-    const int count = FFMIN(r->nb_objects, (LFV_RECORD_MAX_SIZE - LFV_RECORD_HEADER_SIZE) / each);
-    const int has_peak = r->kind == LFV_KIND_CENTROID && count && !r->has_regions;
-    const uint32_t size =
-        LFV_RECORD_HEADER_SIZE + count * each + (r->row_sums ? 4 * (r->w + r->h) : 0);
-    const uint32_t flags =
-        (r->tracked ? LFV_RECORD_TRACKED : 0) | (r->row_sums ? LFV_RECORD_PROJECTIONS : 0) |
-        (r->has_regions ? LFV_RECORD_REGIONS : 0) | (r->has_merged ? LFV_RECORD_MERGED : 0);
-    const uint32_t words[] = {
-        size, flags, r->w, r->h, r->depth, count, (uint32_t)(r->left_out + r->nb_objects - count)
-    };
-    uint64_t lowest = 0;
+    Contents contents;
     AVFrameSideData *sd;
     uint8_t *at;
-    int ret;
+    const int ret = choose_contents(&contents, r);
 
-    if (count < r->nb_objects && (ret = lowest_rank_kept(r, count, &lowest)) < 0)
+    if (ret < 0)
         return ret;
     ff_lfv_record_remove(frame, r->kind);
-    sd = av_frame_new_side_data(frame, AV_FRAME_DATA_SEI_UNREGISTERED, size);
+    sd = av_frame_new_side_data(frame, AV_FRAME_DATA_SEI_UNREGISTERED, contents.size);
     if (!sd)
         return AVERROR(ENOMEM);
-    memcpy(sd->data, LFV_RECORD_UUID, sizeof(LFV_RECORD_UUID) - 1);
-    at = put(put(sd->data + 16, version_for(r), 2), r->kind, 2);
-    for (int i = 0; i < LFV_COUNT(words); i++)
-        at = put(at, words[i], 4);
-    at = put(put(at, av_double2int(r->threshold), 8), r->area, 8);
-    at = put(put(at, has_peak ? r->objects->peak_x : 0, 4), has_peak ? r->objects->peak_y : 0, 4);
-    for (int i = 0; i < r->nb_objects; i++)
-        if (rank_of(r, i) >= lowest)
-            at = put_object(at, r, &r->objects[i]);
+    at = put_header(sd->data, r, &contents);
+    at = put_objects(at, sd->data + contents.size - 4 * (size_t)contents.nb_points, r, &contents);
     for (int i = 0; r->row_sums && i < r->w + r->h; i++)
         at = put(at, i < r->w ? r->column_sums[i] : r->row_sums[i - r->w], 4);
+    if (r->features & LFV_FEATURE_OUTLINE)
+        put(put(at, contents.outlines_left_out, 4), contents.nb_points, 4);
     return 0;
 }
 
 static LFVWide join(LFVRecordWide wide)
 {
     return (LFVWide)wide.high << 64 | wide.low;
+}
+
+/* One block holds the objects, then their features, and then the points of their outlines. */
+static int read_objects(LFVResult *result, const LFVRecord *r)
+{
+    const size_t nb_features = result->features ? r->nb_objects : 0;
+    LFVFeatures *features;
+    LFVOutlinePoint *points;
+
+    result->objects = av_mallocz((r->nb_objects + 1) * sizeof(LFVObject) +
+                                 nb_features * sizeof(*features) + r->nb_points * sizeof(*points));
+    if (!result->objects)
+        return AVERROR(ENOMEM);
+    features = (LFVFeatures *)(result->objects + r->nb_objects + 1);
+    points = (LFVOutlinePoint *)(features + nb_features);
+    for (size_t i = 0; i < r->nb_points; i++)
+        points[i] = (LFVOutlinePoint){ AV_RL16(r->points + 4 * i), AV_RL16(r->points + 4 * i + 2) };
+    for (LFVRecordObject o; lfv_record_object(&o, r, result->nb_objects) >= 0;) {
+        const int outlined = o.outline_length && o.outline_first != LFV_RECORD_NO_OUTLINE;
+
+        if (nb_features)
+            *features = (LFVFeatures){ o.perimeter,
+                                       o.hull_area,
+                                       o.mean,
+                                       o.min,
+                                       o.max,
+                                       o.outline_length,
+                                       outlined ? points + o.outline_first : NULL };
+        result->objects[result->nb_objects++] = (LFVObject){
+            o.id,        o.x1,        o.y1,        o.x2,     o.y2,
+            o.area,      o.mass,      o.m10,       o.m01,    nb_features ? features++ : NULL,
+            join(o.m20), join(o.m11), join(o.m02), o.x,      o.y,
+            o.angle,     o.major,     o.minor,     o.region, o.merged,
+            o.peak_x,    o.peak_y
+        };
+    }
+    return 1;
 }
 
 int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int kind)
@@ -159,17 +306,9 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
                            .left_out = r.left_out,
                            .area = r.area,
                            .has_regions = !!(r.flags & LFV_RECORD_REGIONS),
-                           .has_merged = !!(r.flags & LFV_RECORD_MERGED) };
-    result->objects = av_calloc(r.nb_objects + 1, sizeof(*result->objects));
-    if (!result->objects)
-        return AVERROR(ENOMEM);
-    for (LFVRecordObject o; lfv_record_object(&o, &r, result->nb_objects) >= 0;)
-        result->objects[result->nb_objects++] =
-            (LFVObject){ o.id,        o.x1,     o.y1,     o.x2,    o.y2,        o.area,
-                         o.mass,      o.m10,    o.m01,    NULL,    join(o.m20), join(o.m11),
-                         join(o.m02), o.x,      o.y,      o.angle, o.major,     o.minor,
-                         o.region,    o.merged, o.peak_x, o.peak_y };
-    return 1;
+                           .has_merged = !!(r.flags & LFV_RECORD_MERGED),
+                           .features = (int)(r.flags & ALL_FEATURES) >> FEATURES_SHIFT };
+    return read_objects(result, &r);
 }
 
 int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind)

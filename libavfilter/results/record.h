@@ -11,7 +11,10 @@
 
 #include "vision/base/result.h"
 
-/** Replaces the frame's record of this kind. Of too many objects, it keeps the largest. */
+/**
+ * Replaces the frame's record of this kind. Of too many objects it keeps the largest, and of too
+ * many outlines the shortest.
+ */
 int ff_lfv_record_write(AVFrame *frame, const LFVResult *result);
 
 /**

@@ -114,6 +114,56 @@ int test_records(AVBufferRef *device)
     return 0;
 }
 
+static int has_point(const LFVRecord *record, const LFVRecordObject *o, int index, int x, int y)
+{
+    int64_t got_x, got_y;
+
+    return lfv_record_outline_point(&got_x, &got_y, record, o, index) >= 0 && got_x == x &&
+           got_y == y;
+}
+
+/* A comb has 360,000 points, where a record has room for 131,000. Beside it is a square of 3x3. */
+int test_outlines(AVBufferRef *device)
+{
+    static const char *const graphs[] = {
+        "blobs%=outline=1:shape=1",
+        "blobs%=outline=1:shape=1,follow%=id=1:w=21:h=21",
+    };
+    static const int corners[][2] = { { 620, 300 }, { 9, 9 } };
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 640, 600), *out = NULL;
+
+    frame_fill(frame, 0, 0, 599, 1);
+    for (int x = 0; x < 599; x += 2)
+        frame_fill(frame, x, 0, 1, 600);
+    frame_fill(frame, 620, 300, 3, 3);
+    for (int i = 0; i < 2; i++) {
+        const int x = corners[i][0], y = corners[i][1];
+        LFVRecordObject comb, square;
+        LFVRecord record;
+        Graph g;
+
+        OK(graph_open(&g, graphs[i], frame, device));
+        OK(graph_run(&g, &out, frame));
+        OK(lfv_record_find(&record, out, LFV_RECORD_BLOBS));
+        OK(lfv_record_object(&comb, &record, 0));
+        OK(lfv_record_object(&square, &record, 1));
+        EXPECT(record.version == 3 && record.outlines_left_out == 1 && record.nb_points == 8,
+               "the header, in %s", graphs[i]);
+        EXPECT(comb.outline_length == 300 * 2 * 598 + 299 * 2 + 600 &&
+                   comb.outline_first == LFV_RECORD_NO_OUTLINE && comb.hull_area == 598 * 599,
+               "the comb, in %s", graphs[i]);
+        EXPECT(square.perimeter == 8 && square.hull_area == 4 && isnan(square.mean) &&
+                   has_point(&record, &square, 0, x, y) &&
+                   has_point(&record, &square, 3, x + 1, y + 2) &&
+                   !has_point(&record, &square, 8, x, y),
+               "the square, in %s", graphs[i]);
+        graph_close(&g);
+    }
+    av_frame_free(&frame);
+    av_frame_free(&out);
+    return 0;
+}
+
 /* Runs a new graph over one frame with a dot, and returns what the file then holds. */
 static const char *write_stats(AVBufferRef *device, const char *text, int x)
 {

@@ -218,8 +218,8 @@ static int check_reader(const uint8_t *data, size_t size, size_t whole)
     if (size >= 18 && !memcmp(data, LFV_RECORD_UUID, 16) &&
         (data[16] > LFV_RECORD_VERSION || data[17]))
         EXPECT(ret == AVERROR_PATCHWELCOME, "a later version gives %d", ret);
-    while (lfv_record_object(&object, &record, count) >= 0)
-        count++;
+    for (int64_t x, y; lfv_record_object(&object, &record, count) >= 0; count++)
+        lfv_record_outline_point(&x, &y, &record, &object, object.outline_length - 1);
     lfv_record_column_sum(&record, record.width - 1);
     lfv_record_row_sum(&record, record.height - 1);
     EXPECT(ret >= 0 || !count, "a refused record has objects");
@@ -267,5 +267,6 @@ static int fuzz_records_of(const char *graph)
 int fuzz_records(void)
 {
     return fuzz_records_of("centroid=projections=1,blobs=track=1") ||
-           fuzz_records_of("centroid=grid=2x2,blobs=grid=2x1:count=3");
+           fuzz_records_of("centroid=grid=2x2,blobs=grid=2x1:count=3") ||
+           fuzz_records_of("centroid,blobs=shape=1:outline=1");
 }
