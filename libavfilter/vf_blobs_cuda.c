@@ -34,7 +34,13 @@ static const AVOption blobs_options[] = {
 static av_cold int init(AVFilterContext *ctx)
 {
     BlobsContext *s = ctx->priv;
+    int ret;
 
+    if (s->params.intensity) {
+        ff_lfv_warn_if_set(ctx, "async_depth", "with intensity=1");
+        if ((ret = ff_lfv_add_second_input(ctx)) < 0)
+            return ret;
+    }
     s->params.lists_runs = s->measure.tracking.count > 0;
     return ff_lfv_list_init(ctx, "blobs", "max_blobs or min_area");
 }
@@ -50,4 +56,5 @@ static const LFVFilter blobs_filter = {
 };
 
 LFV_DEFINE_PAIR_EXT(blobs, "Find, measure and track connected objects", BlobsContext, ONE_INPUT,
-                    ONE_OUTPUT, LFV_TIMELINE | AVFILTER_FLAG_METADATA_ONLY);
+                    ONE_OUTPUT,
+                    LFV_TIMELINE | AVFILTER_FLAG_METADATA_ONLY | AVFILTER_FLAG_DYNAMIC_INPUTS);

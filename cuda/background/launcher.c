@@ -44,7 +44,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     LFVBackgroundPlan *plan = task->plan;
     const State *s = state;
-    LFVBackgroundArgs args = { .gray = lfv_cuda_gray(task),
+    LFVBackgroundArgs args = { .gray = lfv_cuda_gray(&task->in->fmt),
                                .estimate = s->estimate,
                                .estimate_pitch = s->estimate_pitch,
                                .rate = plan->rate,

@@ -77,7 +77,7 @@ static void queue_color(LFVTask *task, const State *s, const LFVJob *job)
 {
     const LFVColorPlan *plan = ((const LFVBinarizePlan *)task->plan)->color;
     LFVColorArgs args = {
-        .gray = lfv_cuda_gray(task),
+        .gray = lfv_cuda_gray(&task->in->fmt),
         .mask = (uintptr_t)plan->mask.picture.data[0],
         .mask_pitch = (int32_t)plan->mask.picture.pitch[0],
         .mask_pixel = plan->mask.task ? lfv_task_extent(plan->mask.task, 0).pixel : 0,

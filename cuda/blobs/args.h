@@ -63,4 +63,11 @@ typedef struct LFVBlobsArgs {
     int32_t node_bits, pass, nb_passes;
 } LFVBlobsArgs;
 
+typedef struct LFVIntensityArgs {
+    LFVBlobsArgs blobs;
+    LFVKernelPlane plane; ///< of the second input
+    LFVKernelGray gray;
+    uint64_t intensities; ///< an LFVIntensity for each place in the list, zeroed
+} LFVIntensityArgs;
+
 #endif /* LFV_CUDA_BLOBS_ARGS_H */

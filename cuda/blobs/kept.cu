@@ -10,16 +10,14 @@
 KERNEL(LFV_BLOBS_THREADS) mark_kept(const LFVBlobsArgs a)
 {
     const int row = own_word() / a.words, column = own_word() - row * a.words;
-    u32 kept = 0, area;
+    u32 kept = 0, root;
 
     pdl_wait();
     for (u32 bits = bits_at(a, column, row), node = 16 * own_word(); bits; node++) {
         const u32 run = take_run(bits);
 
-        blob_root(a, load_32(parent_at(a, node)), area);
-        if (!(area & LFV_KEPT))
-            continue;
-        kept |= run;
+        if (place_of(a, node, root) != NOT_KEPT)
+            kept |= run;
     }
     if (row < a.rows)
         store_32(a.roots + 4 * own_word(), kept);
@@ -40,7 +38,7 @@ DEV int leading_pixels(const LFVBlobsArgs &a, int column, int row)
 KERNEL(LFV_BLOBS_THREADS) list_runs(const LFVBlobsArgs a)
 {
     const int row = own_word() / a.words, column = own_word() - row * a.words;
-    u32 area;
+    u32 root;
 
     pdl_wait();
     for (u32 bits = bits_at(a, column, row), node = 16 * own_word(); bits; node++) {
@@ -48,13 +46,13 @@ KERNEL(LFV_BLOBS_THREADS) list_runs(const LFVBlobsArgs a)
 
         if (run & bits_at(a, column - 1, row) >> 31)
             continue;
-        blob_root(a, load_32(parent_at(a, node)), area);
-        if (!(area & LFV_KEPT))
+        const u32 place = place_of(a, node, root);
+
+        if (place == NOT_KEPT)
             continue;
         const u32 index = atomic_add(LIST_FIELD(a, nb_runs), 1u);
         const u32 x0 = first_pixel(a, column) + ctz(run);
         const u32 x1 = x0 + popc(run) + (run >> 31 ? leading_pixels(a, column + 1, row) : 0);
-        const u32 place = area ^ LFV_KEPT;
 
         if (index < a.max_runs)
             store_64(a.runs + 8 * (u64)index,

@@ -1,6 +1,6 @@
 /*
  * Launches connected-component labelling: ccl_local.cu, ccl_merge.cu, radix_select.cu and then
- * moments.cu. Nothing returns to the host but the final list, and the runs if they are asked for.
+ * moments.cu. Nothing returns to the host but the final list, and on request runs and intensities.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -17,6 +17,8 @@ typedef struct State {
     local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_runs, list_candidates, moments;
     LFVRun *runs;    ///< max_runs for each slot, which the GPU writes
     uint16_t *index; ///< in the result, for each place in the list
+    LFV_KERNEL(LFVIntensityArgs) intensity;
+    LFVReadback intensities;
 } State;
 
 static void prepare(LFVTask *task, void *state)
@@ -41,6 +43,11 @@ static void prepare(LFVTask *task, void *state)
         s->runs = lfv_cuda_alloc_pinned(task, sizeof(LFVRun) * task->depth * plan->max_runs);
         s->index = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->index));
     }
+    if (plan->intensities) {
+        lfv_readback_prepare(task, &s->intensities, plan->max_blobs * sizeof(LFVIntensity));
+        LFV_FIND_KERNEL(task, s->intensity, LFVIntensityArgs, intensity, "blob_intensity_%s",
+                        lfv_gray_name_of(&task->in[1].fmt));
+    }
     a->max_runs = plan->max_runs;
     a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
@@ -56,6 +63,22 @@ static void prepare(LFVTask *task, void *state)
     LFV_FIND_KERNEL(task, s->list_runs, LFVBlobsArgs, kept, "list_runs");
     LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
                     lfv_gray_name(task));
+}
+
+static void queue_intensity(LFVTask *task, const State *s, const LFVBlobsArgs *a,
+                            const LFVImage *second, LFVGrid words)
+{
+    const LFVFormat *fmt = &task->in[1].fmt;
+    const int each = sizeof(LFVIntensity) / 8;
+    const LFVIntensityArgs args = { *a, lfv_cuda_plane_of(fmt, 0, second, second, 0),
+                                    lfv_cuda_gray(fmt), s->intensities.device };
+
+    LFV_LAUNCH(task, s->intensity, args, words);
+    lfv_readback_queue(task, &s->intensities,
+                       (LFVReadbackArgs){ .count_at = a->list + offsetof(LFVBlobList, kept),
+                                          .each = each,
+                                          .clear = 1 },
+                       each * (int)a->max_blobs);
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -80,6 +103,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFV_LAUNCH(task, s->list_candidates, a, words);
     lfv_cuda_list_select(task, &s->list, a, words.w);
     LFV_LAUNCH(task, s->moments, a, tiles);
+    if (task->nb_inputs > 1)
+        queue_intensity(task, s, &a, &job->src[1], words);
     if (s->runs) {
         a.runs = (uintptr_t)(s->runs + (size_t)lfv_task_submit_slot(task) * a.max_runs);
         LFV_LAUNCH(task, s->list_runs, a, words);
@@ -111,6 +136,12 @@ static void collect(LFVTask *task, void *state)
 
     if (s->runs && list->nb_runs <= s->args.max_runs)
         collect_runs(task, s, list);
+    if (plan->intensities) {
+        const LFVIntensity *by_place = lfv_readback_result(task, &s->intensities);
+
+        for (uint32_t i = 0; i < list->kept; i++)
+            plan->intensities[i] = by_place[(uint32_t)s->list.order[i]];
+    }
     lfv_cuda_selection_collect(&plan->sel, &list->level);
     lfv_blobs_finish(task, (int)list->kept, list->candidates, list->nb_runs);
 }

@@ -81,6 +81,17 @@ DEV u32 blob_root(const LFVBlobsArgs &a, u32 parent, u32 &area)
     return root;
 }
 
+#define NOT_KEPT (~0u)
+
+/* Once the list is chosen: the place in it of a node's blob, or NOT_KEPT. */
+DEV u32 place_of(const LFVBlobsArgs &a, u32 node, u32 &root)
+{
+    u32 area;
+
+    root = blob_root(a, load_32(parent_at(a, node)), area);
+    return area & LFV_KEPT ? area ^ LFV_KEPT : NOT_KEPT;
+}
+
 /* Removes the first run from bits, and returns it. */
 DEV u32 take_run(u32 &bits)
 {

@@ -18,10 +18,9 @@ uint32_t lfv_cuda_word(const LFVFormat *fmt, int plane, const uint32_t *samples)
     return word;
 }
 
-LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int p, const LFVImage *dst, const LFVImage *src,
-                              int planes)
+LFVKernelPlane lfv_cuda_plane_of(const LFVFormat *fmt, int p, const LFVImage *dst,
+                                 const LFVImage *src, int planes)
 {
-    const LFVFormat *fmt = &task->in->fmt;
     LFVExtent e = lfv_extent(fmt, p, src->w, src->h);
     uintptr_t from = (uintptr_t)src->data[p], to = (uintptr_t)dst->data[p];
     int aligned = !((src->pitch[p] | dst->pitch[p] | (from ^ to)) & 15) && !(from % e.pixel);
@@ -162,12 +161,11 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
     LFV_LAUNCH(task, lfv_cuda(task)->copy, frame, layers.grid);
 }
 
-LFVKernelGray lfv_cuda_gray(const LFVTask *task)
+LFVKernelGray lfv_cuda_gray(const LFVFormat *fmt)
 {
-    LFVKernelGray gray = { .max_value = lfv_max_value(&task->in->fmt),
-                           .shift = task->in->fmt.shift };
+    LFVKernelGray gray = { .max_value = lfv_max_value(fmt), .shift = fmt->shift };
 
-    for (int c = 0; c < task->in->fmt.plane[0].channels; c++)
-        gray.shares[c / 2] |= lfv_gray_share(task->in->fmt.plane[0].component[c]) << c % 2 * 16;
+    for (int c = 0; c < fmt->plane[0].channels; c++)
+        gray.shares[c / 2] |= lfv_gray_share(fmt->plane[0].component[c]) << c % 2 * 16;
     return gray;
 }

@@ -31,8 +31,15 @@ typedef struct LFVPlaneGrid {
 uint32_t lfv_cuda_word(const LFVFormat *fmt, int plane, const uint32_t *samples);
 
 /** Channels that are not in planes are kept. The fill is black. */
-LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int plane, const LFVImage *dst,
-                              const LFVImage *src, int planes);
+LFVKernelPlane lfv_cuda_plane_of(const LFVFormat *fmt, int plane, const LFVImage *dst,
+                                 const LFVImage *src, int planes);
+
+/** The same, in the format of the first input. */
+static inline LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int plane, const LFVImage *dst,
+                                            const LFVImage *src, int planes)
+{
+    return lfv_cuda_plane_of(&task->in->fmt, plane, dst, src, planes);
+}
 
 /** Makes the picture start at x = 0, if need be at the price of moving it byte by byte. */
 void lfv_cuda_unalign(LFVKernelPlane *plane);
@@ -58,12 +65,17 @@ LFVImage lfv_cuda_align(const LFVTask *task, const LFVImage *image, const LFVIma
 void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *src, int planes);
 
 /** How kernels get gray values, with no threshold or region. */
-LFVKernelGray lfv_cuda_gray(const LFVTask *task);
+LFVKernelGray lfv_cuda_gray(const LFVFormat *fmt);
 
 /** What the first plane holds, as it stands in the names of kernels that read gray values. */
+static inline const char *lfv_gray_name_of(const LFVFormat *fmt)
+{
+    return fmt->rgb ? "rgb" : lfv_type_name(fmt);
+}
+
 static inline const char *lfv_gray_name(const LFVTask *task)
 {
-    return task->in->fmt.rgb ? "rgb" : lfv_type_name(&task->in->fmt);
+    return lfv_gray_name_of(&task->in->fmt);
 }
 
 #endif /* LFV_CUDA_RUNTIME_PLANES_H */

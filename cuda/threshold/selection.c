@@ -92,7 +92,7 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
                                        const LFVKernelPlane *plane)
 {
     const LFVSelection *sel = cs->sel;
-    LFVKernelGray gray = lfv_cuda_gray(task);
+    LFVKernelGray gray = lfv_cuda_gray(&task->in->fmt);
 
     gray.spans = cs->spans;
     gray.common = cs->common;

@@ -101,6 +101,25 @@ int ff_lfv_filter_synced(FFFrameSync *sync)
     return send_outputs(ctx, out, ret);
 }
 
+int ff_lfv_measure_synced(FFFrameSync *sync)
+{
+    AVFilterContext *ctx = sync->parent;
+    LFVContext *s = ctx->priv;
+    AVFrame *in[LFV_MAX_INPUTS] = { NULL };
+    int ret = ff_framesync_get_frame(sync, 1, &in[1], 0);
+
+    if (ret < 0 || !in[1]) {
+        av_log(ctx, AV_LOG_ERROR, "The second input has no frame.\n");
+        return AVERROR(EINVAL);
+    }
+    if (in[1]->pts == s->second_pts && !s->second_repeats++)
+        av_log(ctx, AV_LOG_WARNING,
+               "The second input has fewer frames than the first, or other timestamps, so some of "
+               "its frames are measured more than once.\n");
+    s->second_pts = in[1]->pts;
+    return (ret = ff_framesync_get_frame(sync, 0, &in[0], 1)) < 0 ? ret : filter_frames(ctx, in);
+}
+
 static int finish(AVFilterContext *ctx)
 {
     const LFVContext *s = ctx->priv;
@@ -118,8 +137,10 @@ int ff_lfv_activate(AVFilterContext *ctx)
 
     if (s->late_error < 0)
         return s->late_error;
-    if (ctx->nb_inputs > 1)
-        return ff_framesync_activate(&s->sync);
+    if (ctx->nb_inputs > 1) {
+        ret = ff_framesync_activate(&s->sync);
+        return ret >= 0 && ff_outlink_get_status(ctx->outputs[0]) ? finish(ctx) : ret;
+    }
     for (unsigned i = 0; i < ctx->nb_outputs; i++) {
         open |= !ff_outlink_get_status(ctx->outputs[i]);
         wanted |= ff_outlink_frame_wanted(ctx->outputs[i]);

@@ -61,10 +61,12 @@ typedef struct LFVContext {
     AVBufferRef *device_ref;
     struct LFVDevice *device;
     LFVTask *task;
-    LFVTask *margins; ///< converts whole frames, where crop fields hide part of them
-    FFFrameSync sync; ///< pairs the frames of two inputs
+    LFVTask *margins;   ///< converts whole frames, where crop fields hide part of them
+    FFFrameSync sync;   ///< pairs the frames of two inputs
+    int64_t second_pts; ///< of the second input's frame that was last measured
+    int64_t second_repeats;
 
-    AVRational time_base;            ///< of the first input
+    AVRational time_base;            ///< of the frames that are delivered
     AVFrame *held[LFV_MAX_DEPTH];    ///< the frame of each job in flight, by its slot
     AVFrame *sources[LFV_MAX_DEPTH]; ///< what was measured, if that is another
     int late_error;                  ///< met during a command, and so left for the frame loop
@@ -81,6 +83,9 @@ static inline int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *e
 /* Each of these files calls only those above it. */
 
 /* levels.c */
+
+/** Returns AVERROR(EAGAIN) until the lists before a software measurement are merged. */
+int ff_lfv_wait_for_lists(const AVFilterContext *ctx);
 
 /** Sets those lists of a software measurement that must not be left to later filters. */
 int ff_lfv_fix_levels(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
@@ -169,8 +174,9 @@ int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFra
 
 int ff_lfv_activate(AVFilterContext *ctx);
 
-/** Filters the frames that framesync has paired. */
+/* These filter, or measure, the frames that framesync has paired. */
 int ff_lfv_filter_synced(FFFrameSync *sync);
+int ff_lfv_measure_synced(FFFrameSync *sync);
 
 /* command.c */
 
@@ -184,6 +190,9 @@ void ff_lfv_uninit(AVFilterContext *ctx);
 
 int ff_lfv_attach_device(AVFilterContext *ctx, struct LFVDevice **device,
                          const AVBufferRef *device_ref);
+
+/** For the init() of a measurement. The input has a format of its own, and is read as gray. */
+int ff_lfv_add_second_input(AVFilterContext *ctx);
 
 /* These two give a filter of two inputs the options of framesync. */
 int ff_lfv_preinit_sync(AVFilterContext *ctx);

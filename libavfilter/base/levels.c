@@ -66,16 +66,22 @@ static int choose_tag(const AVFilterLink *link, size_t offset, int is_converted)
     return ff_lfv_list_has(LIST_AT(link, offset), tag) ? tag : LIST_AT(link, offset)->formats[0];
 }
 
+int ff_lfv_wait_for_lists(const AVFilterContext *ctx)
+{
+    const AVFilterFormatsConfig *before = &ctx->inputs[0]->incfg;
+    LFVContext *s = ctx->priv;
+
+    return s->has_waited++ && before->formats && before->color_ranges && before->color_spaces
+               ? 0
+               : AVERROR(EAGAIN);
+}
+
 int ff_lfv_fix_levels(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                       AVFilterFormatsConfig **out)
 {
     const AVFilterLink *link = ctx->inputs[0];
-    LFVContext *s = ctx->priv;
     int is_converted = 0, pix_fmt, range, matrix, ret = 0;
 
-    if (!s->has_waited++ || !link->incfg.formats || !link->incfg.color_ranges ||
-        !link->incfg.color_spaces)
-        return AVERROR(EAGAIN);
     if ((pix_fmt = choose_format(link, &is_converted)) == AV_PIX_FMT_NONE)
         return 0;
     if ((ret = ff_set_common_formats2(ctx, in, out, ff_make_formats_list_singleton(pix_fmt))) < 0 ||

@@ -77,7 +77,7 @@ int ff_lfv_list_has(const AVFilterFormats *list, int value)
  * Each twin also lets the other's frames in, and a filter for integers lets float in. They are
  * refused at set-up, where a message can say what to do; negotiation could not.
  */
-static AVFilterFormats *list_formats(const LFVContext *s)
+static AVFilterFormats *list_formats(int gray_only)
 {
     AVFilterFormats *list = NULL;
     int ret = ff_add_format(&list, AV_PIX_FMT_CUDA);
@@ -86,19 +86,26 @@ static AVFilterFormats *list_formats(const LFVContext *s)
         enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);
         LFVFormat fmt;
 
-        if (ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only))
+        if (ff_lfv_describe_format(&fmt, pix_fmt, gray_only))
             ret = ff_add_format(&list, pix_fmt);
     }
     return list;
 }
 
-/* Tags have lists of their own too, so that what follows cannot change the input's. */
-int ff_lfv_query_numbers(const AVFilterContext *ctx, AVFilterFormatsConfig *out)
+/* With these lists of its own, a link cannot change the tags of the first input. */
+static int take_any_tags(AVFilterFormatsConfig *config)
 {
-    int ret = ff_formats_ref(ff_all_color_spaces(), &out->color_spaces);
+    int ret = ff_formats_ref(ff_all_color_spaces(), &config->color_spaces);
 
     if (ret >= 0)
-        ret = ff_formats_ref(ff_all_color_ranges(), &out->color_ranges);
+        ret = ff_formats_ref(ff_all_color_ranges(), &config->color_ranges);
+    return LFV_ANY_ALPHA_MODE(config, ret);
+}
+
+int ff_lfv_query_numbers(const AVFilterContext *ctx, AVFilterFormatsConfig *out)
+{
+    int ret = take_any_tags(out);
+
     if (ret >= 0 && !out->formats)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_GRAY16), &out->formats);
     return ret;
@@ -108,14 +115,19 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out)
 {
     const LFVContext *s = ctx->priv;
-    int ret = s->filter->deliver && !s->cuda ? ff_lfv_fix_levels(ctx, in, out) : 0;
+    const int measures = !!s->filter->deliver, fixes_levels = measures && !s->cuda;
+    int ret = fixes_levels ? ff_lfv_wait_for_lists(ctx) : 0;
 
+    if (ret >= 0 && measures && ctx->nb_inputs > 1 && (ret = take_any_tags(in[1])) >= 0 && !s->cuda)
+        ret = ff_formats_ref(list_formats(1), &in[1]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_inputs; i++)
-        ret = ff_formats_ref(list_formats(s), &in[i]->formats);
+        ret = ff_formats_ref(list_formats(s->gray_only), &in[i]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_outputs; i++)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_CUDA), &out[i]->formats);
     if (ret >= 0 && s->filter->query_output)
         ret = s->filter->query_output(ctx, out[0]);
+    if (ret >= 0 && fixes_levels)
+        ret = ff_lfv_fix_levels(ctx, in, out);
     /* Those that have no list yet share one. */
-    return ret < 0 ? ret : ff_set_common_formats2(ctx, in, out, list_formats(s));
+    return ret < 0 ? ret : ff_set_common_formats2(ctx, in, out, list_formats(s->gray_only));
 }

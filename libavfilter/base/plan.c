@@ -38,7 +38,7 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     LFVFormat fmt;
     int ret;
 
-    if (!ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only) ||
+    if (!ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only || (measures && input)) ||
         (s->cuda && !lfv_cuda_takes(&fmt)) || (lfv_is_float(&fmt) && !s->filter->op->takes_float)) {
         av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
                fmt.name, lfv_is_float(&fmt) ? "gray16" : "nv12", s->cuda ? " before hwupload" : "");
@@ -49,9 +49,10 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     lfv_task_free(&s->task);
     s->pix_fmt[input] = pix_fmt;
     s->setup.in[input].fmt = fmt;
-    if (measures && !input)
-        av_log(ctx, AV_LOG_INFO, "Measuring %s, in levels from 0 to %d%s.\n", fmt.name,
-               lfv_max_value(&fmt), range_note(&s->setup.in[input]));
+    if (measures)
+        av_log(ctx, AV_LOG_INFO, "Measuring %s%s, in levels from 0 to %d%s.\n",
+               input ? "intensity in " : "", fmt.name, lfv_max_value(&fmt),
+               range_note(&s->setup.in[input]));
     return 0;
 }
 

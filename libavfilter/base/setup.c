@@ -164,6 +164,9 @@ static int start_over(AVFilterContext *ctx)
     s->setup.depth = s->async_depth;
     if (!s->async_depth && ff_lfv_comes_from_decoded_files(ctx))
         s->setup.depth = AUTOMATIC_DEPTH;
+    /* framesync frees a second frame, and ends the output, without waiting for a job. */
+    if (ctx->nb_inputs > 1)
+        s->setup.depth = 1;
     s->setup.threads =
         (LFVThreads){ ctx->thread_type ? ff_filter_get_nb_threads(ctx) : 1, execute, ctx };
     return ret;
@@ -191,14 +194,24 @@ static int config_input(AVFilterLink *inlink)
 static int config_sync(AVFilterLink *outlink)
 {
     LFVContext *s = outlink->src->priv;
+    const int measures = !!s->filter->deliver;
     int ret;
 
     ff_framesync_uninit(&s->sync);
     if ((ret = ff_framesync_init_dualinput(&s->sync, outlink->src)) < 0)
         return ret;
-    s->sync.on_event = ff_lfv_filter_synced;
+    s->sync.on_event = measures ? ff_lfv_measure_synced : ff_lfv_filter_synced;
+    /* Each frame is measured with the nearest of the second input, whose times may be rounded. */
+    if (measures) {
+        s->sync.opt_ts_sync_mode = TS_NEAREST;
+        s->sync.in[1].before = EXT_INFINITY;
+        s->second_pts = INT64_MAX;
+    }
     ret = ff_framesync_configure(&s->sync);
-    outlink->time_base = s->sync.time_base;
+    /* Now that it has had its say in the time base, that input must not prolong the output. */
+    if (measures)
+        s->sync.in[1].sync = 0;
+    outlink->time_base = s->time_base = s->sync.time_base;
     return ret;
 }
 
@@ -232,3 +245,10 @@ const AVFilterPad ff_lfv_two_inputs[2] = {
 const AVFilterPad ff_lfv_one_output[1] = {
     { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
 };
+
+av_cold int ff_lfv_add_second_input(AVFilterContext *ctx)
+{
+    AVFilterPad pad = ff_lfv_two_inputs[1];
+
+    return ff_append_inpad(ctx, &pad);
+}

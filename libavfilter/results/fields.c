@@ -98,5 +98,10 @@ int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *ob
         f = real(f, "perimeter", !isnan(features->perimeter), features->perimeter);
         f = real(f, "hull_area", !isnan(features->hull_area), features->hull_area);
     }
+    if (result->features & LFV_FEATURE_INTENSITY) {
+        f = whole(f, "min", !isnan(features->mean), features->min);
+        f = real(f, "mean", !isnan(features->mean), features->mean);
+        f = whole(f, "max", !isnan(features->mean), features->max);
+    }
     return (int)(f - fields);
 }

@@ -10,7 +10,7 @@
 
 #include "vision/base/result.h"
 
-#define LFV_MAX_FIELDS 19
+#define LFV_MAX_FIELDS 20
 
 typedef struct LFVField {
     const char *name;

@@ -59,6 +59,7 @@ LFVSetup setup_of(const Case *c)
     LFVSetup setup = { 0 };
 
     for (int i = 0; i < LFV_MAX_INPUTS; i++)
-        setup.in[i] = (LFVSpec){ c->fmt, c->w, c->h, c->color };
+        setup.in[i] =
+            (LFVSpec){ i && c->second_fmt ? *c->second_fmt : c->fmt, c->w, c->h, c->color };
     return setup;
 }

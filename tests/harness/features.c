@@ -107,9 +107,38 @@ static int verify_shapes(const Case *c, const LFVResult *got, const int *blobs)
     return 0;
 }
 
+static int verify_intensities(const Case *c, const LFVTask *task, const LFVImage *second,
+                              const int *blobs)
+{
+    const LFVResult *got = task->result;
+    LFVFeatures *want = must(calloc(got->nb_objects + 1, sizeof(*want)));
+    int right = 0;
+
+    for (int i = 0; i < got->nb_objects; i++)
+        want[i].min = UINT32_MAX;
+    for (int i = 0; i < c->w * c->h; i++) {
+        const uint32_t gray = gray_of(&task->in[1].fmt, second, i % c->w, i / c->w);
+        LFVFeatures *f = &want[blobs[i] < 0 ? got->nb_objects : blobs[i]];
+
+        f->min = LFV_MIN(f->min, gray);
+        f->max = LFV_MAX(f->max, gray);
+        f->mean += gray;
+    }
+    for (int i = 0; i < got->nb_objects; i++) {
+        const LFVFeatures *f = got->objects[i].features;
+
+        right += f->min == want[i].min && f->max == want[i].max &&
+                 f->mean == want[i].mean / (double)got->objects[i].area;
+    }
+    free(want);
+    EXPECT(right == got->nb_objects, "%d wrong intensities", got->nb_objects - right);
+    return 0;
+}
+
 int verify_features(const Case *c, const LFVTask *task, const LFVJob *job, const int *blobs)
 {
     const LFVBlobsParams *par = c->params;
 
-    return (par->shape || par->outline) && verify_shapes(c, task->result, blobs);
+    return ((par->shape || par->outline) && verify_shapes(c, task->result, blobs)) ||
+           (par->intensity && verify_intensities(c, task, &job->src[1], blobs));
 }

@@ -26,6 +26,7 @@ enum Content {
 typedef struct Case {
     uint64_t seed;
     LFVFormat fmt;
+    const LFVFormat *second_fmt; ///< of a second input, if it has its own
     int w, h;
     LFVColor color;
     int content;
@@ -50,7 +51,7 @@ void free_case(Case *c);
 /** Returns 0 if every number outside its option's range is refused. */
 int verify_ranges(const Subject *subject);
 
-/** All inputs are alike. */
+/** All inputs have one size. */
 LFVSetup setup_of(const Case *c);
 
 static inline int pick(Case *c, int low, int high)
@@ -76,7 +77,7 @@ typedef struct Picture {
 
 /** Pictures made with the same layout number have the same alignment, as those of one pool do. */
 void picture_alloc(Case *c, Picture *picture, const LFVSpec *spec, uint64_t layout, int flipped);
-void picture_paint(Case *c, const LFVImage *image);
+void picture_paint(Case *c, const Picture *picture);
 
 /** Whether two copies of a picture's memory differ anywhere outside its image. */
 int picture_guards_differ(const Picture *picture, const uint8_t *before);
@@ -84,7 +85,12 @@ int picture_guards_differ(const Picture *picture, const uint8_t *before);
 /** A sample as it is stored, and its level. */
 uint32_t word_at(const LFVFormat *fmt, const LFVImage *image, int plane, int channel, int x, int y);
 double level_at(const LFVFormat *fmt, const LFVImage *image, int plane, int channel, int x, int y);
-int gray_at(const Case *c, const LFVImage *image, int x, int y);
+int gray_of(const LFVFormat *fmt, const LFVImage *image, int x, int y);
+
+static inline int gray_at(const Case *c, const LFVImage *image, int x, int y)
+{
+    return gray_of(&c->fmt, image, x, y);
+}
 
 /** Walks back and forth until it is inside; -1 for a constant border. */
 int walk_inside(int i, int n, int border);

@@ -107,7 +107,7 @@ static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout
         picture_alloc(c, &pictures[i], i < inputs ? &task->in[i] : &task->out[i - inputs],
                       layout + (i && one_in(c, 12)), flipped);
         if (i < inputs)
-            picture_paint(c, &pictures[i].image);
+            picture_paint(c, &pictures[i]);
         before[i] = memcpy(must(malloc(pictures[i].size)), pictures[i].memory, pictures[i].size);
         *image_of(task, &job, i) = pictures[i].image;
     }

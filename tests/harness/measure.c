@@ -10,6 +10,7 @@
 #include "vision/blobs/blobs.h"
 #include "vision/centroid/centroid.h"
 #include "harness.h"
+#include "tools/formats.h"
 
 _Static_assert(!offsetof(LFVBlobsParams, selection), "both take their parameters as a selection");
 
@@ -206,6 +207,7 @@ static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
 
 static void choose_blobs(Case *c)
 {
+    static const char *const others[] = { "gray", "gray12", "gray16", "p010", "bgra" };
     LFVBlobsParams *par = c->params;
 
     choose_selection(c);
@@ -214,6 +216,9 @@ static void choose_blobs(Case *c)
     par->lists_runs = one_in(c, 3);
     par->shape = one_in(c, 3);
     par->outline = one_in(c, 3);
+    par->intensity = one_in(c, 3);
+    if (one_in(c, 2))
+        c->second_fmt = lfv_format_find(others[pick(c, 0, LFV_COUNT(others) - 1)]);
     par->min_area = one_in(c, 3) ? pick(c, 0, 9) : 1;
     par->max_area = one_in(c, 4) ? par->min_area + pick(c, 1, 200) : 0;
     par->max_blobs = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, one_in(c, 2) ? 10 : 2000);
@@ -349,7 +354,8 @@ const Suite suite_centroid = {
 const Suite suite_blobs = {
     .choose = choose_blobs,
     .verify = verify_blobs,
-    .examples = { "blobs%=track=1", "blobs%=output=preview:edge=drop:count=3" },
+    .examples = { "blobs%=track=1", "blobs%=output=preview:edge=drop:count=3",
+                  "split[a][b];[a][b]blobs%=intensity=1:outline=1" },
     .stateful = 1,
     .hungriest = &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS },
     .extra_frames = 8,

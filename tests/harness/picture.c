@@ -94,15 +94,15 @@ double level_at(const LFVFormat *fmt, const LFVImage *image, int p, int channel,
     return lfv_is_float(fmt) ? (double)real : fmin(word >> fmt->shift, lfv_max_value(fmt));
 }
 
-int gray_at(const Case *c, const LFVImage *image, int x, int y)
+int gray_of(const LFVFormat *fmt, const LFVImage *image, int x, int y)
 {
     double of[LFV_PAD + 1] = { 0 };
 
-    if (!c->fmt.rgb)
-        return (int)level_at(&c->fmt, image, 0, 0, x, y);
-    for (int p = 0; p < c->fmt.nb_planes; p++)
-        for (int i = 0; i < c->fmt.plane[p].channels; i++)
-            of[c->fmt.plane[p].component[i]] = level_at(&c->fmt, image, p, i, x, y);
+    if (!fmt->rgb)
+        return (int)level_at(fmt, image, 0, 0, x, y);
+    for (int p = 0; p < fmt->nb_planes; p++)
+        for (int i = 0; i < fmt->plane[p].channels; i++)
+            of[fmt->plane[p].component[i]] = level_at(fmt, image, p, i, x, y);
     return (int)floor((9798 * of[LFV_R] + 19235 * of[LFV_G] + 3735 * of[LFV_B]) / 32768 + 0.5);
 }
 
@@ -136,9 +136,9 @@ static double brightness(Case *c, int x, int y, double density, int patch)
     }
 }
 
-void picture_paint(Case *c, const LFVImage *image)
+void picture_paint(Case *c, const Picture *picture)
 {
-    const LFVFormat *fmt = &c->fmt;
+    const LFVFormat *fmt = &picture->fmt;
     double density = lfv_random_real(&c->seed);
     int patch = pick(c, 2, 50);
 
@@ -147,7 +147,7 @@ void picture_paint(Case *c, const LFVImage *image)
 
         for (int i = 0; i < e.samples * e.h; i++) {
             int x = i % e.samples / fmt->plane[p].channels, y = i / e.samples;
-            uint8_t *at = sample_at(&c->fmt, image, p, i % fmt->plane[p].channels, x, y);
+            uint8_t *at = sample_at(fmt, &picture->image, p, i % fmt->plane[p].channels, x, y);
             float real = (float)brightness(c, x, y, density, patch);
             /* The bits below a level are not promised to be zero. */
             uint32_t word = (uint32_t)lrint(real * (double)lfv_max_value(fmt)) << fmt->shift |

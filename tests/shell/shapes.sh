@@ -46,3 +46,37 @@ twin_objects_that_share_a_blob_have_no_shape() {
 twin_a_long_outline_is_whole_in_json() {
     same "$(outlines "$(paint 599x600 gray '255*max(eq(Y,0),not(mod(X,2)))')" | wc -w)" $((300 * 2 * 598 + 299 * 2 + 600))
 }
+
+# with_second FIRST SECOND OPTIONS: the rows of blobs with these two sources.
+with_second() {
+    local up=${twin:+,hwupload}
+    ff ${twin:+-init_hw_device cuda} -lavfi "$1${up}[a];$2${up}[b];[a][b]blobs$twin=intensity=1$3:stats_file=-" -f null -
+}
+
+two_bars() {
+    drawing gray '###..' '.....' '...##' '...##'
+}
+
+twin_intensity_in_another_format() {
+    same "$(with_second "$(two_bars)" "$(paint 5x4 gray16le '1000*X+Y')" '' | columns min mean max)" '0 1000.0000 2000|3002 3502.5000 4003'
+}
+
+twin_intensity_pairs_frames_whose_times_are_rounded() {
+    local first second
+    first=$(frames=4 paint 4x4 gray 255),settb=1/30,setpts=N
+    second=$(frames=6 paint 4x4 gray N),settb=1/1000,setpts='round(N*1000/30)'
+    same "$(with_second "$first" "$second" '' | columns frame pts_time max)" '0 0.000000 0|1 0.033333 1|2 0.066667 2|3 0.100000 3'
+    same "$(with_second "$first" "$second" ":summary_file=summary.csv:enable='not(eq(n,1))'" | columns frame max)" '0 0|2 2|3 3'
+    same "$(columns frames <summary.csv)" 3
+}
+
+twin_a_second_input_that_does_not_fit() {
+    refused 'must have one size, but are 5x4 and 6x4' with_second "$(two_bars)" "$(paint 6x4 gray 9)" ''
+    refused 'The second input has no frame' with_second "$(two_bars)" "$(paint 5x4 gray 9),select=0" ''
+}
+
+test_a_second_input_that_ends_early() {
+    ff -v warning -lavfi "$(frames=4 paint 4x4 gray 255)[a];$(frames=2 paint 4x4 gray N)[b];[a][b]blobs=intensity=1:stats_file=rows.csv" -f null - 2>log
+    same "$(columns max <rows.csv)" '0|1|1|1'
+    same "$(grep -c 'measured more than once' log)" 1
+}

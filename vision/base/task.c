@@ -180,11 +180,16 @@ static int conclude(LFVTask *task, int ret, LFVError *err)
     return ret;
 }
 
+static int count_inputs(const LFVOp *op, const void *params)
+{
+    return op->count_inputs ? op->count_inputs(params) : LFV_MAX(op->nb_inputs, 1);
+}
+
 /* The caller frees the task even on failure. */
 static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const LFVSetup *setup,
                      LFVError *err)
 {
-    const int nb_inputs = LFV_MAX(op->nb_inputs, 1);
+    const int nb_inputs = count_inputs(op, params);
     LFVTask *task;
     int ret;
 
@@ -220,7 +225,7 @@ int lfv_task_add_child(LFVTask *task, LFVTask **child, const LFVOp *op, const vo
     int ret;
 
     assert(!task->backend);
-    memcpy(setup.in, in, LFV_MAX(op->nb_inputs, 1) * sizeof(*in));
+    memcpy(setup.in, in, count_inputs(op, params) * sizeof(*in));
     ret = plan_task(child, op, params, &setup, &task->error);
     if (*child) {
         (*child)->parent = task;

@@ -25,6 +25,8 @@ typedef struct LFVOp {
     const LFVOption *options;
     size_t params_size, plan_size;
     int nb_inputs; ///< 0 stands for 1
+    /** In its place, where the parameters decide. */
+    int (*count_inputs)(const void *params);
     int takes_float;
     /** Set if plan() reads the colour tags of the inputs, and sets those of the outputs. */
     int converts_color;

@@ -47,9 +47,12 @@ static void plan_features(LFVTask *task, LFVBlobsPlan *plan, const LFVBlobsParam
 {
     const int traces = par->shape || par->outline;
 
-    plan->result.features = par->shape * LFV_FEATURE_SHAPE | par->outline * LFV_FEATURE_OUTLINE;
+    plan->result.features = par->shape * LFV_FEATURE_SHAPE | par->outline * LFV_FEATURE_OUTLINE |
+                            par->intensity * LFV_FEATURE_INTENSITY;
     if (plan->result.features)
         plan->features = lfv_task_alloc(task, plan->max_blobs, sizeof(*plan->features));
+    if (par->intensity)
+        plan->intensities = lfv_task_alloc(task, plan->max_blobs, sizeof(*plan->intensities));
     plan->lists_runs = par->lists_runs;
     if (!traces && !par->lists_runs)
         return;
@@ -71,6 +74,10 @@ static int plan_blobs(LFVTask *task, const void *arg)
     if (par->max_area && par->max_area < par->min_area)
         return lfv_fail(&task->error, EINVAL, "max_area: %d is below min_area, %d", par->max_area,
                         par->min_area);
+    if (par->intensity && (task->in[1].w != task->in->w || task->in[1].h != task->in->h))
+        return lfv_fail(&task->error, EINVAL,
+                        "intensity: the inputs must have one size, but are %dx%d and %dx%d",
+                        task->in->w, task->in->h, task->in[1].w, task->in[1].h);
     plan->diagonal = par->connectivity == 8;
     plan->min_area = LFV_MAX(par->min_area, 1);
     plan->max_area = par->max_area ? par->max_area : INT32_MAX;
@@ -232,6 +239,16 @@ static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRunN
     o->y2 = y;
 }
 
+static void add_intensity(LFVTask *task, const LFVImage *second, LFVIntensity *intensity,
+                          const LFVRunNode *run, int y)
+{
+    uint32_t *gray = ((LFVBlobsPlan *)task->plan)->sel.lines;
+
+    lfv_read_gray(&task->in[1].fmt, gray, second, run->x0, y, run->x1 - run->x0);
+    for (int i = 0; i < run->x1 - run->x0; i++)
+        lfv_intensity_add(intensity, gray[i]);
+}
+
 void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs)
 {
     LFVBlobsPlan *plan = task->plan;
@@ -250,6 +267,11 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
         if (plan->features) {
             plan->features[i] = *lfv_object_features(o);
             o->features = &plan->features[i];
+        }
+        if (plan->features && plan->intensities) {
+            plan->features[i].min = ~plan->intensities[i].not_min;
+            plan->features[i].mean = (double)plan->intensities[i].sum / (double)o->area;
+            plan->features[i].max = plan->intensities[i].max;
         }
     }
     if (plan->tracer.points && nb_runs <= plan->max_runs)
@@ -281,12 +303,16 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
     count = select_blobs(plan, candidates, largest);
     if (plan->kept.words)
         memset(plan->kept.words, 0, plan->kept.size);
+    if (plan->intensities)
+        memset(plan->intensities, 0, count * sizeof(*plan->intensities));
     FOR_EACH_RUN (plan, y, i) {
         uint32_t place = runs[runs[i].parent].value;
 
         if (place == DROPPED)
             continue;
         add_run(task, &pass, &plan->result.objects[place], &runs[i], y);
+        if (plan->intensities)
+            add_intensity(task, &job->src[1], &plan->intensities[place], &runs[i], y);
         if (plan->kept.words)
             lfv_bitmap_set(&plan->kept, runs[i].x0, runs[i].x1, y);
         if (plan->listed && nb_runs++ < plan->max_runs)
@@ -294,6 +320,11 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
     }
     lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
     lfv_blobs_finish(task, count, candidates, nb_runs);
+}
+
+static int count_inputs(const void *params)
+{
+    return ((const LFVBlobsParams *)params)->intensity ? 2 : 1;
 }
 
 #define OFFSET(field) offsetof(LFVBlobsParams, field)
@@ -308,6 +339,7 @@ const LFVOp lfv_op_blobs = {
     // clang-format on
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
+    .count_inputs = count_inputs,
     .plan = plan_blobs,
     .prepare = prepare_blobs,
     .run = run_blobs,

@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_BLOBS_BLOBS_H
 #define LFV_VISION_BLOBS_BLOBS_H
 
+#include "intensity.h"
 #include "outline.h"
 #include "vision/ops.h"
 #include "vision/base/result.h"
@@ -27,7 +28,7 @@ typedef struct LFVBlobsParams {
     int max_blobs;
     int edge;
     int lists_runs; ///< the result has the runs of its blobs
-    int shape, outline;
+    int shape, outline, intensity;
 } LFVBlobsParams;
 
 /* These follow the selection's. */
@@ -45,7 +46,8 @@ typedef struct LFVBlobsParams {
 
 #define LFV_FEATURE_OPTIONS(X) \
     X(BOOL, "shape",     "add perimeter and hull_area",                  shape, 0, FIXED) \
-    X(BOOL, "outline",   "add the outer contour to records and jsonl",   outline, 0, FIXED)
+    X(BOOL, "outline",   "add the outer contour to records and jsonl",   outline, 0, FIXED) \
+    X(BOOL, "intensity", "add min, mean and max of a second input",      intensity, 0, FIXED)
 // clang-format on
 
 typedef struct LFVBlobsPlan {
@@ -58,8 +60,9 @@ typedef struct LFVBlobsPlan {
     LFVRun *listed;     ///< room for max_runs of the blobs that are kept, or NULL
     int max_runs;
     int lists_runs;
-    LFVFeatures *features; ///< of each object, or NULL
-    LFVTracer tracer;      ///< without points, nothing is traced
+    LFVFeatures *features;     ///< of each object, or NULL
+    LFVIntensity *intensities; ///< the same
+    LFVTracer tracer;          ///< without points, nothing is traced
 
     /* The C path's memory. */
     struct LFVRunNode *runs; ///< row y's start at y * most_runs
@@ -72,7 +75,7 @@ typedef struct LFVBlobsPlan {
 void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most);
 
 /**
- * Completes a result whose first count objects hold their sums, in raster order.
+ * Completes a result whose first count objects hold their sums and intensities, in raster order.
  * @param nb_runs of those objects, which are in the list unless they are too many
  */
 void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs);
