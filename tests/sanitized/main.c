@@ -25,6 +25,7 @@ int main(void)
     failed |= report("sanitized: fuzz grids and counts", fuzz_fixed_options());
     failed |= report("sanitized: fuzz records", fuzz_records());
     failed |= report("sanitized: records of version 2 still open", test_records_of_version_2());
+    failed |= report("sanitized: records of version 3 still open", test_records_of_version_3());
     if (!avfilter_get_by_name("gaussian_cuda")) {
         printf("SKIP sanitized: driver faults (this build has no CUDA filters)\n");
         return failed;

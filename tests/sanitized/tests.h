@@ -42,6 +42,7 @@ int fuzz_records(void);
 
 /* stored.c */
 int test_records_of_version_2(void);
+int test_records_of_version_3(void);
 
 /* kernels.c */
 int test_kernels(void);
