@@ -21,7 +21,8 @@ static const AVOption blobs_options[] = {
     LFV_TRACK_OPTIONS,
     LFV_TIMING_OPTION,
     LFV_ASYNC_DEPTH_OPTION,
-    LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, selection.)
+    LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, selection., LFV_OUTPUT_LABELS)
+    LFV_LABELS_OUTPUT(LFV_AVOPTION)
     LFV_FURTHER_MEASURE_OPTIONS,
     LFV_EDGE_OPTION(LFV_AVOPTION)
     LFV_FURTHER_TRACK_OPTIONS,
@@ -45,12 +46,34 @@ static av_cold int init(AVFilterContext *ctx)
     return ff_lfv_list_init(ctx, "blobs", "max_blobs or min_area");
 }
 
+static int query_output(const AVFilterContext *ctx, AVFilterFormatsConfig *out)
+{
+    const BlobsContext *s = ctx->priv;
+
+    return s->params.selection.output == LFV_OUTPUT_LABELS ? ff_lfv_query_numbers(ctx, out) : 0;
+}
+
+static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
+{
+    const BlobsContext *s = priv;
+
+    if (s->params.selection.output == LFV_OUTPUT_LABELS &&
+        (s->measure.tracking.count || (s->measure.track && s->measure.tracking.min_frames > 1))) {
+        av_log(ctx, AV_LOG_ERROR,
+               "output=labels cannot go with count or min_frames, which change the list after the "
+               "labels are written. Use a second blobs filter for them.\n");
+        return AVERROR(EINVAL);
+    }
+    return ff_lfv_measure_check(ctx, priv, in);
+}
+
 static const LFVFilter blobs_filter = {
     .op = &lfv_op_blobs,
     .params = offsetof(BlobsContext, params),
     .init = init,
     .uninit = ff_lfv_measure_uninit,
-    .complete = ff_lfv_measure_check,
+    .query_output = query_output,
+    .complete = check_options,
     .deliver = ff_lfv_measure_deliver,
     .finish = ff_lfv_measure_finish,
 };

@@ -20,7 +20,7 @@ static const AVOption centroid_options[] = {
     { "projections", "add every row's and column's sum", LFV_MEASURE(projections), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME },
     LFV_TIMING_OPTION,
     LFV_ASYNC_DEPTH_OPTION,
-    LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, )
+    LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, , LFV_OUTPUT_PREVIEW)
     LFV_FURTHER_MEASURE_OPTIONS,
     { NULL }
 };

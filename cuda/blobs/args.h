@@ -70,4 +70,15 @@ typedef struct LFVIntensityArgs {
     uint64_t intensities; ///< an LFVIntensity for each place in the list, zeroed
 } LFVIntensityArgs;
 
+#define LFV_LABELS_ROWS 8 /* for each thread */
+
+typedef struct LFVLabelsArgs {
+    LFVBlobsArgs blobs;
+    uint64_t ranks;  ///< for each place in the list: the kept roots before its own, in its block
+    uint64_t blocks; ///< for each block of words: its kept roots, and then those before it
+    uint64_t dst;
+    int32_t pitch, w, h;
+    int32_t nb_blocks;
+} LFVLabelsArgs;
+
 #endif /* LFV_CUDA_BLOBS_ARGS_H */

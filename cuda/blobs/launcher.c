@@ -19,7 +19,18 @@ typedef struct State {
     uint16_t *index; ///< in the result, for each place in the list
     LFV_KERNEL(LFVIntensityArgs) intensity;
     LFVReadback intensities;
+    LFV_KERNEL(LFVLabelsArgs) rank_roots, rank_blocks, write_labels;
+    CUdeviceptr ranks, blocks;
 } State;
+
+static void prepare_labels(LFVTask *task, State *s, int max_blobs, size_t words)
+{
+    s->ranks = lfv_cuda_alloc(task, max_blobs * sizeof(uint32_t));
+    s->blocks = lfv_cuda_alloc(task, LFV_DIV_UP(words, LFV_BLOBS_THREADS) * sizeof(uint32_t));
+    LFV_FIND_KERNEL(task, s->rank_roots, LFVLabelsArgs, labels, "rank_roots");
+    LFV_FIND_KERNEL(task, s->rank_blocks, LFVLabelsArgs, labels, "rank_blocks");
+    LFV_FIND_KERNEL(task, s->write_labels, LFVLabelsArgs, labels, "write_labels");
+}
 
 static void prepare(LFVTask *task, void *state)
 {
@@ -48,6 +59,8 @@ static void prepare(LFVTask *task, void *state)
         LFV_FIND_KERNEL(task, s->intensity, LFVIntensityArgs, intensity, "blob_intensity_%s",
                         lfv_gray_name_of(&task->in[1].fmt));
     }
+    if (task->writes_numbers)
+        prepare_labels(task, s, plan->max_blobs, words);
     a->max_runs = plan->max_runs;
     a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
@@ -81,6 +94,26 @@ static void queue_intensity(LFVTask *task, const State *s, const LFVBlobsArgs *a
                        each * (int)a->max_blobs);
 }
 
+static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, const LFVImage *dst,
+                         int blocks)
+{
+    const int threads = LFV_BLOBS_THREADS;
+    const LFVLabelsArgs args = { .blobs = *a,
+                                 .ranks = s->ranks,
+                                 .blocks = s->blocks,
+                                 .dst = (uintptr_t)dst->data[0],
+                                 .pitch = (int32_t)dst->pitch[0],
+                                 .w = dst->w,
+                                 .h = dst->h,
+                                 .nb_blocks = blocks };
+
+    LFV_LAUNCH(task, s->rank_roots, args, (LFVGrid){ blocks, 1, threads, LFV_SCAN_SCRATCH });
+    LFV_LAUNCH(task, s->rank_blocks, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
+    LFV_LAUNCH(
+        task, s->write_labels, args,
+        (LFVGrid){ LFV_DIV_UP(dst->w, threads), LFV_DIV_UP(dst->h, LFV_LABELS_ROWS), threads, 0 });
+}
+
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const int threads = LFV_BLOBS_THREADS;
@@ -109,9 +142,12 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         a.runs = (uintptr_t)(s->runs + (size_t)lfv_task_submit_slot(task) * a.max_runs);
         LFV_LAUNCH(task, s->list_runs, a, words);
     }
-    if (task->nb_outputs)
+    if (task->writes_numbers) {
+        queue_labels(task, s, &a, job->dst, words.w);
+    } else if (task->nb_outputs) {
         LFV_LAUNCH(task, s->mark_kept, a, words);
-    lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
+        lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
+    }
     lfv_cuda_list_read_back(task, &s->list, &a);
 }
 

@@ -30,7 +30,7 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
     cs->sel = sel;
     cs->common = common_span(&sel->roi);
     cs->spans = lfv_cuda_upload(task, sel->roi.spans, task->in->h * sizeof(*sel->roi.spans));
-    if (task->result && task->nb_outputs)
+    if (task->result && task->nb_outputs && !task->writes_numbers)
         LFV_FIND_KERNEL(task, cs->show, LFVOutputArgs, output, "show_selection_%s",
                         lfv_gray_name(task));
     if (sel->roi.has_gaps) {

@@ -20,9 +20,10 @@ static LFVSelectionParams *selection_of(void *priv)
 
 av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
 {
-    LFVMeasureContext *s = ctx->priv;
+    const int output = selection_of(ctx->priv)->output;
+    LFVContext *s = ctx->priv;
 
-    s->base.gray_only = selection_of(s)->output == LFV_OUTPUT_PICTURE;
+    s->gray_only = output == LFV_OUTPUT_PICTURE || output == LFV_OUTPUT_LABELS;
     return 0;
 }
 

@@ -135,10 +135,19 @@ static int verify_intensities(const Case *c, const LFVTask *task, const LFVImage
     return 0;
 }
 
+static int verify_labels(const Case *c, const LFVTask *task, const LFVImage *dst, const int *blobs)
+{
+    for (int i = 0; i < c->w * c->h; i++)
+        EXPECT(gray_of(&task->out->fmt, dst, i % c->w, i / c->w) == blobs[i] + 1,
+               "wrong label at %d,%d", i % c->w, i / c->w);
+    return 0;
+}
+
 int verify_features(const Case *c, const LFVTask *task, const LFVJob *job, const int *blobs)
 {
     const LFVBlobsParams *par = c->params;
 
     return ((par->shape || par->outline) && verify_shapes(c, task->result, blobs)) ||
-           (par->intensity && verify_intensities(c, task, &job->src[1], blobs));
+           (par->intensity && verify_intensities(c, task, &job->src[1], blobs)) ||
+           (par->selection.output == LFV_OUTPUT_LABELS && verify_labels(c, task, job->dst, blobs));
 }

@@ -217,6 +217,8 @@ static void choose_blobs(Case *c)
     par->shape = one_in(c, 3);
     par->outline = one_in(c, 3);
     par->intensity = one_in(c, 3);
+    if (one_in(c, 4))
+        par->selection.output = LFV_OUTPUT_LABELS;
     if (one_in(c, 2))
         c->second_fmt = lfv_format_find(others[pick(c, 0, LFV_COUNT(others) - 1)]);
     par->min_area = one_in(c, 3) ? pick(c, 0, 9) : 1;
@@ -334,7 +336,8 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
         stack[want[i].id] = i;
     for (int i = 0; i < n; i++)
         weights[i] = weights[i] < -1 ? stack[-2 - weights[i]] : -1;
-    failed = task->result->threshold != threshold || verify_output(c, job, weights) ||
+    failed = task->result->threshold != threshold ||
+             (!task->writes_numbers && verify_output(c, job, weights)) ||
              verify_runs(c, task->result, weights) ||
              verify_list(c, task->result, want, LFV_MIN(count, par->max_blobs), count) ||
              verify_features(c, task, job, weights);
@@ -354,7 +357,8 @@ const Suite suite_centroid = {
 const Suite suite_blobs = {
     .choose = choose_blobs,
     .verify = verify_blobs,
-    .examples = { "blobs%=track=1", "blobs%=output=preview:edge=drop:count=3",
+    .examples = { "blobs%=track=1", "blobs%=output=labels",
+                  "blobs%=output=preview:edge=drop:count=3",
                   "split[a][b];[a][b]blobs%=intensity=1:outline=1" },
     .stateful = 1,
     .hungriest = &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS },

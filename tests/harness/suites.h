@@ -9,7 +9,7 @@
 
 #include "vision/ops.h"
 
-#define MAX_EXAMPLES 3
+#define MAX_EXAMPLES 4
 
 struct Case;
 

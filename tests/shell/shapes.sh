@@ -80,3 +80,18 @@ test_a_second_input_that_ends_early() {
     same "$(columns max <rows.csv)" '0|1|1|1'
     same "$(grep -c 'measured more than once' log)" 1
 }
+
+twin_labels_follow_the_list() {
+    local source
+    source=$(drawing nv12 '#..#.#' '...#.#' '##.###' '......')
+    same "$(gray16 "$source" blobs=output=labels)" '1 0 0 2 0 2 0 0 0 2 0 2 3 3 0 2 2 2 0 0 0 0 0 0'
+    same "$(gray16 "$source" blobs=output=labels:min_area=2)" '0 0 0 1 0 1 0 0 0 1 0 1 2 2 0 1 1 1 0 0 0 0 0 0'
+    same "$(gray16 "$source" blobs=output=labels:enable=0 | census)" 24x0
+    refused 'cannot go with count or min_frames' gray16 "$source" blobs=output=labels:count=2
+}
+
+twin_labels_stop_at_65535() {
+    gray16 "$(paint 512x512 gray '255*not(mod(X,2)+mod(Y,2))')" blobs=output=labels:max_blobs=65536:stats_file=rows.csv | tr ' ' '\n' | grep -vx 0 >labels
+    seq 65535 | cmp - labels
+    same "$(wc -l <rows.csv)" 65536
+}

@@ -82,10 +82,15 @@ static int plan_blobs(LFVTask *task, const void *arg)
     plan->min_area = LFV_MAX(par->min_area, 1);
     plan->max_area = par->max_area ? par->max_area : INT32_MAX;
     plan->max_blobs = par->max_blobs;
-    lfv_output_plan(task, &plan->sel, par->selection.output);
+    if (par->selection.output == LFV_OUTPUT_LABELS) {
+        lfv_task_output_numbers(task);
+        plan->max_blobs = LFV_MIN(par->max_blobs, UINT16_MAX);
+    } else {
+        lfv_output_plan(task, &plan->sel, par->selection.output);
+    }
     if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0)
         return ret;
-    lfv_list_plan(task, &plan->result, &plan->sel.roi, par->max_blobs);
+    lfv_list_plan(task, &plan->result, &plan->sel.roi, plan->max_blobs);
     plan_features(task, plan, par);
     if (par->edge == LFV_EDGE_DROP) {
         const LFVBitmap inside = lfv_roi_bitmap(task, &plan->sel.roi);
@@ -103,7 +108,7 @@ static int prepare_blobs(LFVTask *task)
     plan->most_runs = LFV_DIV_UP(plan->sel.roi.w, 2);
     plan->runs = lfv_task_alloc(task, task->in->h, plan->most_runs * sizeof(LFVRunNode));
     plan->nb_runs = lfv_task_alloc(task, task->in->h, sizeof(int));
-    if (task->nb_outputs)
+    if (task->nb_outputs && !task->writes_numbers)
         plan->kept = lfv_bitmap_alloc(task);
     return 0;
 }
@@ -249,6 +254,25 @@ static void add_intensity(LFVTask *task, const LFVImage *second, LFVIntensity *i
         lfv_intensity_add(intensity, gray[i]);
 }
 
+static void write_labels(LFVTask *task, const void *dst, int index, int count)
+{
+    const LFVBlobsPlan *plan = task->plan;
+    const int end = lfv_slice_start(task->in->h, index + 1, count);
+
+    for (int y = lfv_slice_start(task->in->h, index, count); y < end; y++) {
+        const LFVRunNode *run = &plan->runs[y * plan->most_runs];
+        uint16_t *labels = (uint16_t *)lfv_row(dst, 0, y);
+
+        memset(labels, 0, task->in->w * sizeof(*labels));
+        for (int i = 0; i < plan->nb_runs[y]; i++, run++) {
+            const uint32_t place = plan->runs[run->parent].value;
+
+            for (int x = run->x0; place != DROPPED && x < run->x1; x++)
+                labels[x] = place + 1;
+        }
+    }
+}
+
 void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs)
 {
     LFVBlobsPlan *plan = task->plan;
@@ -318,7 +342,10 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
         if (plan->listed && nb_runs++ < plan->max_runs)
             plan->listed[nb_runs - 1] = (LFVRun){ runs[i].x0, runs[i].x1, y, place };
     }
-    lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
+    if (task->writes_numbers)
+        lfv_task_slices(task, write_labels, job->dst);
+    else
+        lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
     lfv_blobs_finish(task, count, candidates, nb_runs);
 }
 
@@ -333,7 +360,8 @@ const LFVOp lfv_op_blobs = {
     // clang-format off
     .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, selection.)
                                 LFV_BLOBS_OPTIONS(LFV_OPTION)
-                                LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection.)
+                                LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection., LFV_OUTPUT_LABELS)
+                                LFV_LABELS_OUTPUT(LFV_OPTION)
                                 LFV_EDGE_OPTION(LFV_OPTION)
                                 LFV_FEATURE_OPTIONS(LFV_OPTION)),
     // clang-format on

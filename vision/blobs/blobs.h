@@ -39,6 +39,9 @@ typedef struct LFVBlobsParams {
     X(INT, "max_area",     "largest area that counts (0: no limit)", max_area, 0, 0, INT32_MAX, RUNTIME) \
     X(INT, "max_blobs",    "keep this many of the largest",          max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME)
 
+#define LFV_LABELS_OUTPUT(X) \
+    X(CONST, "labels", "the number of each pixel's blob, in gray16", LFV_OUTPUT_LABELS, "output")
+
 #define LFV_EDGE_OPTION(X) \
     X(ENUM,  "edge", "objects that touch the edge of the picture or region", edge, LFV_EDGE_KEEP, 0, LFV_EDGE_DROP, "edge", RUNTIME) \
     X(CONST, "keep", "", LFV_EDGE_KEEP, "edge") \
@@ -68,7 +71,7 @@ typedef struct LFVBlobsPlan {
     struct LFVRunNode *runs; ///< row y's start at y * most_runs
     int most_runs;
     int *nb_runs;
-    LFVBitmap kept; ///< for an output
+    LFVBitmap kept; ///< for a mask or a preview
 } LFVBlobsPlan;
 
 /** For plans: makes the task's result a list of at most so many objects. */

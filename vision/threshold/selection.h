@@ -56,10 +56,10 @@ typedef struct LFVSelectionParams {
     X(CONST, "ellipse",   "the ellipse inside it",                 LFV_REGION_ELLIPSE, "roi_shape")
 
 /** In a filter, these come after all options of the first release. */
-#define LFV_FURTHER_SELECTION_OPTIONS(X, at) \
+#define LFV_FURTHER_SELECTION_OPTIONS(X, at, last_output) \
     LFV_SNR_OPTION(X, at) \
     LFV_FURTHER_ROI_OPTIONS(X, at) \
-    LFV_OUTPUT_OPTION(X, at, LFV_OUTPUT_PREVIEW)
+    LFV_OUTPUT_OPTION(X, at, last_output)
 
 #define LFV_FURTHER_ROI_OPTIONS(X, at) \
     X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME) \

@@ -10,6 +10,7 @@ enum LFVOutput {
     LFV_OUTPUT_PICTURE,
     LFV_OUTPUT_MASK,
     LFV_OUTPUT_PREVIEW,
+    LFV_OUTPUT_LABELS, ///< only blobs has this one, and writes it itself
 };
 
 enum LFVShade {

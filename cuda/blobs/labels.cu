@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * The label image. The list is in any order, so a blob's label comes from a prefix sum over the
+ * roots that are kept, in two levels (Harris et al., "Parallel prefix sum (scan) with CUDA", GPU
+ * Gems 3, 2007).
+ *
+ *     words          | block 0       | block 1       | ...
+ *     kept roots       . r . . r . r   r . . . . r .        a thread takes a word
+ *     rank_roots         0     1   2   0         1          within each block
+ *     rank_blocks    | 0             | 3             | 5    one block takes them all
+ */
+
+#include "union_find.cuh"
+#include "cuda/device/reduce.cuh"
+
+KERNEL(LFV_BLOBS_THREADS) rank_roots(const LFVLabelsArgs a)
+{
+    const LFVBlobsArgs &b = a.blobs;
+    const int row = own_word() / b.words, column = own_word() - row * b.words;
+    const u32 first = 16 * own_word();
+    u32 kept = 0, root;
+    u64 total;
+
+    pdl_wait();
+    for (int k = count_runs(bits_at(b, column, row)) - 1; k >= 0; k--)
+        if (place_of(b, first + k, root) != NOT_KEPT && root == first + k)
+            kept |= 1 << k;
+    for (u32 rank = block_exclusive_sum(popc(kept), total, 0); kept; kept &= kept - 1)
+        store_32(a.ranks + 4 * place_of(b, first + ctz(kept), root), rank++);
+    if (!thread_index())
+        store_32(a.blocks + 4 * block_x(), total);
+}
+
+KERNEL(LFV_BLOBS_THREADS) rank_blocks(const LFVLabelsArgs a)
+{
+    u32 before = 0;
+
+    pdl_wait();
+    for (int first = 0; first < a.nb_blocks; first += LFV_BLOBS_THREADS) {
+        const int block = first + thread_index();
+        u64 total;
+        const u32 rank =
+            block_exclusive_sum(block < a.nb_blocks ? load_32(a.blocks + 4 * block) : 0, total, 0);
+
+        if (block < a.nb_blocks)
+            store_32(a.blocks + 4 * block, before + rank);
+        before += total;
+    }
+}
+
+DEV u32 label_at(const LFVLabelsArgs &a, int x, int y)
+{
+    const LFVBlobsArgs &b = a.blobs;
+    const int pixel = x - first_pixel(b, 0), column = pixel >> 5, bit = pixel & 31,
+              row = y - b.gray.y;
+    const u32 bits = bits_at(b, column, row);
+    u32 root;
+
+    if (!(bits >> bit & 1))
+        return 0;
+    const u32 place = place_of(b, node_of(row * b.words + column, bits, bit), root);
+
+    if (place == NOT_KEPT)
+        return 0;
+    return 1 + load_32(a.blocks + 4 * (root / 16 / LFV_BLOBS_THREADS)) +
+           load_32(a.ranks + 4 * place);
+}
+
+/* A thread takes one column of LFV_LABELS_ROWS pixels. */
+KERNEL(LFV_BLOBS_THREADS) write_labels(const LFVLabelsArgs a)
+{
+    const int x = block_x() * LFV_BLOBS_THREADS + thread_index(), top = block_y() * LFV_LABELS_ROWS;
+
+    pdl_wait();
+    for (int y = top; x < a.w && y < LFV_MIN(top + LFV_LABELS_ROWS, a.h); y++)
+        store_16(a.dst + (u64)y * a.pitch + 2 * x, label_at(a, x, y));
+}
