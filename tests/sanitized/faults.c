@@ -20,7 +20,7 @@ LFVStandIn *reset_driver(int fail_at)
     return driver;
 }
 
-int logged_errors;
+atomic_int logged_errors;
 
 void count_errors(void *object, int level, const char *format, va_list args)
 {

@@ -25,8 +25,9 @@ static int fail_each_call_of(const char *source, const char *filters, const Fram
         ret = take_frames_of(&got, MAX_FRAMES, "%s,%s", source, filters);
         call = driver->failed ? driver->failed : "none";
         EXPECT(is_start_of(&got, want), "call %d, %s, gives a wrong frame", n, call);
-        EXPECT(ret == AVERROR_EOF ? got.count == want->count : logged_errors,
+        EXPECT(ret != AVERROR_EOF || got.count == want->count,
                "call %d, %s, lost frames in silence", n, call);
+        EXPECT(ret == AVERROR_EOF || logged_errors, "call %d, %s, failed with no message", n, call);
         EXPECT(is_left_clean(driver), "call %d, %s, leaves depth %d, %d + %d objects, %d misuses",
                n, call, driver->depth, driver->objects, driver->abandoned, driver->misuses);
     }

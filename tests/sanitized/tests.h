@@ -28,7 +28,7 @@ LFVStandIn *reset_driver(int fail_at);
 int is_left_clean(const LFVStandIn *driver);
 /** A log callback. */
 void count_errors(void *object, int level, const char *format, va_list args);
-extern int logged_errors;
+extern atomic_int logged_errors;
 int test_every_fault(void);
 int test_steady_state(void);
 int test_foreign_frames(void);
