@@ -22,18 +22,20 @@ typedef struct DrawMarksContext {
     LFVSketch sketch;
     LFVRecordWatch watch;
     LFVGeometry geometry;
+    int has_missed_outlines;
 } DrawMarksContext;
 
 // clang-format off
 #define OWN(x)    offsetof(DrawMarksContext, x)
 #define OFFSET(x) OWN(params.x)
 static const AVOption drawmarks_options[] = {
-    { "marks", "what to draw", OWN(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 31, LFV_RUNTIME, .unit = "marks" },
+    { "marks", "what to draw", OWN(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 63, LFV_RUNTIME, .unit = "marks" },
     LFV_CONST("cross",   "a cross at the centre",            LFV_MARK_CROSS,   "marks"),
     LFV_CONST("box",     "the box",                          LFV_MARK_BOX,     "marks"),
     LFV_CONST("ellipse", "the ellipse of the same moments",  LFV_MARK_ELLIPSE, "marks"),
     LFV_CONST("id",      "a blob's id",                      LFV_MARK_ID,      "marks"),
     LFV_CONST("trail",   "the path so far",                  LFV_MARK_TRAIL,   "marks"),
+    LFV_CONST("outline", "a blob's outer contour",           LFV_MARK_OUTLINE, "marks"),
     { "color",     "colour of the marks",                  OWN(rgba),                AV_OPT_TYPE_COLOR, { .str = "lime" }, 0, 0, LFV_RUNTIME },
     LFV_DRAW_OPTIONS(LFV_AVOPTION)
     { "trail",     "length of the trail, in frames",       OWN(marks.trail),      AV_OPT_TYPE_INT,   { .i64 = 50 }, 0, LFV_MAX_TRAIL, LFV_RUNTIME },
@@ -81,6 +83,21 @@ static int convert_colour(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     return 0;
 }
 
+static void check_outlines(AVFilterContext *ctx, const LFVResult *result)
+{
+    DrawMarksContext *s = ctx->priv;
+
+    for (int i = 0; !s->has_missed_outlines && i < result->nb_objects; i++) {
+        if (lfv_object_features(&result->objects[i])->outline || result->objects[i].merged)
+            continue;
+        s->has_missed_outlines = 1;
+        av_log(ctx, AV_LOG_WARNING, "marks=outline: %s.\n",
+               result->features & LFV_FEATURE_OUTLINE
+                   ? "outlines that are too long for a record are not drawn"
+                   : "the records have none. Use blobs with outline=1");
+    }
+}
+
 static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
 {
     DrawMarksContext *s = ctx->priv;
@@ -98,6 +115,8 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
             if (!has_panned++)
                 lfv_sketch_pan(&s->sketch, (int)lrint(s->geometry.pan.x * job->src->w),
                                (int)lrint(s->geometry.pan.y * job->src->h));
+            if (kind == LFV_KIND_BLOBS && s->marks.marks & LFV_MARK_OUTLINE)
+                check_outlines(ctx, &result);
             lfv_sketch_add(&s->sketch, &s->marks, &result, s->geometry.mapping);
         }
         av_free(result.objects);
@@ -125,4 +144,4 @@ static const LFVFilter drawmarks_filter = {
     .process = draw_marks,
 };
 
-LFV_DEFINE_PAIR(drawmarks, "Draw what centroid and blobs have found", DrawMarksContext);
+LFV_DEFINE_PAIR(drawmarks, "Draw what centroid, blobs and spots have found", DrawMarksContext);

@@ -95,3 +95,11 @@ twin_labels_stop_at_65535() {
     seq 65535 | cmp - labels
     same "$(wc -l <rows.csv)" 65536
 }
+
+twin_drawmarks_draws_outlines() {
+    local source blank='split[a][b];[b]blobs=outline=1[m];[a]separable=0[p];[p][m]copymarks'
+    source=$(drawing gray '#####.#' '#####..' '#####..' '.####..')
+    same "$(samples "$source" "$blank,drawmarks=outline:color=white")" \
+        "$(samples "$(drawing gray '#####.#' '#...#..' '#...#..' '.####..')" null)"
+    run "$source" blobs,drawmarks=outline -v warning -f null - 2>&1 | grep -F 'Use blobs with outline=1'
+}

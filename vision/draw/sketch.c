@@ -86,6 +86,27 @@ static void add_ellipse(LFVSketch *sketch, const LFVResult *result, const LFVObj
     }
 }
 
+/* One stroke serves for all steps in one direction. */
+static void add_outline(LFVSketch *sketch, const LFVResult *result, const LFVObject *o)
+{
+    const LFVOutlinePoint *points = lfv_object_features(o)->outline;
+    const uint32_t count = lfv_object_features(o)->outline_length;
+    LFVPoint from = { 0 };
+
+    for (uint32_t i = 0; points && i <= count; i++) {
+        const LFVOutlinePoint at = points[i % count], next = points[(i + 1) % count];
+        LFVPoint to;
+
+        if (i && i < count && points[i - 1].x + next.x == 2 * at.x &&
+            points[i - 1].y + next.y == 2 * at.y)
+            continue;
+        to = to_frame(sketch, result, (double)o->x1 + at.x, (double)o->y1 + at.y);
+        if (i)
+            line(sketch, from.x, from.y, to.x, to.y);
+        from = to;
+    }
+}
+
 /* Seven-segment digits above the corner of the box, or below its edge where there is no room. */
 static void add_id(LFVSketch *sketch, uint64_t id, LFVPoint corner)
 {
@@ -132,6 +153,8 @@ static void add_object(LFVSketch *sketch, int marks, const LFVResult *result, co
     }
     if (marks & LFV_MARK_ELLIPSE)
         add_ellipse(sketch, result, o);
+    if (marks & LFV_MARK_OUTLINE)
+        add_outline(sketch, result, o);
     if (marks & LFV_MARK_ID && (result->kind == LFV_KIND_BLOBS || result->has_regions))
         add_id(sketch, o->id, a);
 }

@@ -18,6 +18,7 @@ enum LFVMark {
     LFV_MARK_ELLIPSE = 4,
     LFV_MARK_ID = 8,
     LFV_MARK_TRAIL = 16,
+    LFV_MARK_OUTLINE = 32,
 };
 
 typedef struct LFVSketchParams {
