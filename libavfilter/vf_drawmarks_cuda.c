@@ -12,6 +12,7 @@
 #include "vision/draw/sketch.h"
 #include "base/filter.h"
 #include "results/geometry.h"
+#include "results/marks.h"
 #include "results/record.h"
 
 typedef struct DrawMarksContext {
@@ -29,13 +30,14 @@ typedef struct DrawMarksContext {
 #define OWN(x)    offsetof(DrawMarksContext, x)
 #define OFFSET(x) OWN(params.x)
 static const AVOption drawmarks_options[] = {
-    { "marks", "what to draw", OWN(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 63, LFV_RUNTIME, .unit = "marks" },
+    { "marks", "what to draw", OWN(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 127, LFV_RUNTIME, .unit = "marks" },
     LFV_CONST("cross",   "a cross at the centre",            LFV_MARK_CROSS,   "marks"),
     LFV_CONST("box",     "the box",                          LFV_MARK_BOX,     "marks"),
     LFV_CONST("ellipse", "the ellipse of the same moments",  LFV_MARK_ELLIPSE, "marks"),
     LFV_CONST("id",      "a blob's id",                      LFV_MARK_ID,      "marks"),
     LFV_CONST("trail",   "the path so far",                  LFV_MARK_TRAIL,   "marks"),
     LFV_CONST("outline", "a blob's outer contour",           LFV_MARK_OUTLINE, "marks"),
+    LFV_CONST("fill",    "the box, and any detection box, filled", LFV_MARK_FILL, "marks"),
     { "color",     "colour of the marks",                  OWN(rgba),                AV_OPT_TYPE_COLOR, { .str = "lime" }, 0, 0, LFV_RUNTIME },
     LFV_DRAW_OPTIONS(LFV_AVOPTION)
     { "trail",     "length of the trail, in frames",       OWN(marks.trail),      AV_OPT_TYPE_INT,   { .i64 = 50 }, 0, LFV_MAX_TRAIL, LFV_RUNTIME },
@@ -98,6 +100,18 @@ static void check_outlines(AVFilterContext *ctx, const LFVResult *result)
     }
 }
 
+static void fill_foreign_boxes(DrawMarksContext *s, const AVFrame *in)
+{
+    const AVDetectionBBox *box;
+
+    for (unsigned i = 0; (box = ff_lfv_next_foreign_box(in, &i));) {
+        s->watch.had_record = 1;
+        if (box->w > 0 && box->h > 0)
+            lfv_sketch_fill(&s->sketch, (LFVPoint){ box->x, box->y },
+                            (LFVPoint){ box->x - 1.0 + box->w, box->y - 1.0 + box->h });
+    }
+}
+
 static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
 {
     DrawMarksContext *s = ctx->priv;
@@ -121,9 +135,12 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
         }
         av_free(result.objects);
     }
+    if (s->marks.marks & LFV_MARK_FILL)
+        fill_foreign_boxes(s, in);
     if (ret < 0 || (ret = lfv_sketch_end(&s->sketch, &s->marks)) < 0)
         return ret;
-    drawing = (LFVDrawing){ s->sketch.strokes.items, s->sketch.strokes.count };
+    drawing = (LFVDrawing){ s->sketch.strokes.items, s->sketch.strokes.count, s->sketch.boxes.items,
+                            s->sketch.boxes.count };
     job->data = &drawing;
     return ff_lfv_transform(ctx, in, job, out);
 }

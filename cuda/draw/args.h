@@ -19,7 +19,7 @@ typedef struct LFVDrawArgs {
     uint32_t pixel[LFV_MAX_PLANES];
     int32_t log2_w[LFV_MAX_PLANES], log2_h[LFV_MAX_PLANES];
     int32_t nb_planes, w, h, thickness, count;
-    LFVStroke stroke[LFV_DRAW_STROKES];
+    LFVStroke stroke[LFV_DRAW_STROKES]; ///< or boxes
 } LFVDrawArgs;
 
 #endif /* LFV_CUDA_DRAW_ARGS_H */

@@ -46,3 +46,14 @@ KERNEL(LFV_DRAW_THREADS) draw(const LFVDrawArgs a)
         for (int edge = 0; edge < 2; edge++)
             paint(a, lfv_stroke_edge(s, step, edge, a.thickness, a.w, a.h));
 }
+
+/* A column of blocks takes one box, a warp one of its rows, and the lanes its pixels in turn. */
+KERNEL(LFV_DRAW_THREADS) fill(const LFVDrawArgs a)
+{
+    const LFVBox box = a.stroke[block_x()];
+    const int y = box.y0 + block_y() * (LFV_DRAW_THREADS / 32) + warp_index();
+
+    pdl_wait();
+    for (int x = box.x0 + lane_index(); y < box.y1 && x < box.x1; x += 32)
+        paint(a, { x, y, x + 1, y + 1 });
+}

@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 #include "libavutil/avstring.h"
-#include "libavutil/detection_bbox.h"
 #include "libavutil/mem.h"
 
 #include "fields.h"
@@ -77,6 +76,19 @@ static int kind_bit(const AVDetectionBBox *box)
     if (!strcmp(box->detect_label, "centroid"))
         return 1 << LFV_KIND_CENTROID;
     return av_strstart(box->detect_label, "blob ", NULL) ? 1 << LFV_KIND_BLOBS : 1;
+}
+
+const AVDetectionBBox *ff_lfv_next_foreign_box(const AVFrame *frame, unsigned *index)
+{
+    const AVDetectionBBoxHeader *boxes = boxes_of(frame);
+
+    while (boxes && *index < boxes->nb_bboxes) {
+        const AVDetectionBBox *box = av_get_detection_bbox(boxes, (*index)++);
+
+        if (!(kind_bit(box) & ALL_KINDS))
+            return box;
+    }
+    return NULL;
 }
 
 static void append_boxes(AVDetectionBBoxHeader *to, const AVDetectionBBoxHeader *from, int kinds)

@@ -7,6 +7,7 @@
 #ifndef LFV_FILTER_RESULTS_MARKS_H
 #define LFV_FILTER_RESULTS_MARKS_H
 
+#include "libavutil/detection_bbox.h"
 #include "libavutil/frame.h"
 
 #include "vision/base/result.h"
@@ -16,6 +17,9 @@ int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result);
 
 /** Replaces the boxes of the result's kind, by none unless wanted. Other boxes stay. */
 int ff_lfv_boxes_attach(AVFrame *frame, const LFVResult *result, int wanted);
+
+/** The next box that is another filter's, from *index on, which it advances; or NULL. */
+const AVDetectionBBox *ff_lfv_next_foreign_box(const AVFrame *frame, unsigned *index);
 
 /** Adds (dx, dy) to every box. */
 int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy);

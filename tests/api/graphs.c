@@ -194,6 +194,7 @@ int main(int argc, char **argv)
         { "50 objects keep their identities", test_identities, 0 },
         { "records hold exact moments", test_records, 0 },
         { "an outline too long for a record", test_outlines, 0 },
+        { "other filters' boxes are filled", test_foreign_boxes, 0 },
         { "records come back from H.264", test_encoding, 0 },
         { "stats files go on or start anew", test_stats_modes, 0 },
         { "numbers ignore the locale", test_locale, 0 },

@@ -8,7 +8,10 @@
 #include <locale.h>
 #include <math.h>
 
+#include <libavutil/detection_bbox.h>
+
 #include "tests.h"
+#include "tools/random.h"
 
 #define OBJECTS 50
 
@@ -161,6 +164,41 @@ int test_outlines(AVBufferRef *device)
     }
     av_frame_free(&frame);
     av_frame_free(&out);
+    return 0;
+}
+
+/* Some lie outside the picture or are empty, and in the later frames many overlap. */
+int test_foreign_boxes(AVBufferRef *device)
+{
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 60, 40), *out = NULL;
+    uint64_t seed = 1;
+    Graph g;
+
+    OK(graph_open(&g, "drawmarks%=fill:color=white", frame, device));
+    for (int count = 1; count < 80; count++) {
+        AVDetectionBBoxHeader *boxes = must(av_detection_bbox_create_side_data(frame, count));
+        uint8_t want[40][60] = { 0 };
+
+        for (int i = 0; i < count; i++) {
+            AVDetectionBBox *box = av_get_detection_bbox(boxes, i);
+
+            box->x = lfv_random_in(&seed, -20, 70);
+            box->y = lfv_random_in(&seed, -20, 50);
+            box->w = lfv_random_in(&seed, 0, 35);
+            box->h = lfv_random_in(&seed, 0, 35);
+            for (int y = FFMAX(box->y, 0); y < FFMIN(box->y + box->h, 40); y++)
+                for (int x = FFMAX(box->x, 0); x < FFMIN(box->x + box->w, 60); x++)
+                    want[y][x] = 255;
+        }
+        OK(graph_run(&g, &out, frame));
+        for (int y = 0; y < 40; y++)
+            EXPECT(!memcmp(out->data[0] + y * out->linesize[0], want[y], 60), "row %d of %d boxes",
+                   y, count);
+        av_frame_remove_side_data(frame, AV_FRAME_DATA_DETECTION_BBOXES);
+    }
+    av_frame_free(&frame);
+    av_frame_free(&out);
+    graph_close(&g);
     return 0;
 }
 

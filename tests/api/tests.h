@@ -21,6 +21,7 @@ Test test_leaks, test_contexts, test_threads, test_soak;
 Test test_encoding;
 
 /* results.c */
-Test test_identities, test_records, test_outlines, test_stats_modes, test_locale;
+Test test_identities, test_records, test_outlines, test_foreign_boxes, test_stats_modes,
+    test_locale;
 
 #endif /* LFV_TESTS_API_TESTS_H */

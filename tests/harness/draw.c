@@ -1,5 +1,5 @@
 /*
- * The painting of strokes against rounded points on each line.
+ * The painting of strokes against rounded points on each line, and of boxes.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -15,6 +15,7 @@
 typedef struct State {
     LFVDrawing drawing;
     LFVStroke strokes[MAX_STROKES];
+    LFVBox boxes[MAX_STROKES];
 } State;
 
 static void choose_draw(Case *c)
@@ -36,6 +37,15 @@ static void choose_draw(Case *c)
         s->x1 = (int16_t)(s->x0 + pick(c, -50, 50));
         s->y1 = (int16_t)(s->y0 + pick(c, -50, 50));
     }
+    state->drawing.boxes = state->boxes;
+    state->drawing.nb_boxes = pick(c, 0, one_in(c, 10) ? MAX_STROKES : 2);
+    for (int i = 0; i < state->drawing.nb_boxes; i++) {
+        const int x = pick(c, 0, c->w - 1), y = pick(c, 0, c->h - 1), side = i < 2 ? 200 : 5;
+
+        state->boxes[i] =
+            (LFVBox){ (int16_t)x, (int16_t)y, (int16_t)pick(c, x + 1, LFV_MIN(x + side, c->w)),
+                      (int16_t)pick(c, y + 1, LFV_MIN(y + side, c->h)) };
+    }
 }
 
 static void expect_strokes(Case *c, const Channel *ch, double *out, const void *arg)
@@ -46,6 +56,11 @@ static void expect_strokes(Case *c, const Channel *ch, double *out, const void *
     int t = par->thickness, reach = (t - 1) / 2;
 
     memcpy(out, ch->in, sizeof(*out) * ch->w * ch->h);
+    for (const LFVBox *box = state->boxes; box < state->boxes + state->drawing.nb_boxes; box++)
+        for (int y = box->y0; y < box->y1; y++)
+            for (int x = box->x0; x < box->x1; x++)
+                out[(y >> layout->log2_h) * ch->w + (x >> layout->log2_w)] =
+                    par->level[LFV_MIN(ch->component, 3)];
     for (const LFVStroke *s = state->strokes; s < state->strokes + state->drawing.count; s++) {
         int dx = s->x1 - s->x0, dy = s->y1 - s->y0, n = LFV_MAX(LFV_MAX(abs(dx), abs(dy)), 1);
 
@@ -82,6 +97,6 @@ static int verify_draw(Case *c, const LFVTask *task, const LFVJob *job)
 const Suite suite_draw = {
     .choose = choose_draw,
     .verify = verify_draw,
-    .examples = { "blobs%,drawmarks%" },
+    .examples = { "blobs%,drawmarks%", "blobs%=outline=1,drawmarks%=outline+fill" },
     .stateful = 1,
 };

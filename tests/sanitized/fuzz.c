@@ -251,8 +251,8 @@ static int fuzz_records_of(const char *graph)
             continue;
         if (first || ret < 0) {
             graph_close(&g);
-            failed |= graph_open(&g, "drawmarks=+outline:trail=2,follow=smooth=0.5,centroid", frame,
-                                 NULL) < 0;
+            failed |= graph_open(&g, "drawmarks=+outline+fill:trail=2,follow=smooth=0.5,centroid",
+                                 frame, NULL) < 0;
         }
         ret = graph_run(&g, &out, frame);
         failed |= ret < 0 && ret != AVERROR_INVALIDDATA && ret != AVERROR_PATCHWELCOME;

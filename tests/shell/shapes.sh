@@ -103,3 +103,8 @@ twin_drawmarks_draws_outlines() {
         "$(samples "$(drawing gray '#####.#' '#...#..' '#...#..' '.####..')" null)"
     run "$source" blobs,drawmarks=outline -v warning -f null - 2>&1 | grep -F 'Use blobs with outline=1'
 }
+
+twin_drawmarks_fills_boxes() {
+    same "$(samples "$(drawing gray '#....' '.#..#' '..#..' '.....')" blobs,drawmarks=fill:color=white)" \
+        "$(samples "$(drawing gray '###..' '###.#' '###..' '.....')" null)"
+}

@@ -1,5 +1,5 @@
 /*
- * Paints strokes in C.
+ * Paints strokes and boxes in C.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -51,6 +51,11 @@ static void run_draw(LFVTask *task, const LFVJob *job)
     const int w = task->in->w, h = task->in->h;
 
     lfv_task_copy(task, &job->dst[0], job->src);
+    for (int i = 0; i < drawing->nb_boxes; i++) {
+        const LFVBox box = drawing->boxes[i];
+
+        paint(task, &job->dst[0], (LFVPatch){ box.x0, box.y0, box.x1, box.y1 });
+    }
     for (int i = 0; i < drawing->count; i++) {
         const LFVStroke s = drawing->strokes[i];
         int step, last;

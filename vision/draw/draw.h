@@ -1,5 +1,5 @@
 /*
- * Paints a job's strokes on a copy of its picture, in one colour.
+ * Paints a job's strokes and boxes on a copy of its picture, in one colour.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -26,6 +26,8 @@ typedef struct LFVDrawParams {
 typedef struct LFVDrawing {
     const LFVStroke *strokes;
     int count;
+    const LFVBox *boxes;
+    int nb_boxes;
 } LFVDrawing;
 
 typedef struct LFVDrawPlan {

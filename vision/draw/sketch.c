@@ -60,6 +60,16 @@ static void line(LFVSketch *sketch, double x0, double y0, double x1, double y1)
     append(sketch, &sketch->strokes, &s, sizeof(s));
 }
 
+void lfv_sketch_fill(LFVSketch *sketch, LFVPoint a, LFVPoint b)
+{
+    const LFVBox box =
+        stroke(fmax(fmin(a.x, b.x), 0), fmax(fmin(a.y, b.y), 0),
+               fmin(fmax(a.x, b.x) + 1, sketch->w), fmin(fmax(a.y, b.y) + 1, sketch->h));
+
+    if (box.x0 < box.x1 && box.y0 < box.y1)
+        append(sketch, &sketch->boxes, &box, sizeof(box));
+}
+
 static LFVPoint to_frame(const LFVSketch *sketch, const LFVResult *result, double x, double y)
 {
     return lfv_mapping_place(sketch->mapping, result, x, y, sketch->w, sketch->h);
@@ -153,6 +163,8 @@ static void add_object(LFVSketch *sketch, int marks, const LFVResult *result, co
     }
     if (marks & LFV_MARK_ELLIPSE)
         add_ellipse(sketch, result, o);
+    if (marks & LFV_MARK_FILL)
+        lfv_sketch_fill(sketch, a, b);
     if (marks & LFV_MARK_OUTLINE)
         add_outline(sketch, result, o);
     if (marks & LFV_MARK_ID && (result->kind == LFV_KIND_BLOBS || result->has_regions))
@@ -197,7 +209,7 @@ void lfv_sketch_begin(LFVSketch *sketch, int w, int h, int thickness)
     sketch->w = w;
     sketch->h = h;
     sketch->thickness = thickness;
-    sketch->strokes.count = 0;
+    sketch->strokes.count = sketch->boxes.count = 0;
     sketch->frame++;
 }
 
@@ -234,6 +246,52 @@ void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *par, const LFVResu
         extend_trails(sketch, result);
 }
 
+static int by_left_side(const void *a, const void *b)
+{
+    return ((const LFVBox *)a)->x0 - ((const LFVBox *)b)->x0;
+}
+
+/* Adds what sorted boxes cover of the rows that are like row y, and returns the end of those. */
+static int add_band(LFVSketch *sketch, const LFVBox *boxes, int count, int y)
+{
+    LFVBox part = { .y0 = (int16_t)y, .y1 = (int16_t)sketch->h };
+
+    for (const LFVBox *box = boxes; box < boxes + count; box++)
+        if (box->y1 > y)
+            part.y1 = (int16_t)LFV_MIN(part.y1, box->y0 > y ? box->y0 : box->y1);
+    for (const LFVBox *box = boxes; box < boxes + count; box++) {
+        if (box->y0 > y || box->y1 <= y)
+            continue;
+        if (box->x0 > part.x1) {
+            if (part.x1)
+                append(sketch, &sketch->boxes, &part, sizeof(part));
+            part.x0 = box->x0;
+        }
+        part.x1 = (int16_t)LFV_MAX(part.x1, box->x1);
+    }
+    if (part.x1)
+        append(sketch, &sketch->boxes, &part, sizeof(part));
+    return part.y1;
+}
+
+/* Each of many long blobs may have most of the picture in its box, which is then painted once. */
+static void remove_overlaps(LFVSketch *sketch)
+{
+    LFVBox *boxes = sketch->boxes.items;
+    const int count = sketch->boxes.count;
+    int64_t area = 0;
+
+    for (int i = 0; i < count; i++)
+        area += (boxes[i].x1 - boxes[i].x0) * (boxes[i].y1 - boxes[i].y0);
+    if (!boxes || area <= sketch->w * sketch->h)
+        return;
+    qsort(boxes, count, sizeof(*boxes), by_left_side);
+    sketch->boxes = (LFVArray){ 0 };
+    for (int y = 0; y < sketch->h;)
+        y = add_band(sketch, boxes, count, y);
+    free(boxes);
+}
+
 int lfv_sketch_end(LFVSketch *sketch, const LFVSketchParams *par)
 {
     Step *steps = sketch->trail.items;
@@ -246,12 +304,14 @@ int lfv_sketch_end(LFVSketch *sketch, const LFVSketchParams *par)
         memmove(steps, steps + old, sketch->trail.count * sizeof(*steps));
     for (int i = 0; par->marks & LFV_MARK_TRAIL && i < sketch->trail.count; i++)
         append(sketch, &sketch->strokes, &steps[i].stroke, sizeof(LFVStroke));
+    remove_overlaps(sketch);
     return sketch->out_of_memory ? -ENOMEM : 0;
 }
 
 void lfv_sketch_free(LFVSketch *sketch)
 {
     free(sketch->strokes.items);
+    free(sketch->boxes.items);
     free(sketch->trail.items);
     free(sketch->sightings[0].items);
     free(sketch->sightings[1].items);

@@ -19,6 +19,7 @@ enum LFVMark {
     LFV_MARK_ID = 8,
     LFV_MARK_TRAIL = 16,
     LFV_MARK_OUTLINE = 32,
+    LFV_MARK_FILL = 64,
 };
 
 typedef struct LFVSketchParams {
@@ -34,6 +35,7 @@ typedef struct LFVArray {
 /** Starts zeroed. */
 typedef struct LFVSketch {
     LFVArray strokes;      ///< LFVStroke: all of this frame
+    LFVArray boxes;        ///< LFVBox: the same
     LFVArray trail;        ///< steps of recent frames, oldest first
     LFVArray sightings[2]; ///< each kind's objects in its last frame, by id
     int64_t frame;
@@ -54,7 +56,10 @@ void lfv_sketch_pan(LFVSketch *sketch, int x, int y);
 void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *params, const LFVResult *result,
                     LFVMapping mapping);
 
-/** Adds the trails, which completes sketch->strokes. Returns 0, or -ENOMEM. */
+/** Adds a box to be filled, by two opposite corner pixels in the frame. */
+void lfv_sketch_fill(LFVSketch *sketch, LFVPoint a, LFVPoint b);
+
+/** Completes sketch->strokes, with the trails, and sketch->boxes. Returns 0, or -ENOMEM. */
 int lfv_sketch_end(LFVSketch *sketch, const LFVSketchParams *params);
 
 void lfv_sketch_free(LFVSketch *sketch);

@@ -17,6 +17,10 @@ typedef struct LFVStroke {
     int16_t x0, y0, x1, y1;
 } LFVStroke;
 
+/** Pixels of the picture from (x0, y0) up to, but without, (x1, y1). It travels as a stroke does.
+ */
+typedef LFVStroke LFVBox;
+
 /** The brush is set down at steps 0 to this. */
 LFV_INLINE int lfv_stroke_steps(LFVStroke s)
 {
