@@ -46,13 +46,6 @@ static av_cold int init(AVFilterContext *ctx)
     return ff_lfv_list_init(ctx, "blobs", "max_blobs or min_area");
 }
 
-static int query_output(const AVFilterContext *ctx, AVFilterFormatsConfig *out)
-{
-    const BlobsContext *s = ctx->priv;
-
-    return s->params.selection.output == LFV_OUTPUT_LABELS ? ff_lfv_query_numbers(ctx, out) : 0;
-}
-
 static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const BlobsContext *s = priv;
@@ -72,7 +65,6 @@ static const LFVFilter blobs_filter = {
     .params = offsetof(BlobsContext, params),
     .init = init,
     .uninit = ff_lfv_measure_uninit,
-    .query_output = query_output,
     .complete = check_options,
     .deliver = ff_lfv_measure_deliver,
     .finish = ff_lfv_measure_finish,

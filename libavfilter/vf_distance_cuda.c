@@ -20,7 +20,9 @@ static const AVOption distance_options[] = {
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    ((LFVContext *)ctx->priv)->gray_only = 1;
+    LFVContext *s = ctx->priv;
+
+    s->gray_only = s->writes_numbers = 1;
     return 0;
 }
 
@@ -37,7 +39,6 @@ static const LFVFilter distance_filter = {
     .op = &lfv_op_distance,
     .params = offsetof(DistanceContext, params),
     .init = init,
-    .query_output = ff_lfv_query_numbers,
     .complete = check_options,
 };
 

@@ -102,7 +102,7 @@ static int take_any_tags(AVFilterFormatsConfig *config)
     return LFV_ANY_ALPHA_MODE(config, ret);
 }
 
-int ff_lfv_query_numbers(const AVFilterContext *ctx, AVFilterFormatsConfig *out)
+static int offer_numbers(AVFilterFormatsConfig *out)
 {
     int ret = take_any_tags(out);
 
@@ -124,6 +124,8 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
         ret = ff_formats_ref(list_formats(s->gray_only), &in[i]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_outputs; i++)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_CUDA), &out[i]->formats);
+    if (ret >= 0 && s->writes_numbers)
+        ret = offer_numbers(out[0]);
     if (ret >= 0 && s->filter->query_output)
         ret = s->filter->query_output(ctx, out[0]);
     if (ret >= 0 && fixes_levels)

@@ -21,9 +21,6 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
 int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out);
 
-/** A query_output for a task that writes_numbers. */
-int ff_lfv_query_numbers(const AVFilterContext *ctx, AVFilterFormatsConfig *out);
-
 /** Whether a list of formats, ranges or matrices has this one. */
 int ff_lfv_list_has(const AVFilterFormats *list, int value);
 

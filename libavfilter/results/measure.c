@@ -23,7 +23,8 @@ av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
     const int output = selection_of(ctx->priv)->output;
     LFVContext *s = ctx->priv;
 
-    s->gray_only = output == LFV_OUTPUT_PICTURE || output == LFV_OUTPUT_LABELS;
+    s->writes_numbers = output == LFV_OUTPUT_LABELS;
+    s->gray_only = output == LFV_OUTPUT_PICTURE || s->writes_numbers;
     return 0;
 }
 

@@ -111,6 +111,9 @@ int ff_lfv_foresee_format(AVFilterLink *link)
         return ((const LFVOriginContext *)src->priv)->sw_format;
     if (!src->nb_inputs)
         return strcmp(name, "buffer") != 0 ? AVERROR(ENOSYS) : foresee_buffer(link);
+    if (LFV_INTERNAL_FLAGS(src->filter) & LFV_FLAG_HAS_BASE &&
+        ((const LFVContext *)src->priv)->writes_numbers)
+        return AV_PIX_FMT_GRAY16;
     if (av_match_name(name, "convert_cuda,scale_cuda") &&
         av_opt_get_pixel_fmt(src->priv, "format", 0, &named) >= 0 && named != AV_PIX_FMT_NONE)
         return named;
