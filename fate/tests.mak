@@ -73,12 +73,19 @@ LFV_GRAPH-centroid-preview = centroid@=noise:snr=0.5:roi_points=-1|-1|300.5|40|2
 LFV_GRAPH-centroid-grid    = centroid@=otsu:roi_w=330:roi_h=250:grid=3x2:roi_shape=ellipse:stats_file=-
 LFV_GRAPH-blobs-mask       = blobs@=otsu:min_area=20:edge=drop:output=mask
 LFV_GRAPH-blobs-count      = blobs@=otsu:max_blobs=2:count=3:stats_file=-
+LFV_GRAPH-blobs-features   = split[a][c];[c]erode@[b];[a][b]blobs@=otsu:max_area=40:max_blobs=2:shape=1:outline=1:intensity=1:stats_format=jsonl:stats_file=-
+LFV_GRAPH-blobs-labels     = blobs@=otsu:min_area=2:output=labels,convert@=FORMAT:range=full
+LFV_GRAPH-distance         = distance@=otsu:scale=4000.5,convert@=FORMAT:range=full
+LFV_GRAPH-spots            = spots@=7:max_spots=3:track=1:stats_file=-
+LFV_GRAPH-spots-mask       = spots@=5:invert=1:edge=drop:roi_shape=ellipse:output=mask
+LFV_GRAPH-drawmarks-shapes = blobs@=otsu:max_blobs=20:outline=1,drawmarks@=outline,spots@=max_spots=20,drawmarks@=fill:color=red
 
 $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology,$(eval $(call LFV_TEST,$(T),pictures,LFV_ALL)))
 $(foreach T,scalespace binarize binarize-local background convert convert-gray drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,binarize-hue binarize-red background-dark centroid-preview blobs-mask,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,blobs-labels distance spots-mask drawmarks-shapes,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))
-$(foreach T,centroid centroid-grid blobs blobs-count,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
+$(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 
 FATE_FFMPEG += $(LFV_FATE-yes)
 FATE_HW-yes += $(LFV_FATE_CUDA-yes)
