@@ -72,6 +72,29 @@ test_animals_that_cross_keep_their_ids() {
     same "$(tail -n 2 out/track.csv | awk -F, '{ printf "%d %.0f %.0f\n", $3, $4, $5 }' | xargs)" '0 128 57 1 32 63'
 }
 
+# crowd SHAPE: 80 of them, which drift to the right in lanes. The shape is an expression of ld(0) and ld(1).
+crowd() {
+    ff -lavfi "$(frames=40 paint 400x320 gray "st(0,mod(X,40)-8-N/2);st(1,mod(Y,40)-10);$1"),noise=alls=4:allf=t,scale,format=gray" -c:v ffv1 in.mkv
+    lavfi-vision-track in.mkv out >log
+    same "$(columns frames <out/summary.csv | tr '|' ' ' | census)" 80x40
+}
+
+test_many_small_spots() {
+    crowd '40+150*exp(-(ld(0)^2+ld(1)^2)/8)'
+    grep -E '^ffmpeg .*mkv,spots(_cuda)?=' log
+    awk -F, 'NR > 1 && (($4 - $1 / 2) % 40 - 8) ^ 2 + ($5 % 40 - 10) ^ 2 > 0.2 ^ 2 { exit 1 }' out/track.csv
+}
+
+test_spots_among_more_that_stand_still() {
+    crowd '220-150*exp(-(ld(0)^2+ld(1)^2)/8)-150*exp(-((mod(X,13)-6)^2+(ld(1)-20)^2)/8)'
+    grep -E '^ffmpeg .*sign=darker,spots(_cuda)?=' log
+}
+
+test_a_crowd_of_long_animals_is_counted() {
+    crowd '220-150*lt(hypot(ld(0)/2,ld(1)/8),1)'
+    grep -E '^ffmpeg .*blobs.*count=80' log
+}
+
 test_nothing_convincing() {
     clip noise.mkv yuv420p 100
     gives_up 'nothing that moves' noise.mkv
@@ -130,4 +153,5 @@ test_particles_in_water() {
     sample trackpy/bulk_water.mp4
     sample trackpy/bulk_water_tracked.csv
     tail -n +2 bulk_water_tracked.csv | cut -d, -f1,3,4 | found bulk_water.mp4
+    grep -E '^ffmpeg .*mp4,spots(_cuda)?=' log
 }
