@@ -15,16 +15,28 @@
 
 #define CU(function, ...) LFV_CU(&work->device->driver, &work->error, function, __VA_ARGS__)
 
+static int squared_distance(int x, int y, int spacing_x, int spacing_y)
+{
+    const int dx = x % spacing_x - spacing_x / 2, dy = y % spacing_y - spacing_y / 2;
+
+    return dx * dx + dy * dy;
+}
+
 static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
 {
-    int max_value = lfv_max_value(&work->setup.in->fmt), dx = x % 96 - 48, dy = y % 96 - 48;
+    int max_value = lfv_max_value(&work->setup.in->fmt);
     union {
         float real;
         uint32_t bits;
     } noise;
 
     if (work->content == LFV_CONTENT_DISKS)
-        return dx * dx + dy * dy < 400 ? max_value : 0;
+        return squared_distance(x, y, 96, 96) < 20 * 20 ? max_value : 0;
+    if (work->content == LFV_CONTENT_LARGE_DISKS)
+        return squared_distance(x, y, 128, 128) < 40 * 40 ? max_value : 0;
+    if (work->content == LFV_CONTENT_SPOTS)
+        return (uint32_t)(0.5 * max_value * exp(squared_distance(x, y, 28, 29) / -8.0)) +
+               (lfv_random(seed) & 3);
     if (work->content != LFV_CONTENT_NOISE)
         return work->content == LFV_CONTENT_WHITE || (x + y) % 2 ? max_value : 0;
     if (max_value)

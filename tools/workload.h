@@ -17,6 +17,8 @@ enum LFVContent {
     LFV_CONTENT_DISKS, ///< radius 20, every 96 pixels
     LFV_CONTENT_CHECKERBOARD,
     LFV_CONTENT_WHITE,
+    LFV_CONTENT_LARGE_DISKS, ///< radius 40, every 128 pixels
+    LFV_CONTENT_SPOTS,       ///< Gaussians of sigma 2 on faint noise; 10,000 at 3840x2160
 };
 
 typedef struct LFVStage {

@@ -22,7 +22,8 @@ typedef struct BenchCase {
 } BenchCase;
 
 /** Each ends with a NULL name. */
-extern const BenchCase bench_targets[], bench_sweep[], bench_to_rgb[], bench_conversions[];
+extern const BenchCase bench_targets[], bench_sweep[], bench_objects[], bench_to_rgb[],
+    bench_conversions[];
 
 /** A plain copy from the first pool of a workload to the second. */
 typedef struct BenchFloor {

@@ -13,7 +13,9 @@
 #include "vision/centroid/centroid.h"
 #include "vision/convert/convert.h"
 #include "vision/convolve/convolve.h"
+#include "vision/distance/distance.h"
 #include "vision/morphology/morphology.h"
+#include "vision/spots/spots.h"
 
 // clang-format off
 #define GAUSSIAN(s, b)   { &lfv_op_gaussian, &(LFVGaussianParams){ s, -1, 0, -1, b, 15 } }
@@ -92,6 +94,25 @@ const BenchCase bench_sweep[] = {
     CASE("blobs, noise, 65536 kept", BLOBS(4, BINARY, 65536)),
     CASE_ON("blobs, checkerboard, 4", BLOBS(4, BINARY, 1024), CHECKERBOARD),
     CASE_ON("blobs, checkerboard, 8", BLOBS(8, BINARY, 1024), CHECKERBOARD),
+    { 0 },
+};
+
+#define DISTANCE      { &lfv_op_distance, &(LFVDistanceParams){ .scale = 1 } }
+#define SPOTS(d)      { &lfv_op_spots, &(LFVSpotsParams){ .diameter = (d), .sigma = 1, .threshold = 2, .max_spots = LFV_MAX_BLOBS } }
+#define FEATURE(what) { &lfv_op_blobs, &(LFVBlobsParams){ .connectivity = 8, .max_blobs = 1024, what } }
+
+/* The targets are 250 and 200 us, where the copy takes 8.3. */
+const BenchCase bench_objects[] = {
+    { "distance, large disks",      DISTANCE,  LFV_CONTENT_LARGE_DISKS, 30 },
+    { "spots, 10,000",              SPOTS(11), LFV_CONTENT_SPOTS, 24 },
+    CASE("distance, noise",         DISTANCE),
+    CASE_ON("distance, all white",  DISTANCE, WHITE),
+    CASE("spots, noise",            SPOTS(11)),
+    CASE("spots, noise, 63 across", SPOTS(63)),
+    CASE_ON("blobs, large disks",   BLOBS(8, BINARY, 1024), LARGE_DISKS),
+    CASE_ON("blobs, with runs",     FEATURE(.outline = 1), LARGE_DISKS),
+    CASE_ON("blobs, second input",  FEATURE(.intensity = 1), LARGE_DISKS),
+    CASE_ON("blobs, labels",        FEATURE(.selection.output = LFV_OUTPUT_LABELS), LARGE_DISKS),
     { 0 },
 };
 

@@ -40,6 +40,8 @@ static const Table tables[] = {
     { "formats", bench_targets, "grayf32", 3840, 2160, 0 },
     { "sweep", bench_sweep, "gray", 3840, 2160, 0 },
     { "sweep", bench_sweep, "p016", 3840, 2160, 0 },
+    { "objects", bench_objects, "gray", 3840, 2160, 1 },
+    { "objects", bench_objects, "gray16", 3840, 2160, 0 },
     { "convert", bench_to_rgb, "nv12", 3840, 2160, 1, 3960 },
     { "convert", bench_conversions, "nv12", 3840, 2160, 0 },
     { "convert", bench_conversions, "p010", 3840, 2160, 0 },
@@ -130,8 +132,8 @@ static void run_section(const Bench *b, const char *section)
 
 int main(int argc, char **argv)
 {
-    static const char *const all[] = { "latency", "targets", "frames", "sizes",
-                                       "formats", "sweep",   "convert" };
+    static const char *const all[] = { "latency", "targets", "frames",  "sizes",
+                                       "formats", "sweep",   "objects", "convert" };
     const char *tsv = NULL;
     int index = 0, version = 0, option;
     char name[128] = "";
@@ -148,7 +150,7 @@ int main(int argc, char **argv)
             tsv = optarg;
         } else {
             fprintf(stderr, "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
-                            "[latency|targets|frames|sizes|formats|sweep|convert]...\n");
+                            "[latency|targets|frames|sizes|formats|sweep|objects|convert]...\n");
             return 2;
         }
     }
