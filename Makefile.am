@@ -117,6 +117,6 @@ clean-local:
 	rm -rf $(addprefix build/,bin objects kernels sanitized races tests releases demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
-	rm -rf $(addprefix build/,downloads nv-* nv.done *.log)
+	rm -rf $(addprefix build/,downloads python mypy nv-* nv.done *.log)
 
 .PHONY: FORCE bench graft ungraft
