@@ -103,10 +103,32 @@ twin_a_coloured_object() {
         END { print "#", near, "of 68 within 20 px"; exit near < 62 }' tractor_video_tracked.csv toy.csv
 }
 
+needs_trackpy() {
+    needs demuxer tiffstack
+    python3 -c 'import tifffile, trackpy' 2>/dev/null || skip 'Python has no trackpy or tifffile'
+}
+
+# Steps with a sigma of 0.5 px make D = 0.25 / 2 * 24 / 2.85^2 = 0.369.
+twin_the_diffusion_of_generated_particles() {
+    needs_trackpy
+    "$PROJECT/tests/brownian.py" particles.tif
+    recipe 'Particles, from a TIFF stack to a diffusion constant' | awk '{ print "#", $0 } $1 == "D" { right = ($3 / 0.369 - 1) ^ 2 < 0.05 ^ 2 } END { exit !right }'
+    test -s spots.png
+}
+
+# trackpy's own rows give 1.61 t^1.04.
+twin_the_diffusion_of_particles_in_water() {
+    needs_trackpy
+    sample trackpy/bulk_water.mp4
+    ff -i bulk_water.mp4 -pix_fmt gray -f rawvideo frames.gray
+    python3 -c 'import numpy, tifffile; tifffile.imwrite("particles.tif", numpy.fromfile("frames.gray", "u1").reshape(-1, 424, 640))'
+    recipe 'Particles, from a TIFF stack to a diffusion constant' | awk '{ print "#", $0 } $1 == "MSD" { right = ($3 / 1.61 - 1) ^ 2 < 0.05 ^ 2 } END { exit !right }'
+}
+
 twin_many_particles() {
     needs encoder libx264
     ff -lavfi "$(frames=10 paint 320x240 yuv420p '30+X/4+120*lt(hypot(mod(X-N,32)-12,mod(Y,30)-15),3.5)' 128 128)" -c:v libx264 particles.mp4
-    recipe 'Many particles'
+    recipe 'Specks of any shape and size'
     same "$(tail -n +2 particles.csv | cut -d, -f3 | sort | uniq -c | awk '{ print $1 }' | xargs | census)" 80x10
 }
 
@@ -124,7 +146,7 @@ gauss() {
 twin_a_few_particles_in_noise() {
     needs encoder libx264
     ff -lavfi "$(paint 640x480 yuv420p "40+3*$(gauss)+150*exp(-((mod(X,200)-100)^2+(Y-99)^2)/12)" 128 128)" -c:v libx264 -qp 0 particles.mp4
-    recipe 'Many particles'
+    recipe 'Specks of any shape and size'
     same "$(columns x <particles.csv | tr '|' '\n' | xargs printf '%.0f\n' | sort -n | xargs)" '100 300 500'
 }
 
