@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
  * Outer contours by Moore-neighbour tracing, and convex hulls by Andrew's monotone chain.
- * Each blob is traced alone on a canvas of its box, so others that touch it at a corner do not
- * show.
+ * A blob with one run in each row, as most have, is traced from the ends of those. Any other is
+ * traced alone on a canvas of its box, so others that touch it at a corner do not show.
  */
 
 #include <math.h>
@@ -19,8 +19,10 @@ static const int8_t step_y[] = { 0, -1, -1, -1, 0, 1, 1, 1 };
 typedef struct Blob {
     const LFVObject *object;
     const LFVRun *runs, *end;
-    int pitch;       ///< of the canvas, which has a margin of one pixel
-    uint8_t *corner; ///< of the box on the canvas
+    int rows;
+    int *right, *left; ///< the last x of each row, and the negative of its first, within the box
+    int pitch;         ///< of the canvas, which has a margin of one pixel
+    uint8_t *corner;   ///< of the box on the canvas
 } Blob;
 
 void lfv_tracer_plan(LFVTask *task, LFVTracer *t, int max_blobs, int max_runs, int with_hulls)
@@ -46,6 +48,64 @@ static void sort_runs(const LFVTracer *t, int nb_blobs, const LFVRun *runs, int 
         t->ends[i] += t->ends[i - 1];
     for (int i = 0; i < nb_runs; i++)
         t->runs[t->ends[runs[i].owner]++] = runs[i];
+}
+
+static void find_sides(const Blob *b)
+{
+    for (int y = 0; y < b->rows; y++)
+        b->right[y] = b->left[y] = -LFV_MAX_SIDE;
+    for (const LFVRun *run = b->runs; run < b->end; run++) {
+        const int row = run->y - b->object->y1;
+
+        b->right[row] = LFV_MAX(b->right[row], run->x1 - 1 - b->object->x1);
+        b->left[row] = LFV_MAX(b->left[row], b->object->x1 - run->x0);
+    }
+}
+
+static int set_outline(LFVFeatures *features, const LFVOutlinePoint *points, int count,
+                       int diagonals)
+{
+    features->outline = points;
+    features->outline_length = count;
+    /* arcLength() takes each step's length as a float. */
+    features->perimeter = count == 1 ? 0 : count - diagonals + diagonals * (double)(float)M_SQRT2;
+    return count;
+}
+
+/*
+ * Lists the left side downwards if way is 1, or the right side upwards if it is -1, and then the
+ * last row up to the start of the other side. Both are the same but for a half turn.
+ */
+static inline LFVOutlinePoint *list_side(const Blob *b, LFVOutlinePoint *at, int way,
+                                         int *diagonals)
+{
+    const int *side = way > 0 ? b->left : b->right, *other = way > 0 ? b->right : b->left;
+    const int last = way > 0 ? b->rows - 1 : 0;
+    int y = b->rows - 1 - last, out = side[y];
+
+    for (; y != last; y += way) {
+        const int next = side[y + way];
+
+        *diagonals += next != out;
+        for (; out > next + 1; out--)
+            *at++ = (LFVOutlinePoint){ -way * out, y };
+        *at++ = (LFVOutlinePoint){ -way * out, y };
+        while (++out < next)
+            *at++ = (LFVOutlinePoint){ -way * out, y + way };
+        out = next;
+    }
+    for (; out > -other[y]; out--)
+        *at++ = (LFVOutlinePoint){ -way * out, y };
+    return at;
+}
+
+/* As trace(), for a blob with one run in each row. */
+static int trace_sides(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points)
+{
+    int diagonals = 0;
+    const LFVOutlinePoint *end = list_side(b, list_side(b, points, 1, &diagonals), -1, &diagonals);
+
+    return set_outline(features, points, (int)(end - points), diagonals);
 }
 
 static void paint(const Blob *b, int value)
@@ -87,11 +147,7 @@ static int trace(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, 
         /* The search starts at the first neighbour that the last one has not seen to be empty. */
         direction = next_direction(at, offset, direction + 7 - (direction & 1));
     } while (at != start || direction != first);
-    features->outline = points;
-    features->outline_length = count;
-    /* arcLength() takes each step's length as a float. */
-    features->perimeter = first < 0 ? 0 : count - diagonals + diagonals * (double)(float)M_SQRT2;
-    return count;
+    return set_outline(features, points, count, diagonals);
 }
 
 /* Twice the area between x = 0 and the convex chain around the greatest x of each row. */
@@ -114,20 +170,11 @@ static int area_under_chain(const int *x, int rows, int *chain)
 }
 
 /* The left side is the right side of the mirror image. */
-static double hull_area(const Blob *b, int *sides)
+static double hull_area(const Blob *b, int *chain)
 {
-    const int rows = b->object->y2 - b->object->y1 + 1;
-    int *right = sides, *left = sides + rows, *chain = sides + 2 * rows;
-
-    for (int i = 0; i < 2 * rows; i++)
-        sides[i] = -LFV_MAX_SIDE;
-    for (const LFVRun *run = b->runs; run < b->end; run++) {
-        const int row = run->y - b->object->y1;
-
-        right[row] = LFV_MAX(right[row], run->x1 - 1);
-        left[row] = LFV_MAX(left[row], -run->x0);
-    }
-    return (area_under_chain(right, rows, chain) + area_under_chain(left, rows, chain)) / 2.0;
+    return (area_under_chain(b->right, b->rows, chain) +
+            area_under_chain(b->left, b->rows, chain)) /
+           2.0;
 }
 
 void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult *result,
@@ -138,18 +185,30 @@ void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult 
     sort_runs(t, result->nb_objects, runs, nb_runs);
     for (int i = 0; i < result->nb_objects; i++) {
         const LFVObject *o = &result->objects[i];
-        const int pitch = o->x2 - o->x1 + 3;
-        const Blob blob = { o, t->runs + (i ? t->ends[i - 1] : 0), t->runs + t->ends[i], pitch,
-                            t->canvas + pitch + 1 };
+        const int pitch = o->x2 - o->x1 + 3, rows = o->y2 - o->y1 + 1, room = t->max_points - used;
+        const Blob blob = { .object = o,
+                            .runs = t->runs + (i ? t->ends[i - 1] : 0),
+                            .end = t->runs + t->ends[i],
+                            .rows = rows,
+                            .right = t->sides,
+                            .left = t->sides + rows,
+                            .pitch = pitch,
+                            .corner = t->canvas + pitch + 1 };
         int count;
 
-        paint(&blob, 1);
-        count = trace(&blob, &features[i], t->points + used, t->max_points - used);
-        paint(&blob, 0);
+        find_sides(&blob);
+        /* Such a contour passes no pixel more than twice. */
+        if (blob.end - blob.runs == rows && o->area > 1 && o->area <= (uint64_t)room / 2) {
+            count = trace_sides(&blob, &features[i], t->points + used);
+        } else {
+            paint(&blob, 1);
+            count = trace(&blob, &features[i], t->points + used, room);
+            paint(&blob, 0);
+        }
         if (!count)
             return;
         used += count;
         if (t->with_hulls)
-            features[i].hull_area = hull_area(&blob, t->sides);
+            features[i].hull_area = hull_area(&blob, t->sides + 2 * rows);
     }
 }
