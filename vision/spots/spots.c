@@ -2,6 +2,7 @@
 /* Finds spots in C: the peaks of the band-pass, their centres of mass, and the choice among them.
  */
 
+#include <assert.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -160,9 +161,10 @@ static uint32_t find_spot(const LFVSpotsPlan *plan, LFVSpotPlace *place, int cel
     *place = (LFVSpotPlace){ (int16_t)(peak % m->w), (int16_t)(peak / m->w) };
     if (peak < 0 || greatest_in(plan, place->x - r, place->y - r, 2 * r + 1) != peak)
         return 0;
-    do
+    do {
         sums = sum_disk(plan, *place);
-    while (lfv_spot_move(place, sums, moves++));
+        assert(sums.mass > 0);
+    } while (lfv_spot_move(place, sums, moves++));
     return lfv_spot_mass(m, sums);
 }
 
