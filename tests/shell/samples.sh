@@ -53,6 +53,17 @@ twin_coins() {
     cmp rows.csv software.csv
 }
 
+# Sums over all coins, and over all pixels. The intensities are scikit-image's.
+twin_the_shapes_of_coins() {
+    local coins=decode=coins.png,format=gray
+    sample skimage/coins.png
+    same "$(rows $coins 'split[a][b];[a][b]blobs=107:min_area=300:shape=1:intensity=1' perimeter hull_area min mean max |
+        awk -v RS='|' '{ for (i = 1; i <= NF; i++) s[i] += $i } END { printf "%d %.1f %.1f %d %.1f %d", NR, s[1], s[2], s[3], s[4], s[5] }')" \
+        '24 4603.8 50472.0 2595 3908.7 5578'
+    same "$(gray16 $coins blobs=107:output=labels | tr ' ' '\n' | awk '{ sum += $1 } END { print sum }')" 2696245
+    same "$(gray16 $coins distance=107:scale=100 | tr ' ' '\n' | awk '{ sum += $1 } END { print sum }')" 25062084
+}
+
 # like_opencv GRAPH PICTURE
 like_opencv() {
     sample "image-js/$2"
