@@ -7,7 +7,7 @@
 #include "libavutil/internal.h"
 #include "libavutil/mathematics.h"
 
-#include "base/compat.h"
+#include "base/pixfmts.h"
 #include "results/marks.h"
 #include "results/record.h"
 
@@ -15,11 +15,7 @@ static int accept_anything(AVFilterFormatsConfig *config)
 {
     int ret = ff_formats_ref(ff_all_formats(AVMEDIA_TYPE_VIDEO), &config->formats);
 
-    if (ret >= 0)
-        ret = ff_formats_ref(ff_all_color_spaces(), &config->color_spaces);
-    if (ret >= 0)
-        ret = ff_formats_ref(ff_all_color_ranges(), &config->color_ranges);
-    return LFV_ANY_ALPHA_MODE(config, ret);
+    return ret < 0 ? ret : ff_lfv_take_any_tags(config);
 }
 
 /* The second input has lists of its own. The first and the output share what is set after. */

@@ -92,19 +92,9 @@ static AVFilterFormats *list_formats(int gray_only)
     return list;
 }
 
-/* With these lists of its own, a link cannot change the tags of the first input. */
-static int take_any_tags(AVFilterFormatsConfig *config)
-{
-    int ret = ff_formats_ref(ff_all_color_spaces(), &config->color_spaces);
-
-    if (ret >= 0)
-        ret = ff_formats_ref(ff_all_color_ranges(), &config->color_ranges);
-    return LFV_ANY_ALPHA_MODE(config, ret);
-}
-
 static int offer_numbers(AVFilterFormatsConfig *out)
 {
-    int ret = take_any_tags(out);
+    int ret = ff_lfv_take_any_tags(out);
 
     if (ret >= 0 && !out->formats)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_GRAY16), &out->formats);
@@ -118,7 +108,8 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
     const int measures = !!s->filter->deliver, fixes_levels = measures && !s->cuda;
     int ret = fixes_levels ? ff_lfv_wait_for_lists(ctx) : 0;
 
-    if (ret >= 0 && measures && ctx->nb_inputs > 1 && (ret = take_any_tags(in[1])) >= 0 && !s->cuda)
+    if (ret >= 0 && measures && ctx->nb_inputs > 1 && (ret = ff_lfv_take_any_tags(in[1])) >= 0 &&
+        !s->cuda)
         ret = ff_formats_ref(list_formats(1), &in[1]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_inputs; i++)
         ret = ff_formats_ref(list_formats(s->gray_only), &in[i]->formats);

@@ -11,6 +11,7 @@
 
 #include "vision/base/image.h"
 #include "avfilter.h"
+#include "compat.h"
 
 /**
  * @param gray_only the filter reads gray values and writes nothing, so more formats will do
@@ -20,6 +21,16 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
 
 int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out);
+
+/** With these lists of its own, a link cannot change the tags of the first input. */
+static inline int ff_lfv_take_any_tags(AVFilterFormatsConfig *config)
+{
+    int ret = ff_formats_ref(ff_all_color_spaces(), &config->color_spaces);
+
+    if (ret >= 0)
+        ret = ff_formats_ref(ff_all_color_ranges(), &config->color_ranges);
+    return LFV_ANY_ALPHA_MODE(config, ret);
+}
 
 /** Whether a list of formats, ranges or matrices has this one. */
 int ff_lfv_list_has(const AVFilterFormats *list, int value);
