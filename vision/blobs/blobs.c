@@ -273,6 +273,21 @@ static void write_labels(LFVTask *task, const void *dst, int index, int count)
     }
 }
 
+/* What the tracer adds is unknown until then. */
+static void start_features(const LFVBlobsPlan *plan, int index)
+{
+    LFVObject *o = &plan->result.objects[index];
+    LFVFeatures *features = &plan->features[index];
+
+    *features = *lfv_object_features(o);
+    o->features = features;
+    if (plan->intensities) {
+        features->min = ~plan->intensities[index].not_min;
+        features->mean = (double)plan->intensities[index].sum / (double)o->area;
+        features->max = plan->intensities[index].max;
+    }
+}
+
 void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs)
 {
     LFVBlobsPlan *plan = task->plan;
@@ -288,15 +303,8 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
         o->id = i;
         lfv_object_finish(o);
         o->region = lfv_roi_region_at(&plan->sel.roi, o->x, o->y);
-        if (plan->features) {
-            plan->features[i] = *lfv_object_features(o);
-            o->features = &plan->features[i];
-        }
-        if (plan->features && plan->intensities) {
-            plan->features[i].min = ~plan->intensities[i].not_min;
-            plan->features[i].mean = (double)plan->intensities[i].sum / (double)o->area;
-            plan->features[i].max = plan->intensities[i].max;
-        }
+        if (plan->features)
+            start_features(plan, i);
     }
     if (plan->tracer.points && nb_runs <= plan->max_runs)
         lfv_trace_blobs(&plan->tracer, plan->features, &plan->result, plan->listed, (int)nb_runs);

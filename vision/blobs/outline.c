@@ -124,7 +124,7 @@ static int next_direction(const uint8_t *at, const int *offset, int direction)
     return direction & 7;
 }
 
-/* In OpenCV's order: anticlockwise from the first pixel. Returns 0 if there is no room. */
+/* In OpenCV's order, anticlockwise from the first of two or more pixels. 0 if there is no room. */
 static int trace(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, int room)
 {
     const uint8_t *const start = memchr(b->corner, 1, b->pitch), *at = start;
@@ -133,13 +133,11 @@ static int trace(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, 
 
     for (int i = 0; i < 8; i++)
         offset[i] = step_y[i] * b->pitch + step_x[i];
-    direction = first = b->object->area > 1 ? next_direction(at, offset, DOWN_LEFT) : -1;
+    direction = first = next_direction(at, offset, DOWN_LEFT);
     do {
         if (count == room)
             return 0;
         points[count++] = (LFVOutlinePoint){ x, y };
-        if (first < 0)
-            break;
         at += offset[direction];
         x += step_x[direction];
         y += step_y[direction];
@@ -177,6 +175,26 @@ static double hull_area(const Blob *b, int *chain)
            2.0;
 }
 
+/* Returns the number of points, or 0 if there is no room for them. */
+static int trace_blob(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, int room)
+{
+    int count;
+
+    if (!room)
+        return 0;
+    if (b->object->area == 1) {
+        *points = (LFVOutlinePoint){ 0, 0 };
+        return set_outline(features, points, 1, 0);
+    }
+    /* Such a contour passes no pixel more than twice. */
+    if (b->end - b->runs == b->rows && b->object->area <= (uint64_t)room / 2)
+        return trace_sides(b, features, points);
+    paint(b, 1);
+    count = trace(b, features, points, room);
+    paint(b, 0);
+    return count;
+}
+
 void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult *result,
                      const LFVRun *runs, int nb_runs)
 {
@@ -185,7 +203,7 @@ void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult 
     sort_runs(t, result->nb_objects, runs, nb_runs);
     for (int i = 0; i < result->nb_objects; i++) {
         const LFVObject *o = &result->objects[i];
-        const int pitch = o->x2 - o->x1 + 3, rows = o->y2 - o->y1 + 1, room = t->max_points - used;
+        const int pitch = o->x2 - o->x1 + 3, rows = o->y2 - o->y1 + 1;
         const Blob blob = { .object = o,
                             .runs = t->runs + (i ? t->ends[i - 1] : 0),
                             .end = t->runs + t->ends[i],
@@ -197,14 +215,7 @@ void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult 
         int count;
 
         find_sides(&blob);
-        /* Such a contour passes no pixel more than twice. */
-        if (blob.end - blob.runs == rows && o->area > 1 && o->area <= (uint64_t)room / 2) {
-            count = trace_sides(&blob, &features[i], t->points + used);
-        } else {
-            paint(&blob, 1);
-            count = trace(&blob, &features[i], t->points + used, room);
-            paint(&blob, 0);
-        }
+        count = trace_blob(&blob, &features[i], t->points + used, t->max_points - used);
         if (!count)
             return;
         used += count;
