@@ -3,9 +3,14 @@
  * The gray values of a second picture over each blob that is kept: a reduction by key, with
  * warp-aggregated atomics.
  *
- *     word      | 0 | 1 | ... | 31 | 32 | ...     A thread takes 32 pixels of a row, and adds up
- * its thread      0   1         31   32           runs for as long as they are of one blob.
- *               |___ one warp ___|
+ * A thread takes one word of the labelling, which is 32 pixels of a row, and sums its runs for as
+ * long as they are of one blob. The warp then adds up the last sums of those lanes that share a
+ * blob, and each other sum goes to its blob by itself.
+ *
+ *     pixels   | ..aaaa.bb | bbbbbbbbb | bbb..cc.. |
+ *     thread   |     0     |     1     |     2     |
+ *     alone         a                    b    c
+ *     as one            b        b
  */
 
 #include "vision/blobs/intensity.h"

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
- * The label image. The list is in any order, so a blob's label comes from a prefix sum over the
- * roots that are kept, in two levels (Harris et al., "Parallel prefix sum (scan) with CUDA", GPU
- * Gems 3, 2007).
+ * The label image. Labels count the kept blobs in the raster order of their roots, which are their
+ * first runs (union_find.cuh). The list is in any order, so a label comes from a prefix sum over
+ * those roots, in two levels: write_labels adds 1, the root's rank and its block's.
  *
  *     words          | block 0       | block 1       | ...
  *     kept roots       . r . . r . r   r . . . . r .        a thread takes a word

@@ -3,6 +3,7 @@
  * A warp takes one stroke, and its lanes take the steps in turn. All strokes have one colour, so
  * their order cannot show. Steps outside the picture are skipped, and each other one paints only
  * the column and the row that the brush has newly entered; see stroke.h.
+ * Filled boxes have a kernel of their own, at the end.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

@@ -53,9 +53,10 @@ typedef struct LFVContext {
     const LFVFilter *filter;
     size_t size; ///< of the whole private context
     int cuda;
+    /* A filter's init() sets these two. */
     int gray_only;      ///< it reads gray values and writes no picture, and so takes more formats
-    int writes_numbers; ///< its task will too, so its output is gray16; init() sets this and
-                        ///< gray_only
+    int writes_numbers; ///< its output is gray16; see lfv_task_output_numbers()
+
     enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
     int has_waited;                             ///< for a round of format negotiation
     int input_changes;                          ///< a change of format or size has been announced

@@ -248,8 +248,10 @@ static void run_centroid(LFVTask *task, const LFVJob *job)
 #define OFFSET(field) offsetof(LFVSelectionParams, field)
 const LFVOp lfv_op_centroid = {
     .name = "centroid",
-    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, ) LFV_FURTHER_SELECTION_OPTIONS(
-        LFV_OPTION, , LFV_OUTPUT_PREVIEW)),
+    // clang-format off
+    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, )
+                                LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, , LFV_OUTPUT_PREVIEW)),
+    // clang-format on
     .params_size = sizeof(LFVSelectionParams),
     .plan_size = sizeof(LFVCentroidPlan),
     .plan = plan_centroid,

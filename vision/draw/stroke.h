@@ -17,8 +17,7 @@ typedef struct LFVStroke {
     int16_t x0, y0, x1, y1;
 } LFVStroke;
 
-/** Pixels of the picture from (x0, y0) up to, but without, (x1, y1). It travels as a stroke does.
- */
+/** Pixels from (x0, y0) up to, but without, (x1, y1). It reaches the GPU as a stroke does. */
 typedef LFVStroke LFVBox;
 
 /** The brush is set down at steps 0 to this. */
