@@ -7,52 +7,80 @@
 #include <math.h>
 #include <string.h>
 
+#include "libavutil/avassert.h"
+#include "libavutil/macros.h"
+
 #include "fields.h"
 
 #define DECIMALS 4
 
-/* Prints count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
-static void print_decimal(LFVField *field, int64_t count, int decimals)
+static int count_digits(uint64_t value)
 {
-    char text[sizeof(field->text)], *const end = text + sizeof(text), *at = end;
-    uint64_t rest = count < 0 ? -(uint64_t)count : (uint64_t)count;
+    int count = 1;
 
-    *--at = 0;
-    for (int place = -decimals; rest || place <= 0; place++, rest /= 10) {
-        if (!place && decimals)
-            *--at = '.';
-        *--at = (char)('0' + rest % 10);
-    }
-    if (count < 0)
-        *--at = '-';
-    memcpy(field->text, at, end - at);
+    for (; value >= 10; value /= 10)
+        count++;
+    return count;
+}
+
+/* Writes the last count digits of value before end, and returns the others. */
+static av_always_inline uint64_t put_digits(char *end, uint64_t value, int count)
+{
+    for (int i = 1; i <= count; i++, value /= 10)
+        end[-i] = (char)('0' + value % 10);
+    return value;
+}
+
+/* Prints count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
+static av_always_inline void print_decimal(LFVField *field, int64_t count, int decimals)
+{
+    const uint64_t size = count < 0 ? -(uint64_t)count : (uint64_t)count;
+    char fraction[LFV_MAX_DECIMALS];
+    const uint64_t whole = put_digits(fraction + decimals, size, decimals);
+    const int digits = count_digits(whole);
+    char *point = field->text + (count < 0) + digits;
+
+    field->text[0] = '-';
+    put_digits(point, whole, digits);
+    *point = '.';
+    memcpy(point + 1, fraction, decimals);
+    field->length = (int)(point - field->text) + (decimals ? 1 + decimals : 0);
+    field->text[field->length] = 0;
+}
+
+static av_always_inline void print_fixed(LFVField *field, double value, int decimals)
+{
+    static const double units[LFV_MAX_DECIMALS + 1] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
+    const double count = value * units[decimals];
+
+    print_decimal(field, llrint(count > -9e18 ? FFMIN(count, 9e18) : -9e18), decimals);
 }
 
 void ff_lfv_print_fixed(LFVField *field, double value, int decimals)
 {
-    int64_t unit = 1;
+    av_assert0(decimals >= 0 && decimals <= LFV_MAX_DECIMALS);
+    print_fixed(field, value, decimals);
+}
 
-    for (int i = 0; i < decimals; i++)
-        unit *= 10;
-    print_decimal(field, llrint(fmin(fmax(value * unit, -9e18), 9e18)), decimals);
+void ff_lfv_print_whole(LFVField *field, int64_t value)
+{
+    print_decimal(field, value, 0);
 }
 
 void ff_lfv_print_level(LFVField *field, double value)
 {
-    char *last;
-
-    ff_lfv_print_fixed(field, value, 6);
-    for (last = field->text + strlen(field->text) - 1; *last == '0'; last--)
-        *last = 0;
-    if (*last == '.')
-        *last = 0;
+    print_fixed(field, value, LFV_MAX_DECIMALS);
+    while (field->text[field->length - 1] == '0')
+        field->length--;
+    field->length -= field->text[field->length - 1] == '.';
+    field->text[field->length] = 0;
 }
 
 static LFVField *whole(LFVField *field, const char *name, int known, int64_t value)
 {
     *field = (LFVField){ .name = name };
     if (known)
-        print_decimal(field, value, 0);
+        ff_lfv_print_whole(field, value);
     return field + 1;
 }
 
@@ -60,7 +88,7 @@ static LFVField *real(LFVField *field, const char *name, int known, double value
 {
     *field = (LFVField){ .name = name };
     if (known)
-        ff_lfv_print_fixed(field, value, DECIMALS);
+        print_fixed(field, value, DECIMALS);
     return field + 1;
 }
 

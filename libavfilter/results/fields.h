@@ -10,16 +10,19 @@
 
 #include "vision/base/result.h"
 
-#define LFV_MAX_FIELDS 20
+#define LFV_MAX_FIELDS   20
+#define LFV_MAX_DECIMALS 6
 
 typedef struct LFVField {
     const char *name;
-    char text[32]; ///< empty where nothing was found
+    char text[24]; ///< empty where nothing was found
+    int length;
 } LFVField;
 
 /** @param object NULL for the names alone, or for a centroid that was not found */
 int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *object);
 
+void ff_lfv_print_whole(LFVField *field, int64_t value);
 void ff_lfv_print_fixed(LFVField *field, double value, int decimals);
 
 /** With no more decimals than it needs. */

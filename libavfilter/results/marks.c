@@ -4,8 +4,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <stdio.h>
-
 #include "libavutil/avstring.h"
 #include "libavutil/mem.h"
 
@@ -133,15 +131,19 @@ int ff_lfv_boxes_attach(AVFrame *frame, const LFVResult *result, int wanted)
         return AVERROR(ENOMEM);
     for (const LFVObject *o = result->objects; o < result->objects + count; o++) {
         AVDetectionBBox *box = av_get_detection_bbox(boxes, boxes->nb_bboxes++);
+        LFVField id;
 
-        *box = (AVDetectionBBox){ o->x1,
-                                  o->y1,
-                                  o->x2 - o->x1 + 1,
-                                  o->y2 - o->y1 + 1,
-                                  "centroid",
-                                  .detect_confidence = { 1, 1 } };
+        /* The rest of a new box is zeros. */
+        box->x = o->x1;
+        box->y = o->y1;
+        box->w = o->x2 - o->x1 + 1;
+        box->h = o->y2 - o->y1 + 1;
+        box->detect_confidence = (AVRational){ 1, 1 };
+        ff_lfv_print_whole(&id, o->id);
+        av_strlcpy(box->detect_label, result->kind == LFV_KIND_BLOBS ? "blob " : "centroid",
+                   sizeof(box->detect_label));
         if (result->kind == LFV_KIND_BLOBS)
-            snprintf(box->detect_label, sizeof(box->detect_label), "blob %" PRId64, o->id);
+            av_strlcat(box->detect_label, id.text, sizeof(box->detect_label));
     }
     return 0;
 }

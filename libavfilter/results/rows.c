@@ -24,18 +24,26 @@ void ff_lfv_print_header(AVBPrint *text, int format, const LFVResult *like)
     av_bprintf(text, "\n");
 }
 
-static void print_csv(AVBPrint *text, int64_t frame, const char *time, const LFVResult *result,
-                      const LFVObject *object)
+/* It copies all of the field's text, which is quicker than a part. */
+static char *put_cell(char *at, const LFVField *field)
+{
+    memcpy(at, field->text, sizeof(field->text));
+    at[field->length] = ',';
+    return at + field->length + 1;
+}
+
+static void print_csv(AVBPrint *text, const LFVField *frame, const LFVField *time,
+                      const LFVResult *result, const LFVObject *object)
 {
     LFVField fields[LFV_MAX_FIELDS];
-    int count = ff_lfv_fields(fields, result, object);
+    const int count = ff_lfv_fields(fields, result, object);
+    char row[(2 + LFV_MAX_FIELDS) * sizeof(fields->text)],
+        *end = put_cell(put_cell(row, frame), time);
 
-    av_bprintf(text, "%" PRId64 ",%s", frame, time);
-    for (int i = 0; i < count; i++) {
-        av_bprint_chars(text, ',', 1);
-        av_bprint_append_data(text, fields[i].text, strlen(fields[i].text));
-    }
-    av_bprint_chars(text, '\n', 1);
+    for (int i = 0; i < count; i++)
+        end = put_cell(end, &fields[i]);
+    end[-1] = '\n';
+    av_bprint_append_data(text, row, end - row);
 }
 
 static void print_members(AVBPrint *text, const LFVResult *result, const LFVObject *object)
@@ -98,13 +106,14 @@ void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,
     /* A centroid has its row, or one for each region, even if nothing was found. */
     const LFVObject *rows = result->regions ? result->regions : result->objects;
     const int count = centroid ? LFV_MAX(result->nb_regions, 1) : result->nb_objects;
-    LFVField stamp = { 0 };
+    LFVField number = { 0 }, stamp = { 0 };
 
     if (!isnan(time))
         ff_lfv_print_fixed(&stamp, time, 6);
     if (format == LFV_STATS_CSV) {
+        ff_lfv_print_whole(&number, frame);
         for (int i = 0; i < count; i++)
-            print_csv(text, frame, stamp.text, result, &rows[i]);
+            print_csv(text, &number, &stamp, result, &rows[i]);
         return;
     }
     av_bprintf(text, "{\"frame\":%" PRId64 ",\"pts_time\":%s,", frame,

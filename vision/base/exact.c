@@ -41,6 +41,7 @@ static double atan_degrees(double t)
         return 45;
     for (int i = 0; i < 2; i++)
         t /= 1 + sqrt(1 + t * t);
+#pragma GCC unroll 14 /* so that the reciprocals are constants */
     for (int k = 27; k > 0; k -= 2)
         sum = 1.0 / k - sum * t * t;
     return 4 * t * sum * (180 / M_PI);
