@@ -44,11 +44,13 @@ void ff_lfv_record_remove(AVFrame *frame, int kind)
     av_frame_remove_side_data(frame, doomed);
 }
 
-static uint8_t *put(uint8_t *at, LFVWide value, int bytes)
+static av_always_inline uint8_t *put(uint8_t *at, LFVWide value, int bytes)
 {
-    for (int i = 0; i < bytes; i++, value >>= 8)
-        *at++ = (uint8_t)value;
-    return at;
+    uint8_t all[16];
+
+    AV_WL64(all, (uint64_t)value);
+    AV_WL64(all + 8, (uint64_t)(value >> 64));
+    return (uint8_t *)memcpy(at, all, bytes) + bytes;
 }
 
 /* The oldest that can hold it, so that programs built against an older header read all they can. */
@@ -195,6 +197,15 @@ static uint8_t *put_features(uint8_t *at, const LFVFeatures *features, uint32_t 
     return at;
 }
 
+static void put_outline(uint8_t *at, const LFVOutlinePoint *outline, size_t length)
+{
+    _Static_assert(sizeof(*outline) == 4, "a point is as in a record, but for the byte order");
+
+    memcpy(at, outline, 4 * length);
+    for (size_t i = 0; AV_HAVE_BIGENDIAN && i < 2 * length; i++)
+        AV_WL16(at + 2 * i, AV_RN16(at + 2 * i));
+}
+
 /* Their outlines go to points. */
 static uint8_t *put_objects(uint8_t *at, uint8_t *points, const LFVResult *result,
                             const Contents *contents)
@@ -213,9 +224,10 @@ static uint8_t *put_objects(uint8_t *at, uint8_t *points, const LFVResult *resul
         features = lfv_object_features(&result->objects[i]);
         outlined = has_outline(result, contents, i);
         at = put_features(at, features, outlined ? next : LFV_RECORD_NO_OUTLINE);
-        for (uint32_t k = 0; outlined && k < features->outline_length; k++, next++)
-            AV_WL32(points + 4 * next,
-                    features->outline[k].x | (uint32_t)features->outline[k].y << 16);
+        if (outlined) {
+            put_outline(points + 4 * next, features->outline, features->outline_length);
+            next += features->outline_length;
+        }
     }
     return at;
 }
