@@ -7,8 +7,9 @@
 #include "vision/spots/method.h"
 #include "cuda/blobs/args.h"
 
-#define LFV_BAND_TILE   32 /* pixels on a side */
-#define LFV_SPOTS_WARPS (LFV_BLOBS_THREADS / 32)
+#define LFV_BAND_TILE     32 /* pixels on a side */
+#define LFV_CELLS_OF_WARP 8
+#define LFV_SPOTS_WARPS   (LFV_BLOBS_THREADS / 32)
 
 /* The shared memory of the band-pass: two words for each horizontal pass, and then the levels. */
 #define LFV_BAND_PASSES(halo) (8 * LFV_BAND_TILE * (LFV_BAND_TILE + 2 * (halo)))

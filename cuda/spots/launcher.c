@@ -70,7 +70,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
                (LFVGrid){ LFV_DIV_UP(m->w, LFV_BAND_TILE), LFV_DIV_UP(m->h, LFV_BAND_TILE), threads,
                           LFV_BAND_SHARED(lfv_band_halo(m->radius, m->blur_radius)) });
     LFV_LAUNCH(task, s->find, a,
-               (LFVGrid){ LFV_DIV_UP(m->across, LFV_SPOTS_WARPS), m->down, threads, 0 });
+               (LFVGrid){ LFV_DIV_UP(m->across, LFV_SPOTS_WARPS * LFV_CELLS_OF_WARP), m->down,
+                          threads, 0 });
     for (int round = 0; round < LFV_SEPARATION_ROUNDS; round++) {
         a.rivals = round ? a.left : a.list.areas;
         a.left = round < LFV_SEPARATION_ROUNDS - 1 ? s->left[round % 2] : 0;

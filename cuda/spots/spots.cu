@@ -3,7 +3,7 @@
  * From the band-pass to spots. Peaks are found by block-wise non-maximum suppression (Neubeck and
  * Van Gool, ICPR 2006): only the greatest pixel of a cell is compared with all its neighbours.
  *
- *     find_spots       a warp for each cell: its peak, and the disk moved until it settles
+ *     find_spots       a warp for 8 cells, in turn: the peak, and the disk moved until it settles
  *     separate_spots   a lane for each cell; the warp looks around each of its spots in turn
  *     spot_moments     a warp for each spot that radix_select.cu has kept
  *
@@ -118,19 +118,15 @@ DEV LFVDiskSums sum_disk(const LFVSpotsArgs &a, LFVSpotPlace place)
     return { (int64_t)mass, (int64_t)by_x, (int64_t)by_y, warp_max(seen) >= LFV_NO_WEIGHT };
 }
 
-KERNEL(LFV_BLOBS_THREADS) find_spots(const LFVSpotsArgs a)
+DEV void find_spot(const LFVSpotsArgs &a, int column, int row)
 {
     const LFVSpotMethod &m = a.method;
-    const int r = m.peak_radius, cell = block_y() * m.across + own_warp();
+    const int r = m.peak_radius, cell = row * m.across + column;
+    const u32 peak = greatest_in(a, column * (r + 1), row * (r + 1), r + 1);
     u32 mass = 0;
-
-    pdl_wait();
-    if (own_warp() >= m.across)
-        return;
-    const u32 peak = greatest_in(a, own_warp() * (r + 1), block_y() * (r + 1), r + 1);
     LFVSpotPlace place = { (int16_t)peak, (int16_t)(peak >> 16) };
 
-    if (peak != ~0u && greatest_in(a, place.x - r, place.y - r, 2 * r + 1) == peak) {
+    if (greatest_in(a, place.x - r, place.y - r, 2 * r + 1) == peak) {
         LFVDiskSums sums;
         int moves = 0;
 
@@ -143,6 +139,32 @@ KERNEL(LFV_BLOBS_THREADS) find_spots(const LFVSpotsArgs a)
         store_32(mass_at(a, cell), mass);
     if (!lane_index() && mass)
         store_place(a, cell, place);
+}
+
+/* Most cells have no pixel that is high enough for a peak, and a few lanes can tell. */
+KERNEL(LFV_BLOBS_THREADS) find_spots(const LFVSpotsArgs a)
+{
+    const LFVSpotMethod &m = a.method;
+    const int LANES = 32 / LFV_CELLS_OF_WARP, side = m.peak_radius + 1;
+    const int first = own_warp() * LFV_CELLS_OF_WARP, column = first + lane_index() / LANES;
+    u32 most = 0;
+
+    pdl_wait();
+    for (int x = lane_index() % LANES; x < side; x += LANES)
+        for (int y = 0; y < side; y++) {
+            const u32 weight = lfv_weight_of(band_at(a, column * side + x, block_y() * side + y));
+
+            most = LFV_MAX(most, weight);
+        }
+    const u32 high = ballot_sync(most >= m.min_peak);
+
+    NO_UNROLL
+    for (int i = 0; i < LFV_CELLS_OF_WARP && first + i < m.across; i++) {
+        if (high >> LANES * i & ((1 << LANES) - 1))
+            find_spot(a, first + i, block_y());
+        else if (!lane_index())
+            store_32(mass_at(a, block_y() * m.across + first + i), 0);
+    }
 }
 
 DEV bool gives_way(const LFVSpotsArgs &a, int cell, u32 mass)
