@@ -36,7 +36,9 @@ typedef struct LFVBlobSums {
 
 typedef struct LFVBlobList {
     uint32_t candidates, kept;
-    uint32_t nb_runs, unused; ///< of the kept blobs, if they are listed
+    uint32_t nb_runs;                ///< of the kept blobs, if they are listed
+    uint32_t nb_rows;                ///< of the kept blobs, if they are traced
+    uint32_t pairs_wanted, nb_pairs; ///< of outline points, and the end of those that fit
     LFVKernelLevel level;
 } LFVBlobList;
 
@@ -57,11 +59,28 @@ typedef struct LFVBlobsArgs {
     uint64_t interior; ///< an LFVBitmap's words
     uint64_t list;     ///< LFVBlobList, then LFVBlobSums
     uint64_t runs;     ///< max_runs of LFVRun, in host memory; an owner is a place in the list
+    uint64_t traces;   ///< an LFVKernelTrace for each place in the list, or 0
     int32_t words, rows;
     int32_t diagonal;
     uint32_t min_area, max_area, max_blobs, max_runs;
     int32_t node_bits, pass, nb_passes;
 } LFVBlobsArgs;
+
+#define LFV_TRACE_PAIRS (1 << 19) /* of points, in all outlines that the GPU traces */
+
+typedef struct LFVKernelTrace {
+    uint32_t first_row;  ///< among the ends
+    uint32_t first_pair; ///< among the points
+    uint32_t length;     ///< 0 if the blob is left to the host, which then needs its runs
+    uint32_t diagonals;
+} LFVKernelTrace;
+
+typedef struct LFVTraceArgs {
+    LFVBlobsArgs blobs;
+    uint64_t ends;   ///< max_runs of LFVRowEnds
+    uint64_t points; ///< max_pairs of two LFVOutlinePoint
+    uint32_t max_pairs;
+} LFVTraceArgs;
 
 typedef struct LFVIntensityArgs {
     LFVBlobsArgs blobs;

@@ -1,12 +1,13 @@
 /*
  * Launches connected-component labelling: ccl_local.cu, ccl_merge.cu, radix_select.cu and then
- * moments.cu. Nothing returns to the host but the final list, and on request runs and intensities.
+ * moments.cu. Nothing returns to the host but the final list, and on request outlines, runs and
+ * intensities.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "vision/blobs/blobs.h"
-#include "list.h"
+#include "tracer.h"
 #include "cuda/threshold/selection.h"
 
 typedef struct State {
@@ -17,6 +18,7 @@ typedef struct State {
     local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_runs, list_candidates, moments;
     LFVRun *runs;    ///< max_runs for each slot, which the GPU writes
     uint16_t *index; ///< in the result, for each place in the list
+    LFVCudaTracer tracer;
     LFV_KERNEL(LFVIntensityArgs) intensity;
     LFVReadback intensities;
     LFV_KERNEL(LFVLabelsArgs) rank_roots, rank_blocks, write_labels;
@@ -54,6 +56,9 @@ static void prepare(LFVTask *task, void *state)
         s->runs = lfv_cuda_alloc_pinned(task, sizeof(LFVRun) * task->depth * plan->max_runs);
         s->index = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->index));
     }
+    /* Where all runs cross the bus anyway, the host traces them. */
+    if (plan->tracer.points && !plan->lists_runs)
+        lfv_cuda_tracer_prepare(task, &s->tracer, a);
     if (plan->intensities) {
         lfv_readback_prepare(task, &s->intensities, plan->max_blobs * sizeof(LFVIntensity));
         LFV_FIND_KERNEL(task, s->intensity, LFVIntensityArgs, intensity, "blob_intensity_%s",
@@ -138,6 +143,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFV_LAUNCH(task, s->moments, a, tiles);
     if (task->nb_inputs > 1)
         queue_intensity(task, s, &a, &job->src[1], words);
+    if (a.traces)
+        lfv_cuda_tracer_queue(task, &s->tracer, &a, words);
     if (s->runs) {
         a.runs = (uintptr_t)(s->runs + (size_t)lfv_task_submit_slot(task) * a.max_runs);
         LFV_LAUNCH(task, s->list_runs, a, words);
@@ -169,6 +176,8 @@ static void collect(LFVTask *task, void *state)
     LFVBlobsPlan *plan = task->plan;
     const State *s = state;
     const LFVBlobList *list = lfv_cuda_list_collect(task, &s->list);
+    const int64_t spared =
+        s->args.traces ? lfv_cuda_tracer_collect(task, &s->tracer, &s->list, (int)list->kept) : 0;
 
     if (s->runs && list->nb_runs <= s->args.max_runs)
         collect_runs(task, s, list);
@@ -179,7 +188,7 @@ static void collect(LFVTask *task, void *state)
             plan->intensities[i] = by_place[(uint32_t)s->list.order[i]];
     }
     lfv_cuda_selection_collect(&plan->sel, &list->level);
-    lfv_blobs_finish(task, (int)list->kept, list->candidates, list->nb_runs);
+    lfv_blobs_finish(task, (int)list->kept, list->candidates, list->nb_runs, spared);
 }
 
 const LFVLauncher lfv_launcher_blobs = { sizeof(State), prepare, queue, collect };

@@ -15,6 +15,21 @@ DEV u64 warp_sum_64(u64 v)
     return warp_sum((u32)v & 0x3FFFFFF) + ((u64)warp_sum((u32)(v >> 26)) << 26);
 }
 
+/* An inclusive scan by shuffles, over every stride-th lane. The stride is a power of two. */
+template <class T>
+DEV T warp_inclusive_sum(T v, int stride)
+{
+    UNROLL
+    for (int step = 1; step < 32; step *= 2) {
+        const int from = thread_index() - step;
+        const T other = sizeof(T) == 4 ? shfl(v, from)
+                                       : shfl((u32)v, from) | (u64)shfl((u64)v >> 32, from) << 32;
+
+        v += step >= stride && lane_index() >= step ? other : 0;
+    }
+    return v;
+}
+
 /*
  * An exclusive scan, by shuffles within each warp.
  * Returns the sum of v over the threads before this one, and over all of them in total.
@@ -22,15 +37,9 @@ DEV u64 warp_sum_64(u64 v)
  */
 DEV u64 block_exclusive_sum(u64 v, u64 &total, int scratch)
 {
-    u64 running = v, before;
+    const u64 running = warp_inclusive_sum(v, 1);
+    u64 before;
 
-    UNROLL
-    for (int step = 1; step < 32; step *= 2) {
-        const int from = thread_index() - step;
-        const u64 other = shfl((u32)running, from) | (u64)shfl(running >> 32, from) << 32;
-
-        running += lane_index() >= step ? other : 0;
-    }
     if (lane_index() == 31)
         shared<u64>(scratch + 8 * warp_index()) = running;
     syncthreads();

@@ -361,6 +361,6 @@ const Suite suite_blobs = {
                   "blobs%=output=preview:edge=drop:count=3",
                   "split[a][b];[a][b]blobs%=intensity=1:outline=1" },
     .stateful = 1,
-    .hungriest = &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS },
+    .hungriest = &(LFVBlobsParams){ { "otsu" }, 8, 1, 0, LFV_MAX_BLOBS, .outline = 1 },
     .extra_frames = 8,
 };

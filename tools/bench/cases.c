@@ -110,7 +110,7 @@ const BenchCase bench_objects[] = {
     CASE("spots, noise",            SPOTS(11)),
     CASE("spots, noise, 63 across", SPOTS(63)),
     CASE_ON("blobs, large disks",   BLOBS(8, BINARY, 1024), LARGE_DISKS),
-    CASE_ON("blobs, with runs",     FEATURE(.outline = 1), LARGE_DISKS),
+    CASE_ON("blobs, outlines",      FEATURE(.outline = 1), LARGE_DISKS),
     CASE_ON("blobs, second input",  FEATURE(.intensity = 1), LARGE_DISKS),
     CASE_ON("blobs, labels",        FEATURE(.selection.output = LFV_OUTPUT_LABELS), LARGE_DISKS),
     { 0 },

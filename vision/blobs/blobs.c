@@ -288,7 +288,8 @@ static void start_features(const LFVBlobsPlan *plan, int index)
     }
 }
 
-void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs)
+void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs,
+                      int64_t nb_spared)
 {
     LFVBlobsPlan *plan = task->plan;
 
@@ -306,7 +307,7 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
         if (plan->features)
             start_features(plan, i);
     }
-    if (plan->tracer.points && nb_runs <= plan->max_runs)
+    if (plan->tracer.points && nb_runs + nb_spared <= plan->max_runs)
         lfv_trace_blobs(&plan->tracer, plan->features, &plan->result, plan->listed, (int)nb_runs);
 }
 
@@ -354,7 +355,7 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
         lfv_task_slices(task, write_labels, job->dst);
     else
         lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
-    lfv_blobs_finish(task, count, candidates, nb_runs);
+    lfv_blobs_finish(task, count, candidates, nb_runs, 0);
 }
 
 static int count_inputs(const void *params)

@@ -80,7 +80,9 @@ void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most
 /**
  * Completes a result whose first count objects hold their sums and intensities, in raster order.
  * @param nb_runs of those objects, which are in the list unless they are too many
+ * @param nb_spared further runs, which are not listed because their blobs' outlines are ready
  */
-void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs);
+void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_runs,
+                      int64_t nb_spared);
 
 #endif /* LFV_VISION_BLOBS_BLOBS_H */

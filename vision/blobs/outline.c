@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
  * Outer contours by Moore-neighbour tracing, and convex hulls by Andrew's monotone chain.
- * A blob with one run in each row, as most have, is traced from the ends of those. Any other is
+ * A blob with one run in each row, as most have, is traced as sides.h shows. Any other is
  * traced alone on a canvas of its box, so others that touch it at a corner do not show.
  */
 
@@ -18,11 +18,12 @@ static const int8_t step_y[] = { 0, -1, -1, -1, 0, 1, 1, 1 };
 
 typedef struct Blob {
     const LFVObject *object;
-    const LFVRun *runs, *end;
+    const LFVRun *runs, *end; ///< none, unless some row has several
+    LFVReadyOutline ready;
+    LFVRowEnds *ends; ///< of each row
     int rows;
-    int *right, *left; ///< the last x of each row, and the negative of its first, within the box
-    int pitch;         ///< of the canvas, which has a margin of one pixel
-    uint8_t *corner;   ///< of the box on the canvas
+    int pitch;       ///< of the canvas, which has a margin of one pixel
+    uint8_t *corner; ///< of the box on the canvas
 } Blob;
 
 void lfv_tracer_plan(LFVTask *task, LFVTracer *t, int max_blobs, int max_runs, int with_hulls)
@@ -32,34 +33,56 @@ void lfv_tracer_plan(LFVTask *task, LFVTracer *t, int max_blobs, int max_runs, i
     /* Each step of a contour passes a side of a pixel that no other step does. */
     t->max_points = LFV_MIN(2 * w * h + w + h, LFV_MAX_TRACED_POINTS);
     t->with_hulls = with_hulls;
+    t->blobs = lfv_task_alloc(task, max_blobs, sizeof(*t->blobs));
+    t->ends = lfv_task_alloc(task, max_runs, sizeof(*t->ends));
     t->runs = lfv_task_alloc(task, max_runs, sizeof(*t->runs));
-    t->ends = lfv_task_alloc(task, max_blobs + 1, sizeof(*t->ends));
     t->canvas = lfv_task_alloc(task, w + 2, h + 2);
-    t->sides = lfv_task_alloc(task, 3 * h, sizeof(*t->sides));
+    t->chain = lfv_task_alloc(task, h, sizeof(*t->chain));
     t->points = lfv_task_alloc(task, t->max_points, sizeof(*t->points));
 }
 
-static void sort_runs(const LFVTracer *t, int nb_blobs, const LFVRun *runs, int nb_runs)
+static int rows_of(const LFVObject *o)
 {
-    memset(t->ends, 0, (nb_blobs + 1) * sizeof(*t->ends));
-    for (int i = 0; i < nb_runs; i++)
-        t->ends[runs[i].owner + 1]++;
-    for (int i = 1; i < nb_blobs; i++)
-        t->ends[i] += t->ends[i - 1];
-    for (int i = 0; i < nb_runs; i++)
-        t->runs[t->ends[runs[i].owner]++] = runs[i];
+    return o->y2 - o->y1 + 1;
 }
 
-static void find_sides(const Blob *b)
+static void widen(LFVRowEnds *ends, int x0, int x1)
 {
-    for (int y = 0; y < b->rows; y++)
-        b->right[y] = b->left[y] = -LFV_MAX_SIDE;
-    for (const LFVRun *run = b->runs; run < b->end; run++) {
-        const int row = run->y - b->object->y1;
+    *ends = (LFVRowEnds){ ends->x1 ? LFV_MIN(ends->x0, x0) : x0, LFV_MAX(ends->x1, x1) };
+}
 
-        b->right[row] = LFV_MAX(b->right[row], run->x1 - 1 - b->object->x1);
-        b->left[row] = LFV_MAX(b->left[row], b->object->x1 - run->x0);
+static void find_ends(const LFVTracer *t, const LFVResult *result, const LFVRun *runs, int nb_runs)
+{
+    int rows = 0;
+
+    for (int i = 0; i < result->nb_objects; i++) {
+        t->blobs[i].row_zero = rows - result->objects[i].y1;
+        t->blobs[i].extra_runs = 0;
+        rows += rows_of(&result->objects[i]);
     }
+    memset(t->ends, 0, rows * sizeof(*t->ends));
+    for (const LFVRun *run = runs; run < runs + nb_runs; run++) {
+        LFVRowEnds *ends = &t->ends[t->blobs[run->owner].row_zero + run->y];
+
+        if (ends->x1)
+            t->blobs[run->owner].extra_runs++;
+        widen(ends, run->x0, run->x1);
+    }
+}
+
+/* A counting sort of the runs of those blobs that have several in a row. */
+static void sort_runs(const LFVTracer *t, const LFVResult *result, const LFVRun *runs, int nb_runs)
+{
+    int start = 0;
+
+    for (int i = 0; i < result->nb_objects; i++) {
+        t->blobs[i].runs_end = start;
+        if (t->blobs[i].extra_runs)
+            start += rows_of(&result->objects[i]) + t->blobs[i].extra_runs;
+    }
+    for (const LFVRun *run = runs; start && run < runs + nb_runs; run++)
+        if (t->blobs[run->owner].extra_runs)
+            t->runs[t->blobs[run->owner].runs_end++] = *run;
 }
 
 static int set_outline(LFVFeatures *features, const LFVOutlinePoint *points, int count,
@@ -72,30 +95,31 @@ static int set_outline(LFVFeatures *features, const LFVOutlinePoint *points, int
     return count;
 }
 
-/*
- * Lists the left side downwards if way is 1, or the right side upwards if it is -1, and then the
- * last row up to the start of the other side. Both are the same but for a half turn.
- */
-static inline LFVOutlinePoint *list_side(const Blob *b, LFVOutlinePoint *at, int way,
-                                         int *diagonals)
+LFV_INLINE LFVSideStep step_of(const Blob *b, int y, int way)
 {
-    const int *side = way > 0 ? b->left : b->right, *other = way > 0 ? b->right : b->left;
-    const int last = way > 0 ? b->rows - 1 : 0;
-    int y = b->rows - 1 - last, out = side[y];
+    const int is_last = y == (way > 0 ? b->rows - 1 : 0);
 
-    for (; y != last; y += way) {
-        const int next = side[y + way];
+    return lfv_side_step(y, way, is_last, b->ends[y], b->ends[is_last ? y : y + way]);
+}
 
-        *diagonals += next != out;
-        for (; out > next + 1; out--)
-            *at++ = (LFVOutlinePoint){ -way * out, y };
-        *at++ = (LFVOutlinePoint){ -way * out, y };
-        while (++out < next)
-            *at++ = (LFVOutlinePoint){ -way * out, y + way };
-        out = next;
+static int count_side_points(const Blob *b)
+{
+    int count = 0;
+
+    for (int y = 0; y < b->rows; y++)
+        count += step_of(b, y, 1).length + step_of(b, y, -1).length;
+    return count;
+}
+
+LFV_INLINE LFVOutlinePoint *list_side(const Blob *b, LFVOutlinePoint *at, int way, int *diagonals)
+{
+    for (int y = way > 0 ? 0 : b->rows - 1; y >= 0 && y < b->rows; y += way) {
+        const LFVSideStep step = step_of(b, y, way);
+
+        for (int k = 0; k < step.length; k++)
+            *at++ = (LFVOutlinePoint){ step.x + k * step.dx - b->object->x1, k ? step.later_y : y };
+        *diagonals += step.is_diagonal;
     }
-    for (; out > -other[y]; out--)
-        *at++ = (LFVOutlinePoint){ -way * out, y };
     return at;
 }
 
@@ -148,31 +172,36 @@ static int trace(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, 
     return set_outline(features, points, count, diagonals);
 }
 
-/* Twice the area between x = 0 and the convex chain around the greatest x of each row. */
-static int area_under_chain(const int *x, int rows, int *chain)
+/* Twice the area between x = 0 and the convex chain around each row's reach. */
+static int area_under_chain(const Blob *blob, int way, int *chain)
 {
+    const LFVRowEnds *ends = blob->ends;
     int count = 0, area = 0;
 
-    for (int y = 0; y < rows; y++) {
+    for (int y = 0; y < blob->rows; y++) {
         for (; count > 1; count--) {
-            const int a = chain[count - 2], b = chain[count - 1];
+            const int a = chain[count - 2], b = chain[count - 1],
+                      from = lfv_row_reach(ends[a], way);
 
-            if ((x[b] - x[a]) * (y - a) > (x[y] - x[a]) * (b - a))
+            if ((lfv_row_reach(ends[b], way) - from) * (y - a) >
+                (lfv_row_reach(ends[y], way) - from) * (b - a))
                 break;
         }
         chain[count++] = y;
     }
     for (int i = 1; i < count; i++)
-        area += (x[chain[i - 1]] + x[chain[i]]) * (chain[i] - chain[i - 1]);
+        area += (lfv_row_reach(ends[chain[i - 1]], way) + lfv_row_reach(ends[chain[i]], way)) *
+                (chain[i] - chain[i - 1]);
     return area;
 }
 
 /* The left side is the right side of the mirror image. */
 static double hull_area(const Blob *b, int *chain)
 {
-    return (area_under_chain(b->right, b->rows, chain) +
-            area_under_chain(b->left, b->rows, chain)) /
-           2.0;
+    /* Such a blob has come without runs. */
+    for (int i = 0; b->ready.points && i < b->ready.length; i++)
+        widen(&b->ends[b->ready.points[i].y], b->ready.points[i].x, b->ready.points[i].x + 1);
+    return (area_under_chain(b, 1, chain) + area_under_chain(b, -1, chain)) / 2.0;
 }
 
 /* Returns the number of points, or 0 if there is no room for them. */
@@ -182,13 +211,19 @@ static int trace_blob(const Blob *b, LFVFeatures *features, LFVOutlinePoint *poi
 
     if (!room)
         return 0;
+    if (b->ready.points)
+        return b->ready.length <= room
+                   ? set_outline(features, b->ready.points, b->ready.length, b->ready.diagonals)
+                   : 0;
     if (b->object->area == 1) {
         *points = (LFVOutlinePoint){ 0, 0 };
         return set_outline(features, points, 1, 0);
     }
-    /* Such a contour passes no pixel more than twice. */
-    if (b->end - b->runs == b->rows && b->object->area <= (uint64_t)room / 2)
-        return trace_sides(b, features, points);
+    /* No contour of that kind passes a pixel more than twice, so it is seldom worth counting. */
+    if (b->runs == b->end)
+        return b->object->area <= (uint64_t)room / 2 || count_side_points(b) <= room
+                   ? trace_sides(b, features, points)
+                   : 0;
     paint(b, 1);
     count = trace(b, features, points, room);
     paint(b, 0);
@@ -200,26 +235,25 @@ void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult 
 {
     int used = 0;
 
-    sort_runs(t, result->nb_objects, runs, nb_runs);
+    find_ends(t, result, runs, nb_runs);
+    sort_runs(t, result, runs, nb_runs);
     for (int i = 0; i < result->nb_objects; i++) {
         const LFVObject *o = &result->objects[i];
-        const int pitch = o->x2 - o->x1 + 3, rows = o->y2 - o->y1 + 1;
+        const int pitch = o->x2 - o->x1 + 3;
         const Blob blob = { .object = o,
-                            .runs = t->runs + (i ? t->ends[i - 1] : 0),
-                            .end = t->runs + t->ends[i],
-                            .rows = rows,
-                            .right = t->sides,
-                            .left = t->sides + rows,
+                            .runs = t->runs + (i ? t->blobs[i - 1].runs_end : 0),
+                            .end = t->runs + t->blobs[i].runs_end,
+                            .ends = &t->ends[t->blobs[i].row_zero + o->y1],
+                            .ready = t->blobs[i].ready,
+                            .rows = rows_of(o),
                             .pitch = pitch,
                             .corner = t->canvas + pitch + 1 };
-        int count;
+        const int count = trace_blob(&blob, &features[i], t->points + used, t->max_points - used);
 
-        find_sides(&blob);
-        count = trace_blob(&blob, &features[i], t->points + used, t->max_points - used);
         if (!count)
             return;
         used += count;
         if (t->with_hulls)
-            features[i].hull_area = hull_area(&blob, t->sides + 2 * rows);
+            features[i].hull_area = hull_area(&blob, t->chain);
     }
 }

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The outer contour and the convex hull of each blob, from its runs. Both twins use the host. */
+/* The outer contour and the convex hull of each blob, from its runs. */
 
 #ifndef LFV_VISION_BLOBS_OUTLINE_H
 #define LFV_VISION_BLOBS_OUTLINE_H
 
+#include "sides.h"
 #include "vision/base/result.h"
 #include "vision/base/task.h"
 
@@ -11,12 +12,26 @@
 #define LFV_MAX_TRACED_RUNS   (1 << 22)
 #define LFV_MAX_TRACED_POINTS (1 << 25)
 
+/** An outline that a backend has traced already. */
+typedef struct LFVReadyOutline {
+    const LFVOutlinePoint *points; ///< or NULL
+    int length, diagonals;
+} LFVReadyOutline;
+
+typedef struct LFVTracedBlob {
+    LFVReadyOutline ready;
+    int row_zero;   ///< the ends of the picture's row y are at this index plus y
+    int extra_runs; ///< beyond one a row
+    int runs_end;   ///< among the sorted runs
+} LFVTracedBlob;
+
 typedef struct LFVTracer {
     int with_hulls;
-    LFVRun *runs;    ///< by blob
-    int *ends;       ///< of each blob's runs
-    uint8_t *canvas; ///< zeros, but for the blob that is being traced
-    int *sides;      ///< a blob's two ends in each row, and then room for a hull's rows
+    LFVTracedBlob *blobs;
+    LFVRowEnds *ends; ///< by blob and row
+    LFVRun *runs;     ///< by blob, of those with extra runs
+    uint8_t *canvas;  ///< zeros, but for the blob that is being traced
+    int *chain;       ///< the rows of a hull's corners
     LFVOutlinePoint *points;
     int max_points;
 } LFVTracer;
@@ -25,7 +40,7 @@ void lfv_tracer_plan(LFVTask *task, LFVTracer *tracer, int max_blobs, int max_ru
 
 /**
  * Sets the outline, the perimeter and, with hulls, the hull's area of each object of the result.
- * @param runs     of those objects, in any order
+ * @param runs     of those objects that are not ready in tracer->blobs, in any order
  * @param features one for each; those past LFV_MAX_TRACED_POINTS stay as they are
  */
 void lfv_trace_blobs(const LFVTracer *tracer, LFVFeatures *features, const LFVResult *result,
