@@ -17,7 +17,7 @@ typedef struct LFVBlendGroup {
 } LFVBlendGroup;
 
 typedef struct LFVBlendArgs {
-    LFVKernelPair pair;
+    LFVKernelInputs inputs;
     LFVBlendGroup group[LFV_MAX_PLANES][4];
 } LFVBlendArgs;
 

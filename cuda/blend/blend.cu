@@ -57,8 +57,10 @@ struct Blend {
         }
     };
 
-    METHOD void operator()(ThreadWords &top, ThreadWords &bottom, int plane) const
+    METHOD void operator()(ThreadWords *words, int plane) const
     {
+        ThreadWords &top = words[0], &bottom = words[1];
+
         NO_UNROLL
         for (int g = 0; g < 4 && args.group[plane][g].mask; g++) {
             const LFVBlendGroup group = args.group[plane][g];
@@ -87,9 +89,10 @@ struct Blend {
 template <class Sample>
 DEV void blend(const LFVBlendArgs &a)
 {
-    const LFVKernelFrame &f = a.pair.frame;
+    const LFVKernelFrame &f = a.inputs.frame;
 
-    map_pairs(a.pair, Blend<Sample>{ a, (u32)max_value_of<Sample>(f), (u32)shift_of<Sample>(f) });
+    map_inputs<2>(a.inputs,
+                  Blend<Sample>{ a, (u32)max_value_of<Sample>(f), (u32)shift_of<Sample>(f) });
 }
 
 KERNEL_INSTANCE(blend, u8, u8, LFV_POINTWISE_THREADS, LFVBlendArgs)

@@ -47,10 +47,10 @@ static void prepare(LFVTask *task, void *state)
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     State *s = state;
-    LFVGrid grid = lfv_cuda_pair(task, &s->args.pair, job, 15);
+    LFVGrid grid = lfv_cuda_inputs(task, &s->args.inputs, job, 15);
 
     /* Padding is in no group, so it stays as it was loaded, and need not be loaded again. */
-    s->args.pair.frame.plane[0].keep = 0;
+    s->args.inputs.frame.plane[0].keep = 0;
     LFV_LAUNCH(task, s->kernel, s->args, grid);
 }
 

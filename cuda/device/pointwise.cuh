@@ -66,31 +66,35 @@ DEV void map_gray(const PointwiseThread &at, Map map)
 /* A thread's chunks of one picture, as words. */
 typedef u32 ThreadWords[4 * LFV_POINTWISE_ROWS];
 
-/* Runs map(a, b, plane) on the ThreadWords of two sources, and stores a. It waits by itself. */
-template <class Map>
-DEV void map_pairs(const LFVKernelPair &pair, Map map)
+/* Runs map(words, plane) on the ThreadWords of N sources, and stores the first. It waits by itself.
+ */
+template <int N, class Map>
+DEV void map_inputs(const LFVKernelInputs &inputs, Map map)
 {
-    const PointwiseThread at(pair.frame);
-    const u64 second = pair.second[plane_layer(pair.frame)];
-    const int second_pitch = pair.second_pitch[plane_layer(pair.frame)];
-    ThreadWords a, b;
+    const PointwiseThread at(inputs.frame);
+    const int layer = plane_layer(inputs.frame);
+    ThreadWords words[N];
+    const u32 *out = words[0];
 
     pdl_wait();
     UNROLL
     for (int i = 0; i < LFV_POINTWISE_ROWS; i++) {
-        const Words<4> from_a = at.load(i), from_b = at.load(i, second, second_pitch);
-
         UNROLL
-        for (int k = 0; k < 4; k++) {
-            a[4 * i + k] = from_a.v[k];
-            b[4 * i + k] = from_b.v[k];
+        for (int n = 0; n < N; n++) {
+            const Words<4> chunk =
+                n ? at.load(i, inputs.other[n - 1][layer], inputs.other_pitch[n - 1][layer])
+                  : at.load(i);
+
+            UNROLL
+            for (int k = 0; k < 4; k++)
+                words[n][4 * i + k] = chunk.v[k];
         }
     }
-    map(a, b, at.p.index);
+    map(words, at.p.index);
     UNROLL
     for (int i = 0; i < LFV_POINTWISE_ROWS; i++)
         store_pixels(at.p, at.x, at.y + i * PointwiseThread::STEP,
-                     Words<4>{ { a[4 * i], a[4 * i + 1], a[4 * i + 2], a[4 * i + 3] } });
+                     Words<4>{ { out[4 * i], out[4 * i + 1], out[4 * i + 2], out[4 * i + 3] } });
 }
 
 #endif /* LFV_CUDA_DEVICE_POINTWISE_CUH */

@@ -35,12 +35,12 @@ typedef struct LFVKernelFrame {
     uint32_t valid; ///< the bits of each word that hold levels
 } LFVKernelFrame;
 
-/** The planes of two sources. The second's rows start as far before the picture as the first's. */
-typedef struct LFVKernelPair {
+/** The planes of all sources. The others' rows start as far before the picture as the first's. */
+typedef struct LFVKernelInputs {
     LFVKernelFrame frame;
-    uint64_t second[LFV_MAX_PLANES];
-    int32_t second_pitch[LFV_MAX_PLANES];
-} LFVKernelPair;
+    uint64_t other[LFV_MAX_INPUTS - 1][LFV_MAX_PLANES];
+    int32_t other_pitch[LFV_MAX_INPUTS - 1][LFV_MAX_PLANES];
+} LFVKernelInputs;
 
 /* Kernels in which each thread has its own chunks. */
 #define LFV_POINTWISE_THREADS 256

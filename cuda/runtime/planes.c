@@ -87,22 +87,26 @@ int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h
     return lfv_grid_add_rows(layers, plane, w, h, plane->h);
 }
 
-LFVGrid lfv_cuda_pair(const LFVTask *task, LFVKernelPair *pair, const LFVJob *job, int planes)
+LFVGrid lfv_cuda_inputs(const LFVTask *task, LFVKernelInputs *inputs, const LFVJob *job, int planes)
 {
-    LFVPlaneGrid layers = lfv_grid_begin(task, &pair->frame, 0, LFV_POINTWISE_THREADS);
+    LFVPlaneGrid layers = lfv_grid_begin(task, &inputs->frame, 0, LFV_POINTWISE_THREADS);
+    const LFVImage *others = &job->src[1];
 
     for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, job->dst, &job->src[0], planes);
-        const LFVImage *second = &job->src[1];
 
         if (plane.keep == UINT32_MAX)
             continue;
-        if ((((uintptr_t)second->data[p] - plane.x0) | second->pitch[p]) & 15) {
-            lfv_cuda_unalign(&plane);
-            plane.whole1 = 0;
+        for (int i = 0; i < task->nb_inputs - 1; i++) {
+            if ((((uintptr_t)others[i].data[p] - plane.x0) | others[i].pitch[p]) & 15) {
+                lfv_cuda_unalign(&plane);
+                plane.whole1 = 0;
+            }
         }
-        pair->second[layers.count] = (uintptr_t)second->data[p] - plane.x0;
-        pair->second_pitch[layers.count] = (int32_t)second->pitch[p];
+        for (int i = 0; i < task->nb_inputs - 1; i++) {
+            inputs->other[i][layers.count] = (uintptr_t)others[i].data[p] - plane.x0;
+            inputs->other_pitch[i][layers.count] = (int32_t)others[i].pitch[p];
+        }
         lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
     return layers.grid;

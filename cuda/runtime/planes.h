@@ -52,8 +52,9 @@ int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h
 /** The same, for a kernel that covers another number of rows than the plane has. */
 int lfv_grid_add_rows(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h, int rows);
 
-/** Describes a job for map_pairs(), and returns its grid. planes is as for lfv_map_pairs(). */
-LFVGrid lfv_cuda_pair(const LFVTask *task, LFVKernelPair *pair, const LFVJob *job, int planes);
+/** Describes a job for map_inputs(), and returns its grid. planes is as for lfv_map_samples(). */
+LFVGrid lfv_cuda_inputs(const LFVTask *task, LFVKernelInputs *inputs, const LFVJob *job,
+                        int planes);
 
 /** Allocates a picture for lfv_cuda_align(). */
 void lfv_cuda_alloc_image(LFVTask *task, LFVImage *image, const LFVSpec *spec);

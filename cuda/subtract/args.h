@@ -10,7 +10,7 @@
 #include "cuda/runtime/args.h"
 
 typedef struct LFVSubtractArgs {
-    LFVKernelPair pair;
+    LFVKernelInputs inputs;
     int32_t offset;
 } LFVSubtractArgs;
 

@@ -25,7 +25,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     const LFVSubtractParams *plan = task->plan;
     const State *s = state;
     LFVSubtractArgs args = { .offset = plan->offset };
-    LFVGrid grid = lfv_cuda_pair(task, &args.pair, job, plan->planes);
+    LFVGrid grid = lfv_cuda_inputs(task, &args.inputs, job, plan->planes);
 
     LFV_LAUNCH(task, s->kernel, args, grid);
 }

@@ -26,20 +26,21 @@ struct Subtract {
         return is_float<Sample> ? as_bits(as_float(x) - as_float(y)) : out;
     }
 
-    METHOD void operator()(ThreadWords &a, const ThreadWords &b, int) const
+    METHOD void operator()(ThreadWords *words, int) const
     {
         UNROLL
-        for (int i = 0; i < LFV_COUNT(a); i++)
-            a[i] = word(a[i], b[i]);
+        for (int i = 0; i < LFV_COUNT(*words); i++)
+            words[0][i] = word(words[0][i], words[1][i]);
     }
 };
 
 template <class Sample>
 DEV void subtract(const LFVSubtractArgs &a)
 {
-    const LFVKernelFrame &f = a.pair.frame;
+    const LFVKernelFrame &f = a.inputs.frame;
 
-    map_pairs(a.pair, Subtract<Sample>{ max_value_of<Sample>(f), shift_of<Sample>(f), a.offset });
+    map_inputs<2>(a.inputs,
+                  Subtract<Sample>{ max_value_of<Sample>(f), shift_of<Sample>(f), a.offset });
 }
 
 KERNEL_INSTANCE(subtract, u8, u8, LFV_POINTWISE_THREADS, LFVSubtractArgs)

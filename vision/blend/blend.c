@@ -4,11 +4,10 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
 #include <errno.h>
 
-#include "vision/base/pairs.h"
-#include <assert.h>
-
+#include "vision/base/pointwise.h"
 #include "blend.h"
 
 static int plan_blend(LFVTask *task, const void *params)
@@ -30,9 +29,10 @@ static int plan_blend(LFVTask *task, const void *params)
     return lfv_task_check_alike(task);
 }
 
-static void blend_levels(const LFVTask *task, int plane, uint32_t *top, const uint32_t *bottom,
-                         int n)
+static void blend_levels(const LFVTask *task, int plane, uint32_t *const *levels, int n)
 {
+    uint32_t *top = levels[0];
+    const uint32_t *bottom = levels[1];
     const LFVBlendPlan *plan = task->plan;
     const LFVLayout *layout = &task->in->fmt.plane[plane];
     const uint32_t max_value = lfv_max_value(&task->in->fmt);
@@ -50,7 +50,7 @@ static void blend_levels(const LFVTask *task, int plane, uint32_t *top, const ui
 
 static void run_blend(LFVTask *task, const LFVJob *job)
 {
-    lfv_map_pairs(task, job, 15, blend_levels);
+    lfv_map_samples(task, job, 15, blend_levels);
 }
 
 #define OFFSET(field) offsetof(LFVBlendParams, field)

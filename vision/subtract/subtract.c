@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "vision/base/pairs.h"
+#include "vision/base/pointwise.h"
 #include "subtract.h"
 
 static int plan_subtract(LFVTask *task, const void *params)
@@ -15,8 +15,10 @@ static int plan_subtract(LFVTask *task, const void *params)
     return lfv_task_check_alike(task);
 }
 
-static void subtract_levels(const LFVTask *task, int plane, uint32_t *a, const uint32_t *b, int n)
+static void subtract_levels(const LFVTask *task, int plane, uint32_t *const *levels, int n)
 {
+    uint32_t *a = levels[0];
+    const uint32_t *b = levels[1];
     const int offset = ((const LFVSubtractParams *)task->plan)->offset,
               max_value = lfv_max_value(&task->in->fmt);
 
@@ -24,22 +26,22 @@ static void subtract_levels(const LFVTask *task, int plane, uint32_t *a, const u
         a[i] = LFV_CLIP((int)a[i] - (int)b[i] + offset, 0, max_value);
 }
 
-static void subtract_floats(const LFVTask *task, int plane, uint32_t *a, const uint32_t *b, int n)
+static void subtract_floats(const LFVTask *task, int plane, uint32_t *const *levels, int n)
 {
     for (int i = 0; i < n; i++) {
         float x, y;
 
-        memcpy(&x, &a[i], sizeof(x));
-        memcpy(&y, &b[i], sizeof(y));
+        memcpy(&x, &levels[0][i], sizeof(x));
+        memcpy(&y, &levels[1][i], sizeof(y));
         x -= y;
-        memcpy(&a[i], &x, sizeof(x));
+        memcpy(&levels[0][i], &x, sizeof(x));
     }
 }
 
 static void run_subtract(LFVTask *task, const LFVJob *job)
 {
-    lfv_map_pairs(task, job, ((const LFVSubtractParams *)task->plan)->planes,
-                  lfv_is_float(&task->in->fmt) ? subtract_floats : subtract_levels);
+    lfv_map_samples(task, job, ((const LFVSubtractParams *)task->plan)->planes,
+                    lfv_is_float(&task->in->fmt) ? subtract_floats : subtract_levels);
 }
 
 int lfv_subtract_add_child(LFVTask *task, LFVTask **child, int offset, int planes)

@@ -1,12 +1,12 @@
 /*
- * The C path of operations that make each sample from the same sample of two pictures.
+ * The C path of operations that make each sample from the same sample of their inputs.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include <string.h>
 
-#include "pairs.h"
+#include "pointwise.h"
 
 /* Samples at once: a whole number of pixels in every layout. */
 #define PIECE 768
@@ -14,7 +14,7 @@
 typedef struct Pass {
     const LFVJob *job;
     int planes;
-    LFVPairMap *map;
+    LFVSampleMap *map;
 } Pass;
 
 static void map_row(const LFVTask *task, const Pass *pass, int p, int y)
@@ -26,13 +26,15 @@ static void map_row(const LFVTask *task, const Pass *pass, int p, int y)
     for (int x = 0; x < samples; x += PIECE) {
         const uint8_t *first = lfv_row(&job->src[0], p, y) + x * fmt->bytes;
         const int n = LFV_MIN(PIECE, samples - x);
-        uint32_t a[PIECE], b[PIECE];
+        uint32_t pieces[LFV_MAX_INPUTS][PIECE], *levels[LFV_MAX_INPUTS];
         uint8_t out[PIECE * 4];
 
-        lfv_read_levels(fmt, a, first, n);
-        lfv_read_levels(fmt, b, lfv_row(&job->src[1], p, y) + x * fmt->bytes, n);
-        pass->map(task, p, a, b, n);
-        lfv_write_levels(fmt, out, a, n);
+        for (int i = 0; i < task->nb_inputs; i++) {
+            levels[i] = pieces[i];
+            lfv_read_levels(fmt, levels[i], lfv_row(&job->src[i], p, y) + x * fmt->bytes, n);
+        }
+        pass->map(task, p, levels, n);
+        lfv_write_levels(fmt, out, pieces[0], n);
         lfv_copy_other_channels(fmt, p, lfv_channels(fmt, p, pass->planes), out, first,
                                 n / fmt->plane[p].channels);
         memcpy(lfv_row(job->dst, p, y) + x * fmt->bytes, out, (size_t)n * fmt->bytes);
@@ -52,7 +54,7 @@ static void map_slice(LFVTask *task, const void *arg, int index, int count)
     }
 }
 
-void lfv_map_pairs(LFVTask *task, const LFVJob *job, int planes, LFVPairMap *map)
+void lfv_map_samples(LFVTask *task, const LFVJob *job, int planes, LFVSampleMap *map)
 {
     lfv_task_slices(task, map_slice, &(Pass){ job, planes, map });
 }
