@@ -23,6 +23,7 @@
     X(distance, distance)     \
     X(draw, draw)             \
     X(gaussian, convolve)     \
+    X(lut, lut)               \
     X(morphology, morphology) \
     X(scalespace, convolve)   \
     X(separable, convolve)    \

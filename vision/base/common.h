@@ -31,6 +31,12 @@
 #define LFV_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
+/** Numbers the channels of a format from 0 to 3. Only its last plane can have more than one. */
+LFV_INLINE int lfv_slot(int plane, int channel)
+{
+    return plane + channel;
+}
+
 /** A product that is rounded by itself: no compiler fuses it with an addition. */
 LFV_INLINE float lfv_multiply(float a, float b)
 {
