@@ -12,22 +12,23 @@
 #include "base/task.h"
 
 /* X(name, family) */
-#define LFV_OPS(X)            \
-    X(background, background) \
-    X(binarize, binarize)     \
-    X(blend, blend)           \
-    X(blobs, blobs)           \
-    X(centroid, centroid)     \
-    X(convert, convert)       \
-    X(crop, crop)             \
-    X(distance, distance)     \
-    X(draw, draw)             \
-    X(gaussian, convolve)     \
-    X(lut, lut)               \
-    X(morphology, morphology) \
-    X(scalespace, convolve)   \
-    X(separable, convolve)    \
-    X(spots, spots)           \
+#define LFV_OPS(X)              \
+    X(background, background)   \
+    X(binarize, binarize)       \
+    X(blend, blend)             \
+    X(blobs, blobs)             \
+    X(centroid, centroid)       \
+    X(convert, convert)         \
+    X(crop, crop)               \
+    X(distance, distance)       \
+    X(draw, draw)               \
+    X(gaussian, convolve)       \
+    X(lut, lut)                 \
+    X(maskedmerge, maskedmerge) \
+    X(morphology, morphology)   \
+    X(scalespace, convolve)     \
+    X(separable, convolve)      \
+    X(spots, spots)             \
     X(subtract, subtract)
 
 #define LFV_DECLARE_OP(name, family) extern const LFVOp lfv_op_##name;

@@ -62,7 +62,7 @@ static int send_outputs(AVFilterContext *ctx, AVFrame **out, int ret)
     return ret;
 }
 
-/* Takes the frame of the first input. That of a second one stays with framesync. */
+/* Takes the frame of the first input. Those of the others stay with framesync. */
 static int filter_frames(AVFilterContext *ctx, AVFrame **in)
 {
     const LFVContext *s = ctx->priv;
@@ -90,8 +90,12 @@ int ff_lfv_filter_synced(FFFrameSync *sync)
     AVFrame *in[LFV_MAX_INPUTS] = { NULL }, *out[LFV_MAX_OUTPUTS] = { NULL };
     int ret = ff_framesync_dualinput_get(sync, &in[0], &in[1]);
 
-    if (ret < 0)
+    if (ret >= 0 && ctx->nb_inputs > 2)
+        ret = ff_framesync_get_frame(sync, 2, &in[2], 0);
+    if (ret < 0) {
+        av_frame_free(&in[0]);
         return ret;
+    }
     if (in[1])
         return filter_frames(ctx, in);
     /* The filter is disabled, or the second input has not begun or has ended. */

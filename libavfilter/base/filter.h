@@ -65,7 +65,7 @@ typedef struct LFVContext {
     struct LFVDevice *device;
     LFVTask *task;
     LFVTask *margins;   ///< converts whole frames, where crop fields hide part of them
-    FFFrameSync sync;   ///< pairs the frames of two inputs
+    FFFrameSync sync;   ///< matches the frames of several inputs
     int64_t second_pts; ///< of the second input's frame that was last measured
     int64_t second_repeats;
 
@@ -177,7 +177,7 @@ int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFra
 
 int ff_lfv_activate(AVFilterContext *ctx);
 
-/* These filter, or measure, the frames that framesync has paired. */
+/* These filter, or measure, the frames that framesync has matched. */
 int ff_lfv_filter_synced(FFFrameSync *sync);
 int ff_lfv_measure_synced(FFFrameSync *sync);
 
@@ -201,7 +201,8 @@ int ff_lfv_add_second_input(AVFilterContext *ctx);
 int ff_lfv_preinit_sync(AVFilterContext *ctx);
 void *ff_lfv_child_next(void *priv, void *previous);
 
-extern const AVFilterPad ff_lfv_one_input[1], ff_lfv_two_inputs[2], ff_lfv_one_output[1];
+extern const AVFilterPad ff_lfv_one_input[1], ff_lfv_two_inputs[2], ff_lfv_three_inputs[3],
+    ff_lfv_one_output[1];
 
 // clang-format off
 /** Options may go unnamed, so one that is added to a released filter goes after this one. */
@@ -212,9 +213,11 @@ extern const AVFilterPad ff_lfv_one_input[1], ff_lfv_two_inputs[2], ff_lfv_one_o
 
 #define LFV_CLASS_ONE_INPUT(id, table)  AVFILTER_DEFINE_CLASS_EXT(id, #id, table)
 #define LFV_CLASS_TWO_INPUTS(id, table) FRAMESYNC_DEFINE_PURE_CLASS(id, #id, ff_lfv, table)
+#define LFV_CLASS_THREE_INPUTS          LFV_CLASS_ONE_INPUT
 
 #define LFV_PADS_ONE_INPUT       FILTER_INPUTS(ff_lfv_one_input)
 #define LFV_PADS_TWO_INPUTS      FILTER_INPUTS(ff_lfv_two_inputs), .preinit = ff_lfv_preinit_sync
+#define LFV_PADS_THREE_INPUTS    FILTER_INPUTS(ff_lfv_three_inputs)
 #define LFV_PADS_ONE_OUTPUT      FILTER_OUTPUTS(ff_lfv_one_output)
 #define LFV_PADS_SEVERAL_OUTPUTS .nb_outputs = 0
 
@@ -244,7 +247,7 @@ extern const AVFilterPad ff_lfv_one_input[1], ff_lfv_two_inputs[2], ff_lfv_one_o
 /**
  * Defines NAME_cuda from NAME_options and NAME_filter. Alone, it is for a filter whose software
  * twin is FFmpeg's own NAME.
- * @param inputs  ONE_INPUT or TWO_INPUTS
+ * @param inputs  ONE_INPUT, TWO_INPUTS or THREE_INPUTS
  * @param outputs ONE_OUTPUT, or SEVERAL_OUTPUTS that the filter's init() adds
  */
 #define LFV_DEFINE_CUDA(id, text, Context, inputs, outputs, flags) \

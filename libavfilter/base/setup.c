@@ -191,6 +191,25 @@ static int config_input(AVFilterLink *inlink)
     return input == (int)ctx->nb_inputs - 1 ? ff_lfv_plan(ctx, s->setup.in) : 0;
 }
 
+/* Each of three inputs starts a frame, once all have begun, and the last frame of each is repeated.
+ */
+static int init_sync(AVFilterContext *ctx, FFFrameSync *sync)
+{
+    int ret;
+
+    if (ctx->nb_inputs == 2)
+        return ff_framesync_init_dualinput(sync, ctx);
+    if ((ret = ff_framesync_init(sync, ctx, ctx->nb_inputs)) < 0)
+        return ret;
+    for (unsigned i = 0; i < ctx->nb_inputs; i++) {
+        sync->in[i].time_base = ctx->inputs[i]->time_base;
+        sync->in[i].sync = 1;
+        sync->in[i].before = EXT_STOP;
+        sync->in[i].after = EXT_INFINITY;
+    }
+    return 0;
+}
+
 static int config_sync(AVFilterLink *outlink)
 {
     LFVContext *s = outlink->src->priv;
@@ -198,7 +217,7 @@ static int config_sync(AVFilterLink *outlink)
     int ret;
 
     ff_framesync_uninit(&s->sync);
-    if ((ret = ff_framesync_init_dualinput(&s->sync, outlink->src)) < 0)
+    if ((ret = init_sync(outlink->src, &s->sync)) < 0)
         return ret;
     s->sync.on_event = measures ? ff_lfv_measure_synced : ff_lfv_filter_synced;
     /* Each frame is measured with the nearest of the second input, whose times may be rounded. */
@@ -240,6 +259,12 @@ const AVFilterPad ff_lfv_one_input[1] = {
 const AVFilterPad ff_lfv_two_inputs[2] = {
     { .name = "first", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
     { .name = "second", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
+};
+
+const AVFilterPad ff_lfv_three_inputs[3] = {
+    { .name = "first", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
+    { .name = "second", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
+    { .name = "third", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_input },
 };
 
 const AVFilterPad ff_lfv_one_output[1] = {

@@ -74,11 +74,6 @@ static double random_sigma(Case *c)
                          : lfv_random_real(&c->seed) * limits[pick(c, 0, LFV_COUNT(limits) - 1)];
 }
 
-static int random_planes(Case *c)
-{
-    return one_in(c, 4) ? pick(c, 0, 15) : 15;
-}
-
 static void choose_gaussian(Case *c)
 {
     LFVGaussianParams *par = c->params;
@@ -88,7 +83,7 @@ static void choose_gaussian(Case *c)
     par->size = one_in(c, 5) ? 2 * pick(c, 0, one_in(c, 8) ? 768 : 20) + 1 : 0;
     par->size_v = one_in(c, 8) ? 2 * pick(c, 0, 20) + 1 : -1;
     par->border = pick(c, 0, LFV_BORDER_ZERO);
-    par->planes = random_planes(c);
+    par->planes = choose_planes(c);
     shrink(c, 6 * fmax(par->sigma, par->sigma_v) + par->size + 8);
 }
 
@@ -132,7 +127,7 @@ static void choose_scalespace(Case *c)
     par->sigmas = write_list(c, 0);
     par->sizes = write_list(c, 1);
     par->border = pick(c, 0, LFV_BORDER_ZERO);
-    par->planes = random_planes(c);
+    par->planes = choose_planes(c);
     shrink(c, 200);
 }
 
@@ -219,7 +214,7 @@ static void choose_separable(Case *c)
         par->scale = (average ? 1 : one_in(c, 3) ? 0.999 * limit : -2) / gain;
     par->bias = average ? 0 : pick(c, 0, lfv_max_value(&c->fmt)) + (whole ? 0 : 0.3);
     par->border = pick(c, 0, LFV_BORDER_ZERO);
-    par->planes = random_planes(c);
+    par->planes = choose_planes(c);
     shrink(c, c->counts[0] + c->counts[1]);
 }
 

@@ -64,6 +64,11 @@ static inline int one_in(Case *c, int n)
     return !pick(c, 0, n - 1);
 }
 
+static inline int choose_planes(Case *c)
+{
+    return one_in(c, 2) ? 15 : pick(c, 0, 15);
+}
+
 /** Keeps the picture's pixels times cost within a budget. */
 void shrink(Case *c, double cost);
 

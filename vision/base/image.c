@@ -86,6 +86,14 @@ void lfv_copy_plane(const LFVFormat *fmt, int plane, const LFVImage *dst, const 
         memcpy(lfv_row(dst, plane, y), lfv_row(src, plane, y), e.bytes);
 }
 
+void lfv_copy_other_planes(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src,
+                           int planes)
+{
+    for (int p = 0; p < fmt->nb_planes; p++)
+        if (!lfv_channels(fmt, p, planes))
+            lfv_copy_plane(fmt, p, dst, src);
+}
+
 void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels, uint8_t *dst,
                              const uint8_t *src, int n)
 {

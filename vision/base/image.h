@@ -120,6 +120,10 @@ size_t lfv_image_layout(LFVImage *image, const LFVFormat *fmt, int w, int h, uin
 
 void lfv_copy_plane(const LFVFormat *fmt, int plane, const LFVImage *dst, const LFVImage *src);
 
+/** Copies the planes that have no channel in planes. */
+void lfv_copy_other_planes(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src,
+                           int planes);
+
 /** Copies the channels of n pixels that are not set in channels. */
 void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels, uint8_t *dst,
                              const uint8_t *src, int n);

@@ -68,8 +68,7 @@ static void host_run_child(LFVTask *child, const LFVJob *job)
 
 static int host_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
 {
-    for (int p = 0; p < task->in->fmt.nb_planes; p++)
-        lfv_copy_plane(&task->in->fmt, p, dst, src);
+    lfv_copy_other_planes(&task->in->fmt, dst, src, 0);
     return 0;
 }
 

@@ -248,7 +248,5 @@ void lfv_morph_run(LFVTask *task, const LFVJob *job)
     const LFVMorphPlan *plan = task->plan;
 
     lfv_morph_compose(task, job, plan->spare, run_pass);
-    for (int p = 0; p < task->in->fmt.nb_planes; p++)
-        if (!lfv_channels(&task->in->fmt, p, plan->planes))
-            lfv_copy_plane(&task->in->fmt, p, &job->dst[0], job->src);
+    lfv_copy_other_planes(&task->in->fmt, job->dst, job->src, plan->planes);
 }
