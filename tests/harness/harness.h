@@ -66,7 +66,7 @@ static inline int one_in(Case *c, int n)
 
 static inline int choose_planes(Case *c)
 {
-    return one_in(c, 2) ? 15 : pick(c, 0, 15);
+    return one_in(c, 4) ? pick(c, 0, 15) : 15;
 }
 
 /** Keeps the picture's pixels times cost within a budget. */
@@ -107,6 +107,15 @@ typedef struct Channel {
     double black;
     const double *in;
 } Channel;
+
+/** A channel's level at any place, under a border that is no constant. */
+static inline double channel_at(const Channel *ch, int x, int y, int border)
+{
+    return ch->in[walk_inside(y, ch->h, border) * ch->w + walk_inside(x, ch->w, border)];
+}
+
+/** The shortest width, or height, of any plane. */
+int shortest_side(const Case *c, int vertical);
 
 /**
  * Checks each channel of dst that is in planes against what expect() writes, and that the others

@@ -181,6 +181,18 @@ int walk_inside(int i, int n, int border)
     return i;
 }
 
+int shortest_side(const Case *c, int vertical)
+{
+    int side = LFV_MAX_SIDE;
+
+    for (int p = 0; p < c->fmt.nb_planes; p++) {
+        const LFVExtent e = lfv_extent(&c->fmt, p, c->w, c->h);
+
+        side = LFV_MIN(side, vertical ? e.h : e.w);
+    }
+    return side;
+}
+
 static int compare_channel(const Case *c, const Channel *ch, const LFVImage *dst,
                            const LFVImage *src, const double *want, double tolerance)
 {
