@@ -39,6 +39,7 @@ constexpr bool is_float = Sample(0.5) != 0;
     }
 #define UNROLL    _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
+#define UNROLL_4  _Pragma("unroll 4")
 
 template <int N>
 struct alignas(4 * N) Words {

@@ -87,6 +87,21 @@ int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h
     return lfv_grid_add_rows(layers, plane, w, h, plane->h);
 }
 
+LFVGrid lfv_cuda_stencil(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job, int border,
+                         int planes)
+{
+    LFVPlaneGrid layers = lfv_grid_begin(task, frame, border, LFV_STENCIL_THREADS);
+
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        const LFVKernelPlane plane = lfv_cuda_plane(task, p, job->dst, job->src, planes);
+
+        if (plane.keep != UINT32_MAX)
+            lfv_grid_add(&layers, &plane, LFV_STENCIL_W, LFV_STENCIL_H);
+    }
+    layers.grid.shared = LFV_STENCIL_SHARED;
+    return layers.grid;
+}
+
 LFVGrid lfv_cuda_inputs(const LFVTask *task, LFVKernelInputs *inputs, const LFVJob *job, int planes)
 {
     LFVPlaneGrid layers = lfv_grid_begin(task, &inputs->frame, 0, LFV_POINTWISE_THREADS);

@@ -52,6 +52,11 @@ int lfv_grid_add(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h
 /** The same, for a kernel that covers another number of rows than the plane has. */
 int lfv_grid_add_rows(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, int h, int rows);
 
+/** Describes the planes of a job that have a channel in planes for run_stencil(), and returns its
+ * grid. */
+LFVGrid lfv_cuda_stencil(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job, int border,
+                         int planes);
+
 /** Describes a job for map_inputs(), and returns its grid. planes is as for lfv_map_samples(). */
 LFVGrid lfv_cuda_inputs(const LFVTask *task, LFVKernelInputs *inputs, const LFVJob *job,
                         int planes);
