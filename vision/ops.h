@@ -25,6 +25,7 @@
     X(gaussian, convolve)       \
     X(lut, lut)                 \
     X(maskedmerge, maskedmerge) \
+    X(median, median)           \
     X(morphology, morphology)   \
     X(scalespace, convolve)     \
     X(separable, convolve)      \

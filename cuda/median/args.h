@@ -1,0 +1,23 @@
+/*
+ * The arguments and sizes of sliding.cu.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_CUDA_MEDIAN_ARGS_H
+#define LFV_CUDA_MEDIAN_ARGS_H
+
+#include "cuda/runtime/args.h"
+
+#define LFV_SLIDING_THREADS 64 /* for bytes; deeper samples take one warp */
+#define LFV_SLIDING_SHARED  (2 * 256 * LFV_SLIDING_THREADS)
+#define LFV_BAND_BITS       12
+#define LFV_BAND_SHARED     (2 * (256 + (1 << LFV_BAND_BITS)))
+
+typedef struct LFVSlidingArgs {
+    LFVKernelFrame frame; ///< each picture starts at x = 0
+    int32_t radius_x, radius_y, rank;
+    int32_t strip; ///< the rows of a block
+} LFVSlidingArgs;
+
+#endif /* LFV_CUDA_MEDIAN_ARGS_H */
