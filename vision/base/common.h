@@ -26,8 +26,10 @@
 
 /* Marks arithmetic that is written once and compiled for both processors. */
 #if defined(__CUDACC__) || defined(__CUDA__)
+#define LFV_ON_GPU 1
 #define LFV_INLINE static inline __attribute__((device, always_inline))
 #else
+#define LFV_ON_GPU 0
 #define LFV_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
@@ -35,17 +37,6 @@
 LFV_INLINE int lfv_slot(int plane, int channel)
 {
     return plane + channel;
-}
-
-/** A product that is rounded by itself: no compiler fuses it with an addition. */
-LFV_INLINE float lfv_multiply(float a, float b)
-{
-#if defined(__CUDACC__) || defined(__CUDA__)
-    asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-    return a;
-#else
-    return a * b; /* C is built with -ffp-contract=off */
-#endif
 }
 
 /* Marks a loop that is worth compiling again for wider vectors, to be chosen at load time. */

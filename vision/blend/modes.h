@@ -7,7 +7,7 @@
 #ifndef LFV_VISION_BLEND_MODES_H
 #define LFV_VISION_BLEND_MODES_H
 
-#include "vision/base/common.h"
+#include "vision/base/ieee.h"
 
 /* X(NAME, number). The numbers are those of FFmpeg's blend, as an option may be given as one. */
 // clang-format off
