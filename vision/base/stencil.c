@@ -26,13 +26,18 @@ LFVExtent lfv_smallest_plane(const LFVSpec *spec)
     return lfv_extent(&spec->fmt, lfv_is_yuv(&spec->fmt), spec->w, spec->h);
 }
 
+static size_t results_size(const LFVTask *task)
+{
+    return LFV_ALIGN(task->in->w * sizeof(uint32_t), 64);
+}
+
 void lfv_stencil_prepare(LFVTask *task, LFVStencil *stencil, size_t scratch_size)
 {
     const size_t w = task->in->w + 2 * stencil->radius_x, h = task->in->h + 2 * stencil->radius_y;
 
     stencil->padded = lfv_task_alloc(task, w * h, sizeof(*stencil->padded));
     /* A row of results comes first. */
-    stencil->scratch_size = LFV_ALIGN(task->in->w * sizeof(uint32_t) + scratch_size, 64);
+    stencil->scratch_size = LFV_ALIGN(results_size(task) + scratch_size, 64);
     stencil->scratch = lfv_task_alloc(task, task->threads.count, stencil->scratch_size);
 }
 
@@ -76,7 +81,7 @@ static void filter_slice(LFVTask *task, const void *arg, int index, int count)
                                     .pitch = pass->pitch,
                                     .w = e.w,
                                     .slot = lfv_slot(pass->plane, pass->channel),
-                                    .scratch = out + task->in->w };
+                                    .scratch = (uint8_t *)out + results_size(task) };
         uint8_t *dst = lfv_row(pass->job->dst, pass->plane, y) + pass->channel * fmt->bytes;
 
         pass->filter(task, &row, out);
