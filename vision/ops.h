@@ -13,16 +13,19 @@
 
 /* X(name, family) */
 #define LFV_OPS(X)              \
+    X(avgblur, filter2d)        \
     X(background, background)   \
     X(binarize, binarize)       \
     X(blend, blend)             \
     X(blobs, blobs)             \
     X(centroid, centroid)       \
     X(convert, convert)         \
+    X(convolution, filter2d)    \
     X(crop, crop)               \
     X(distance, distance)       \
     X(draw, draw)               \
     X(gaussian, convolve)       \
+    X(gradient, filter2d)       \
     X(lut, lut)                 \
     X(maskedmerge, maskedmerge) \
     X(median, median)           \
@@ -30,7 +33,8 @@
     X(scalespace, convolve)     \
     X(separable, convolve)      \
     X(spots, spots)             \
-    X(subtract, subtract)
+    X(subtract, subtract)       \
+    X(unsharp, filter2d)
 
 #define LFV_DECLARE_OP(name, family) extern const LFVOp lfv_op_##name;
 LFV_OPS(LFV_DECLARE_OP)

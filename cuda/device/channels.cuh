@@ -69,6 +69,22 @@ DEV Words<4> interleave(Words<4> w, int channels)
     return w;
 }
 
+/* A chunk, from a level for each of its samples. */
+template <class Sample>
+DEV Words<4> pack_levels(const u32 *levels)
+{
+    Words<4> w;
+
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        const u32 *v = levels + i * 4 / sizeof(Sample);
+
+        w.v[i] = sizeof(Sample) == 1 ? prmt(prmt(v[0], v[1], 0x40), prmt(v[2], v[3], 0x40), 0x5410)
+                                     : prmt(v[0], v[1], 0x5410);
+    }
+    return w;
+}
+
 /* From a chunk as it lies in memory to levels of one channel, each at the bottom of its sample. */
 template <class Sample>
 DEV Words<4> to_planar_levels(const LFVKernelFrame &f, Words<4> w, int channels)

@@ -135,6 +135,10 @@ OPERATION_3(prmt, "prmt.b32")
 OPERATION_3(funnel_shift_right, "shf.r.wrap.b32")
 OPERATION_3(dp2a_lo, "dp2a.lo.u32.u32")
 OPERATION_3(dp2a_hi, "dp2a.hi.u32.u32")
+/* In these the bytes of b are signed, and those of a are not. */
+OPERATION_3(dp4a_signed, "dp4a.u32.s32")
+OPERATION_3(dp2a_lo_signed, "dp2a.lo.u32.s32")
+OPERATION_3(dp2a_hi_signed, "dp2a.hi.u32.s32")
 /* With the rounding named, no compiler fuses these. */
 OPERATION_2(add_rn, float, "f", "add.rn.f32")
 OPERATION_2(add_rn, double, "d", "add.rn.f64")

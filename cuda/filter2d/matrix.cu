@@ -1,0 +1,105 @@
+/*
+ * Direct 2-D correlation with a matrix of up to 7x7, by dot-product instructions: dp4a takes four
+ * bytes at once, and dp2a two 16-bit samples. Threads lie as stencil.cuh shows.
+ *
+ *     samples   a b c d e f g h ...      Each row of the matrix is a word or two of signed bytes.
+ * It taps      1 4 6 4|1 0 0 0          meets the words that start at each sample of the thread's
+ *                 1 4 6 4|1 0 0 0        chunk. Larger taps are split into limbs, which take a pass
+ * each.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "args.h"
+#include "cuda/device/stencil.cuh"
+
+template <class Sample, int RADIUS, int FINISH>
+struct Correlate {
+    typedef StencilRow<Sample, RADIUS> Row;
+    static const int ROWS = 1, N = Row::SAMPLES, MATRICES = FINISH == LFV_FINISH_MAGNITUDE ? 2 : 1;
+    const LFVMatrixArgs &a;
+
+    /* Adds one row of taps times the samples around sample i. */
+    static METHOD u32 dot(const Row &row, int i, const u32 *taps, u32 sum)
+    {
+        UNROLL
+        for (int k = 0; k <= 2 * RADIUS; k += N / 4) {
+            const u32 samples = row.word_from(i - RADIUS + k);
+
+            sum = sizeof(Sample) == 1 ? dp4a_signed(samples, taps[k / 4], sum)
+                  : k % 4             ? dp2a_hi_signed(samples, taps[k / 4], sum)
+                                      : dp2a_lo_signed(samples, taps[k / 4], sum);
+        }
+        return sum;
+    }
+
+    METHOD void add_limb(u32 (*sums)[N], int at, int channels, int slot, int limb) const
+    {
+        UNROLL
+        for (int y = 0; y <= 2 * RADIUS; y++) {
+            Row row;
+
+            row.load(at + (y - RADIUS) * LFV_STENCIL_PITCH, channels);
+            UNROLL
+            for (int m = 0; m < MATRICES; m++) {
+                const u32 *taps = a.taps[slot][m * LFV_MATRIX_LIMBS / 2 + limb][y];
+
+                UNROLL
+                for (int i = 0; i < N; i++)
+                    sums[m][i] = dot(row, i, taps, sums[m][i]);
+            }
+        }
+    }
+
+    METHOD u32 finish(LFVFinishTerms terms, u32 sum, u32 second_sum, u32 level) const
+    {
+        const int max_value = max_value_of<Sample>(a.frame);
+
+        if (FINISH == LFV_FINISH_SCALE)
+            return lfv_finish_scale(terms, sum, max_value);
+        if (FINISH == LFV_FINISH_MAGNITUDE)
+            return lfv_finish_magnitude(terms, sum, second_sum, max_value);
+        if (FINISH == LFV_FINISH_MEAN)
+            return (u64)sum * a.area.factor >> a.area.shift;
+        return lfv_finish_sharpen(terms, level, 2 * sum >> terms.bits, max_value);
+    }
+
+    METHOD void operator()(Words<4> *out, int at, int channels, int slot) const
+    {
+        u32 sums[MATRICES][N] = {}, levels[N];
+        Row centre;
+
+        add_limb(sums, at, channels, slot, a.limbs - 1);
+        NO_UNROLL
+        for (int limb = a.limbs - 2; limb >= 0; limb--) {
+            UNROLL
+            for (int i = 0; i < MATRICES * N; i++)
+                sums[i / N][i % N] <<= 8;
+            add_limb(sums, opt_barrier(at), channels, slot, limb);
+        }
+        centre.load(at, channels);
+        UNROLL
+        for (int i = 0; i < N; i++)
+            levels[i] = finish(a.terms[slot], sums[0][i], sums[MATRICES - 1][i], centre.level(i));
+        *out = pack_levels<Sample>(levels);
+    }
+};
+
+#define MATRIX_FUNCTION(name, FINISH)                                                 \
+    template <class Sample, int RADIUS>                                               \
+    DEV void name(const LFVMatrixArgs &a)                                             \
+    {                                                                                 \
+        run_stencil<Sample, RADIUS>(a.frame, Correlate<Sample, RADIUS, FINISH>{ a }); \
+    }
+
+#define MATRIX_KERNELS(name, FINISH)        \
+    MATRIX_FUNCTION(name, FINISH)           \
+    STENCIL_KERNELS(name, 1, LFVMatrixArgs) \
+    STENCIL_KERNELS(name, 2, LFVMatrixArgs) \
+    STENCIL_KERNELS(name, 3, LFVMatrixArgs)
+
+MATRIX_KERNELS(matrix_scale, LFV_FINISH_SCALE)
+MATRIX_KERNELS(matrix_mean, LFV_FINISH_MEAN)
+MATRIX_KERNELS(matrix_sharpen, LFV_FINISH_SHARPEN)
+MATRIX_FUNCTION(matrix_magnitude, LFV_FINISH_MAGNITUDE)
+STENCIL_KERNELS(matrix_magnitude, 1, LFVMatrixArgs)
