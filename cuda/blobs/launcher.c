@@ -1,12 +1,12 @@
 /*
- * Launches connected-component labelling: ccl_local.cu, ccl_merge.cu, radix_select.cu and then
- * moments.cu. Nothing returns to the host but the final list, and on request outlines, runs and
- * intensities.
+ * Launches blobs: the labelling, radix_select.cu and then moments.cu. Nothing returns to the host
+ * but the final list, and on request outlines, runs and intensities.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "vision/blobs/blobs.h"
+#include "labeling.h"
 #include "tracer.h"
 #include "cuda/threshold/selection.h"
 
@@ -14,8 +14,8 @@ typedef struct State {
     LFVCudaSelection selection;
     LFVCudaList list;
     LFVBlobsArgs args;
-    LFV_KERNEL(LFVBlobsArgs)
-    local, merge_borders, merge_areas, drop_at_edge, mark_kept, list_runs, list_candidates, moments;
+    LFVCudaLabeling ccl;
+    LFV_KERNEL(LFVBlobsArgs) drop_at_edge, list_runs, list_candidates, moments;
     LFVRun *runs;    ///< max_runs for each slot, which the GPU writes
     uint16_t *index; ///< in the result, for each place in the list
     LFVCudaTracer tracer;
@@ -45,10 +45,7 @@ static void prepare(LFVTask *task, void *state)
 
     lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, largest);
     lfv_cuda_selection_prepare(task, &s->selection, sel, a->list + offsetof(LFVBlobList, level));
-    a->bits = lfv_cuda_alloc(task, words * sizeof(uint32_t));
-    a->roots = lfv_cuda_alloc(task, words * sizeof(uint32_t));
-    a->parents = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
-    a->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
+    lfv_cuda_labeling_prepare(task, &s->ccl, a, words, lfv_gray_name(task));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     if (plan->interior.words)
         a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
@@ -72,12 +69,8 @@ static void prepare(LFVTask *task, void *state)
     a->min_area = plan->min_area;
     a->max_area = plan->max_area;
 
-    LFV_FIND_KERNEL(task, s->local, LFVBlobsArgs, ccl_local, "ccl_local_%s", lfv_gray_name(task));
-    LFV_FIND_KERNEL(task, s->merge_borders, LFVBlobsArgs, ccl_merge, "ccl_merge_borders");
-    LFV_FIND_KERNEL(task, s->merge_areas, LFVBlobsArgs, ccl_merge, "ccl_merge_areas");
     LFV_FIND_KERNEL(task, s->drop_at_edge, LFVBlobsArgs, ccl_merge, "ccl_drop_at_edge");
     LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");
-    LFV_FIND_KERNEL(task, s->mark_kept, LFVBlobsArgs, kept, "mark_kept");
     LFV_FIND_KERNEL(task, s->list_runs, LFVBlobsArgs, kept, "list_runs");
     LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
                     lfv_gray_name(task));
@@ -121,26 +114,21 @@ static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, c
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
-    const int threads = LFV_BLOBS_THREADS;
     const State *s = state;
     LFVBlobsArgs a = s->args;
-    LFVGrid words, tiles;
+    LFVGrid words;
 
     a.plane = lfv_cuda_plane(task, 0, job->src, job->src, 0);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
     a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
-    words = (LFVGrid){ LFV_DIV_UP(a.words * a.rows, threads), 1, threads, 0 };
-    tiles = (LFVGrid){ LFV_DIV_UP(a.words, LFV_BLOBS_W), LFV_DIV_UP(a.rows, LFV_BLOBS_H), threads,
-                       LFV_BLOBS_SHARED };
+    words = lfv_word_grid(&a);
 
-    LFV_LAUNCH(task, s->local, a, tiles);
-    LFV_LAUNCH(task, s->merge_borders, a, (LFVGrid){ tiles.w, tiles.h, LFV_MERGE_THREADS, 0 });
-    LFV_LAUNCH(task, s->merge_areas, a, words);
+    lfv_cuda_labeling_queue(task, &s->ccl, &a);
     if (a.interior)
         LFV_LAUNCH(task, s->drop_at_edge, a, words);
     LFV_LAUNCH(task, s->list_candidates, a, words);
     lfv_cuda_list_select(task, &s->list, a, words.w);
-    LFV_LAUNCH(task, s->moments, a, tiles);
+    LFV_LAUNCH(task, s->moments, a, lfv_tile_grid(&a));
     if (task->nb_inputs > 1)
         queue_intensity(task, s, &a, &job->src[1], words);
     if (a.traces)
@@ -152,7 +140,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     if (task->writes_numbers) {
         queue_labels(task, s, &a, job->dst, words.w);
     } else if (task->nb_outputs) {
-        LFV_LAUNCH(task, s->mark_kept, a, words);
+        LFV_LAUNCH(task, s->ccl.mark_kept, a, words);
         lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
     }
     lfv_cuda_list_read_back(task, &s->list, &a);
