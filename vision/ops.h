@@ -18,6 +18,7 @@
     X(binarize, binarize)       \
     X(blend, blend)             \
     X(blobs, blobs)             \
+    X(canny, canny)             \
     X(centroid, centroid)       \
     X(convert, convert)         \
     X(convolution, filter2d)    \

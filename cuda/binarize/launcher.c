@@ -61,18 +61,6 @@ static void queue_local_mean(LFVTask *task, const State *s, LFVBinarizeArgs *arg
     LFV_LAUNCH(task, s->rows, *args, rows);
 }
 
-static LFVGrid describe_planes(LFVTask *task, LFVKernelFrame *frame, const LFVJob *job, int first)
-{
-    LFVPlaneGrid layers = lfv_grid_begin(task, frame, 0, LFV_POINTWISE_THREADS);
-
-    for (int p = first; p < task->in->fmt.nb_planes; p++) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, &job->dst[0], job->src, LFV_COLOR_PLANES);
-
-        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
-    }
-    return layers.grid;
-}
-
 static void queue_color(LFVTask *task, const State *s, const LFVJob *job)
 {
     const LFVColorPlan *plan = ((const LFVBinarizePlan *)task->plan)->color;
@@ -84,7 +72,7 @@ static void queue_color(LFVTask *task, const State *s, const LFVJob *job)
         .rgb_pitch = (int32_t)plan->rgb.picture.pitch[0],
         .bounds = plan->bounds,
     };
-    const LFVGrid grid = describe_planes(task, &args.frame, job, 0);
+    const LFVGrid grid = lfv_cuda_gray_output(task, &args.frame, job, 0);
 
     for (int p = 0; p < 3; p++)
         args.rgb[p] = (uintptr_t)plan->rgb.picture.data[p];
@@ -107,7 +95,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.frame.plane[0]);
     if (plan->window)
         queue_local_mean(task, s, &args);
-    grid = describe_planes(task, &args.frame, job, !!plan->window);
+    grid = lfv_cuda_gray_output(task, &args.frame, job, !!plan->window);
     LFV_LAUNCH(task, s->binarize, args, grid);
 }
 

@@ -135,17 +135,22 @@ DEV u32 write_trees(const LFVBlobsArgs &a, u32 first, u32 bits)
     return roots;
 }
 
-/* A thread takes one word. */
+/* A thread takes one word. With a PIXEL of 0 it finds the bits written, and there is no list. */
 template <int PIXEL>
 DEV void ccl_local(const LFVBlobsArgs &a)
 {
     const int column = thread_index() % LFV_BLOBS_W, row = thread_index() / LFV_BLOBS_W;
     const int x = block_x() * LFV_BLOBS_W + column, y = block_y() * LFV_BLOBS_H + row;
     const bool inside = x < a.words && y < a.rows;
+    u32 bits;
 
     pdl_wait();
-    clear_counters(a);
-    const u32 bits = inside ? read_word<PIXEL>(a, x, y) : 0;
+    if constexpr (PIXEL) {
+        clear_counters(a);
+        bits = inside ? read_word<PIXEL>(a, x, y) : 0;
+    } else {
+        bits = bits_at(a, x, y);
+    }
     const u32 first = 16 * thread_index(), end = first + count_runs(bits);
     u32 roots = 0;
 
@@ -164,3 +169,4 @@ DEV void ccl_local(const LFVBlobsArgs &a)
 }
 
 GRAY_KERNELS(ccl_local, LFV_BLOBS_THREADS, LFVBlobsArgs)
+KERNEL_INSTANCE(ccl_local, bits, 0, LFV_BLOBS_THREADS, LFVBlobsArgs)

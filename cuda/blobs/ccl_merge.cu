@@ -103,15 +103,11 @@ KERNEL(LFV_BLOBS_THREADS) ccl_drop_at_edge(const LFVBlobsArgs a)
     const int row = own_word() / a.words, column = own_word() - row * a.words;
 
     pdl_wait();
-    u32 bits = bits_at(a, column, row), area;
+    const u32 bits = bits_at(a, column, row);
 
-    if (!bits)
-        return;
-    const u32 edge = ~bitmap_bits(a.gray, a.interior, first_pixel(a, column), a.gray.y + row);
-
-    for (u32 node = 16 * own_word(); bits & edge; node++)
-        if (take_run(bits) & edge)
-            store_32(area_at(a, blob_root(a, load_32(parent_at(a, node)), area)), 0);
+    if (bits)
+        set_areas(a, bits, ~bitmap_bits(a.gray, a.interior, first_pixel(a, column), a.gray.y + row),
+                  0);
 }
 
 /* Lists the roots within the area limits, in any order. */

@@ -101,6 +101,16 @@ DEV u32 take_run(u32 &bits)
     return run;
 }
 
+/* Overwrites the area of each blob that has a marked pixel among the bits of the thread's word. */
+DEV void set_areas(const LFVBlobsArgs &a, u32 bits, u32 marked, u32 value)
+{
+    u32 area;
+
+    for (u32 node = 16 * own_word(); bits & marked; node++)
+        if (take_run(bits) & marked)
+            store_32(area_at(a, blob_root(a, load_32(parent_at(a, node)), area)), value);
+}
+
 DEV int count_runs(u32 bits)
 {
     return popc(bits & ~(bits << 1));

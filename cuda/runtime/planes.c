@@ -102,6 +102,19 @@ LFVGrid lfv_cuda_stencil(const LFVTask *task, LFVKernelFrame *frame, const LFVJo
     return layers.grid;
 }
 
+LFVGrid lfv_cuda_gray_output(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job,
+                             int first)
+{
+    LFVPlaneGrid layers = lfv_grid_begin(task, frame, 0, LFV_POINTWISE_THREADS);
+
+    for (int p = first; p < task->in->fmt.nb_planes; p++) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, job->dst, job->src, LFV_COLOR_PLANES);
+
+        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
+    }
+    return layers.grid;
+}
+
 LFVGrid lfv_cuda_inputs(const LFVTask *task, LFVKernelInputs *inputs, const LFVJob *job, int planes)
 {
     LFVPlaneGrid layers = lfv_grid_begin(task, &inputs->frame, 0, LFV_POINTWISE_THREADS);

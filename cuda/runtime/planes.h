@@ -57,6 +57,10 @@ int lfv_grid_add_rows(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, 
 LFVGrid lfv_cuda_stencil(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job, int border,
                          int planes);
 
+/** Describes the planes from first on for map_gray(), and returns its grid. Alpha is kept. */
+LFVGrid lfv_cuda_gray_output(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job,
+                             int first);
+
 /** Describes a job for map_inputs(), and returns its grid. planes is as for lfv_map_samples(). */
 LFVGrid lfv_cuda_inputs(const LFVTask *task, LFVKernelInputs *inputs, const LFVJob *job,
                         int planes);

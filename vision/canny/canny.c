@@ -1,0 +1,189 @@
+/*
+ * Canny's edge detector in C. Slices class each pixel by its gradient, and then one thread follows
+ * the edges from their strong pixels.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <string.h>
+
+#include "vision/base/gray.h"
+#include "canny.h"
+
+enum {
+    NO_EDGE,
+    WEAK,
+    STRONG,
+    EDGE
+};
+
+/* Rings of rows, each of which has one more entry on either side of the picture. */
+#define RING 4
+
+typedef struct LFVCannyRows {
+    uint32_t *unpacked;
+    uint16_t *gray[RING];
+    uint64_t *magnitude[RING];
+} Rows;
+
+static int plan_canny(LFVTask *task, const void *params)
+{
+    const LFVCannyParams *par = params;
+    const double low = LFV_MIN(par->low, par->high), high = LFV_MAX(par->low, par->high);
+
+    ((LFVCannyPlan *)task->plan)->limits =
+        (LFVCannyLimits){ .low = (uint64_t)(par->l2 ? low * low : low),
+                          .high = (uint64_t)(par->l2 ? high * high : high),
+                          .l2 = par->l2 };
+    return 0;
+}
+
+static int prepare_canny(LFVTask *task)
+{
+    LFVCannyPlan *plan = task->plan;
+    const size_t w = task->in->w, h = task->in->h;
+
+    plan->classes = lfv_task_alloc(task, w + 2, h + 2);
+    plan->stack = lfv_task_alloc(task, w * h, sizeof(*plan->stack));
+    plan->rows = lfv_task_alloc(task, task->threads.count, sizeof(*plan->rows));
+    for (int i = 0; plan->rows && i < task->threads.count; i++) {
+        plan->rows[i].unpacked = lfv_task_alloc(task, w, sizeof(uint32_t));
+        for (int k = 0; k < RING; k++) {
+            plan->rows[i].gray[k] = lfv_task_alloc(task, w + 2, sizeof(uint16_t));
+            plan->rows[i].magnitude[k] = lfv_task_alloc(task, w + 2, sizeof(uint64_t));
+        }
+    }
+    return 0;
+}
+
+static uint16_t *gray_row(const Rows *rows, int y)
+{
+    return rows->gray[y & (RING - 1)] + 1;
+}
+
+static uint64_t *magnitude_row(const Rows *rows, int y)
+{
+    return rows->magnitude[y & (RING - 1)] + 1;
+}
+
+static uint8_t *class_row(const LFVTask *task, int y)
+{
+    return ((const LFVCannyPlan *)task->plan)->classes + (size_t)(y + 1) * (task->in->w + 2) + 1;
+}
+
+LFV_VECTORISED static void narrow(uint16_t *restrict dst, const uint32_t *restrict src, int w)
+{
+    for (int x = 0; x < w; x++)
+        dst[x] = src[x];
+    dst[-1] = dst[0];
+    dst[w] = dst[w - 1];
+}
+
+LFV_VECTORISED static void find_magnitudes(uint64_t *restrict dst, const Rows *rows, int y, int w,
+                                           int l2)
+{
+    const uint16_t *above = gray_row(rows, y - 1), *row = gray_row(rows, y),
+                   *below = gray_row(rows, y + 1);
+
+    for (int x = 0; x < w; x++)
+        dst[x] = lfv_magnitude(lfv_sobel(above, row, below, x), l2);
+}
+
+static void classify_row(const LFVTask *task, const Rows *rows, int y)
+{
+    const LFVCannyLimits limits = ((const LFVCannyPlan *)task->plan)->limits;
+    const uint64_t *magnitude = magnitude_row(rows, y);
+    const int w = task->in->w;
+    uint8_t *classes = memset(class_row(task, y), NO_EDGE, w);
+
+    for (int x = 0; x < w; x++)
+        if (magnitude[x] > limits.low &&
+            lfv_is_ridge(
+                lfv_sobel(gray_row(rows, y - 1), gray_row(rows, y), gray_row(rows, y + 1), x),
+                magnitude_row(rows, y - 1), magnitude, magnitude_row(rows, y + 1), x))
+            classes[x] = magnitude[x] > limits.high ? STRONG : WEAK;
+}
+
+/* Gray values are replicated beyond the picture, and magnitudes are 0 there. */
+static void classify_slice(LFVTask *task, const void *src, int index, int count)
+{
+    const LFVCannyPlan *plan = task->plan;
+    const Rows *rows = &plan->rows[index];
+    const int w = task->in->w, h = task->in->h, first = lfv_slice_start(h, index, count);
+
+    for (int y = first - 4; y < lfv_slice_start(h, index + 1, count); y++) {
+        lfv_read_gray(&task->in->fmt, rows->unpacked, src, 0, LFV_CLIP(y + 2, 0, h - 1), w);
+        narrow(gray_row(rows, y + 2), rows->unpacked, w);
+        if (y + 1 >= 0 && y + 1 < h)
+            find_magnitudes(magnitude_row(rows, y + 1), rows, y + 1, w, plan->limits.l2);
+        else
+            memset(magnitude_row(rows, y + 1), 0, w * sizeof(uint64_t));
+        if (y >= first)
+            classify_row(task, rows, y);
+    }
+}
+
+/* Hysteresis: a flood fill over the 8 neighbours. Each pixel is on the stack at most once. */
+static void follow_edges(const LFVTask *task)
+{
+    const LFVCannyPlan *plan = task->plan;
+    const int pitch = task->in->w + 2;
+    const int neighbours[] = { -pitch - 1, -pitch, -pitch + 1, -1, 1, pitch - 1, pitch, pitch + 1 };
+    uint8_t *classes = plan->classes, *end = class_row(task, task->in->h);
+
+    for (uint8_t *seed = classes; (seed = memchr(seed, STRONG, end - seed));) {
+        uint32_t *top = plan->stack;
+
+        *seed = EDGE;
+        *top++ = seed - classes;
+        while (top > plan->stack) {
+            const uint32_t at = *--top;
+
+            for (int i = 0; i < LFV_COUNT(neighbours); i++) {
+                const uint32_t next = at + neighbours[i];
+
+                if (classes[next] == WEAK || classes[next] == STRONG) {
+                    classes[next] = EDGE;
+                    *top++ = next;
+                }
+            }
+        }
+    }
+}
+
+LFV_VECTORISED static void paint_edges(uint32_t *restrict gray, const uint8_t *restrict classes,
+                                       int w, uint32_t max_value)
+{
+    for (int x = 0; x < w; x++)
+        gray[x] = classes[x] == EDGE ? max_value : 0;
+}
+
+static void write_slice(LFVTask *task, const void *arg, int index, int count)
+{
+    const LFVJob *job = arg;
+    uint32_t *gray = ((const LFVCannyPlan *)task->plan)->rows[index].unpacked;
+    const int h = task->in->h;
+
+    for (int y = lfv_slice_start(h, index, count); y < lfv_slice_start(h, index + 1, count); y++) {
+        paint_edges(gray, class_row(task, y), task->in->w, lfv_max_value(&task->in->fmt));
+        lfv_write_gray(&task->in->fmt, job->dst, job->src, y, gray);
+    }
+}
+
+static void run_canny(LFVTask *task, const LFVJob *job)
+{
+    lfv_task_slices(task, classify_slice, job->src);
+    follow_edges(task);
+    lfv_task_slices(task, write_slice, job);
+}
+
+#define OFFSET(field) offsetof(LFVCannyParams, field)
+const LFVOp lfv_op_canny = {
+    .name = "canny",
+    .options = LFV_OPTION_TABLE(LFV_CANNY_OPTIONS(LFV_OPTION)),
+    .params_size = sizeof(LFVCannyParams),
+    .plan_size = sizeof(LFVCannyPlan),
+    .plan = plan_canny,
+    .prepare = prepare_canny,
+    .run = run_canny,
+};
