@@ -42,4 +42,19 @@ typedef struct LFVColor {
     int chroma_location;
 } LFVColor;
 
+/** Along one axis: 0 if chroma lies on the first pixel that it serves, 1 amid them, 2 on the last.
+ */
+static inline int lfv_chroma_siting(const LFVColor *color, int vertical)
+{
+    static const int sitings[][2] = {
+        [LFV_CHROMA_UNSPECIFIED] = { 0, 1 }, [LFV_CHROMA_LEFT] = { 0, 1 },
+        [LFV_CHROMA_CENTER] = { 1, 1 },      [LFV_CHROMA_TOP_LEFT] = { 0, 0 },
+        [LFV_CHROMA_TOP] = { 1, 0 },         [LFV_CHROMA_BOTTOM_LEFT] = { 0, 2 },
+        [LFV_CHROMA_BOTTOM] = { 1, 2 },
+    };
+    const unsigned location = color->chroma_location;
+
+    return sitings[location <= LFV_CHROMA_BOTTOM ? location : 0][vertical];
+}
+
 #endif /* LFV_VISION_BASE_COLOR_H */

@@ -14,22 +14,15 @@
 /* The samples of one axis. Sample i lies at (i << log2_step) + siting * (step - 1) / 2 pixels. */
 typedef struct Axis {
     int log2_step;
-    int siting; ///< 0 on the first pixel that it serves, 1 amid them, 2 on the last
+    int siting; ///< see lfv_chroma_siting()
 } Axis;
 
 static Axis axis_of(const LFVSpec *spec, int plane, int vertical)
 {
-    static const uint8_t sitings[][2] = {
-        [LFV_CHROMA_UNSPECIFIED] = { 0, 1 }, [LFV_CHROMA_LEFT] = { 0, 1 },
-        [LFV_CHROMA_CENTER] = { 1, 1 },      [LFV_CHROMA_TOP_LEFT] = { 0, 0 },
-        [LFV_CHROMA_TOP] = { 1, 0 },         [LFV_CHROMA_BOTTOM_LEFT] = { 0, 2 },
-        [LFV_CHROMA_BOTTOM] = { 1, 2 },
-    };
     const LFVLayout *layout = &spec->fmt.plane[plane];
-    const unsigned location = spec->color.chroma_location;
 
     return (Axis){ vertical ? layout->log2_h : layout->log2_w,
-                   sitings[location < LFV_COUNT(sitings) ? location : 0][vertical] };
+                   lfv_chroma_siting(&spec->color, vertical) };
 }
 
 /* In half pixels. */
