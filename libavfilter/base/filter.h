@@ -53,9 +53,10 @@ typedef struct LFVContext {
     const LFVFilter *filter;
     size_t size; ///< of the whole private context
     int cuda;
-    /* A filter's init() sets these two. */
+    /* A filter's init() sets these three. */
     int gray_only;      ///< it reads gray values and writes no picture, and so takes more formats
     int writes_numbers; ///< its output is gray16; see lfv_task_output_numbers()
+    int keeps_display_aspect; ///< by changing the sample aspect ratio with the size
 
     enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
     int has_waited;                             ///< for a round of format negotiation
@@ -160,6 +161,9 @@ int ff_lfv_check_crop(void *log, const AVFrame *frame);
 
 /** The picture of a frame: what its crop fields leave. */
 LFVImage ff_lfv_picture(const LFVFormat *fmt, const AVFrame *frame);
+
+/** The sample aspect ratio at which a task's output has the shape of its input. */
+AVRational ff_lfv_output_aspect(const LFVTask *task, AVRational input);
 
 /** Gives the job a new frame for each output, with the properties of in. */
 int ff_lfv_new_outputs(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);

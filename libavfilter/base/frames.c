@@ -71,6 +71,11 @@ static void tag_frame(AVFrame *frame, const LFVColor *color)
     frame->chroma_location = color->chroma_location;
 }
 
+AVRational ff_lfv_output_aspect(const LFVTask *task, AVRational input)
+{
+    return av_mul_q(input, (AVRational){ task->in->w * task->out->h, task->in->h * task->out->w });
+}
+
 static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, int w, int h)
 {
     const LFVContext *s = outlink->src->priv;
@@ -88,6 +93,8 @@ static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, in
     (*out)->width = w;
     (*out)->height = h;
     ret = av_frame_copy_props(*out, in);
+    if (s->keeps_display_aspect)
+        (*out)->sample_aspect_ratio = ff_lfv_output_aspect(s->task, in->sample_aspect_ratio);
     if (s->task->op->converts_color || s->task->writes_numbers)
         tag_frame(*out, &spec->color);
     return ret;

@@ -249,6 +249,9 @@ static int config_output(AVFilterLink *outlink)
                                  ff_filter_link(ctx->inputs[0])->hw_frames_ctx);
     outlink->w = spec->w;
     outlink->h = spec->h;
+    if (s->keeps_display_aspect)
+        outlink->sample_aspect_ratio =
+            ff_lfv_output_aspect(s->task, ctx->inputs[0]->sample_aspect_ratio);
     return s->cuda ? ff_lfv_pool_create(outlink, &spec->fmt) : 0;
 }
 
