@@ -35,7 +35,8 @@
     X(separable, convolve)      \
     X(spots, spots)             \
     X(subtract, subtract)       \
-    X(unsharp, filter2d)
+    X(unsharp, filter2d)        \
+    X(warp, warp)
 
 #define LFV_DECLARE_OP(name, family) extern const LFVOp lfv_op_##name;
 LFV_OPS(LFV_DECLARE_OP)

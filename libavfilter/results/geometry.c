@@ -30,6 +30,11 @@ static int64_t option_of(const AVFilterContext *ctx, const char *name)
     return value;
 }
 
+static int has_text(const AVFilterContext *ctx, const char *option)
+{
+    return !av_opt_is_set_to_default_by_name(ctx->priv, option, 0);
+}
+
 /* The x or y of crop or pad, or NAN if it depends on more than their sizes. */
 static double corner_of(const AVFilterContext *ctx, int axis)
 {
@@ -100,7 +105,8 @@ static LFVMapping change_by(LFVGeometry *g, const AVFilterContext *ctx)
     if (is_named(ctx, "hflip") || is_named(ctx, "vflip"))
         return ctx->is_disabled ? LFV_NO_CHANGE
                                 : turn(0, is_named(ctx, "hflip"), is_named(ctx, "vflip"));
-    if (av_match_name(ctx->filter->name, cannot_be_followed))
+    if (av_match_name(ctx->filter->name, cannot_be_followed) ||
+        (is_named(ctx, "warp") && (has_text(ctx, "matrix") || has_text(ctx, "distortion"))))
         g->unknown = ctx;
     return LFV_NO_CHANGE;
 }

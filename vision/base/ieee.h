@@ -20,6 +20,16 @@ LFV_INLINE float lfv_multiply(float a, float b)
 #endif
 }
 
+LFV_INLINE double lfv_multiply_double(double a, double b)
+{
+#if LFV_ON_GPU
+    asm("mul.rn.f64 %0, %0, %1;" : "+d"(a) : "d"(b));
+    return a;
+#else
+    return a * b;
+#endif
+}
+
 LFV_INLINE float lfv_sqrt(float a)
 {
 #if LFV_ON_GPU

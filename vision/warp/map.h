@@ -1,0 +1,117 @@
+/*
+ * Where each sample of a warp's output comes from, and how it is interpolated, for both processors.
+ * Places are worked out in double precision, and then rounded to 2^-16 of a sample.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_VISION_WARP_MAP_H
+#define LFV_VISION_WARP_MAP_H
+
+#include "vision/base/ieee.h"
+
+enum LFVWarpKind {
+    LFV_WARP_AFFINE,
+    LFV_WARP_PERSPECTIVE,
+    LFV_WARP_LENS, ///< perspective, and then a lens's distortion
+};
+
+#define LFV_WARP_UNIT 65536
+/* Adding this to a double leaves the nearest whole number in its low bits. */
+#define LFV_WARP_ROUNDER 0x1.8p52
+#define LFV_WARP_FAR     (1 << 29) /* samples; any place beyond counts as that far before the picture \
+                                    */
+
+/** Of one plane. */
+typedef struct LFVWarpMap {
+    double matrix[3][3]; ///< from a sample of the output to a point; for a lens, one at a focal
+                         ///< length of 1
+    double k1, k2, p1, p2, k3;
+    double gain[2],
+        offset[2];          ///< from the point to a place in the source, in units, plus the rounder
+    uint32_t fraction_mask; ///< 0 takes the nearest sample
+    int32_t w, h;           ///< of the source
+} LFVWarpMap;
+
+/** The sample at or before a place, and how many units lie between them. */
+typedef struct LFVWarpPlace {
+    int32_t x, y;
+    uint32_t fraction_x, fraction_y;
+} LFVWarpPlace;
+
+LFV_INLINE double lfv_multiply_add(double a, double b, double c)
+{
+    return lfv_multiply_double(a, b) + c;
+}
+
+LFV_INLINE double lfv_warp_row(const double *row, double x, double y)
+{
+    return lfv_multiply_add(row[1], y, lfv_multiply_add(row[0], x, row[2]));
+}
+
+/** The radial and tangential distortion of Brown and Conrady, as OpenCV's calibration fits it. */
+LFV_INLINE void lfv_distort(const LFVWarpMap *m, double *u, double *v)
+{
+    const double r2 = lfv_multiply_add(*u, *u, lfv_multiply_double(*v, *v));
+    const double radial =
+        lfv_multiply_add(lfv_multiply_add(lfv_multiply_add(m->k3, r2, m->k2), r2, m->k1), r2, 1);
+    const double tangential = lfv_multiply_add(m->p1, *v, lfv_multiply_double(m->p2, *u));
+    const double gain = radial + tangential + tangential;
+
+    *u = lfv_multiply_add(*u, gain, lfv_multiply_double(m->p2, r2));
+    *v = lfv_multiply_add(*v, gain, lfv_multiply_double(m->p1, r2));
+}
+
+LFV_INLINE int32_t lfv_warp_split(const LFVWarpMap *m, int axis, double point, uint32_t *fraction)
+{
+    const union {
+        double real;
+        uint64_t bits;
+    } place = { lfv_multiply_add(point, m->gain[axis], m->offset[axis]) },
+      zero = { LFV_WARP_ROUNDER };
+    /* The high word counts 65536 samples. NaN and infinity are far too. */
+    const uint32_t reach = LFV_WARP_FAR >> 16,
+                   high = (uint32_t)(place.bits >> 32) - (uint32_t)(zero.bits >> 32);
+    const int is_near = high + reach < 2 * reach;
+
+    *fraction = is_near ? (uint32_t)place.bits & m->fraction_mask : 0;
+    return is_near ? (int32_t)(place.bits >> 16) : -LFV_WARP_FAR;
+}
+
+LFV_INLINE LFVWarpPlace lfv_warp_place(const LFVWarpMap *m, int kind, double x, double y)
+{
+    double u = lfv_warp_row(m->matrix[0], x, y), v = lfv_warp_row(m->matrix[1], x, y);
+    LFVWarpPlace place;
+
+    if (kind != LFV_WARP_AFFINE) {
+        const double scale = 1 / lfv_warp_row(m->matrix[2], x, y);
+
+        u = lfv_multiply_double(u, scale);
+        v = lfv_multiply_double(v, scale);
+    }
+    if (kind == LFV_WARP_LENS)
+        lfv_distort(m, &u, &v);
+    place.x = lfv_warp_split(m, 0, u, &place.fraction_x);
+    place.y = lfv_warp_split(m, 1, v, &place.fraction_y);
+    return place;
+}
+
+/** Whether all four samples around a place are in the picture. */
+LFV_INLINE int lfv_warp_is_inside(const LFVWarpMap *m, LFVWarpPlace at)
+{
+    return (uint32_t)at.x < (uint32_t)m->w - 1 && (uint32_t)at.y < (uint32_t)m->h - 1;
+}
+
+/** Bilinear interpolation of four levels in raster order, rounded once. */
+LFV_INLINE uint32_t lfv_interpolate(LFVWarpPlace at, const uint32_t *levels)
+{
+    const uint32_t left = LFV_WARP_UNIT - at.fraction_x;
+    const uint32_t upper = levels[0] * left + levels[1] * at.fraction_x;
+    const uint32_t lower = levels[2] * left + levels[3] * at.fraction_x;
+
+    return ((uint64_t)upper * (LFV_WARP_UNIT - at.fraction_y) + (uint64_t)lower * at.fraction_y +
+            (1u << 31)) >>
+           32;
+}
+
+#endif /* LFV_VISION_WARP_MAP_H */

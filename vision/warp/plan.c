@@ -1,0 +1,179 @@
+/*
+ * Plans a warp. Each plane's map goes backwards through the steps:
+ *
+ *     sample of the output -> its pixel -> inverse of the matrix -> distortion -> sample of the
+ * source
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <errno.h>
+#include <math.h>
+
+#include "vision/base/parse.h"
+#include "warp.h"
+
+typedef struct Matrix {
+    double at[3][3];
+} Matrix;
+
+/* Along one axis, a becomes gain * a + offset. */
+typedef struct Line {
+    double gain, offset;
+} Line;
+
+static Matrix scaling(const Line *axes)
+{
+    return (Matrix){
+        { { axes[0].gain, 0, axes[0].offset }, { 0, axes[1].gain, axes[1].offset }, { 0, 0, 1 } }
+    };
+}
+
+static Matrix product(Matrix a, Matrix b)
+{
+    Matrix m = { 0 };
+
+    for (int i = 0; i < 9; i++)
+        for (int k = 0; k < 3; k++)
+            m.at[i / 3][i % 3] += a.at[i / 3][k] * b.at[k][i % 3];
+    return m;
+}
+
+/* By cofactors. It fails if the determinant is lost in their rounding. */
+static int invert(Matrix *inverse, Matrix m)
+{
+    double determinant = 0, magnitude = 0;
+
+    for (int i = 0; i < 9; i++) {
+        const double *next = m.at[(i / 3 + 1) % 3], *last = m.at[(i / 3 + 2) % 3];
+        const double plus = next[(i + 1) % 3] * last[(i + 2) % 3],
+                     minus = next[(i + 2) % 3] * last[(i + 1) % 3];
+
+        inverse->at[i % 3][i / 3] = plus - minus;
+        if (i / 3 == 2) {
+            determinant += m.at[2][i % 3] * (plus - minus);
+            magnitude += fabs(m.at[2][i % 3]) * (fabs(plus) + fabs(minus));
+        }
+    }
+    if (!(fabs(determinant) > 1e-14 * magnitude))
+        return -1;
+    for (int i = 0; i < 9; i++)
+        inverse->at[i / 3][i % 3] /= determinant;
+    return 0;
+}
+
+/* From a pixel of the output to one of the undistorted input. A resize keeps the outer edges. */
+static int find_inverse(LFVTask *task, const char *text, Matrix *inverse)
+{
+    const double x = (double)task->in->w / task->out->w, y = (double)task->in->h / task->out->h;
+    double numbers[9] = { [8] = 1 };
+    Matrix given;
+    int count;
+
+    if (!lfv_warp_has(text)) {
+        *inverse = scaling((Line[]){ { x, (x - 1) / 2 }, { y, (y - 1) / 2 } });
+        return 0;
+    }
+    if ((count = lfv_parse_list("matrix", text, numbers, 9, &task->error)) < 0)
+        return count;
+    if (count != 6 && count != 9)
+        return lfv_fail(&task->error, EINVAL, "matrix: give 6 or 9 numbers, row by row, not %d",
+                        count);
+    for (int i = 0; i < 9; i++)
+        given.at[i / 3][i % 3] = numbers[i];
+    if (invert(inverse, given) < 0)
+        return lfv_fail(&task->error, EINVAL,
+                        "matrix: it has no inverse, as it flattens the picture");
+    return 0;
+}
+
+/* camera goes from a focal length of 1 to pixels. Without a distortion it is left as it is. */
+static int find_lens(LFVTask *task, const LFVWarpParams *par, Line *camera, LFVWarpMap *map)
+{
+    double intrinsics[9] = { 0 }, k[14] = { 0 };
+    int count;
+
+    if (lfv_warp_has(par->camera)) {
+        if ((count = lfv_parse_list("camera", par->camera, intrinsics, LFV_COUNT(intrinsics),
+                                    &task->error)) < 0)
+            return count;
+        if (count != 4 || intrinsics[0] <= 0 || intrinsics[1] <= 0)
+            return lfv_fail(&task->error, EINVAL,
+                            "camera: give the 4 numbers fx fy cx cy, with focal lengths above 0");
+    }
+    if (!lfv_warp_has(par->distortion))
+        return 0;
+    if ((count = lfv_parse_list("distortion", par->distortion, k, LFV_COUNT(k), &task->error)) < 0)
+        return count;
+    if (count != 4 && count != 5)
+        return lfv_fail(&task->error, EINVAL,
+                        "distortion: give k1 k2 p1 p2, and k3 if there is one, not %d numbers",
+                        count);
+    if (!lfv_warp_has(par->camera))
+        return lfv_fail(&task->error, EINVAL,
+                        "distortion: it needs camera, from the same calibration");
+    for (int axis = 0; axis < 2; axis++)
+        camera[axis] = (Line){ intrinsics[axis], intrinsics[2 + axis] };
+    *map = (LFVWarpMap){ .k1 = k[0], .k2 = k[1], .p1 = k[2], .p2 = k[3], .k3 = k[4] };
+    return 0;
+}
+
+/* From a sample of a plane to its place among the pixels. */
+static Line sample_to_pixel(const LFVSpec *spec, int plane, int axis)
+{
+    const int step = 1 << (axis ? spec->fmt.plane[plane].log2_h : spec->fmt.plane[plane].log2_w);
+
+    return (Line){ step, lfv_chroma_siting(&spec->color, axis) * (step - 1) / 2.0 };
+}
+
+static void plan_plane(const LFVTask *task, int plane, LFVWarpMap *map, Matrix inverse,
+                       const Line *camera)
+{
+    const LFVExtent e = lfv_task_extent(task, plane);
+    Line to_pixel[2], to_point[2];
+    Matrix m;
+
+    for (int axis = 0; axis < 2; axis++) {
+        const Line sample = to_pixel[axis] = sample_to_pixel(task->in, plane, axis);
+        const double offset =
+            (camera[axis].offset - sample.offset) / sample.gain + (map->fraction_mask ? 0 : 0.5);
+
+        to_point[axis] = (Line){ 1 / camera[axis].gain, -camera[axis].offset / camera[axis].gain };
+        map->gain[axis] = camera[axis].gain / sample.gain * LFV_WARP_UNIT;
+        map->offset[axis] = offset * LFV_WARP_UNIT + LFV_WARP_ROUNDER;
+    }
+    m = product(scaling(to_point), product(inverse, scaling(to_pixel)));
+    for (int i = 0; i < 9; i++)
+        map->matrix[i / 3][i % 3] = m.at[i / 3][i % 3];
+    map->w = e.w;
+    map->h = e.h;
+}
+
+int lfv_warp_plan(LFVTask *task, const void *params)
+{
+    const LFVWarpParams *par = params;
+    LFVWarpPlan *plan = task->plan;
+    Line camera[] = { { 1, 0 }, { 1, 0 } };
+    LFVWarpMap common = { 0 };
+    Matrix inverse = { 0 };
+    int ret;
+
+    task->reads_color = 1;
+    task->out->w = par->w ? par->w : task->in->w;
+    task->out->h = par->h ? par->h : task->in->h;
+    if ((ret = find_inverse(task, par->matrix, &inverse)) < 0 ||
+        (ret = find_lens(task, par, camera, &common)) < 0)
+        return ret;
+    if (lfv_warp_has(par->distortion))
+        plan->kind = LFV_WARP_LENS;
+    else if (inverse.at[2][0] != 0 || inverse.at[2][1] != 0 || inverse.at[2][2] != 1)
+        plan->kind = LFV_WARP_PERSPECTIVE;
+    /* Nothing of a resized picture comes from outside, so its edges must not darken. */
+    plan->border = lfv_warp_only_resizes(par) ? LFV_BORDER_REPLICATE : par->border;
+    common.fraction_mask = par->nearest ? 0 : LFV_WARP_UNIT - 1;
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        plan->map[p] = common;
+        plan_plane(task, p, &plan->map[p], inverse, camera);
+    }
+    return 0;
+}
