@@ -47,6 +47,6 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
 const Suite suite_crop = {
     .choose = choose,
     .verify = verify,
-    .examples = { "centroid%,follow%" },
+    .examples = { "centroid%,follow%", "crop%=iw/2:ih/2:n:3" },
     .stateful = 1,
 };
