@@ -12,9 +12,10 @@
 #define LFV_SPOTS_WARPS   (LFV_BLOBS_THREADS / 32)
 
 /* The shared memory of the band-pass: two words for each horizontal pass, and then the levels. */
+#define LFV_BAND_PITCH        (LFV_BAND_TILE + 2 * LFV_SPOT_MAX_RADIUS) /* levels */
 #define LFV_BAND_PASSES(halo) (8 * LFV_BAND_TILE * (LFV_BAND_TILE + 2 * (halo)))
 #define LFV_BAND_SHARED(halo) \
-    (LFV_BAND_PASSES(halo) + 2 * (LFV_BAND_TILE + 2 * (halo)) * (LFV_BAND_TILE + 2 * (halo)))
+    (LFV_BAND_PASSES(halo) + 2 * LFV_BAND_PITCH * (LFV_BAND_TILE + 2 * (halo)))
 
 /** The spot of cell n passes through the list of blobs as node 16 n, with its mass for an area. */
 typedef struct LFVSpotsArgs {
