@@ -164,7 +164,8 @@ static int cuda_prepare(LFVTask *task, const void *device)
         return c->status;
     task->backend = &backend;
 
-    LFV_FIND_KERNEL(task, c->copy, LFVKernelFrame, copy, "copy_planes");
+    LFV_FIND_KERNEL(task, c->copy[0], LFVKernelFrame, copy, "copy_planes");
+    LFV_FIND_KERNEL(task, c->copy[1], LFVKernelFrame, copy, "copy_shifted_planes");
     if (c->launcher->prepare)
         c->launcher->prepare(task, c->state);
     for (int i = 0; task->result && i < task->depth; i++)

@@ -37,8 +37,8 @@ typedef struct LFVCudaTask {
     void *state; ///< the launcher's
     int status;
     struct LFVAllocation *allocations;
-    LFV_KERNEL(LFVKernelFrame) copy;
-    CUevent done[LFV_MAX_DEPTH]; ///< for each slot of a measurement
+    LFV_KERNEL(LFVKernelFrame) copy[2]; ///< of chunks as they are, and shifted
+    CUevent done[LFV_MAX_DEPTH];        ///< for each slot of a measurement
     struct LFVTimer *timer;
 } LFVCudaTask;
 

@@ -49,6 +49,17 @@ LFVKernelPlane lfv_cuda_plane_of(const LFVFormat *fmt, int p, const LFVImage *ds
     };
 }
 
+LFVKernelPlane lfv_cuda_plane_from(const LFVTask *task, int p, const LFVImage *dst,
+                                   const LFVImage *src)
+{
+    LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, dst, 0);
+
+    plane.src = (uintptr_t)src->data[p] - plane.x0;
+    plane.src_pitch = (int32_t)src->pitch[p];
+    plane.keep = 0;
+    return plane;
+}
+
 void lfv_cuda_unalign(LFVKernelPlane *plane)
 {
     if (!plane->x0)
@@ -164,33 +175,18 @@ void lfv_cuda_copy_others(LFVTask *task, const LFVImage *dst, const LFVImage *sr
 {
     LFVKernelFrame frame;
     LFVPlaneGrid layers = lfv_grid_begin(task, &frame, 0, LFV_POINTWISE_THREADS);
+    int is_shifted = 0;
 
     for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         LFVKernelPlane plane;
 
         if (lfv_channels(&task->in->fmt, p, planes))
             continue;
-        plane = lfv_cuda_plane(task, p, dst, src, 0);
-        plane.keep = 0;
-        if (plane.whole1) {
-            lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
-        } else {
-            /* The driver is better at shifting bytes, as a moving crop needs. */
-            CUDA_MEMCPY2D copy = {
-                .srcMemoryType = CU_MEMORYTYPE_DEVICE,
-                .srcDevice = (uintptr_t)src->data[p],
-                .srcPitch = src->pitch[p],
-                .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-                .dstDevice = (uintptr_t)dst->data[p],
-                .dstPitch = dst->pitch[p],
-                .WidthInBytes = plane.x1 - plane.x0,
-                .Height = plane.h,
-            };
-
-            LFV_TASK_CU(task, cuMemcpy2DAsync, &copy, lfv_cuda(task)->device->stream);
-        }
+        plane = lfv_cuda_plane_from(task, p, dst, src);
+        is_shifted |= (plane.src | plane.src_pitch) % 16 != 0;
+        lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
-    LFV_LAUNCH(task, lfv_cuda(task)->copy, frame, layers.grid);
+    LFV_LAUNCH(task, lfv_cuda(task)->copy[is_shifted], frame, layers.grid);
 }
 
 LFVKernelGray lfv_cuda_gray(const LFVFormat *fmt)

@@ -41,6 +41,10 @@ static inline LFVKernelPlane lfv_cuda_plane(const LFVTask *task, int plane, cons
     return lfv_cuda_plane_of(&task->in->fmt, plane, dst, src, planes);
 }
 
+/** With the size and the chunks of dst, whatever those of src. No channel is kept. */
+LFVKernelPlane lfv_cuda_plane_from(const LFVTask *task, int plane, const LFVImage *dst,
+                                   const LFVImage *src);
+
 /** Makes the picture start at x = 0, if need be at the price of moving it byte by byte. */
 void lfv_cuda_unalign(LFVKernelPlane *plane);
 

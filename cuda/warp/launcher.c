@@ -31,11 +31,9 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_WARP_THREADS);
 
     for (int p = 0; p < task->in->fmt.nb_planes; p++) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, job->dst, job->dst, 15);
+        LFVKernelPlane plane = lfv_cuda_plane_from(task, p, job->dst, job->src);
 
         lfv_cuda_unalign(&plane);
-        plane.src = (uintptr_t)job->src->data[p];
-        plane.src_pitch = (int32_t)job->src->pitch[p];
         args.map[p] = plan->map[p];
         lfv_grid_add(&layers, &plane, LFV_WARP_W << plane.log2_pixel, LFV_WARP_H);
     }
