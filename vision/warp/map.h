@@ -17,10 +17,9 @@ enum LFVWarpKind {
 };
 
 #define LFV_WARP_UNIT 65536
-/* Adding this to a double leaves the nearest whole number in its low bits. */
+/* Adding this to a double leaves the nearest whole number in its low bits, and these above them. */
 #define LFV_WARP_ROUNDER 0x1.8p52
-#define LFV_WARP_FAR     (1 << 29) /* samples; any place beyond counts as that far before the picture \
-                                    */
+#define LFV_WARP_ORIGIN  0x4338000000000000u
 
 /** Of one plane. */
 typedef struct LFVWarpMap {
@@ -33,10 +32,9 @@ typedef struct LFVWarpMap {
     int32_t w, h;           ///< of the source
 } LFVWarpMap;
 
-/** The sample at or before a place, and how many units lie between them. */
+/** A place in the source: for each axis, its units plus LFV_WARP_ORIGIN. */
 typedef struct LFVWarpPlace {
-    int32_t x, y;
-    uint32_t fraction_x, fraction_y;
+    uint64_t x, y;
 } LFVWarpPlace;
 
 LFV_INLINE double lfv_multiply_add(double a, double b, double c)
@@ -62,20 +60,14 @@ LFV_INLINE void lfv_distort(const LFVWarpMap *m, double *u, double *v)
     *v = lfv_multiply_add(*v, gain, lfv_multiply_double(m->p1, r2));
 }
 
-LFV_INLINE int32_t lfv_warp_split(const LFVWarpMap *m, int axis, double point, uint32_t *fraction)
+LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
 {
     const union {
         double real;
         uint64_t bits;
-    } place = { lfv_multiply_add(point, m->gain[axis], m->offset[axis]) },
-      zero = { LFV_WARP_ROUNDER };
-    /* The high word counts 65536 samples. NaN and infinity are far too. */
-    const uint32_t reach = LFV_WARP_FAR >> 16,
-                   high = (uint32_t)(place.bits >> 32) - (uint32_t)(zero.bits >> 32);
-    const int is_near = high + reach < 2 * reach;
+    } place = { lfv_multiply_add(point, m->gain[axis], m->offset[axis]) };
 
-    *fraction = is_near ? (uint32_t)place.bits & m->fraction_mask : 0;
-    return is_near ? (int32_t)(place.bits >> 16) : -LFV_WARP_FAR;
+    return place.bits;
 }
 
 LFV_INLINE LFVWarpPlace lfv_warp_place(const LFVWarpMap *m, int kind, double x, double y)
@@ -91,27 +83,49 @@ LFV_INLINE LFVWarpPlace lfv_warp_place(const LFVWarpMap *m, int kind, double x, 
     }
     if (kind == LFV_WARP_LENS)
         lfv_distort(m, &u, &v);
-    place.x = lfv_warp_split(m, 0, u, &place.fraction_x);
-    place.y = lfv_warp_split(m, 1, v, &place.fraction_y);
+    place.x = lfv_warp_units(m, 0, u);
+    place.y = lfv_warp_units(m, 1, v);
     return place;
 }
 
 /** Whether all four samples around a place are in the picture. */
 LFV_INLINE int lfv_warp_is_inside(const LFVWarpMap *m, LFVWarpPlace at)
 {
-    return (uint32_t)at.x < (uint32_t)m->w - 1 && (uint32_t)at.y < (uint32_t)m->h - 1;
+    return (at.x >> 32 == LFV_WARP_ORIGIN >> 32) &
+           ((uint32_t)at.x < (uint32_t)(m->w - 1) * LFV_WARP_UNIT) &
+           (at.y >> 32 == LFV_WARP_ORIGIN >> 32) &
+           ((uint32_t)at.y < (uint32_t)(m->h - 1) * LFV_WARP_UNIT);
 }
 
-/** Bilinear interpolation of four levels in raster order, rounded once. */
-LFV_INLINE uint32_t lfv_interpolate(LFVWarpPlace at, const uint32_t *levels)
+/** Along one axis, the sample at or before a place that is inside. */
+LFV_INLINE uint32_t lfv_warp_inner_sample(uint64_t place)
 {
-    const uint32_t left = LFV_WARP_UNIT - at.fraction_x;
-    const uint32_t upper = levels[0] * left + levels[1] * at.fraction_x;
-    const uint32_t lower = levels[2] * left + levels[3] * at.fraction_x;
+    return (uint32_t)place / LFV_WARP_UNIT;
+}
 
-    return ((uint64_t)upper * (LFV_WARP_UNIT - at.fraction_y) + (uint64_t)lower * at.fraction_y +
-            (1u << 31)) >>
-           32;
+/** NaN, and any place more than 2^29 samples away, counts as that far before the picture. */
+LFV_INLINE uint64_t lfv_warp_limit(uint64_t place)
+{
+    const uint64_t reach = (uint64_t)LFV_WARP_UNIT << 29, lowest = LFV_WARP_ORIGIN - reach;
+
+    return place - lowest < 2 * reach ? place : lowest;
+}
+
+/** The sample at or before a place that has been limited. */
+LFV_INLINE int32_t lfv_warp_sample(uint64_t place)
+{
+    return (int32_t)(place / LFV_WARP_UNIT);
+}
+
+/** Bilinear interpolation of the four levels around a place, in raster order, rounded once. */
+LFV_INLINE uint32_t lfv_interpolate(const LFVWarpMap *m, LFVWarpPlace at, const uint32_t *levels)
+{
+    const uint32_t right = (uint32_t)at.x & m->fraction_mask, left = LFV_WARP_UNIT - right;
+    const uint32_t down = (uint32_t)at.y & m->fraction_mask, up = LFV_WARP_UNIT - down;
+    const uint32_t upper = levels[0] * left + levels[1] * right,
+                   lower = levels[2] * left + levels[3] * right;
+
+    return ((uint64_t)upper * up + (uint64_t)lower * down + (1u << 31)) >> 32;
 }
 
 #endif /* LFV_VISION_WARP_MAP_H */

@@ -54,9 +54,12 @@ static uint32_t interpolate_at_border(const LFVTask *task, const LFVImage *src, 
     const LFVLayout *layout = &fmt->plane[plane];
     uint32_t levels[4];
 
+    at = (LFVWarpPlace){ lfv_warp_limit(at.x), lfv_warp_limit(at.y) };
     for (int i = 0; i < 4; i++) {
-        const int x = lfv_border_index(at.x + i % 2, plan->map[plane].w, plan->border);
-        const int y = lfv_border_index(at.y + i / 2, plan->map[plane].h, plan->border);
+        const int x =
+            lfv_border_index(lfv_warp_sample(at.x) + i % 2, plan->map[plane].w, plan->border);
+        const int y =
+            lfv_border_index(lfv_warp_sample(at.y) + i / 2, plan->map[plane].h, plan->border);
 
         levels[i] =
             x < 0 || y < 0
@@ -64,7 +67,7 @@ static uint32_t interpolate_at_border(const LFVTask *task, const LFVImage *src, 
                 : level_at(fmt, fmt->bytes,
                            lfv_row(src, plane, y) + (x * layout->channels + channel) * fmt->bytes);
     }
-    return lfv_interpolate(at, levels);
+    return lfv_interpolate(&plan->map[plane], at, levels);
 }
 
 LFV_INLINE void gather(const LFVTask *task, Piece *restrict piece, const LFVImage *src, int plane,
@@ -83,13 +86,14 @@ LFV_INLINE void gather(const LFVTask *task, Piece *restrict piece, const LFVImag
             uint32_t *out = &piece->levels[i * channels + channel];
 
             if (lfv_warp_is_inside(map, at)) {
-                const uint8_t *first = origin + at.y * pitch + at.x * pixel;
+                const uint8_t *first = origin + lfv_warp_inner_sample(at.y) * pitch +
+                                       lfv_warp_inner_sample(at.x) * pixel;
                 const uint32_t levels[] = { level_at(fmt, bytes, first),
                                             level_at(fmt, bytes, first + pixel),
                                             level_at(fmt, bytes, first + pitch),
                                             level_at(fmt, bytes, first + pitch + pixel) };
 
-                *out = lfv_interpolate(at, levels);
+                *out = lfv_interpolate(map, at, levels);
             } else {
                 *out = interpolate_at_border(task, src, plane, channel, at);
             }
