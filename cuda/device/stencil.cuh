@@ -2,11 +2,14 @@
  * Stencil kernels: each sample from a small square around it. A block loads a tile and its halo
  * into shared memory, and makes it planar, as channels.cuh shows.
  *
- *     byte -64    0      16           256   320        word | chunk | word
- *     row 0 | halo | t0   | t1   | ... | halo |        . . . . . . . . . .   A thread writes four
- * rows 4 | halo | t16  | t17  | ... | halo |        . .  | x x x |  . .   of one chunk. It reads
- * rows :                                 :        . .  | x x x |  . .   of that chunk, with a word
- *        28 | halo | t112 | t113 | ... | halo |                 :            or two from each side.
+ *     byte -64     0      16           256    320     word | chunk | word
+ *     row 0 | halo | t0   | t1   | ... | halo |       . . . . . . . . . .
+ *         2 | halo | t16  | t17  | ... | halo |       . .  | x x x |  . .
+ *           :                                 :       . .  | x x x |  . .
+ *        14 | halo | t112 | t113 | ... | halo |       . . . . . . . . . .
+ *
+ * A thread writes two rows of one chunk. It reads rows of that chunk, with a word or two from each
+ * side. Tiles are small, so that some blocks compute while others load.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

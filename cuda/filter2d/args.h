@@ -31,9 +31,8 @@ typedef struct LFVMatrixArgs {
 
 #define LFV_STRIP_THREADS   256 /* unless the halo needs more, or the picture fewer */
 #define LFV_BOX_MAX_THREADS 640
-#define LFV_STRIP_SCRATCH \
-    (8 * 4 * LFV_BOX_MAX_THREADS / 32) /* before the sums: each warp's totals */
-#define LFV_STRIP_TAPS 23
+#define LFV_STRIP_SCRATCH   (8 * 4 * 32) /* before the sums: each warp's totals */
+#define LFV_STRIP_TAPS      23
 
 typedef struct LFVStripArgs {
     LFVKernelFrame frame;

@@ -12,6 +12,10 @@ _Static_assert(LFV_MAX_MATRIX_RADIUS == LFV_STENCIL_RADIUS &&
                    2 * LFV_MAX_BINOMIAL_RADIUS < LFV_STRIP_TAPS,
                "the taps fit");
 
+/* Of a strip of bytes. At 3840x2160 that is two blocks, and no third, on each of 120 or more
+ * multiprocessors. */
+#define BOX_ROWS 9
+
 typedef struct State {
     LFV_KERNEL(LFVMatrixArgs) matrix;
     LFV_KERNEL(LFVStripArgs) strip;
@@ -101,7 +105,8 @@ static void prepare_strip(LFVTask *task, State *s)
     args->radius_x = rx;
     args->radius_y = ry;
     /* Each strip of a box starts its sums afresh, which is much less work than a row of output. */
-    args->rows = plan->finish == LFV_FINISH_MEAN ? LFV_MAX(9, ry / 8) : 4;
+    args->rows =
+        plan->finish == LFV_FINISH_MEAN ? LFV_MAX(BOX_ROWS * task->in->fmt.bytes, ry / 8) : 4;
     args->area = division_by_area(&plan->stencil);
     for (int slot = 0; slot < 4 && plan->finish == LFV_FINISH_SHARPEN; slot++) {
         for (int i = 0; i < LFV_STRIP_TAPS; i++) {
@@ -154,7 +159,7 @@ static void queue_strips(LFVTask *task, State *s, const LFVJob *job)
             lfv_grid_add(&layers, &plane, 16 * (threads - 2 * halo_of(task, p)),
                          s->strip_args.rows);
     }
-    layers.grid.shared = LFV_STRIP_SCRATCH + threads * 16 / task->in->fmt.bytes * sum_size;
+    layers.grid.shared = LFV_STRIP_SCRATCH + threads * (16 / task->in->fmt.bytes + 1) * sum_size;
     LFV_LAUNCH(task, s->strip, s->strip_args, layers.grid);
 }
 

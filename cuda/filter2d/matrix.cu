@@ -2,10 +2,11 @@
  * Direct 2-D correlation with a matrix of up to 7x7, by dot-product instructions: dp4a takes four
  * bytes at once, and dp2a two 16-bit samples. Threads lie as stencil.cuh shows.
  *
- *     samples   a b c d e f g h ...      Each row of the matrix is a word or two of signed bytes.
- * It taps      1 4 6 4|1 0 0 0          meets the words that start at each sample of the thread's
- *                 1 4 6 4|1 0 0 0        chunk. Larger taps are split into limbs, which take a pass
- * each.
+ *     samples   a b c d e f g h ...     A row of the matrix is a word or two of signed bytes.
+ *     taps      1 4 6 4|1 0 0 0         It meets the words that start at each sample of the
+ *                 1 4 6 4|1 0 0 0       thread's chunk.
+ *
+ * Larger taps are split into limbs, which take a pass each.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

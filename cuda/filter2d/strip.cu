@@ -1,13 +1,13 @@
 /*
  * Separable filters that are too large for matrix.cu, with a replicated border. A block goes down a
- * strip of rows. For each, a thread sums the columns of its chunk, and shares the sums with the
- * block.
+ * strip of rows. For each, a thread sums the columns of its chunk, and shares the sums.
  *
- *     thread   | halo | t1 | t2 | ...          | halo |     Sum i of thread t is entry i * threads
- * + t, rows       ^ radius_y above and below                 so that lanes never share a bank.
+ *     threads   | halo | t1 | t2 | ... | halo |     In shared memory a spare entry follows the
+ *     sums      | ..._ | ..._ | ..._ |              sums of each thread, so that lanes keep to
+ *                                                   banks of their own.
  *
- * A box keeps running sums of its columns, and shares their prefix sums: a row of a summed-area
- * table. Its cost does not follow its size. A binomial blur weighs each tap, down and then across.
+ * A box keeps running sums of its columns, and shares their prefix sums, which are a row of a
+ * summed-area table. A binomial blur weighs each tap, down and then across.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -17,27 +17,29 @@
 #include "cuda/device/reduce.cuh"
 
 /* A thread's place in a strip. Its chunk is one of planar levels, as channels.cuh shows. */
-template <class Sample>
+template <class Sample, int CHANNELS>
 struct Strip {
     static const int N = 16 / sizeof(Sample), LOG2_N = sizeof(Sample) == 1 ? 4 : 3;
     const LFVKernelFrame &f;
     const Plane p;
-    const int channels, halo, x, first, end;
+    const int halo, x, first, end;
+    int reader;   /* the thread; in the halo, whose results are not used, the nearest one inside */
     int from;     /* the byte at which it loads: x, or in the nearest group that has some picture */
     u32 picks[4]; /* at the border: how each word is made of those that were loaded */
     bool at_border;
 
     METHOD explicit Strip(const LFVStripArgs &a)
-        : f(a.frame), p(f.plane[plane_layer(f)]), channels(channels_of<Sample>(p)),
-          halo(lfv_strip_halo(a.radius_x, sizeof(Sample), channels)),
+        : f(a.frame), p(f.plane[plane_layer(f)]),
+          halo(lfv_strip_halo(a.radius_x, sizeof(Sample), CHANNELS)),
           x(16 * (block_x() * (block_threads() - 2 * halo) + thread_index() - halo)),
           first((block_y() - p.first_row) * a.rows), end(LFV_MIN(first + a.rows, p.h))
     {
-        const int group = x & -16 * channels,
-                  nearest = LFV_CLIP(group, 0, (p.x1 - 1) & -16 * channels);
+        const int group = x & -16 * CHANNELS,
+                  nearest = LFV_CLIP(group, 0, (p.x1 - 1) & -16 * CHANNELS);
 
-        from = nearest + x - group;
-        at_border = group < p.x0 || group + 16 * channels > p.x1;
+        reader = opt_barrier(LFV_CLIP(thread_index(), halo, block_threads() - halo - 1));
+        from = opt_barrier(nearest + x - group);
+        at_border = group < p.x0 || group + 16 * CHANNELS > p.x1;
         UNROLL
         for (int i = 0; i < 4; i++) {
             picks[i] = 0;
@@ -60,7 +62,14 @@ struct Strip {
 
     METHOD int slot() const
     {
-        return lfv_slot(p.index, thread_index() & (channels - 1));
+        return lfv_slot(p.index, thread_index() & (CHANNELS - 1));
+    }
+
+    /* Asks L2 for the block's own rows, a sector for each two threads. */
+    METHOD void prefetch() const
+    {
+        for (int y = first; y < end && x >= p.x0 && x < p.x1 && x % 32 == 0; y++)
+            prefetch_l2(src_at(p, x, y));
     }
 
     /* Loading and unpacking are apart, so that several rows can be in flight. */
@@ -71,7 +80,7 @@ struct Strip {
 
     METHOD Words<4> unpack(const Words<4> &loaded) const
     {
-        const Words<4> w = to_planar_levels<Sample>(f, loaded, channels);
+        const Words<4> w = to_planar_levels<Sample>(f, loaded, CHANNELS);
         Words<4> out = w;
 
         if (at_border) {
@@ -89,28 +98,33 @@ struct Strip {
     }
 
     template <class Sum>
-    static METHOD Sum &own_sum(int i)
+    static METHOD void share(const Sum *sums)
     {
-        return shared<Sum>(LFV_STRIP_SCRATCH +
-                           sizeof(Sum) * (i * block_threads() + thread_index()));
+        UNROLL
+        for (int i = 0; i < N; i++)
+            shared<Sum>(LFV_STRIP_SCRATCH + sizeof(Sum) * (thread_index() * (N + 1) + i)) = sums[i];
     }
 
-    /* That of any sample within the radius, counted from the chunk's first. */
+    /* The N sums that lie this many samples to the right of the thread's own. */
     template <class Sum>
-    METHOD Sum sum_at(int sample) const
+    METHOD void fetch(Sum *sums, int offset) const
     {
-        const int thread = LFV_CLIP(thread_index(), halo, block_threads() - halo - 1);
+        const int skipped = offset & (N - 1);
+        const int start = opt_barrier(
+            LFV_STRIP_SCRATCH +
+            sizeof(Sum) * ((reader + (offset >> LOG2_N) * CHANNELS) * (N + 1) + skipped));
+        const int in_next_chunk = opt_barrier(start + sizeof(Sum) * (CHANNELS * (N + 1) - N));
 
-        return shared<Sum>(LFV_STRIP_SCRATCH +
-                           sizeof(Sum) * ((sample & (N - 1)) * block_threads() +
-                                          (sample >> LOG2_N) * channels + thread));
+        UNROLL
+        for (int i = 0; i < N; i++)
+            sums[i] = shared<Sum>((skipped < N - i ? start : in_next_chunk) + sizeof(Sum) * i);
     }
 
     METHOD void store(int y, const u32 *levels) const
     {
-        const Words<4> w = from_planar_levels<Sample>(f, pack_levels<Sample>(levels), channels);
+        const Words<4> w = from_planar_levels<Sample>(f, pack_levels<Sample>(levels), CHANNELS);
 
-        if (thread_index() >= halo && thread_index() < block_threads() - halo)
+        if (reader == thread_index())
             store_pixels(p, x, y, w);
     }
 };
@@ -130,31 +144,57 @@ DEV void accumulate(u32 *columns, const Words<4> &w)
     }
 }
 
-/* Leaves in each sum that of all the block's columns of the channel before it. Ends with a barrier.
- */
-template <class Sample, class Sum>
-DEV void share_prefix_sums(const Strip<Sample> &s, const u32 *columns)
+DEV u32 sum_of_lanes(u32 v)
 {
-    const int N = Strip<Sample>::N, totals = 8 * (thread_index() & (s.channels - 1));
-    Sum before[N + 1] = {};
+    return warp_sum(v);
+}
+
+DEV u64 sum_of_lanes(u64 v)
+{
+    return warp_sum_64(v);
+}
+
+/* Shares for each column the sum of all before it, in the block and channel. Ends with a barrier.
+ */
+template <class Sample, int CHANNELS, class Sum>
+DEV void share_prefix_sums(const Strip<Sample, CHANNELS> &s, const u32 *columns)
+{
+    const int N = Strip<Sample, CHANNELS>::N, channel = thread_index() & (CHANNELS - 1);
+    Sum own = 0, before[N];
 
     UNROLL
     for (int i = 0; i < N; i++)
-        before[i + 1] = before[i] + columns[i];
-    const Sum through = warp_inclusive_sum(before[N], s.channels);
-    Sum base = through - before[N];
+        own += columns[i];
+    const Sum through = warp_inclusive_sum(own, CHANNELS);
 
-    if (lane_index() >= 32 - s.channels)
-        shared<Sum>(totals + 32 * warp_index()) = through;
+    if (lane_index() >= 32 - CHANNELS)
+        shared<Sum>(8 * (32 * channel + warp_index())) = through;
+    before[0] = through - own;
     syncthreads();
-    UNROLL_4
-    for (int warp = 0; warp < warp_index(); warp++)
-        base += shared<Sum>(totals + 32 * warp);
     UNROLL
-    for (int i = 0; i < N; i++)
-        s.template own_sum<Sum>(i) = base + before[i];
+    for (int c = 0; c < CHANNELS; c++) {
+        const Sum earlier_warps = sum_of_lanes(
+            lane_index() < warp_index() ? shared<Sum>(8 * (32 * c + lane_index())) : 0);
+
+        before[0] += c == channel ? earlier_warps : 0;
+    }
+    UNROLL
+    for (int i = 1; i < N; i++)
+        before[i] = before[i - 1] + columns[i - 1];
+    s.share(before);
     syncthreads();
 }
+
+/* What holds the sum of the largest box. */
+template <class Sample>
+struct BoxSum {
+    typedef u32 Type;
+};
+
+template <>
+struct BoxSum<u16> {
+    typedef u64 Type;
+};
 
 DEV u32 mean_of(u32 sum, const LFVDivision &area)
 {
@@ -170,13 +210,16 @@ DEV u32 mean_of(u64 sum, const LFVDivision &area)
     return estimate + (left >= (int)area.divisor) - (left < 0);
 }
 
-template <class Sample, class Sum>
+template <class Sample, int CHANNELS>
 DEV void strip_mean(const LFVStripArgs &a)
 {
-    const int N = Strip<Sample>::N, BATCH = 8;
-    const Strip<Sample> s(a);
+    typedef typename BoxSum<Sample>::Type Sum;
+    const int N = Strip<Sample, CHANNELS>::N, BATCH = 8;
+    const Strip<Sample, CHANNELS> s(a);
     u32 columns[N] = {}, means[N];
+    Sum left[N], right[N];
 
+    s.prefetch();
     pdl_wait();
     if (s.is_idle())
         return;
@@ -199,32 +242,22 @@ DEV void strip_mean(const LFVStripArgs &a)
         entering = s.load(y + 1 + a.radius_y);
         const Words<4> leaving = s.load(y - a.radius_y);
 
-        share_prefix_sums<Sample, Sum>(s, columns);
+        share_prefix_sums<Sample, CHANNELS, Sum>(s, columns);
+        s.fetch(left, -a.radius_x);
+        s.fetch(right, a.radius_x + 1);
         UNROLL
         for (int i = 0; i < N; i++)
-            means[i] = mean_of(s.template sum_at<Sum>(i + a.radius_x + 1) -
-                                   s.template sum_at<Sum>(i - a.radius_x),
-                               a.area);
+            means[i] = mean_of(right[i] - left[i], a.area);
         s.store(y, means);
         accumulate<Sample, -1>(columns, s.unpack(leaving));
     }
 }
 
-KERNEL(LFV_BOX_MAX_THREADS) strip_mean_u8(const LFVStripArgs a)
-{
-    strip_mean<u8, u32>(a);
-}
-
-KERNEL(LFV_BOX_MAX_THREADS) strip_mean_u16(const LFVStripArgs a)
-{
-    strip_mean<u16, u64>(a);
-}
-
-template <class Sample>
+template <class Sample, int CHANNELS>
 DEV void strip_sharpen(const LFVStripArgs &a)
 {
-    const int N = Strip<Sample>::N;
-    const Strip<Sample> s(a);
+    const int N = Strip<Sample, CHANNELS>::N;
+    const Strip<Sample, CHANNELS> s(a);
     const LFVFinishTerms terms = a.terms[s.slot()];
 
     pdl_wait();
@@ -244,15 +277,14 @@ DEV void strip_sharpen(const LFVStripArgs &a)
                 columns[i] += (u64)a.taps[s.slot()][1][k] * s.level(row, i);
         }
         syncthreads();
-        UNROLL
-        for (int i = 0; i < N; i++)
-            s.template own_sum<u64>(i) = columns[i];
+        s.share(columns);
         syncthreads();
         NO_UNROLL
         for (int k = 0; k <= 2 * a.radius_x; k++) {
+            s.fetch(columns, k - a.radius_x);
             UNROLL
             for (int i = 0; i < N; i++)
-                sums[i] += a.taps[s.slot()][0][k] * s.template sum_at<u64>(i - a.radius_x + k);
+                sums[i] += a.taps[s.slot()][0][k] * columns[i];
         }
         const Words<4> centre = s.unpack(s.load(y));
 
@@ -264,5 +296,21 @@ DEV void strip_sharpen(const LFVStripArgs &a)
     }
 }
 
-KERNEL_INSTANCE(strip_sharpen, u8, u8, LFV_STRIP_THREADS, LFVStripArgs)
-KERNEL_INSTANCE(strip_sharpen, u16, u16, LFV_STRIP_THREADS, LFVStripArgs)
+/* Defines NAME_TYPE, which runs NAME<TYPE, CHANNELS>() for the channels of the block's plane. */
+#define STRIP_KERNEL(name, Sample, threads)                                            \
+    KERNEL(threads) name##_##Sample(const LFVStripArgs a)                              \
+    {                                                                                  \
+        const int channels = channels_of<Sample>(a.frame.plane[plane_layer(a.frame)]); \
+                                                                                       \
+        if (channels == 1)                                                             \
+            name<Sample, 1>(a);                                                        \
+        else if (channels == 2)                                                        \
+            name<Sample, 2>(a);                                                        \
+        else if constexpr (sizeof(Sample) == 1)                                        \
+            name<Sample, 4>(a);                                                        \
+    }
+
+STRIP_KERNEL(strip_mean, u8, LFV_BOX_MAX_THREADS)
+STRIP_KERNEL(strip_mean, u16, LFV_BOX_MAX_THREADS)
+STRIP_KERNEL(strip_sharpen, u8, LFV_STRIP_THREADS)
+STRIP_KERNEL(strip_sharpen, u16, LFV_STRIP_THREADS)

@@ -52,7 +52,7 @@ typedef struct LFVKernelInputs {
 #define LFV_STENCIL_RADIUS  3 /* at most */
 #define LFV_STENCIL_THREADS 128
 #define LFV_STENCIL_W       256
-#define LFV_STENCIL_ROWS    4 /* for each thread */
+#define LFV_STENCIL_ROWS    2 /* for each thread */
 #define LFV_STENCIL_H       (LFV_STENCIL_THREADS / 16 * LFV_STENCIL_ROWS)
 #define LFV_STENCIL_HALO    64 /* a chunk for each of four channels */
 #define LFV_STENCIL_PITCH   (LFV_STENCIL_W + 2 * LFV_STENCIL_HALO)
