@@ -84,7 +84,7 @@ AS_IF([test -z "$with_npp" && test -n "$NVCC"], [with_npp=$(dirname "$NVCC")/..]
 AS_IF([test -f "$with_npp/include/npp.h"], [
   npp=$with_npp
   NPP_CPPFLAGS="-DHAVE_NPP=1 -isystem $npp/include"
-  NPP_LIBS="-L$npp/lib64 -L$npp/lib -Wl,-rpath,$npp/lib64:$npp/lib -lnppif -lnppim -lnppist -lnppitc -lnppc"],
+  NPP_LIBS="-L$npp/lib64 -L$npp/lib -Wl,-rpath,$npp/lib64:$npp/lib -lnppicc -lnppidei -lnppif -lnppig -lnppim -lnppist -lnppitc -lnppc"],
   [npp=no NPP_CPPFLAGS=-DHAVE_NPP=0])
 
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])

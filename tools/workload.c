@@ -191,7 +191,7 @@ static LFVImage image_of(const LFVWorkload *work, int pool, int frame)
 static LFVJob job_of(const LFVWorkload *work, int stage, int frame, int *first_output)
 {
     int source = 0, output = work->task[0]->nb_inputs;
-    LFVJob job = { 0 };
+    LFVJob job = { .data = work->stage[stage].data };
 
     for (int i = 0; i < stage; i++) {
         source = output;

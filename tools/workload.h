@@ -24,6 +24,7 @@ enum LFVContent {
 typedef struct LFVStage {
     const LFVOp *op;
     const void *params;
+    const void *data; ///< of each job
 } LFVStage;
 
 /** Frames of one spec. */

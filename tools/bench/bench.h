@@ -19,11 +19,13 @@ typedef struct BenchCase {
     int content;
     double target;           ///< as a multiple of the copy, on a 4K plane of bytes; 0 for none
     const char *converts_to; ///< the output's format, for a conversion
+    double target_us;        ///< in place of target, on an H100
+    int only_for_bytes;      ///< deeper formats have no target
 } BenchCase;
 
 /** Each ends with a NULL name. */
-extern const BenchCase bench_targets[], bench_sweep[], bench_objects[], bench_to_rgb[],
-    bench_conversions[];
+extern const BenchCase bench_targets[], bench_sweep[], bench_objects[], bench_toolbox[],
+    bench_to_rgb[], bench_conversions[];
 
 /** A plain copy from the first pool of a workload to the second. */
 typedef struct BenchFloor {

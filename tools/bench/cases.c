@@ -10,12 +10,19 @@
 #include "vision/blend/blend.h"
 #include "vision/blobs/blobs.h"
 #include "vision/base/border.h"
+#include "vision/canny/canny.h"
 #include "vision/centroid/centroid.h"
 #include "vision/convert/convert.h"
 #include "vision/convolve/convolve.h"
+#include "vision/crop/crop.h"
 #include "vision/distance/distance.h"
+#include "vision/filter2d/filter2d.h"
+#include "vision/lut/lut.h"
+#include "vision/maskedmerge/maskedmerge.h"
+#include "vision/median/median.h"
 #include "vision/morphology/morphology.h"
 #include "vision/spots/spots.h"
+#include "vision/warp/warp.h"
 
 // clang-format off
 #define GAUSSIAN(s, b)   { &lfv_op_gaussian, &(LFVGaussianParams){ s, -1, 0, -1, b, 15 } }
@@ -101,10 +108,9 @@ const BenchCase bench_sweep[] = {
 #define SPOTS(d)      { &lfv_op_spots, &(LFVSpotsParams){ .diameter = (d), .sigma = 1, .threshold = 2, .max_spots = LFV_MAX_BLOBS } }
 #define FEATURE(what) { &lfv_op_blobs, &(LFVBlobsParams){ .connectivity = 8, .max_blobs = 1024, what } }
 
-/* The targets are 250 and 200 us, where the copy takes 8.3. */
 const BenchCase bench_objects[] = {
-    { "distance, large disks",      DISTANCE,  LFV_CONTENT_LARGE_DISKS, 30 },
-    { "spots, 10,000",              SPOTS(11), LFV_CONTENT_SPOTS, 24 },
+    { "distance, large disks",      DISTANCE,  LFV_CONTENT_LARGE_DISKS, .target_us = 250 },
+    { "spots, 10,000",              SPOTS(11), LFV_CONTENT_SPOTS, .target_us = 200 },
     CASE("distance, noise",         DISTANCE),
     CASE_ON("distance, all white",  DISTANCE, WHITE),
     CASE("spots, noise",            SPOTS(11)),
@@ -113,6 +119,45 @@ const BenchCase bench_objects[] = {
     CASE_ON("blobs, outlines",      FEATURE(.outline = 1), LARGE_DISKS),
     CASE_ON("blobs, second input",  FEATURE(.intensity = 1), LARGE_DISKS),
     CASE_ON("blobs, labels",        FEATURE(.selection.output = LFV_OUTPUT_LABELS), LARGE_DISKS),
+    { 0 },
+};
+
+#define MEDIAN(r)   { &lfv_op_median, &(LFVMedianParams){ r, 15, 0, 0.5 } }
+#define MATRIX(m)   { &lfv_op_convolution, &(LFVConvolutionParams){ { m, m, m, m } } }
+#define BOX(r)      { &lfv_op_avgblur, &(LFVAvgBlurParams){ r, 15 } }
+#define GRADIENT(t) { &lfv_op_gradient, &(LFVGradientParams){ LFV_GRADIENT_##t, 15, 0.25 } }
+#define UNSHARP(n)  { &lfv_op_unsharp, &(LFVUnsharpParams){ { n, n, n }, { n, n, n }, { 1, 1, 1 } } }
+#define CANNY       { &lfv_op_canny, &(LFVCannyParams){ 50, 150 } }
+#define WARP(...)   { &lfv_op_warp, &(LFVWarpParams){ __VA_ARGS__, .border = LFV_BORDER_ZERO } }
+#define CROP(x)     { &lfv_op_crop, &(LFVCropParams){ 3824 }, &(LFVCropOrigin){ x } }
+#define SEVEN       "1 -2 3 4 3 -2 1 "
+
+const BenchCase bench_toolbox[] = {
+    { "median, 3",         MEDIAN(1),  .target_us = 11 },
+    { "median, 5",         MEDIAN(2),  .target_us = 35 },
+    { "median, 7",         MEDIAN(3),  .target_us = 90 },
+    { "median, 15",        MEDIAN(7),  .target_us = 700, .only_for_bytes = 1 },
+    { "median, 63",        MEDIAN(31), .target_us = 3500, .only_for_bytes = 1 },
+    { "convolution, 3",    MATRIX(SEVEN "1 2"), .target_us = 12 },
+    { "convolution, 5",    MATRIX(FIVE FIVE FIVE FIVE FIVE), .target_us = 18 },
+    { "convolution, 7",    MATRIX(SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN), .target_us = 30 },
+    { "avgblur, 5",        BOX(2),     .target_us = 12 },
+    { "avgblur, 31",       BOX(15),    .target_us = 20 },
+    CASE("avgblur, 255",   BOX(127)),
+    { "sobel",             GRADIENT(SOBEL), .target_us = 15 },
+    CASE("prewitt",        GRADIENT(PREWITT)),
+    CASE("scharr",         GRADIENT(SCHARR)),
+    { "unsharp, 5",        UNSHARP(5), .target_us = 15 },
+    CASE("unsharp, 13",    UNSHARP(13)),
+    { "lut",               { &lfv_op_lut, &(LFVLutParams){ .reads_range = 0 } }, .target_us = 8.5 },
+    { "maskedmerge",       { &lfv_op_maskedmerge, &(LFVMaskedMergeParams){ 15 } } },
+    { "canny, disks",      CANNY, LFV_CONTENT_DISKS, .target_us = 100 },
+    CASE("canny, noise",   CANNY),
+    { "warp, perspective", WARP(.matrix = "1.05 0.08 -60 -0.04 1.1 20 0.00001 0.00002 1"), .target_us = 30 },
+    CASE("warp, 45 degrees", WARP(.matrix = "0.707 0.707 -201 -0.707 0.707 1674")),
+    CASE("warp, lens",     WARP(.camera = "2500 2500 1920 1080", .distortion = "-0.3 0.1 0.001 0.001 0")),
+    { "crop, from x = 16", CROP(16),   .target = 1.3 },
+    { "crop, from x = 7",  CROP(7),    .target = 1.3 },
     { 0 },
 };
 

@@ -42,6 +42,9 @@ static const Table tables[] = {
     { "sweep", bench_sweep, "p016", 3840, 2160, 0 },
     { "objects", bench_objects, "gray", 3840, 2160, 1 },
     { "objects", bench_objects, "gray16", 3840, 2160, 0 },
+    { "toolbox", bench_toolbox, "gray", 3840, 2160, 1 },
+    { "toolbox", bench_toolbox, "gray16", 3840, 2160, 3 },
+    { "toolbox", bench_toolbox, "nv12", 3840, 2160, 0 },
     { "convert", bench_to_rgb, "nv12", 3840, 2160, 1, 3960 },
     { "convert", bench_conversions, "nv12", 3840, 2160, 0 },
     { "convert", bench_conversions, "p010", 3840, 2160, 0 },
@@ -51,7 +54,7 @@ static const Table tables[] = {
 /* Some cases mean nothing in some formats, or pass their limits. */
 static int applies(const Table *t, const BenchCase *c)
 {
-    const LFVSpec spec = { *lfv_format_find(t->format), 64, 64 };
+    const LFVSpec spec = { *lfv_format_find(t->format), t->w, 64 };
     LFVSetup small = { .in = { spec, spec, spec } };
     LFVTask *task;
     LFVError err;
@@ -83,6 +86,14 @@ static void print_row(const Bench *b, const Table *t, const char *name, double t
                 time, time / copy, target, npp, memory);
 }
 
+/* As a multiple of the copy's time. */
+static double target_of(const Table *t, const BenchCase *c, double copy)
+{
+    if (c->only_for_bytes && lfv_format_find(t->format)->bytes > 1)
+        return 0;
+    return (c->target + c->target_us / copy) * t->allowance;
+}
+
 static void run_table(const Bench *b, const Table *t)
 {
     BenchFloor floor;
@@ -106,8 +117,9 @@ static void run_table(const Bench *b, const Table *t)
             continue;
         bench_open(&work, b->device, t->format, t->w, t->h, c);
         time = bench_median(&work, lfv_workload_queue, &work);
-        print_row(b, t, c->name, time, copy, c->target * t->allowance,
-                  t == tables ? bench_npp(&work, c) : 0, work.task_memory);
+        print_row(b, t, c->name, time, copy, target_of(t, c, copy),
+                  t->allowance > 0 && !strcmp(t->format, "gray") ? bench_npp(&work, c) : 0,
+                  work.task_memory);
         lfv_workload_close(&work);
     }
 }
@@ -132,8 +144,8 @@ static void run_section(const Bench *b, const char *section)
 
 int main(int argc, char **argv)
 {
-    static const char *const all[] = { "latency", "targets", "frames",  "sizes",
-                                       "formats", "sweep",   "objects", "convert" };
+    static const char *const all[] = { "latency", "targets", "frames",  "sizes",  "formats",
+                                       "sweep",   "objects", "toolbox", "convert" };
     const char *tsv = NULL;
     int index = 0, version = 0, option;
     char name[128] = "";
@@ -149,8 +161,9 @@ int main(int argc, char **argv)
         } else if (option == 'o') {
             tsv = optarg;
         } else {
-            fprintf(stderr, "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
-                            "[latency|targets|frames|sizes|formats|sweep|objects|convert]...\n");
+            fprintf(stderr,
+                    "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
+                    "[latency|targets|frames|sizes|formats|sweep|objects|toolbox|convert]...\n");
             return 2;
         }
     }

@@ -14,15 +14,13 @@ double bench_npp(LFVWorkload *work, const BenchCase *c)
 #else
 #include <errno.h>
 #include <math.h>
-#include <npp.h>
 
+#include "npp_call.h"
 #include "vision/binarize/binarize.h"
 #include "vision/blobs/blobs.h"
 #include "vision/centroid/centroid.h"
 #include "vision/convolve/convolve.h"
 #include "vision/morphology/morphology.h"
-
-#define SCRATCH_BYTES (256 << 20)
 
 enum Route {
     GAUSS_FIXED,
@@ -34,17 +32,11 @@ enum Route {
     DILATE_MASK,
     COMPARE,
     SUM,
+    TOOL,
     LABELS,
 };
 
-typedef struct Call {
-    LFVWorkload *work;
-    NppStreamContext stream;
-    int route, size;
-    CUdeviceptr table, scratch;
-} Call;
-
-static int call_npp(const Call *c, Npp8u *src, Npp8u *dst)
+static int call_npp(const NppCall *c, Npp8u *src, Npp8u *dst)
 {
     const NppiSize all = { c->work->setup.in->w, c->work->setup.in->h };
     const NppiBorderType edge = NPP_BORDER_REPLICATE;
@@ -86,15 +78,17 @@ static int call_npp(const Call *c, Npp8u *src, Npp8u *dst)
         return nppiCompareC_8u_C1R_Ctx(src, w, 127, dst, w, all, NPP_CMP_GREATER, c->stream);
     case SUM:
         return nppiSum_8u_C1R_Ctx(src, w, all, between, table, c->stream);
+    case TOOL:
+        return bench_npp_call_tool(c, src, dst);
     default:
-        return nppiLabelMarkersUF_8u32u_C1R_Ctx(src, w, (Npp32u *)(between + SCRATCH_BYTES / 2),
+        return nppiLabelMarkersUF_8u32u_C1R_Ctx(src, w, (Npp32u *)(between + NPP_SCRATCH_BYTES / 2),
                                                 4 * w, all, nppiNormInf, between, c->stream);
     }
 }
 
 static int queue_npp(void *arg)
 {
-    const Call *c = arg;
+    const NppCall *c = arg;
     LFVWorkload *work = c->work;
     int frame = work->next = (work->next + 1) % work->nb_frames;
     int status = call_npp(c, lfv_workload_frame(work, 0, frame).data[0],
@@ -146,27 +140,30 @@ double bench_npp(LFVWorkload *work, const BenchCase *c)
     const LFVDriver *driver = &work->device->driver;
     union {
         float taps[LFV_MAX_TAPS];
+        int32_t entries[256];
         uint8_t mask[LFV_MAX_MASK * LFV_MAX_MASK];
     } table = { .mask = { 0 } };
-    Call call = { .work = work,
-                  .stream = {
-                      .hStream = (cudaStream_t)work->device->stream,
-                      .nMultiProcessorCount = attribute(work, cudaDevAttrMultiProcessorCount),
-                      .nMaxThreadsPerMultiProcessor =
-                          attribute(work, cudaDevAttrMaxThreadsPerMultiProcessor),
-                      .nMaxThreadsPerBlock = attribute(work, cudaDevAttrMaxThreadsPerBlock),
-                      .nSharedMemPerBlock = attribute(work, cudaDevAttrMaxSharedMemoryPerBlock),
-                      .nCudaDevAttrComputeCapabilityMajor = work->device->capability / 10,
-                      .nCudaDevAttrComputeCapabilityMinor = work->device->capability % 10 } };
+    NppCall call = { .work = work,
+                     .stream = {
+                         .hStream = (cudaStream_t)work->device->stream,
+                         .nMultiProcessorCount = attribute(work, cudaDevAttrMultiProcessorCount),
+                         .nMaxThreadsPerMultiProcessor =
+                             attribute(work, cudaDevAttrMaxThreadsPerMultiProcessor),
+                         .nMaxThreadsPerBlock = attribute(work, cudaDevAttrMaxThreadsPerBlock),
+                         .nSharedMemPerBlock = attribute(work, cudaDevAttrMaxSharedMemoryPerBlock),
+                         .nCudaDevAttrComputeCapabilityMajor = work->device->capability / 10,
+                         .nCudaDevAttrComputeCapabilityMinor = work->device->capability % 10 } };
     unsigned routes =
-        find_routes(work->task[0], c->stage.params, &call.size, table.taps, table.mask);
+        bench_npp_has_tool(work->task[0], table.entries)
+            ? 1 << TOOL
+            : find_routes(work->task[0], c->stage.params, &call.size, table.taps, table.mask);
     double best = INFINITY;
     LFVError err;
 
     if (!routes)
         return 0;
     bench_require(LFV_CU(driver, &err, cuMemAlloc, &call.table, sizeof(table)), &err);
-    bench_require(LFV_CU(driver, &err, cuMemAlloc, &call.scratch, SCRATCH_BYTES), &err);
+    bench_require(LFV_CU(driver, &err, cuMemAlloc, &call.scratch, NPP_SCRATCH_BYTES), &err);
     bench_require(LFV_CU(driver, &err, cuMemcpyHtoDAsync, call.table, &table, sizeof(table),
                          work->device->stream),
                   &err);
