@@ -119,7 +119,7 @@ static int fill_table(AVFilterContext *ctx, uint16_t *table, const char *text, c
             ret = AVERROR(EINVAL);
             break;
         }
-        table[level] = (uint16_t)av_clipd(entry, 0, max_value);
+        table[level] = (uint16_t)av_clipd(entry, 0, lfv_is_yuv(&in->fmt) ? max_value : v[MAXVAL]);
     }
     av_expr_free(expression);
     return ret;
