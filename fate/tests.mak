@@ -10,6 +10,7 @@ LFV_SIZES  = 1x1 33x17 321x241
 LFV_INTEGER = gray:gray:255 gray16le:gray16le:65535 nv12:yuv420p:255 p010le:yuv420p10le:1023 \
               yuv420p:yuv420p:255 yuva420p:yuva420p:255 yuv444p16le:yuv444p16le:65535 rgba:gbrap:255
 LFV_ALL     = $(LFV_INTEGER) grayf32le:grayf32le:1
+LFV_YUV     = $(filter-out gray% rgba%,$(LFV_INTEGER))
 
 lfv_part  = $(word $(2),$(subst :, ,$(1)))
 lfv_cycle = ($(1)-floor(($(1))/251)*251)
@@ -48,6 +49,8 @@ fate-lfv-$(1)-cuda: CMD = $$(call lfv_$(2),$$($(3)),$$(LFV_GRAPH-$(1)),_cuda)
 fate-lfv-$(1) fate-lfv-$(1)-cuda: REF = $(SRC_PATH)/tests/lavfi-vision/ref/$(1)
 endef
 
+LFV_24_TAPS = -12|-11|-10|-9|-8|-7|-6|-5|-4|-3|-2|-1|60|1|2|3|4|5|6|7|8|9|10|11
+
 LFV_GRAPH-gaussian         = gaussian@=2
 LFV_GRAPH-gaussian-wide    = gaussian@=sigma=20:sigmaV=0.7:border=wrap:planes=5
 LFV_GRAPH-separable        = separable@=row=-1|0|1.5:column=0.25|0.5:bias=0.25:border=zero
@@ -79,13 +82,42 @@ LFV_GRAPH-distance         = distance@=otsu:scale=4000.5,convert@=FORMAT:range=f
 LFV_GRAPH-spots            = spots@=7:max_spots=3:track=1:stats_file=-
 LFV_GRAPH-spots-mask       = spots@=5:invert=1:edge=drop:roi_shape=ellipse:output=mask
 LFV_GRAPH-drawmarks-shapes = blobs@=otsu:max_blobs=20:outline=1,drawmarks@=outline,spots@=max_spots=20,drawmarks@=fill:color=red
+LFV_GRAPH-canny            = canny@=40:300:norm=l2
+LFV_GRAPH-warp             = warp@=0.9|0.3|-2|-0.2|1.1|1.5|0.001|-0.0005|1:camera=300|310|160|120:distortion=-0.3|0.1|0.002|-0.001|0.02
+LFV_GRAPH-warp-resize      = warp@=w=50:h=37,warp@=0.8|0.6|0|-0.6|0.8|9:interp=nearest:border=mirror
+LFV_GRAPH-median           = median@=1:planes=7,median@=2,median@=3:planes=9
+LFV_GRAPH-median-wide      = median@=6:radiusV=2:percentile=0.3
+LFV_GRAPH-avgblur          = avgblur@=2:sizeY=1,avgblur@=20:planes=13:sizeY=5
+LFV_GRAPH-convolution      = convolution@=0|-1|0|-1|5|-1|0|-1|0:$(LFV_24_TAPS)|12:$(LFV_24_TAPS)|300|$(LFV_24_TAPS):2rdiv=0.002:2bias=7.5
+LFV_GRAPH-sobel            = sobel@=scale=0.3:delta=2
+LFV_GRAPH-prewitt          = prewitt@=planes=5
+LFV_GRAPH-scharr           = scharr@=scale=1.7:delta=-3
+LFV_GRAPH-unsharp          = unsharp@=7:3:0.4:5:9:-0.4,erode@=1:planes=15
+LFV_GRAPH-lut              = lut@=negval:gammaval(0.6):val*1.5-20:maxval-val/3
+LFV_GRAPH-maskedmerge      = split=3[a][b][c];[b]erode@=9:planes=15[d];[c]dilate@=5[e];[a][d][e]maskedmerge@=planes=11
+LFV_GRAPH-crop             = crop@=iw*0.7:ih*0.6:4+6*n:y=x/2:exact=1
 
 $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology,$(eval $(call LFV_TEST,$(T),pictures,LFV_ALL)))
 $(foreach T,scalespace binarize binarize-local background convert convert-gray drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,binarize-hue binarize-red background-dark centroid-preview blobs-mask,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,blobs-labels distance spots-mask drawmarks-shapes,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,canny warp warp-resize,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))
+$(eval $(call LFV_TEST,median,stock,LFV_INTEGER,MEDIAN_FILTER))
+$(eval $(call LFV_TEST,median-wide,stock,LFV_INTEGER,MEDIAN_FILTER))
+$(eval $(call LFV_TEST,avgblur,stock,LFV_INTEGER,AVGBLUR_FILTER))
+$(eval $(call LFV_TEST,convolution,stock,LFV_INTEGER,CONVOLUTION_FILTER))
+$(eval $(call LFV_TEST,sobel,stock,LFV_INTEGER,SOBEL_FILTER))
+$(eval $(call LFV_TEST,prewitt,stock,LFV_INTEGER,PREWITT_FILTER))
+$(eval $(call LFV_TEST,scharr,stock,LFV_INTEGER,SCHARR_FILTER))
+$(eval $(call LFV_TEST,unsharp,stock,LFV_YUV,UNSHARP_FILTER))
+$(eval $(call LFV_TEST,lut,stock,LFV_INTEGER,LUT_FILTER))
+$(eval $(call LFV_TEST,maskedmerge,stock,LFV_INTEGER,MASKEDMERGE_FILTER))
+$(eval $(call LFV_TEST,crop,stock,LFV_INTEGER,CROP_FILTER))
 $(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
+
+# FFmpeg's unsharp writes nothing to a picture of very few rows.
+fate-lfv-unsharp fate-lfv-unsharp-cuda: LFV_SIZES = 33x17 321x241
 
 FATE_FFMPEG += $(LFV_FATE-yes)
 FATE_HW-yes += $(LFV_FATE_CUDA-yes)
