@@ -116,7 +116,7 @@ marks_off_by() {
 }
 
 twin_marks_after_a_change_of_geometry() {
-    local graph changes=(crop=160:120:0:0 crop=200:100:40:20 crop=iw-20:ih-30 'crop=200:100:20:10,vflip')
+    local graph changes=(crop=160:120:0:0 crop%=200:100:40:20 warp=w=960:h=720 crop=200:100:40:20 crop=iw-20:ih-30 'crop=200:100:20:10,vflip')
     [ -n "$twin" ] || changes+=(pad=400:300:30:50 pad=400:300:-1:-1 hflip transpose={0,1,2,3} 'hflip,crop=200:200:100:8,transpose=1')
     for graph in "${changes[@]}"; do
         same "$graph $(marks_off_by "centroid=50,$graph")" "$graph 4 0 0"

@@ -30,7 +30,9 @@ test_crop_and_vflip_give_the_frames_of_software() {
 
 # Each keeps a bright square where it is, and bright.
 ours=(gaussian%=1 scalespace%=1 'separable%=1|2|1' dilate% erode% morphology%=open binarize%=128 background%=0 convert%=yuv420p
-    centroid% blobs% 'centroid%,drawmarks%=color=white' 'centroid%,follow%=w=160:h=120' 'split[a#][b#];[a#][b#]blend%=all_mode=average')
+    centroid% blobs% 'centroid%,drawmarks%=color=white' 'centroid%,follow%=w=160:h=120' 'split[a#][b#];[a#][b#]blend%=all_mode=average'
+    median% avgblur% 'convolution%=1 1 1 1 1 1 1 1 1' unsharp% lut% crop%=300:240:8:6 warp%=w=200:h=180
+    'split=3[a#][b#][e#];[a#][b#][e#]maskedmerge%')
 
 # geometry TWIN GRAPH...: for each graph, the picture's width and height, and the place of the square.
 geometry() {
