@@ -5,7 +5,7 @@
 # Without a GPU, as the manual says to. NVENC is replaced even with one, as not every GPU has it.
 adapt() {
     sed 's/h264_nvenc/libx264/; s/ffmpeg /ffmpeg -nostdin -y -v error /' | if [ -n "$twin" ]; then
-        sed -E '/download/! s/((drawmarks|follow)_cuda[^",;]*)"/\1,download_cuda"/'
+        sed -E '/download/! s/((drawmarks|follow|canny|maskedmerge|overlay)_cuda[^",;]*)"/\1,download_cuda"/'
     else
         sed -E 's/-hwaccel cuda -hwaccel_output_format cuda|-init_hw_device cuda|(hw)?upload(_cuda)?,|,download_cuda|_cuda|,hwdownload,format=[a-z0-9]+//g'
     fi
@@ -180,6 +180,54 @@ twin_a_crop_that_follows() {
     same "$(ffprobe -v error -show_entries stream=width,height -of csv=p=0 subject.mp4)" 160,120
     ff -i subject.mp4 -vf centroid=100:invert=1:stats_file=- -f null - |
         awk -F, 'NR > 1 && ($4 - 80) ^ 2 + ($5 - 60) ^ 2 > 30 ^ 2 { exit 1 } END { exit NR != 151 }'
+}
+
+# The animal goes along a straight line, which the lens bends: each place is the model's, from the undistorted one.
+twin_a_fisheye_camera() {
+    needs encoder libx264
+    local place='st(0,(N*25-250)/400);st(1,-0.3);st(2,ld(0)^2+ld(1)^2);st(3,1-0.3*ld(2)+0.08*ld(2)^2)'
+    ff -lavfi "$(frames=21 paint 640x360 yuv420p "$place;200-170*clip(9-hypot(X-319.5-400*ld(0)*ld(3),Y-179.5-400*ld(1)*ld(3)),0,1)" 128 128)" \
+        -c:v libx264 fisheye.mp4
+    recipe 'A fisheye camera, undistorted and then tracked'
+    awk -F, 'NR > 1 { wrong += ($4 - 69.5 - 25 * $1) ^ 2 + ($5 - 59.5) ^ 2 > 0.5 ^ 2 } END { exit wrong || NR != 22 }' track.csv
+}
+
+# The parts are noisy and lie a pixel off. Those of frames 2 and 5 have a spot.
+twin_defects() {
+    needs encoder libx264
+    ff -lavfi "$(paint 310x240 yuv420p '50+130*lt(mod(X,80),50)*lt(mod(Y,60),40)' 128 128),scale,format=rgb24" golden.png
+    ff -lavfi "$(frames=7 paint 310x240 yuv420p "50+130*lt(mod(X+mod(N,2),80),50)*lt(mod(Y,60),40)+6*$(gauss)-100*eq(mod(N,3),2)*lt(hypot(X-105,Y-20*N+20),5)" 128 128)" \
+        -c:v libx264 parts.mp4
+    recipe 'Defects against a golden picture'
+    same "$(columns frame x y <defects.csv | rounded)" '2 105 20|5 105 80'
+}
+
+# One pixel in thirty is a speck. What is left is the outline of the square.
+twin_edges_in_noise() {
+    needs encoder libx264
+    ff -lavfi "$(frames=3 paint 320x240 yuv420p 'if(lt(random(0),0.03),235,60+100*between(X,100,199)*between(Y,50,149))' 128 128)" -c:v libx264 -crf 10 noisy.mp4
+    recipe 'Edges in a noisy picture'
+    ff -i edges.mp4 -vf blobs=127:stats_file=- -f null - |
+        awk -F, 'NR > 1 { wrong += ($8 - 99) ^ 2 + ($9 - 49) ^ 2 + ($10 - 199) ^ 2 + ($11 - 149) ^ 2 > 4 } END { exit wrong || NR != 4 }'
+}
+
+# The animal is no longer dark anywhere, and a corner of the picture is as it was.
+twin_blurring_what_was_found() {
+    arena
+    recipe 'Blurring whatever was found'
+    same "$(ff -i hidden.mp4 -vf centroid=70:invert=1:roi_x=30:roi_y=30:roi_w=580:roi_h=300:stats_file=- -f null - | columns found | tr '|' ' ' | census)" 150x0
+    ff -i hidden.mp4 -i arena.mp4 -lavfi blend=all_mode=difference,trim=start_frame=25:end_frame=26,gaussian=1.5,centroid=30:stats_file=- -f null - |
+        awk -F, 'NR == 2 { exit ($4 - 519) ^ 2 + ($5 - 275) ^ 2 > 10 ^ 2 || $6 > 3000 }'
+}
+
+# Stripes stay sharp in the middle, and beside it are gone.
+twin_a_portrait_video() {
+    needs encoder libx264
+    [ -z "$twin" ] || needs filter overlay_cuda
+    ff -lavfi "$(frames=3 paint 360x640 yuv420p '40+180*lt(mod(X,8),4)' 128 128)" -c:v libx264 portrait.mp4
+    recipe 'A portrait video on its blurred self'
+    same "$(ffprobe -v error -show_entries stream=width,height,sample_aspect_ratio -of csv=p=0 wide.mp4)" 1280,720,1:1
+    ff -i wide.mp4 -frames 1 -vf centroid=80:invert=1:stats_file=- -f null - | awk -F, 'NR == 2 { exit $8 < 436 || $8 > 445 || $10 < 836 || $10 > 841 || $11 - $9 != 719 }'
 }
 
 twin_gnu_parallel() {
