@@ -84,7 +84,7 @@ gpu_commands() {
     local filter option value source
     source=$(grain 98x66 yuv420p)
     while read -r filter option value; do
-        same "$(run "$source" "sendcmd=c=0.04 $filter% $option $value,$filter,trim=start_frame=1" -f md5 -)" \
+        same "$(run "$source" "sendcmd=c=0.04 $filter% $option $value,$filter,trim=start_frame=1" -cpuflags 0 -f md5 -)" \
             "$(twin='' run "$source" "$filter=$option=$value,trim=start_frame=1" -cpuflags 0 -f md5 -)"
     done <<'END'
 median radius 5
