@@ -49,7 +49,7 @@ static av_always_inline uint8_t *put(uint8_t *at, LFVWide value, int bytes)
     uint8_t all[16];
 
     AV_WL64(all, (uint64_t)value);
-    AV_WL64(all + 8, (uint64_t)(value >> 64));
+    AV_WL64(all + 8, (uint64_t)(value / ((LFVWide)1 << 64)));
     return (uint8_t *)memcpy(at, all, bytes) + bytes;
 }
 
