@@ -70,7 +70,7 @@ build/bin/lavfi-vision-track: $(srcdir)/tools/track/lavfi-vision-track
 check_PROGRAMS = build/bin/bench
 build_bin_bench_SOURCES = tools/bench/cases.c tools/bench/latency.c tools/bench/main.c \
     tools/bench/measure.c tools/bench/npp.c tools/bench/npp_toolbox.c
-build_bin_bench_LDADD = build/kernels/tools/bench/floor.o $(NPP_LIBS) $(tool_libs)
+build_bin_bench_LDADD = $(NPP_LIBS) $(tool_libs)
 tools/bench/npp.o tools/bench/npp_toolbox.o: AM_CPPFLAGS += $(NPP_CPPFLAGS)
 
 bench: $(BUILT_SOURCES)

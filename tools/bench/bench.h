@@ -17,21 +17,18 @@ typedef struct BenchCase {
     const char *name;
     LFVStage stage;
     int content;
-    double target;           ///< as a multiple of the copy, on a 4K plane of bytes; 0 for none
-    const char *converts_to; ///< the output's format, for a conversion
-    double target_us;        ///< in place of target, on an H100
+    double target;           ///< in microseconds, for a 4K plane of bytes on an H100; 0 for none
+    double target_copies;    ///< in its place, as a multiple of the copy's time
     int only_for_bytes;      ///< deeper formats have no target
+    const char *converts_to; ///< the output's format, for a conversion
 } BenchCase;
 
 /** Each ends with a NULL name. */
 extern const BenchCase bench_targets[], bench_sweep[], bench_objects[], bench_toolbox[],
     bench_to_rgb[], bench_conversions[];
-
-/** A plain copy from the first pool of a workload to the second. */
-typedef struct BenchFloor {
-    LFVWorkload work;
-    CUfunction kernel;
-} BenchFloor;
+/** Cases with a target of their own in one size or format. */
+extern const BenchCase bench_odd_size[], bench_small_size[], bench_deep[], bench_rgb[],
+    bench_float[];
 
 /** Ends the program if ret is an error. */
 void bench_require(int ret, const LFVError *err);
@@ -43,8 +40,8 @@ void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w,
 /** The median of several rounds through the workload's frames. */
 double bench_median(LFVWorkload *work, int (*queue)(void *arg), void *arg);
 
-void bench_floor_open(BenchFloor *floor, LFVDevice *device, const char *format, int w, int h);
-int bench_floor_queue(void *floor);
+/** The floor: a copy, whose kernel is launched as all others are. */
+extern const BenchCase bench_copy;
 
 /** NPP's time for the nearest equivalent, by its fastest route; 0 if there is none. */
 double bench_npp(LFVWorkload *work, const BenchCase *c);

@@ -42,21 +42,23 @@
 #define TAPS35 FIVE FIVE FIVE FIVE FIVE FIVE FIVE
 #define TAPS255 TAPS35 TAPS35 TAPS35 TAPS35 TAPS35 TAPS35 TAPS35 FIVE FIVE
 
+const BenchCase bench_copy = { "copy", { &lfv_op_crop, &(LFVCropParams){ 0 } } };
+
 const BenchCase bench_targets[] = {
-    { "gaussian, sigma 1",  BLUR(1),               .target = 1.5 },
-    { "gaussian, sigma 2",  BLUR(2),               .target = 1.5 },
-    { "gaussian, sigma 8",  BLUR(8),               .target = 2.3 },
-    { "gaussian, sigma 32", BLUR(32),              .target = 10 },
-    { "dilate, square 3",   DILATE("3", RECT),     .target = 1.2 },
-    { "dilate, square 15",  DILATE("15", RECT),    .target = 1.8 },
-    { "dilate, square 31",  DILATE("31", RECT),    .target = 2.2 },
-    { "dilate, disk 15",    DILATE("15", DISK),    .target = 3.5 },
-    { "dilate, disk 31",    DILATE("31", DISK),    .target = 6 },
-    { "binarize, fixed",    BINARIZE(NULL, 0),     .target = 1.05 },
-    { "blend, difference",  BLEND(DIFFERENCE, 1),  .target = 1.32 },
-    { "centroid",           CENTROID(NULL, BINARY), .target = 1.4 },
-    { "centroid, 96 wells", WELLS("12x8"),         .target = 3.4 },
-    { "blobs, disks",       BLOBS(8, BINARY, 1024), LFV_CONTENT_DISKS, 10 },
+    { "gaussian, sigma 1",  BLUR(1),               .target = 12.4 },
+    { "gaussian, sigma 2",  BLUR(2),               .target = 12.4 },
+    { "gaussian, sigma 8",  BLUR(8),               .target = 19 },
+    { "gaussian, sigma 32", BLUR(32),              .target = 40 },
+    { "dilate, square 3",   DILATE("3", RECT),     .target = 9.9 },
+    { "dilate, square 15",  DILATE("15", RECT),    .target = 14.9 },
+    { "dilate, square 31",  DILATE("31", RECT),    .target = 18.2 },
+    { "dilate, disk 15",    DILATE("15", DISK),    .target = 20 },
+    { "dilate, disk 31",    DILATE("31", DISK),    .target = 30 },
+    { "binarize, fixed",    BINARIZE(NULL, 0),     .target = 8.7 },
+    { "blend, difference",  BLEND(DIFFERENCE, 1),  .target = 10.9 },
+    { "centroid",           CENTROID(NULL, BINARY), .target = 7.5 },
+    { "centroid, 96 wells", WELLS("12x8"),         .target = 28.2 },
+    { "blobs, disks",       BLOBS(8, BINARY, 1024), LFV_CONTENT_DISKS, 32 },
     { 0 },
 };
 
@@ -72,19 +74,19 @@ const BenchCase bench_sweep[] = {
     CASE("gaussian, sigma 256",      BLUR(256)),
     CASE("scalespace, six sigmas",   SCALES("1 1.4 2 2.8 4 5.6", LFV_SCALE_BLUR)),
     CASE("scalespace, five DoGs",    SCALES("1 1.4 2 2.8 4 5.6", LFV_SCALE_DOG)),
-    CASE("separable, Sobel",         SEPARABLE("-1 0 1", "1 2 1")),
+    { "separable, Sobel",            SEPARABLE("-1 0 1", "1 2 1"), .target = 11 },
     CASE("separable, 255x255",       SEPARABLE(TAPS255, TAPS255)),
     CASE("dilate, square 3",         DILATE("3", RECT)),
     CASE("dilate, square 7",         DILATE("7", RECT)),
     CASE("dilate, square 63",        DILATE("63", RECT)),
     CASE("dilate, square 255",       DILATE("255", RECT)),
-    CASE("dilate, cross 3",          DILATE("3", CROSS)),
+    { "dilate, cross 3",             DILATE("3", CROSS), .target = 8.5 },
     CASE("dilate, disk 63",          DILATE("63", DISK)),
-    CASE("dilate, disk 255",         DILATE("255", DISK)),
+    { "dilate, disk 255",            DILATE("255", DISK), .target = 400 },
     CASE("tophat, square 41",        MORPH(TOPHAT, "41", RECT, 1)),
-    CASE("binarize, Otsu",           BINARIZE("otsu", 0)),
+    { "binarize, Otsu",              BINARIZE("otsu", 0), .target = 16 },
     CASE_ON("binarize, Otsu, flat",  BINARIZE("otsu", 0), WHITE),
-    CASE("binarize, window 31",      BINARIZE(NULL, 31)),
+    { "binarize, window 31",         BINARIZE(NULL, 31), .target = 22 },
     CASE("binarize, window 1023",    BINARIZE(NULL, 1023)),
     { "background", { &lfv_op_background, &(LFVBackgroundParams){ 0.01 } }, LFV_CONTENT_NOISE, 0 },
     CASE("blend, normal, half",      BLEND(NORMAL, 0.5)),
@@ -104,13 +106,41 @@ const BenchCase bench_sweep[] = {
     { 0 },
 };
 
+const BenchCase bench_odd_size[] = {
+    { "gaussian, sigma 8", BLUR(8), .target = 19 },
+    { 0 },
+};
+
+const BenchCase bench_small_size[] = {
+    { "blobs, disks", BLOBS(8, BINARY, 1024), LFV_CONTENT_DISKS, 20 },
+    { 0 },
+};
+
+const BenchCase bench_deep[] = {
+    { "gaussian, sigma 2",      BLUR(2),             .target = 40 },
+    { "binarize, Otsu",         BINARIZE("otsu", 0), .target = 50 },
+    { "scalespace, six sigmas", SCALES("1 1.4 2 2.8 4 5.6", LFV_SCALE_BLUR), .target = 250 },
+    { 0 },
+};
+
+const BenchCase bench_rgb[] = {
+    { "gaussian, sigma 2", BLUR(2), .target = 38 },
+    { 0 },
+};
+
+const BenchCase bench_float[] = {
+    { "gaussian, sigma 2",  BLUR(2),  .target = 45 },
+    { "gaussian, sigma 32", BLUR(32), .target = 400 },
+    { 0 },
+};
+
 #define DISTANCE      { &lfv_op_distance, &(LFVDistanceParams){ .scale = 1 } }
 #define SPOTS(d)      { &lfv_op_spots, &(LFVSpotsParams){ .diameter = (d), .sigma = 1, .threshold = 2, .max_spots = LFV_MAX_BLOBS } }
 #define FEATURE(what) { &lfv_op_blobs, &(LFVBlobsParams){ .connectivity = 8, .max_blobs = 1024, what } }
 
 const BenchCase bench_objects[] = {
-    { "distance, large disks",      DISTANCE,  LFV_CONTENT_LARGE_DISKS, .target_us = 250 },
-    { "spots, 10,000",              SPOTS(11), LFV_CONTENT_SPOTS, .target_us = 200 },
+    { "distance, large disks",      DISTANCE,  LFV_CONTENT_LARGE_DISKS, .target = 250 },
+    { "spots, 10,000",              SPOTS(11), LFV_CONTENT_SPOTS, .target = 200 },
     CASE("distance, noise",         DISTANCE),
     CASE_ON("distance, all white",  DISTANCE, WHITE),
     CASE("spots, noise",            SPOTS(11)),
@@ -133,38 +163,38 @@ const BenchCase bench_objects[] = {
 #define SEVEN       "1 -2 3 4 3 -2 1 "
 
 const BenchCase bench_toolbox[] = {
-    { "median, 3",         MEDIAN(1),  .target_us = 11 },
-    { "median, 5",         MEDIAN(2),  .target_us = 35 },
-    { "median, 7",         MEDIAN(3),  .target_us = 90 },
-    { "median, 15",        MEDIAN(7),  .target_us = 700, .only_for_bytes = 1 },
-    { "median, 63",        MEDIAN(31), .target_us = 3500, .only_for_bytes = 1 },
-    { "convolution, 3",    MATRIX(SEVEN "1 2"), .target_us = 12 },
-    { "convolution, 5",    MATRIX(FIVE FIVE FIVE FIVE FIVE), .target_us = 18 },
-    { "convolution, 7",    MATRIX(SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN), .target_us = 30 },
-    { "avgblur, 5",        BOX(2),     .target_us = 12 },
-    { "avgblur, 31",       BOX(15),    .target_us = 20 },
+    { "median, 3",         MEDIAN(1),  .target = 11 },
+    { "median, 5",         MEDIAN(2),  .target = 35 },
+    { "median, 7",         MEDIAN(3),  .target = 90 },
+    { "median, 15",        MEDIAN(7),  .target = 700, .only_for_bytes = 1 },
+    { "median, 63",        MEDIAN(31), .target = 3500, .only_for_bytes = 1 },
+    { "convolution, 3",    MATRIX(SEVEN "1 2"), .target = 12 },
+    { "convolution, 5",    MATRIX(FIVE FIVE FIVE FIVE FIVE), .target = 18 },
+    { "convolution, 7",    MATRIX(SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN), .target = 30 },
+    { "avgblur, 5",        BOX(2),     .target = 12 },
+    { "avgblur, 31",       BOX(15),    .target = 20 },
     CASE("avgblur, 255",   BOX(127)),
-    { "sobel",             GRADIENT(SOBEL), .target_us = 15 },
+    { "sobel",             GRADIENT(SOBEL), .target = 15 },
     CASE("prewitt",        GRADIENT(PREWITT)),
     CASE("scharr",         GRADIENT(SCHARR)),
-    { "unsharp, 5",        UNSHARP(5), .target_us = 15 },
+    { "unsharp, 5",        UNSHARP(5), .target = 15 },
     CASE("unsharp, 13",    UNSHARP(13)),
-    { "lut",               { &lfv_op_lut, &(LFVLutParams){ .reads_range = 0 } }, .target_us = 8.5 },
+    { "lut",               { &lfv_op_lut, &(LFVLutParams){ .reads_range = 0 } }, .target = 8.5 },
     { "maskedmerge",       { &lfv_op_maskedmerge, &(LFVMaskedMergeParams){ 15 } } },
-    { "canny, disks",      CANNY, LFV_CONTENT_DISKS, .target_us = 100 },
+    { "canny, disks",      CANNY, LFV_CONTENT_DISKS, .target = 100 },
     CASE("canny, noise",   CANNY),
-    { "warp, perspective", WARP(.matrix = "1.05 0.08 -60 -0.04 1.1 20 0.00001 0.00002 1"), .target_us = 30 },
+    { "warp, perspective", WARP(.matrix = "1.05 0.08 -60 -0.04 1.1 20 0.00001 0.00002 1"), .target = 30 },
     CASE("warp, 45 degrees", WARP(.matrix = "0.707 0.707 -201 -0.707 0.707 1674")),
     CASE("warp, lens",     WARP(.camera = "2500 2500 1920 1080", .distortion = "-0.3 0.1 0.001 0.001 0")),
-    { "crop, from x = 16", CROP(16),   .target = 1.3 },
-    { "crop, from x = 7",  CROP(7),    .target = 1.3 },
+    { "crop, from x = 16", CROP(16),   .target_copies = 1.3 },
+    { "crop, from x = 7",  CROP(7),    .target_copies = 1.3 },
     { 0 },
 };
 
 #define CONVERT(format) "convert, to " format, { &lfv_op_convert, &(LFVConvertParams){ .matrix = LFV_MATRIX_UNSPECIFIED } }, .converts_to = format
 
 const BenchCase bench_to_rgb[] = {
-    { CONVERT("bgr0"), .target = 1.3 },
+    { CONVERT("bgr0"), .target_copies = 1.3 },
     { 0 },
 };
 

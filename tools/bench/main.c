@@ -25,12 +25,13 @@ typedef struct Table {
     int w, h;
     double allowance; ///< times each case's target; 0 for no targets
     int copy_h;       ///< where the output is larger: that of a copy which moves as many bytes
+    int has_npp;
 } Table;
 
 static const Table tables[] = {
-    { "targets", bench_targets, "gray", 3840, 2160, 1 },
-    { "frames", bench_targets, "nv12", 3840, 2160, 1.2 },
-    { "frames", bench_targets, "p010", 3840, 2160, 2 },
+    { "targets", bench_targets, "gray", 3840, 2160, 1, .has_npp = 1 },
+    { "frames", bench_targets, "nv12", 3840, 2160, 1.69 },
+    { "frames", bench_targets, "p010", 3840, 2160, 4.84 },
     { "sizes", bench_targets, "gray", 1920, 1080, 0 },
     { "sizes", bench_targets, "gray", 3837, 2161, 0 },
     { "sizes", bench_targets, "gray", 7680, 4320, 0 },
@@ -38,11 +39,16 @@ static const Table tables[] = {
     { "formats", bench_targets, "yuv444p16", 3840, 2160, 0 },
     { "formats", bench_targets, "bgr0", 3840, 2160, 0 },
     { "formats", bench_targets, "grayf32", 3840, 2160, 0 },
-    { "sweep", bench_sweep, "gray", 3840, 2160, 0 },
+    { "corners", bench_odd_size, "gray", 3837, 2161, 1 },
+    { "corners", bench_small_size, "gray", 1920, 1080, 1 },
+    { "corners", bench_deep, "p016", 3840, 2160, 1 },
+    { "corners", bench_rgb, "bgr0", 3840, 2160, 1 },
+    { "corners", bench_float, "grayf32", 3840, 2160, 1 },
+    { "sweep", bench_sweep, "gray", 3840, 2160, 1 },
     { "sweep", bench_sweep, "p016", 3840, 2160, 0 },
     { "objects", bench_objects, "gray", 3840, 2160, 1 },
     { "objects", bench_objects, "gray16", 3840, 2160, 0 },
-    { "toolbox", bench_toolbox, "gray", 3840, 2160, 1 },
+    { "toolbox", bench_toolbox, "gray", 3840, 2160, 1, .has_npp = 1 },
     { "toolbox", bench_toolbox, "gray16", 3840, 2160, 3 },
     { "toolbox", bench_toolbox, "nv12", 3840, 2160, 0 },
     { "convert", bench_to_rgb, "nv12", 3840, 2160, 1, 3960 },
@@ -76,38 +82,34 @@ static void print_row(const Bench *b, const Table *t, const char *name, double t
                       double target, double npp, size_t memory)
 {
     printf("%-26s %9.1f %7.2f", name, time, time / copy);
-    print_cell(7, 2, target);
+    print_cell(7, 1, target);
     print_cell(9, 1, npp);
-    printf(" %7.0f%s\n", (double)memory / (1 << 20),
-           target > 0 && time / copy > target ? "  MISSED" : "");
+    printf(" %7.0f%s\n", (double)memory / (1 << 20), target > 0 && time > target ? "  MISSED" : "");
     fflush(stdout);
     if (b->tsv)
         fprintf(b->tsv, "%s\t%s\t%d\t%d\t%.2f\t%.3f\t%g\t%.2f\t%zu\n", name, t->format, t->w, t->h,
                 time, time / copy, target, npp, memory);
 }
 
-/* As a multiple of the copy's time. */
 static double target_of(const Table *t, const BenchCase *c, double copy)
 {
     if (c->only_for_bytes && lfv_format_find(t->format)->bytes > 1)
         return 0;
-    return (c->target + c->target_us / copy) * t->allowance;
+    return (c->target + c->target_copies * copy) * t->allowance;
 }
 
 static void run_table(const Bench *b, const Table *t)
 {
-    BenchFloor floor;
+    LFVWorkload floor;
     double copy;
 
-    bench_floor_open(&floor, b->device, t->format, t->w, t->copy_h ? t->copy_h : t->h);
-    bench_median(&floor.work, bench_floor_queue, &floor); /* wakes the clocks */
-    copy = bench_median(&floor.work, bench_floor_queue, &floor);
+    bench_open(&floor, b->device, t->format, t->w, t->copy_h ? t->copy_h : t->h, &bench_copy);
+    bench_median(&floor, lfv_workload_queue, &floor); /* wakes the clocks */
+    copy = bench_median(&floor, lfv_workload_queue, &floor);
     printf("\n%-9s %5dx%-10d %9s %7s %7s %9s %7s\n", t->format, t->w, t->h, "us", "x copy",
            "target", "NPP us", "MiB");
-    print_row(b, t, "copy kernel", copy, copy, 0, 0, 0);
-    print_row(b, t, "copy, dependent launch",
-              bench_median(&floor.work, lfv_workload_queue, &floor.work), copy, 0, 0, 0);
-    lfv_workload_close(&floor.work);
+    print_row(b, t, bench_copy.name, copy, copy, 0, 0, 0);
+    lfv_workload_close(&floor);
 
     for (const BenchCase *c = t->cases; c->name; c++) {
         LFVWorkload work;
@@ -118,8 +120,7 @@ static void run_table(const Bench *b, const Table *t)
         bench_open(&work, b->device, t->format, t->w, t->h, c);
         time = bench_median(&work, lfv_workload_queue, &work);
         print_row(b, t, c->name, time, copy, target_of(t, c, copy),
-                  t->allowance > 0 && !strcmp(t->format, "gray") ? bench_npp(&work, c) : 0,
-                  work.task_memory);
+                  t->has_npp ? bench_npp(&work, c) : 0, work.task_memory);
         lfv_workload_close(&work);
     }
 }
@@ -144,8 +145,8 @@ static void run_section(const Bench *b, const char *section)
 
 int main(int argc, char **argv)
 {
-    static const char *const all[] = { "latency", "targets", "frames",  "sizes",  "formats",
-                                       "sweep",   "objects", "toolbox", "convert" };
+    static const char *const all[] = { "latency", "targets", "frames",  "sizes",   "formats",
+                                       "corners", "sweep",   "objects", "toolbox", "convert" };
     const char *tsv = NULL;
     int index = 0, version = 0, option;
     char name[128] = "";
@@ -161,9 +162,9 @@ int main(int argc, char **argv)
         } else if (option == 'o') {
             tsv = optarg;
         } else {
-            fprintf(stderr,
-                    "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
-                    "[latency|targets|frames|sizes|formats|sweep|objects|toolbox|convert]...\n");
+            fprintf(stderr, "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
+                            "[latency|targets|frames|sizes|formats|corners|sweep|objects|toolbox|"
+                            "convert]...\n");
             return 2;
         }
     }
@@ -172,7 +173,7 @@ int main(int argc, char **argv)
     if (tsv && !(b.tsv = fopen(tsv, "w")))
         bench_require(lfv_fail(&err, EIO, "%s: %s", tsv, strerror(errno)), &err);
     if (b.tsv)
-        fprintf(b.tsv, "case\tformat\twidth\theight\tus\tx_copy\ttarget\tnpp_us\tbytes\n");
+        fprintf(b.tsv, "case\tformat\twidth\theight\tus\tx_copy\ttarget_us\tnpp_us\tbytes\n");
     b.device->driver.cu->cuCtxGetDevice(&id);
     b.device->driver.cu->cuDeviceGetName(name, sizeof(name), id);
     b.device->driver.cu->cuDriverGetVersion(&version);

@@ -8,14 +8,11 @@
 
 #include "bench.h"
 #include "vision/convert/convert.h"
-#include "vision/crop/crop.h"
 #include "tools/formats.h"
 #include "tools/threads.h"
 
 #define ROUNDS   9
 #define ROUND_US 4000 /* slow cases get fewer frames a round */
-
-extern const LFVKernelImage lfv_module_floor[];
 
 void bench_require(int ret, const LFVError *err)
 {
@@ -54,28 +51,4 @@ double bench_median(LFVWorkload *work, int (*queue)(void *arg), void *arg)
     for (int i = 0; i < ROUNDS; i++)
         bench_require(lfv_workload_time(work, queue, arg, count, &times[i]), &work->error);
     return lfv_quantile(times, ROUNDS, 0.5);
-}
-
-void bench_floor_open(BenchFloor *floor, LFVDevice *device, const char *format, int w, int h)
-{
-    static const LFVCropParams whole;
-    LFVError err;
-
-    bench_open(&floor->work, device, format, w, h,
-               &(BenchCase){ .stage = { &lfv_op_crop, &whole } });
-    bench_require(lfv_device_kernel(device, &floor->kernel, lfv_module_floor, "plain_copy", &err),
-                  &err);
-}
-
-int bench_floor_queue(void *arg)
-{
-    BenchFloor *floor = arg;
-    LFVWorkload *work = &floor->work;
-    uint8_t *src = lfv_workload_frame(work, 0, ++work->next).data[0];
-    uint8_t *dst = lfv_workload_frame(work, 1, work->next).data[0];
-    uint32_t chunks = (uint32_t)(work->pool->frame_size / 16);
-    void *args[] = { &dst, &src, &chunks };
-
-    return LFV_CU(&work->device->driver, &work->error, cuLaunchKernel, floor->kernel,
-                  LFV_DIV_UP(chunks, 512), 1, 1, 256, 1, 1, 0, work->device->stream, args, NULL);
 }
