@@ -24,7 +24,7 @@ typedef struct LFVRectArgs {
     int32_t w, h, anchor_x, anchor_y; ///< in pixels
 } LFVRectArgs;
 
-/* Morphology with a 3x3 square about its centre. */
+/* Morphology with a 3x3 square or cross about its centre. */
 #define LFV_SQUARE_THREADS 128
 #define LFV_SQUARE_W       256
 #define LFV_SQUARE_ROWS    4 /* for each thread */

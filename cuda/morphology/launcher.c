@@ -52,13 +52,26 @@ static int choose_tile(LFVRectTile *tile, int pixel, int w, int h)
     return 0;
 }
 
+static int best_route(const LFVStructElem *elem)
+{
+    const int is_small = elem->w == 3 && elem->h == 3 && elem->anchor_x == 1 && elem->anchor_y == 1;
+    int is_cross = elem->nb_chords == 3;
+
+    for (const LFVChord *c = elem->chords; is_cross && c < elem->chords + 3; c++)
+        is_cross = c->x == 1 ? c->length == 3 : c->length == 1 && c->y == 1;
+    if (is_small && (elem->is_rect || is_cross))
+        return ROUTE_SQUARE;
+    return elem->is_rect ? ROUTE_RECT : ROUTE_CHORDS;
+}
+
 static void find_kernel(LFVTask *task, State *s, int dilate)
 {
     const char *type = lfv_type_name(&task->in->fmt), *pick = dilate ? "max" : "min";
 
     if (s->route == ROUTE_SQUARE)
-        LFV_FIND_KERNEL(task, s->square[dilate], LFVKernelFrame, square, "square_%s_%s", type,
-                        pick);
+        LFV_FIND_KERNEL(task, s->square[dilate], LFVKernelFrame, square, "%s_%s_%s",
+                        ((const LFVMorphPlan *)task->plan)->elem->is_rect ? "square" : "cross",
+                        type, pick);
     else if (s->route == ROUTE_RECT)
         LFV_FIND_KERNEL(task, s->rect[dilate], LFVRectArgs, rect, "rect_%s_%s", type, pick);
     else
@@ -71,10 +84,7 @@ static void prepare(LFVTask *task, void *state)
     const LFVStructElem *elem = &plan->elem[0];
     State *s = state;
 
-    if (!elem->is_rect || lfv_cuda(task)->device->variant.no_rect)
-        s->route = ROUTE_CHORDS;
-    else if (elem->w != 3 || elem->h != 3 || elem->anchor_x != 1 || elem->anchor_y != 1)
-        s->route = ROUTE_RECT;
+    s->route = lfv_cuda(task)->device->variant.no_rect ? ROUTE_CHORDS : best_route(elem);
     for (int dilate = 0; dilate < 2; dilate++) {
         if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
             continue;

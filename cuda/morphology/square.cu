@@ -1,5 +1,5 @@
 /*
- * Morphology with a 3x3 square about its centre: a separable stencil, with both passes in
+ * Morphology with a 3x3 square or cross about its centre: a separable stencil, with both passes in
  * registers. It is the usual case, and too small to pay for rect.cu's second trip through shared
  * memory.
  *
@@ -16,14 +16,15 @@
 
 static_assert(LFV_SQUARE_W == 16 * 16, "16 threads across");
 
-template <int BYTES, class M>
-DEV void square(const LFVKernelFrame &f)
+/* A cross takes only its middle row across. */
+template <int BYTES, class M, bool IS_CROSS>
+DEV void three_by_three(const LFVKernelFrame &f)
 {
     const Plane p = f.plane[plane_layer(f)];
     const int x = block_x() * LFV_SQUARE_W, y = (block_y() - p.first_row) * LFV_SQUARE_H;
     const int pixel = 1 << p.log2_pixel, column = 16 * (thread_index() & 15);
     const int row = LFV_SQUARE_ROWS * (thread_index() >> 4);
-    M across[LFV_SQUARE_ROWS + 2][4];
+    M across[LFV_SQUARE_ROWS + 2][4], centre[LFV_SQUARE_ROWS + 2][4];
 
     prefetch_pixels<LFV_SQUARE_THREADS, LFV_SQUARE_W, LFV_SQUARE_H>(p, x, y);
     pdl_wait();
@@ -42,14 +43,18 @@ DEV void square(const LFVKernelFrame &f)
         Words<4> out;
 
         UNROLL
-        for (int i = 0; i < 4; i++)
-            across[r][i] = combine(M(prmt(w[i], w[i + 1], 0x7654 - 0x1111 * pixel)), M(w[i + 1]),
+        for (int i = 0; i < 4; i++) {
+            centre[r][i] = M(w[i + 1]);
+            across[r][i] = combine(M(prmt(w[i], w[i + 1], 0x7654 - 0x1111 * pixel)), centre[r][i],
                                    M(prmt(w[i + 1], w[i + 2], 0x3210 + 0x1111 * pixel)));
+        }
         if (r < 2)
             continue;
         UNROLL
         for (int i = 0; i < 4; i++) {
-            const u32 word = combine(across[r - 2][i], across[r - 1][i], across[r][i]).word();
+            const u32 word = combine((IS_CROSS ? centre : across)[r - 2][i], across[r - 1][i],
+                                     (IS_CROSS ? centre : across)[r][i])
+                                 .word();
 
             out.v[i] = BYTES == 2 ? valid_levels(word, f.valid) : word;
         }
@@ -57,4 +62,17 @@ DEV void square(const LFVKernelFrame &f)
     }
 }
 
+template <int BYTES, class M>
+DEV void square(const LFVKernelFrame &f)
+{
+    three_by_three<BYTES, M, false>(f);
+}
+
+template <int BYTES, class M>
+DEV void cross(const LFVKernelFrame &f)
+{
+    three_by_three<BYTES, M, true>(f);
+}
+
 MINMAX_KERNELS(square, LFV_SQUARE_THREADS, LFVKernelFrame)
+MINMAX_KERNELS(cross, LFV_SQUARE_THREADS, LFVKernelFrame)
