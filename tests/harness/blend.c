@@ -83,5 +83,4 @@ const Suite suite_blend = {
     .choose = choose,
     .verify = verify,
     .examples = { "split[a][b];[a][b]blend%=all_mode=difference" },
-    .cuda_only = 1,
 };

@@ -226,26 +226,22 @@ const Suite suite_avgblur = {
     .choose = choose_avgblur,
     .verify = verify_avgblur,
     .examples = { "avgblur%" },
-    .cuda_only = 1,
 };
 
 const Suite suite_convolution = {
     .choose = choose_convolution,
     .verify = verify_convolution,
     .examples = { "convolution%=1 2 1 2 4 2 1 2 1" },
-    .cuda_only = 1,
 };
 
 const Suite suite_gradient = {
     .choose = choose_gradient,
     .verify = verify_gradient,
     .examples = { "sobel%", "prewitt%", "scharr%" },
-    .cuda_only = 1,
 };
 
 const Suite suite_unsharp = {
     .choose = choose_unsharp,
     .verify = verify_unsharp,
     .examples = { "unsharp%=9:9:1:3:3:1" },
-    .cuda_only = 1,
 };

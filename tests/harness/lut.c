@@ -36,5 +36,4 @@ const Suite suite_lut = {
     .choose = choose,
     .verify = verify,
     .examples = { "lut%=negval" },
-    .cuda_only = 1,
 };

@@ -39,5 +39,4 @@ const Suite suite_maskedmerge = {
     .choose = choose,
     .verify = verify,
     .examples = { "split=3[a][b][c];[a][b][c]maskedmerge%" },
-    .cuda_only = 1,
 };

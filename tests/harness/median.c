@@ -65,5 +65,4 @@ const Suite suite_median = {
     .choose = choose,
     .verify = verify,
     .examples = { "median%" },
-    .cuda_only = 1,
 };

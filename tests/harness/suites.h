@@ -24,8 +24,7 @@ typedef struct Suite {
      * for _cuda or nothing. They get random commands, and a failure of each driver call.
      */
     const char *examples[MAX_EXAMPLES];
-    int cuda_only; ///< the software twin is FFmpeg's
-    int stateful;  ///< the same frame twice may give two outputs
+    int stateful; ///< the same frame twice may give two outputs
 
     const void *hungriest; ///< the parameters that take most GPU memory; NULL for the defaults
     int extra_frames;      ///< of GPU memory that it may take, beyond the usual limit

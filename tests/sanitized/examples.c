@@ -20,16 +20,37 @@ int for_each_example(int (*test)(const Suite *suite, const char *example))
     return 0;
 }
 
+static const char *last_filter(const char *example)
+{
+    while (strpbrk(example, ",]"))
+        example = strpbrk(example, ",]") + 1;
+    return example;
+}
+
+/* Ours are those with the option timing. */
+static int runs_a_task(const AVFilter *filter)
+{
+    const AVClass *class = filter ? filter->priv_class : NULL;
+    const AVOption *timing = av_opt_find(&class, "timing", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
+
+    return timing && timing->type == AV_OPT_TYPE_BOOL;
+}
+
+int has_our_twin(const char *example)
+{
+    const char *last = last_filter(example);
+    char name[32];
+
+    snprintf(name, sizeof(name), "%.*s", (int)strcspn(last, "%"), last);
+    return runs_a_task(avfilter_get_by_name(name));
+}
+
 static int ends_an_example(const char *filter)
 {
     for (const Subject *subject = subjects; subject->op; subject++) {
         for (int i = 0; i < MAX_EXAMPLES && subject->suite->examples[i]; i++) {
-            const char *last = subject->suite->examples[i];
-            size_t length;
-
-            while (strpbrk(last, ",]"))
-                last = strpbrk(last, ",]") + 1;
-            length = strcspn(last, "%");
+            const char *last = last_filter(subject->suite->examples[i]);
+            const size_t length = strcspn(last, "%");
 
             if (!strncmp(filter, last, length) &&
                 (!filter[length] || !strcmp(filter + length, "_cuda")))
@@ -39,7 +60,6 @@ static int ends_an_example(const char *filter)
     return 0;
 }
 
-/* The filters that run a task are those with the option timing. */
 int test_examples(void)
 {
     const AVFilter *filter;
@@ -47,10 +67,7 @@ int test_examples(void)
     int count = 0;
 
     while ((filter = av_filter_iterate(&at))) {
-        const AVClass *class = filter->priv_class;
-        const AVOption *timing = av_opt_find(&class, "timing", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
-
-        if (timing && timing->type == AV_OPT_TYPE_BOOL) {
+        if (runs_a_task(filter)) {
             EXPECT(ends_an_example(filter->name), "no suite has an example of %s", filter->name);
             count++;
         }

@@ -150,7 +150,7 @@ static int command_example(const char *example, AVBufferRef *device, int statele
 
 static int command_software(const Suite *suite, const char *example)
 {
-    return !suite->cuda_only && command_example(example, NULL, !suite->stateful);
+    return has_our_twin(example) && command_example(example, NULL, !suite->stateful);
 }
 
 int fuzz_commands(void)

@@ -21,6 +21,9 @@ int test_other_devices(void);
 /* examples.c */
 /** Returns 0 if test does for every example of every suite. */
 int for_each_example(int (*test)(const Suite *suite, const char *example));
+/** Whether the software twin of an example's last filter is ours, and not FFmpeg's. */
+int has_our_twin(const char *example);
+
 int test_examples(void);
 
 /* faults.c */
