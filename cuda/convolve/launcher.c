@@ -1,8 +1,9 @@
 /*
- * Launches separable convolution. Three routes give the same bytes:
+ * Launches separable convolution. Four routes give the same bytes:
  *   fused     few taps of 16 bits, in one launch on the tensor cores (mma_fused.cu)
  *   two-pass  averages of any length, on the tensor cores (mma_two_pass.cu)
- *   direct    signed taps, float, and GPUs without tensor cores (direct.cu)
+ *   matrix    few signed taps, in one launch (cuda/filter2d/matrix.cu)
+ *   direct    other signed taps, float, and GPUs without tensor cores (direct.cu)
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -11,8 +12,9 @@
 
 #include "args.h"
 #include "vision/convolve/convolve.h"
+#include "product.h"
 #include "toeplitz.h"
-#include "cuda/runtime/planes.h"
+#include "cuda/filter2d/matrix.h"
 
 #define NARROWEST_STRIP LFV_DIRECT_W /* whole tiles of every pass */
 
@@ -47,16 +49,12 @@ typedef struct State {
     Scale scale[LFV_MAX_OUTPUTS];
     CUdeviceptr mid;
     LFVImage coarsest;
+    LFVCudaMatrix matrix; ///< in place of the scales, if it has a kernel
 } State;
 
 #define FOR_EACH_PLANE(task, p)                         \
     for (int p = 0; p < (task)->in->fmt.nb_planes; p++) \
         if (lfv_channels(&(task)->in->fmt, p, ((const LFVConvolvePlan *)(task)->plan)->planes))
-
-static int reach_of(const LFVTaps *taps)
-{
-    return LFV_MAX(taps->anchor, taps->count - 1 - taps->anchor);
-}
 
 /* All planes of a frame take the route that the most demanding of them needs. */
 static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
@@ -67,11 +65,11 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
     int reach = 0;
 
     FOR_EACH_PLANE (task, p) {
-        int across = reach_of(&taps[p].row) * task->in->fmt.plane[p].channels;
+        int across = lfv_taps_reach(&taps[p].row) * task->in->fmt.plane[p].channels;
 
         scale->reach[p] = across * task->in->fmt.bytes;
         precision = LFV_MAX(precision, taps[p].precision);
-        reach = LFV_MAX(reach, LFV_MAX(across, reach_of(&taps[p].column)));
+        reach = LFV_MAX(reach, LFV_MAX(across, lfv_taps_reach(&taps[p].column)));
     }
     scale->k_steps = LFV_DIV_UP(reach + 8, 16);
     scale->limbs = precision == LFV_PRECISION_24 ? 3 : 2;
@@ -242,8 +240,15 @@ static void prepare(LFVTask *task, void *state)
 {
     const LFVConvolvePlan *plan = task->plan;
     State *s = state;
+    LFVFilter2dPlan product = { 0 };
     size_t largest = 0;
 
+    /* separable gives the same taps to all planes. */
+    if (task->op == &lfv_op_separable && !lfv_cuda(task)->device->variant.two_pass &&
+        lfv_outer_product(&product, plan->taps[0], &task->in->fmt)) {
+        lfv_cuda_matrix_prepare(task, &s->matrix, &product);
+        return;
+    }
     for (int i = 0; i < plan->nb_scales; i++) {
         size_t size = prepare_scale(task, &s->scale[i], plan->taps[i]);
 
@@ -327,14 +332,16 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVConvolvePlan *plan = task->plan;
-    const State *s = state;
+    State *s = state;
     LFVImage dst[LFV_MAX_OUTPUTS];
 
     for (int i = 0; i < plan->nb_scales; i++)
         dst[i] = i < task->nb_outputs ? job->dst[i] : lfv_cuda_align(task, &s->coarsest, job->src);
     for (int i = 0, done; i < plan->nb_scales; i += done) {
         done = 1;
-        if (s->scale[i].route == ROUTE_FUSED)
+        if (s->matrix.kernel.function)
+            lfv_cuda_matrix_queue(task, &s->matrix, job, plan->border, plan->planes);
+        else if (s->scale[i].route == ROUTE_FUSED)
             done = queue_fused(task, &s->scale[i], &dst[i], job->src, plan->nb_scales - i);
         else
             queue_passes(task, s, &s->scale[i], &dst[i], job->src);

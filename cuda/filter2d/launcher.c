@@ -4,87 +4,22 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "args.h"
-#include "cuda/runtime/planes.h"
-#include "vision/filter2d/filter2d.h"
+#include "matrix.h"
 
 _Static_assert(LFV_MAX_MATRIX_RADIUS == LFV_STENCIL_RADIUS &&
                    2 * LFV_MAX_BINOMIAL_RADIUS < LFV_STRIP_TAPS,
                "the taps fit");
 
-/* Of a strip of bytes. At 3840x2160 that is two blocks, and no third, on each of 120 or more
- * multiprocessors. */
+/* Of a strip of bytes. At 3840x2160 no multiprocessor of an H100 then has more than two blocks. */
 #define BOX_ROWS 9
 
 typedef struct State {
-    LFV_KERNEL(LFVMatrixArgs) matrix;
+    LFVCudaMatrix matrix;
     LFV_KERNEL(LFVStripArgs) strip;
-    LFVMatrixArgs matrix_args;
     LFVStripArgs strip_args;
     int matrix_planes, strip_planes;
     int strip_threads;
 } State;
-
-static const char *const finish_names[] = { [LFV_FINISH_SCALE] = "scale",
-                                            [LFV_FINISH_MAGNITUDE] = "magnitude",
-                                            [LFV_FINISH_MEAN] = "mean",
-                                            [LFV_FINISH_SHARPEN] = "sharpen" };
-
-/* Granlund and Montgomery, "Division by invariant integers using multiplication", PLDI 1994. */
-static LFVDivision division_by_area(const LFVStencil *stencil)
-{
-    LFVDivision d = { .divisor = (2 * stencil->radius_x + 1) * (2 * stencil->radius_y + 1),
-                      .shift = 31 };
-
-    while (1u << (d.shift - 31) < d.divisor)
-        d.shift++;
-    d.factor = (uint32_t)LFV_DIV_UP(UINT64_C(1) << d.shift, d.divisor);
-    return d;
-}
-
-/* Returns the number of limbs that it takes. */
-static int split_matrix(LFVMatrixArgs *args, const LFVFilter2d *filter, int slot, int matrix,
-                        int radius)
-{
-    const int skip = LFV_MAX_MATRIX_RADIUS - radius;
-    int limbs = 1;
-
-    for (int y = 0; y <= 2 * radius; y++) {
-        for (int x = 0; x <= 2 * radius; x++) {
-            int32_t tap = filter->matrix[matrix][skip + y][skip + x];
-
-            for (int limb = 0; tap; limb++) {
-                args->taps[slot][matrix * LFV_MATRIX_LIMBS / 2 + limb][y][x / 4] |= (tap & 255u)
-                                                                                    << 8 * (x % 4);
-                tap = (tap - (int8_t)tap) / 256;
-                limbs = LFV_MAX(limbs, limb + 1);
-            }
-        }
-    }
-    return limbs;
-}
-
-static void prepare_matrix(LFVTask *task, State *s)
-{
-    const LFVFilter2dPlan *plan = task->plan;
-    LFVMatrixArgs *args = &s->matrix_args;
-    int radius = 1;
-
-    for (const LFVFilter2d *filter = plan->of; filter < plan->of + 4; filter++)
-        if (lfv_fits_matrix(filter))
-            radius = LFV_MAX(radius, LFV_MAX(filter->radius_x, filter->radius_y));
-    for (int slot = 0; slot < 4; slot++) {
-        for (int matrix = 0; matrix < 2; matrix++) {
-            const int limbs = split_matrix(args, &plan->of[slot], slot, matrix, radius);
-
-            args->limbs = LFV_MAX(args->limbs, limbs);
-        }
-        args->terms[slot] = plan->of[slot].terms;
-    }
-    args->area = division_by_area(&plan->stencil);
-    LFV_FIND_KERNEL(task, s->matrix, LFVMatrixArgs, matrix, "matrix_%s_%s_%d",
-                    finish_names[plan->finish], lfv_type_name(&task->in->fmt), radius);
-}
 
 static int halo_of(const LFVTask *task, int plane)
 {
@@ -107,7 +42,7 @@ static void prepare_strip(LFVTask *task, State *s)
     /* Each strip of a box starts its sums afresh, which is much less work than a row of output. */
     args->rows =
         plan->finish == LFV_FINISH_MEAN ? LFV_MAX(BOX_ROWS * task->in->fmt.bytes, ry / 8) : 4;
-    args->area = division_by_area(&plan->stencil);
+    args->area = lfv_division_by_area(&plan->stencil);
     for (int slot = 0; slot < 4 && plan->finish == LFV_FINISH_SHARPEN; slot++) {
         for (int i = 0; i < LFV_STRIP_TAPS; i++) {
             args->taps[slot][0][i] =
@@ -119,8 +54,8 @@ static void prepare_strip(LFVTask *task, State *s)
     }
     s->strip_threads =
         LFV_ALIGN(LFV_MIN(across, LFV_CLIP(4 * halo, LFV_STRIP_THREADS, LFV_BOX_MAX_THREADS)), 32);
-    LFV_FIND_KERNEL(task, s->strip, LFVStripArgs, strip, "strip_%s_%s", finish_names[plan->finish],
-                    lfv_type_name(&task->in->fmt));
+    LFV_FIND_KERNEL(task, s->strip, LFVStripArgs, strip, "strip_%s_%s",
+                    lfv_finish_name(plan->finish), lfv_type_name(&task->in->fmt));
 }
 
 static void prepare(LFVTask *task, void *state)
@@ -139,7 +74,7 @@ static void prepare(LFVTask *task, void *state)
         *(fits ? &s->matrix_planes : &s->strip_planes) |= components & plan->stencil.planes;
     }
     if (s->matrix_planes)
-        prepare_matrix(task, s);
+        lfv_cuda_matrix_prepare(task, &s->matrix, plan);
     if (s->strip_planes)
         prepare_strip(task, s);
 }
@@ -167,10 +102,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVStencil *stencil = &((const LFVFilter2dPlan *)task->plan)->stencil;
     State *s = state;
-    const LFVGrid grid =
-        lfv_cuda_stencil(task, &s->matrix_args.frame, job, stencil->border, s->matrix_planes);
 
-    LFV_LAUNCH(task, s->matrix, s->matrix_args, grid);
+    lfv_cuda_matrix_queue(task, &s->matrix, job, stencil->border, s->matrix_planes);
     if (s->strip_planes)
         queue_strips(task, s, job);
     lfv_cuda_copy_others(task, job->dst, job->src, stencil->planes);

@@ -60,6 +60,8 @@ struct Correlate {
             return lfv_finish_scale(terms, sum, max_value);
         if (FINISH == LFV_FINISH_MAGNITUDE)
             return lfv_finish_magnitude(terms, sum, second_sum, max_value);
+        if (FINISH == LFV_FINISH_SHIFT)
+            return lfv_finish_shift(terms, sum, max_value);
         if (FINISH == LFV_FINISH_MEAN)
             return (u64)sum * a.area.factor >> a.area.shift;
         return lfv_finish_sharpen(terms, level, 2 * sum >> terms.bits, max_value);
@@ -102,5 +104,6 @@ struct Correlate {
 MATRIX_KERNELS(matrix_scale, LFV_FINISH_SCALE)
 MATRIX_KERNELS(matrix_mean, LFV_FINISH_MEAN)
 MATRIX_KERNELS(matrix_sharpen, LFV_FINISH_SHARPEN)
+MATRIX_KERNELS(matrix_shift, LFV_FINISH_SHIFT)
 MATRIX_FUNCTION(matrix_magnitude, LFV_FINISH_MAGNITUDE)
 STENCIL_KERNELS(matrix_magnitude, 1, LFVMatrixArgs)

@@ -194,10 +194,11 @@ static void choose_separable(Case *c)
 {
     LFVSeparableParams *par = c->params;
     int whole = one_in(c, 3), average = !whole && one_in(c, 3);
+    const int most = one_in(c, 2) ? 9 : 4;
     double gain, limit;
 
     for (int which = 0; which < 2; which++) {
-        c->counts[which] = pick(c, 1, !whole && one_in(c, 5) ? 255 : 9);
+        c->counts[which] = pick(c, 1, !whole && one_in(c, 5) ? 255 : most);
         for (int i = 0; i < c->counts[which]; i++)
             c->numbers[which][i] =
                 whole ? pick(c, -3, 4) : lfv_random_real(&c->seed) - (average ? 0 : 0.4);

@@ -51,6 +51,12 @@ static inline size_t lfv_tap_size(int precision)
     return precision == LFV_PRECISION_DOUBLE ? sizeof(double) : sizeof(int32_t);
 }
 
+/** How far the taps reach from their anchor, to either side. */
+static inline int lfv_taps_reach(const LFVTaps *taps)
+{
+    return LFV_MAX(taps->anchor, taps->count - 1 - taps->anchor);
+}
+
 /** A point-sampled Gaussian that sums to 1. */
 void lfv_gaussian_taps(LFVRealTaps *taps, double sigma, int radius);
 

@@ -15,13 +15,15 @@ enum LFVFinish {
     LFV_FINISH_MAGNITUDE, ///< a gradient, from the sums of two axes
     LFV_FINISH_MEAN,      ///< the sum of a box, divided by its area and rounded down
     LFV_FINISH_SHARPEN,   ///< unsharp masking, from the sum of binomial taps
+    LFV_FINISH_SHIFT,     ///< a separable filter of vision/convolve, as one matrix
 };
 
 /** Of one channel. */
 typedef struct LFVFinishTerms {
     float scale, bias;
     int32_t amount; ///< in units of 2^-16
-    int32_t bits;   ///< the binomial taps add up to 2^bits
+    int32_t round;  ///< is added before a shift
+    int32_t bits;   ///< the taps count in units of 2^-bits
 } LFVFinishTerms;
 
 LFV_INLINE uint32_t lfv_finish_scale(LFVFinishTerms terms, int32_t sum, uint32_t max_value)
@@ -37,6 +39,13 @@ LFV_INLINE uint32_t lfv_finish_magnitude(LFVFinishTerms terms, int32_t dx, int32
     /* A GPU is slow over the root of 0. What is added is too small to change any level. */
     return lfv_truncate(lfv_multiply(lfv_sqrt(square + 0x1p-100f), terms.scale) + terms.bias,
                         max_value);
+}
+
+LFV_INLINE uint32_t lfv_finish_shift(LFVFinishTerms terms, int32_t sum, int32_t max_value)
+{
+    const int32_t level = (sum + terms.round) >> terms.bits;
+
+    return LFV_CLIP(level, 0, max_value);
 }
 
 /** @param doubled twice the blurred level, rounded down */
