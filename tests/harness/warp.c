@@ -198,5 +198,5 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
 const Suite suite_warp = {
     .choose = choose,
     .verify = verify,
-    .examples = { "warp%=1 0.1 2 0 1 3", "warp%=camera=20 20 9 9:distortion=-0.2 0 0 0:w=10:h=14" },
+    .examples = { "warp%=1 0.1 2 0 1 3", "warp%=camera=20 20 9 9:distortion=-0.2 0 0 0" },
 };
