@@ -9,18 +9,19 @@
 
 #include "cuda/runtime/args.h"
 
-/* The fused kernels. One of n k-steps reaches 16 n - 8 samples to each side. */
-#define LFV_FUSED_K_STEPS         3 /* the most, for bytes; one fewer at 16 bits */
-#define LFV_FUSED_THREADS         128
-#define LFV_FUSED_W               128 /* samples */
-#define LFV_FUSED_H(bytes, n)     ((n) == 1 ? 32 : (bytes) == 1 ? 128 : 48)
-#define LFV_FUSED_REACH(n)        (16 * (n)-8)
-#define LFV_FUSED_PITCH(bytes, n) ((bytes) * (LFV_FUSED_W + 32 * ((n) | 1)))
-#define LFV_FUSED_ROWS(bytes, n)  (LFV_FUSED_H(bytes, n) + 2 * LFV_FUSED_REACH(n))
-#define LFV_FUSED_TILE(bytes, n)  (LFV_FUSED_PITCH(bytes, n) * LFV_FUSED_ROWS(bytes, n))
-/* The shortest kernel gathers its results behind the tile, and stores whole lines of cache. */
-#define LFV_FUSED_STAGED(bytes, n) ((bytes) == 1 && (n) == 1)
-#define LFV_FUSED_STAGE_PITCH      (LFV_FUSED_W + 16)
+/* The fused kernels. A pass of n k-steps reaches 16 n - 8 samples to each side. */
+#define LFV_FUSED_K_STEPS              3 /* the most, for bytes; one fewer at 16 bits */
+#define LFV_FUSED_THREADS              128
+#define LFV_FUSED_W                    128 /* samples */
+#define LFV_FUSED_H(bytes, down)       ((down) == 1 ? 32 : (bytes) == 1 ? 128 : 48)
+#define LFV_FUSED_REACH(n)             (16 * (n)-8)
+#define LFV_FUSED_PITCH(bytes, across) ((bytes) * (LFV_FUSED_W + 32 * ((across) | 1)))
+#define LFV_FUSED_ROWS(bytes, down)    (LFV_FUSED_H(bytes, down) + 2 * LFV_FUSED_REACH(down))
+#define LFV_FUSED_TILE(bytes, across, down) \
+    (LFV_FUSED_PITCH(bytes, across) * LFV_FUSED_ROWS(bytes, down))
+/* The shortest kernels gather their results behind the tile, and store whole lines of cache. */
+#define LFV_FUSED_STAGED(bytes, down) ((bytes) == 1 && (down) == 1)
+#define LFV_FUSED_STAGE_PITCH         (LFV_FUSED_W + 16)
 
 typedef struct LFVFusedArgs {
     LFVKernelFrame frame;
@@ -29,6 +30,7 @@ typedef struct LFVFusedArgs {
     struct LFVFusedOutput {
         uint64_t dst;
         uint64_t taps; ///< the row's fragments, then the column's
+        int32_t row_shift, column_shift;
     } output[LFV_MAX_OUTPUTS][LFV_MAX_PLANES];
 } LFVFusedArgs;
 

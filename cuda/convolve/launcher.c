@@ -1,6 +1,6 @@
 /*
  * Launches separable convolution. Four routes give the same bytes:
- *   fused     few taps of 16 bits, in one launch on the tensor cores (mma_fused.cu)
+ *   fused     averages of few taps, in one launch on the tensor cores (mma_fused.cu)
  *   two-pass  averages of any length, on the tensor cores (mma_two_pass.cu)
  *   matrix    few signed taps, in one launch (cuda/filter2d/matrix.cu)
  *   direct    other signed taps, float, and GPUs without tensor cores (direct.cu)
@@ -34,13 +34,13 @@ typedef struct Geometry {
 
 typedef struct Scale {
     int route;
-    int k_steps; ///< of the fused kernel
-    int limbs;   ///< of the two-pass kernels
-    int strip;   ///< samples of each row that go through both passes at once
+    int across, down; ///< the k-steps of the fused kernel
+    int limbs;        ///< of the taps, on the tensor cores
+    int strip;        ///< samples of each row that go through both passes at once
     Geometry geometry;
     int reach[LFV_MAX_PLANES];
-    CUdeviceptr taps[LFV_MAX_PLANES];
-    LFVPassPlane pass[LFV_MAX_PLANES]; ///< mid is an offset
+    struct LFVFusedOutput output[LFV_MAX_PLANES]; ///< but for dst
+    LFVPassPlane pass[LFV_MAX_PLANES];            ///< mid is an offset
     LFV_KERNEL(LFVFusedArgs) fused;
     LFV_KERNEL(LFVPassArgs) rows, columns;
 } Scale;
@@ -62,43 +62,52 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
     const LFVDevice *dev = lfv_cuda(task)->device;
     /* The least that the format allows, which stands if no plane is filtered. */
     int precision = lfv_is_float(&task->in->fmt) ? LFV_PRECISION_FLOAT : LFV_PRECISION_16;
-    int reach = 0;
+    const int bytes = task->in->fmt.bytes;
+    int reach = 0, reach_down = 0;
 
     FOR_EACH_PLANE (task, p) {
         int across = lfv_taps_reach(&taps[p].row) * task->in->fmt.plane[p].channels;
 
-        scale->reach[p] = across * task->in->fmt.bytes;
+        scale->reach[p] = across * bytes;
         precision = LFV_MAX(precision, taps[p].precision);
-        reach = LFV_MAX(reach, LFV_MAX(across, lfv_taps_reach(&taps[p].column)));
+        reach_down = LFV_MAX(reach_down, lfv_taps_reach(&taps[p].column));
+        reach = LFV_MAX(reach, LFV_MAX(across, reach_down));
     }
-    scale->k_steps = LFV_DIV_UP(reach + 8, 16);
+    scale->across = LFV_DIV_UP(reach + 8, 16);
+    scale->down =
+        bytes == 1 && scale->across == 2 && reach_down <= LFV_FUSED_REACH(1) ? 1 : scale->across;
     scale->limbs = precision == LFV_PRECISION_24 ? 3 : 2;
     /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
-    if (precision > LFV_PRECISION_24 || scale->limbs > task->in->fmt.bytes + 1 || dev->arch < 75 ||
+    if (precision > LFV_PRECISION_24 || scale->limbs > bytes + 1 || dev->arch < 75 ||
         !dev->has_tensor_cores || dev->variant.no_mma)
         scale->route = ROUTE_DIRECT;
-    else if (precision > LFV_PRECISION_16 ||
-             scale->k_steps > LFV_FUSED_K_STEPS + 1 - task->in->fmt.bytes || dev->variant.two_pass)
+    else if ((bytes == 1 && precision > LFV_PRECISION_16) ||
+             scale->across > LFV_FUSED_K_STEPS + 1 - bytes || dev->variant.two_pass)
         scale->route = ROUTE_TWO_PASS;
     else
         scale->route = ROUTE_FUSED;
+    /* Only that fused kernel has sums of more than 32 bits. */
+    if (scale->route == ROUTE_FUSED && precision > LFV_PRECISION_16)
+        scale->limbs = 3;
 }
 
 static void prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    int n = scale->k_steps;
-
-    assert(n <= LFV_FUSED_K_STEPS);
-    LFV_FIND_KERNEL(task, scale->fused, LFVFusedArgs, mma_fused, "mma_fused_%s_k%d",
-                    lfv_type_name(&task->in->fmt), n);
+    assert(scale->across <= LFV_FUSED_K_STEPS);
+    LFV_FIND_KERNEL(task, scale->fused, LFVFusedArgs, mma_fused, "mma_fused_%s_limbs%d_k%dx%d",
+                    lfv_type_name(&task->in->fmt), scale->limbs, scale->across, scale->down);
     FOR_EACH_PLANE (task, p) {
-        LFVToeplitz across = { 0, task->in->fmt.plane[p].channels, LFV_FUSED_REACH(n), n, 2 };
-        LFVToeplitz down = { 1, 1, LFV_FUSED_REACH(n), n, 2 };
-        uint8_t fragments[4 * LFV_FUSED_K_STEPS * LFV_FRAGMENT_BYTES], *end;
+        LFVToeplitz across = { 0, task->in->fmt.plane[p].channels, LFV_FUSED_REACH(scale->across),
+                               scale->across, scale->limbs };
+        LFVToeplitz down = { 1, 1, LFV_FUSED_REACH(scale->down), scale->down, scale->limbs };
+        uint8_t fragments[6 * LFV_FUSED_K_STEPS * LFV_FRAGMENT_BYTES], *end;
 
         end = lfv_toeplitz_fragments(fragments, &taps[p].row, &across);
         end = lfv_toeplitz_fragments(end, &taps[p].column, &down);
-        scale->taps[p] = lfv_cuda_upload(task, fragments, end - fragments);
+        scale->output[p] =
+            (struct LFVFusedOutput){ .taps = lfv_cuda_upload(task, fragments, end - fragments),
+                                     .row_shift = taps[p].row.shift,
+                                     .column_shift = taps[p].column.shift };
     }
 }
 
@@ -261,7 +270,7 @@ static void prepare(LFVTask *task, void *state)
 
 static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVImage *dst, int i)
 {
-    int same = scale[i].route == ROUTE_FUSED && scale[i].k_steps == scale[0].k_steps;
+    int same = scale[i].route == ROUTE_FUSED && scale[i].fused.function == scale[0].fused.function;
 
     FOR_EACH_PLANE (task, p)
         same &= dst[i].pitch[p] == dst[0].pitch[p] &&
@@ -282,16 +291,16 @@ static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, c
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
         int layer = lfv_grid_add(&layers, &plane, LFV_FUSED_W * task->in->fmt.bytes,
-                                 LFV_FUSED_H(task->in->fmt.bytes, scale->k_steps));
+                                 LFV_FUSED_H(task->in->fmt.bytes, scale->down));
 
         for (int i = 0; i < args.nb_outputs; i++) {
             args.reach[layer] = LFV_MAX(args.reach[layer], scale[i].reach[p]);
+            args.output[i][layer] = scale[i].output[p];
             args.output[i][layer].dst = (uintptr_t)dst[i].data[p] - plane.x0;
-            args.output[i][layer].taps = scale[i].taps[p];
         }
     }
-    layers.grid.shared = LFV_FUSED_TILE(task->in->fmt.bytes, scale->k_steps);
-    if (LFV_FUSED_STAGED(task->in->fmt.bytes, scale->k_steps))
+    layers.grid.shared = LFV_FUSED_TILE(task->in->fmt.bytes, scale->across, scale->down);
+    if (LFV_FUSED_STAGED(task->in->fmt.bytes, scale->down))
         layers.grid.shared += LFV_FUSED_STAGE_PITCH * LFV_FUSED_H(1, 1);
     LFV_LAUNCH(task, scale->fused, args, layers.grid);
     return args.nb_outputs;

@@ -1,5 +1,5 @@
 /*
- * Separable convolution on the tensor cores with both passes fused, for few taps of 16 bits.
+ * Separable convolution on the tensor cores with both passes fused, for few taps.
  * mma.cuh has the method and the lanes. The row pass stays in registers, and one tile in shared
  * memory serves any number of outputs.
  *
@@ -9,145 +9,210 @@
  *        :         0           32          64          96          128 samples
  *
  * A warp walks down its 32 columns. It makes the row pass of each group, and then the column pass
- * over the last 2 N groups. N is the number of k-steps.
+ * over the last groups, two for each k-step.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "mma.cuh"
 
-#define STAGE LFV_FUSED_TILE(1, 1) /* where the stage starts */
-
 static_assert(LFV_FUSED_W == LFV_FUSED_THREADS, "a warp takes 32 columns");
 
+/* What a kernel is made for: the bytes of a sample, the limbs of taps and mid, and the k-steps. */
+template <int BYTES_, int LIMBS_, int ACROSS_, int DOWN_>
+struct Shape {
+    static const int BYTES = BYTES_, LIMBS = LIMBS_, ACROSS = ACROSS_, DOWN = DOWN_;
+    static const int H = LFV_FUSED_H(BYTES, DOWN), ROWS = LFV_FUSED_ROWS(BYTES, DOWN),
+                     PITCH = LFV_FUSED_PITCH(BYTES, ACROSS);
+    static const int STAGE = LFV_FUSED_TILE(BYTES, ACROSS, DOWN); /* where the stage starts */
+    static const bool STAGED = LFV_FUSED_STAGED(BYTES, DOWN);
+};
+
 /* A lane's part of a cell after the row pass: for each set of columns, a word for each limb. */
+template <int LIMBS>
 struct MidCell {
-    u32 limb[2][2];
+    u32 limb[2][LIMBS];
 };
 
 /* A warp's two cells of 16 rows. */
+template <int LIMBS>
 struct MidGroup {
-    MidCell cell[2];
+    MidCell<LIMBS> cell[2];
 };
 
 /* The fragments of both passes, as [k-step][limb]. */
-template <int N>
+template <class S>
 struct Taps {
-    Words<4> across[N][2], down[N][2];
+    Words<4> across[S::ACROSS][S::LIMBS], down[S::DOWN][S::LIMBS];
 
     METHOD void load(u64 at)
     {
         UNROLL
-        for (int i = 0; i < 2 * N; i++) {
-            across[i / 2][i % 2] = load_fragment(at, i);
-            down[i / 2][i % 2] = load_fragment(at, 2 * N + i);
-        }
+        for (int i = 0; i < S::LIMBS * S::ACROSS; i++)
+            across[i / S::LIMBS][i % S::LIMBS] = load_fragment(at, i);
+        UNROLL
+        for (int i = 0; i < S::LIMBS * S::DOWN; i++)
+            down[i / S::LIMBS][i % S::LIMBS] = load_fragment(at, S::LIMBS * S::ACROSS + i);
     }
 };
 
+/* Adds the products of those limbs of taps and samples that count 256^power times. */
+template <int N, int TAP_LIMBS, int LIMBS>
+DEV void add_power(u32 *sum, const Words<4> (&taps)[N][TAP_LIMBS], const u32 (&limb)[N][LIMBS][2],
+                   int power)
+{
+    UNROLL
+    for (int i = 0; i < TAP_LIMBS * N; i++) {
+        const int k = i / TAP_LIMBS, tap_limb = i % TAP_LIMBS, own_limb = power - tap_limb;
+
+        if (own_limb >= 0 && own_limb < LIMBS)
+            mma_u8(sum, taps[k][tap_limb], limb[k][own_limb][0], limb[k][own_limb][1]);
+    }
+}
+
 /*
- * Taps of two limbs times samples of LIMBS, plus round. Horner's rule lets all powers of 256
- * share four registers, whose sums wrap as unsigned ones do.
+ * Taps of two limbs times samples, plus round. Horner's rule lets all powers of 256 share four
+ * registers, whose sums wrap as unsigned ones do.
  */
-template <int LIMBS, int N>
-DEV void fir(u32 *sum, const Words<4> (*taps)[2], const u32 (*limb)[LIMBS][2], u32 round)
+template <int N, int LIMBS>
+DEV void fir(u32 *sum, const Words<4> (&taps)[N][2], const u32 (&limb)[N][LIMBS][2], u32 round)
 {
     UNROLL
     for (int power = LIMBS; power >= 0; power--) {
         UNROLL
         for (int i = 0; i < 4; i++)
             sum[i] = power == LIMBS ? 0 : sum[i] * 256 + (power ? 0 : round);
-        UNROLL
-        for (int i = 0; i < 2 * N; i++) {
-            const int k = i / 2, tap_limb = i % 2, own_limb = power - tap_limb;
-
-            if (own_limb >= 0 && own_limb < LIMBS)
-                mma_u8(sum, taps[k][tap_limb], limb[k][own_limb][0], limb[k][own_limb][1]);
-        }
+        add_power(sum, taps, limb, power);
     }
 }
 
-/* The row pass of one cell. */
-template <int BYTES, int N, bool HEADROOM>
-DEV void filter_rows(MidCell &mid, int offset, const Words<4> (*taps)[2], int bits, u32 valid)
+/*
+ * Taps of three limbs times samples, rounded and shifted. The two highest powers go by Horner's
+ * rule. The others are carried upwards, and drop a byte each time, which the shift would drop too.
+ */
+template <int N, int LIMBS>
+DEV void wide_fir(u32 *out, const Words<4> (&taps)[N][3], const u32 (&limb)[N][LIMBS][2], int shift)
 {
-    const int PITCH = LFV_FUSED_PITCH(BYTES, N);
+    const int DROPPED = 8 * (LIMBS - 1);
+    const u64 round = 1ull << (shift - 1);
+    u32 low[4], high[4];
+
+    UNROLL
+    for (int power = 0; power < LIMBS; power++) {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            low[i] = power ? low[i] >> 8 : (u32)round % (1 << DROPPED);
+        add_power(low, taps, limb, power);
+    }
+    UNROLL
+    for (int power = LIMBS + 1; power >= LIMBS; power--) {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            high[i] = power > LIMBS ? 0 : high[i] * 256;
+        add_power(high, taps, limb, power);
+    }
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        out[i] =
+            ((u64)high[i] * 256 + (low[i] + (u32)(round >> DROPPED))) >> ((shift - DROPPED) & 31);
+}
+
+/* The row pass of one cell. */
+template <class S, bool HEADROOM>
+DEV void filter_rows(MidCell<S::LIMBS> &mid, int offset, const Taps<S> &taps, int shift, u32 valid)
+{
     u32 value[2][4];
 
     UNROLL
     for (int half = 0; half < 2; half++) {
-        u32 limb[N][BYTES][2];
+        u32 limb[S::ACROSS][S::BYTES][2];
 
         UNROLL
-        for (int c = 0; c < N; c++)
-            read_limbs<BYTES, HEADROOM>(limb[c], offset + 8 * half * PITCH + 32 * c * BYTES, valid);
-        fir<BYTES, N>(value[half], taps, limb, 1 << (bits - 1));
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            value[half][i] >>= BYTES == 1 ? 0 : bits;
+        for (int c = 0; c < S::ACROSS; c++)
+            read_limbs<S::BYTES, HEADROOM>(limb[c],
+                                           offset + 8 * half * S::PITCH + 32 * c * S::BYTES, valid);
+        if constexpr (S::LIMBS == 3) {
+            wide_fir(value[half], taps.across, limb, shift);
+        } else {
+            fir(value[half], taps.across, limb, 1 << (shift - 1));
+            UNROLL
+            for (int i = 0; i < 4; i++)
+                value[half][i] >>= S::BYTES == 1 ? 0 : shift;
+        }
     }
     UNROLL
-    for (int s = 0; s < 2; s++)
-        gather_bytes(mid.limb[s][0], mid.limb[s][1], value[0][2 * s], value[0][2 * s + 1],
-                     value[1][2 * s], value[1][2 * s + 1], BYTES == 1);
+    for (int s = 0; s < 2; s++) {
+        const u32 *upper = &value[0][2 * s], *lower = &value[1][2 * s];
+        u32 unused;
+
+        gather_bytes(mid.limb[s][0], mid.limb[s][1], upper[0], upper[1], lower[0], lower[1],
+                     S::BYTES == 1);
+        if constexpr (S::LIMBS == 3)
+            gather_bytes(mid.limb[s][2], unused, upper[0], upper[1], lower[0], lower[1], 2);
+    }
 }
 
-/* The column pass of one set of 8 columns of one cell, from 2 N groups of 16 rows. */
-template <int BYTES, int N>
-DEV void filter_columns(u32 *out, const MidGroup *groups, int cell, int set, const Taps<N> &taps,
-                        int depth, int shift)
+/* The column pass of one set of 8 columns of one cell, from two groups of 16 rows a k-step. */
+template <class S>
+DEV void filter_columns(u32 *out, const MidGroup<S::LIMBS> *groups, int cell, int set,
+                        const Taps<S> &taps, int shift, int low_bits)
 {
-    u32 limb[N][2][2]; /* [k-step][limb][its upper or lower 16 rows] */
+    u32 limb[S::DOWN][S::LIMBS][2]; /* [k-step][limb][its upper or lower 16 rows] */
 
     UNROLL
-    for (int group = 0; group < 2 * N; group++) {
+    for (int group = 0; group < 2 * S::DOWN; group++) {
         UNROLL
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; i < S::LIMBS; i++)
             limb[group / 2][i][group % 2] = groups[group].cell[cell].limb[set][i];
     }
-    fir<2, N>(out, taps.down, limb, 1u << (31 - depth));
+    if constexpr (S::LIMBS == 3)
+        wide_fir(out, taps.down, limb, shift);
+    else
+        fir(out, taps.down, limb, 1u << (shift - 1));
     UNROLL
-    for (int i = 0; i < 4; i++)
-        out[i] = BYTES == 1 ? out[i] : out[i] >> (32 - depth) << shift;
+    for (int i = 0; i < 4 && S::BYTES == 2; i++)
+        out[i] = (S::LIMBS == 3 ? out[i] : out[i] >> shift) << low_bits;
 }
 
 /*
  * A warp takes 32 columns down the tile. The loop must be unrolled: ptxas 13.0 loses fragments
  * that are carried around a loop when registers are short.
  */
-template <int BYTES, int N, bool HEADROOM>
-DEV void filter_strip(const LFVKernelFrame &f, const Plane &p, const Taps<N> &taps, int x, int y)
+template <class S, bool HEADROOM>
+DEV void filter_strip(const LFVKernelFrame &f, const LFVFusedArgs::LFVFusedOutput &output,
+                      const Plane &p, const Taps<S> &taps, int x, int y)
 {
-    const int PITCH = LFV_FUSED_PITCH(BYTES, N), GROUPS = LFV_FUSED_ROWS(BYTES, N) / 16;
-    const int depth = BYTES == 1 ? 8 : f.depth, bits = BYTES == 1 ? 8 : depth + f.shift;
-    const int offset = lane_offset<BYTES>(PITCH) + (8 + 32 * warp_index()) * BYTES;
-    MidGroup mid[GROUPS];
+    const int BYTES = S::BYTES, GROUPS = S::ROWS / 16;
+    const int row_shift = BYTES == 1 ? 8 : output.row_shift + f.shift,
+              column_shift = BYTES == 1 ? 24 : output.column_shift;
+    const int offset = lane_offset<BYTES>(S::PITCH) + (8 + 32 * warp_index()) * BYTES;
+    MidGroup<S::LIMBS> mid[GROUPS];
 
-    static_assert(GROUPS * 16 == LFV_FUSED_ROWS(BYTES, N), "a tile is whole groups");
+    static_assert(GROUPS * 16 == S::ROWS, "a tile is whole groups");
 
     UNROLL
     for (int group = 0; group < GROUPS; group++) {
-        const int oldest = group - (2 * N - 1);
+        const int oldest = group - (2 * S::DOWN - 1);
         u32 out[2][2][4]; /* [cell][set][register] */
 
         UNROLL
         for (int cell = 0; cell < 2; cell++)
-            filter_rows<BYTES, N, HEADROOM>(mid[group].cell[cell],
-                                            offset + 16 * (group * PITCH + cell * BYTES),
-                                            taps.across, bits, f.valid);
+            filter_rows<S, HEADROOM>(mid[group].cell[cell],
+                                     offset + 16 * (group * S::PITCH + cell * BYTES), taps,
+                                     row_shift, f.valid);
         if (oldest < 0)
             continue;
         UNROLL
         for (int i = 0; i < 4; i++)
-            filter_columns<BYTES>(out[i / 2][i % 2], mid + oldest, i / 2, i % 2, taps, depth,
-                                  f.shift);
-        if constexpr (LFV_FUSED_STAGED(BYTES, N)) {
+            filter_columns(out[i / 2][i % 2], mid + oldest, i / 2, i % 2, taps, column_shift,
+                           f.shift);
+        if constexpr (S::STAGED) {
             UNROLL
             for (int i = 0; i < 4; i++) {
                 const int row = 16 * oldest + 8 * (i % 2) + (lane_index() >> 2);
                 const int column = 32 * warp_index() + 16 * (i / 2) + 4 * (lane_index() & 3);
 
-                shared<Words<1>>(STAGE + row * LFV_FUSED_STAGE_PITCH + column) =
+                shared<Words<1>>(S::STAGE + row * LFV_FUSED_STAGE_PITCH + column) =
                     pack_results<1>(out[i / 2], i % 2);
             }
         } else {
@@ -179,24 +244,22 @@ DEV void wait_and_load_inner_tile(const Plane &p, const Tile &t)
     syncthreads();
 }
 
-template <int BYTES, int N, bool HEADROOM>
+template <class S, bool HEADROOM>
 DEV void mma_fused(const LFVFusedArgs &a)
 {
-    const int layer = plane_layer(a.frame), W = LFV_FUSED_W * BYTES;
+    const int layer = plane_layer(a.frame), W = LFV_FUSED_W * S::BYTES,
+              HALO = 16 * S::ACROSS * S::BYTES;
     Plane p = a.frame.plane[layer];
-    const int x = block_x() * W, y = (block_y() - p.first_row) * LFV_FUSED_H(BYTES, N),
-              reach = a.reach[layer];
-    Taps<N> taps;
+    const int x = block_x() * W, y = (block_y() - p.first_row) * S::H, reach = a.reach[layer];
+    Taps<S> taps;
 
-    prefetch_pixels<LFV_FUSED_THREADS, W, LFV_FUSED_H(BYTES, N)>(p, x, y);
+    prefetch_pixels<LFV_FUSED_THREADS, W, S::H>(p, x, y);
     taps.load(a.output[0][layer].taps);
-    const int ROWS = LFV_FUSED_ROWS(BYTES, N), TILE_W = W + 32 * N * BYTES;
-    const Tile tile = { x - 16 * N * BYTES,        y - LFV_FUSED_REACH(N),
-                        LFV_FUSED_PITCH(BYTES, N), ROWS,
-                        LFV_MAX(x, p.x0) - reach,  LFV_MIN(x + W, p.x1) + reach };
+    const Tile tile = { x - HALO, y - LFV_FUSED_REACH(S::DOWN), S::PITCH,
+                        S::ROWS,  LFV_MAX(x, p.x0) - reach,     LFV_MIN(x + W, p.x1) + reach };
 
-    if (is_whole(p, tile.x, TILE_W) && tile.y >= 0 && tile.y + ROWS <= p.h) {
-        wait_and_load_inner_tile<TILE_W, ROWS>(p, tile);
+    if (is_whole(p, tile.x, W + 2 * HALO) && tile.y >= 0 && tile.y + S::ROWS <= p.h) {
+        wait_and_load_inner_tile<W + 2 * HALO, S::ROWS>(p, tile);
     } else {
         pdl_wait();
         if (x >= p.x1)
@@ -208,38 +271,43 @@ DEV void mma_fused(const LFVFusedArgs &a)
         if (i)
             taps.load(a.output[i][layer].taps);
         p.dst = a.output[i][layer].dst;
-        if constexpr (LFV_FUSED_STAGED(BYTES, N)) {
+        if constexpr (S::STAGED) {
             if (i)
                 syncthreads();
-            filter_strip<BYTES, N, HEADROOM>(a.frame, p, taps, 0, 0);
+            filter_strip<S, HEADROOM>(a.frame, a.output[i][layer], p, taps, 0, 0);
             syncthreads();
             UNROLL
-            for (int r = 0; r < LFV_FUSED_H(1, 1); r += 16) {
+            for (int r = 0; r < S::H; r += 16) {
                 const int t = opt_barrier(thread_index()), row = r + t / 8, column = t % 8 * 16;
 
                 store_pixels(p, x + column, y + row,
-                             shared<Words<4>>(STAGE + row * LFV_FUSED_STAGE_PITCH + column));
+                             shared<Words<4>>(S::STAGE + row * LFV_FUSED_STAGE_PITCH + column));
             }
         } else {
-            const int own = opt_barrier(x + 32 * BYTES * warp_index());
+            const int own = opt_barrier(x + 32 * S::BYTES * warp_index());
 
-            filter_strip<BYTES, N, HEADROOM>(a.frame, p, taps, own, opt_barrier(y));
+            filter_strip<S, HEADROOM>(a.frame, a.output[i][layer], p, taps, own, opt_barrier(y));
         }
     }
 }
 
-#define FUSED(Sample, k_steps, blocks)                    \
-    KERNEL_WITH_OCCUPANCY(LFV_FUSED_THREADS, blocks)      \
-    mma_fused_##Sample##_k##k_steps(const LFVFusedArgs a) \
-    {                                                     \
-        if (sizeof(Sample) == 2 && has_headroom(a.frame)) \
-            mma_fused<sizeof(Sample), k_steps, true>(a);  \
-        else                                              \
-            mma_fused<sizeof(Sample), k_steps, false>(a); \
+#define FUSED(Sample, limbs, across, down, blocks)                               \
+    KERNEL_WITH_OCCUPANCY(LFV_FUSED_THREADS, blocks)                             \
+    mma_fused_##Sample##_limbs##limbs##_k##across##x##down(const LFVFusedArgs a) \
+    {                                                                            \
+        typedef Shape<sizeof(Sample), limbs, across, down> S;                    \
+                                                                                 \
+        if (sizeof(Sample) == 2 && has_headroom(a.frame))                        \
+            mma_fused<S, true>(a);                                               \
+        else                                                                     \
+            mma_fused<S, false>(a);                                              \
     }
 
-FUSED(u8, 1, 8)
-FUSED(u8, 2, 4)
-FUSED(u8, 3, 2)
-FUSED(u16, 1, 6)
-FUSED(u16, 2, 3)
+FUSED(u8, 2, 1, 1, 8)
+FUSED(u8, 2, 2, 1, 7) /* interleaved channels reach further across */
+FUSED(u8, 2, 2, 2, 4)
+FUSED(u8, 2, 3, 3, 2)
+FUSED(u16, 2, 1, 1, 6)
+FUSED(u16, 2, 2, 2, 3)
+FUSED(u16, 3, 1, 1, 4)
+FUSED(u16, 3, 2, 2, 2)
