@@ -29,25 +29,16 @@ typedef struct LFVMatrixArgs {
     LFVDivision area;
 } LFVMatrixArgs;
 
-#define LFV_STRIP_THREADS   256 /* unless the halo needs more, or the picture fewer */
-#define LFV_BOX_MAX_THREADS 640
-#define LFV_STRIP_SCRATCH   (8 * 4 * 32) /* before the sums: each warp's totals */
-#define LFV_STRIP_TAPS      23
+#define LFV_STRIP_TAPS 23
 
 typedef struct LFVStripArgs {
     LFVKernelFrame frame;
     int32_t radius_x, radius_y; ///< the largest of any channel
     int32_t rows;               ///< of a block
     LFVDivision area;
-    uint32_t taps[4][2][LFV_STRIP_TAPS]; ///< binomial, by lfv_slot(): across and down, from minus
-                                         ///< the radius
+    /** Binomial, by lfv_slot(): across and down, from minus the radius. */
+    uint32_t taps[4][2][LFV_STRIP_TAPS];
     LFVFinishTerms terms[4];
 } LFVStripArgs;
-
-/** The threads at each end of a block that only read. */
-LFV_INLINE int lfv_strip_halo(int radius, int bytes, int channels)
-{
-    return (radius * bytes / 16 + 1) * channels;
-}
 
 #endif /* LFV_CUDA_FILTER2D_ARGS_H */

@@ -10,22 +10,19 @@ _Static_assert(LFV_MAX_MATRIX_RADIUS == LFV_STENCIL_RADIUS &&
                    2 * LFV_MAX_BINOMIAL_RADIUS < LFV_STRIP_TAPS,
                "the taps fit");
 
-/* Of a strip of bytes. At 3840x2160 no multiprocessor of an H100 then has more than two blocks. */
-#define BOX_ROWS 9
-
 typedef struct State {
     LFVCudaMatrix matrix;
     LFV_KERNEL(LFVStripArgs) strip;
     LFVStripArgs strip_args;
     int matrix_planes, strip_planes;
-    int strip_threads;
+    LFVGrid strip_block;
 } State;
 
 static int halo_of(const LFVTask *task, int plane)
 {
     const LFVFilter2dPlan *plan = task->plan;
 
-    return lfv_strip_halo(plan->stencil.radius_x, task->in->fmt.bytes,
+    return lfv_strip_halo(plan->stencil.radius_x, 16 / task->in->fmt.bytes,
                           task->in->fmt.plane[plane].channels);
 }
 
@@ -34,14 +31,13 @@ static void prepare_strip(LFVTask *task, State *s)
     const LFVFilter2dPlan *plan = task->plan;
     const int rx = plan->stencil.radius_x, ry = plan->stencil.radius_y;
     const int halo = halo_of(task, task->in->fmt.nb_planes - 1);
-    const int across = LFV_DIV_UP(lfv_task_extent(task, 0).bytes, 16) + 2 * halo;
+    /* Only the sums of a box of bytes fit in 32 bits. */
+    const int sum_size = plan->finish == LFV_FINISH_MEAN && task->in->fmt.type == LFV_U8 ? 4 : 8;
     LFVStripArgs *args = &s->strip_args;
 
     args->radius_x = rx;
     args->radius_y = ry;
-    /* Each strip of a box starts its sums afresh, which is much less work than a row of output. */
-    args->rows =
-        plan->finish == LFV_FINISH_MEAN ? LFV_MAX(BOX_ROWS * task->in->fmt.bytes, ry / 8) : 4;
+    args->rows = plan->finish == LFV_FINISH_MEAN ? lfv_box_rows(ry, task->in->fmt.bytes) : 4;
     args->area = lfv_division_by_area(&plan->stencil);
     for (int slot = 0; slot < 4 && plan->finish == LFV_FINISH_SHARPEN; slot++) {
         for (int i = 0; i < LFV_STRIP_TAPS; i++) {
@@ -52,8 +48,7 @@ static void prepare_strip(LFVTask *task, State *s)
         }
         args->terms[slot] = plan->of[slot].terms;
     }
-    s->strip_threads =
-        LFV_ALIGN(LFV_MIN(across, LFV_CLIP(4 * halo, LFV_STRIP_THREADS, LFV_BOX_MAX_THREADS)), 32);
+    s->strip_block = lfv_strip_block(task, halo, 16 / task->in->fmt.bytes, sum_size);
     LFV_FIND_KERNEL(task, s->strip, LFVStripArgs, strip, "strip_%s_%s",
                     lfv_finish_name(plan->finish), lfv_type_name(&task->in->fmt));
 }
@@ -82,9 +77,7 @@ static void prepare(LFVTask *task, void *state)
 static void queue_strips(LFVTask *task, State *s, const LFVJob *job)
 {
     const LFVFilter2dPlan *plan = task->plan;
-    const int threads = s->strip_threads;
-    /* Only the sums of a box of bytes fit in 32 bits. */
-    const int sum_size = plan->finish == LFV_FINISH_MEAN && task->in->fmt.type == LFV_U8 ? 4 : 8;
+    const int threads = s->strip_block.threads;
     LFVPlaneGrid layers = lfv_grid_begin(task, &s->strip_args.frame, plan->stencil.border, threads);
 
     for (int p = 0; p < task->in->fmt.nb_planes; p++) {
@@ -94,7 +87,7 @@ static void queue_strips(LFVTask *task, State *s, const LFVJob *job)
             lfv_grid_add(&layers, &plane, 16 * (threads - 2 * halo_of(task, p)),
                          s->strip_args.rows);
     }
-    layers.grid.shared = LFV_STRIP_SCRATCH + threads * (16 / task->in->fmt.bytes + 1) * sum_size;
+    layers.grid.shared = s->strip_block.shared;
     LFV_LAUNCH(task, s->strip, s->strip_args, layers.grid);
 }
 

@@ -58,6 +58,17 @@ typedef struct LFVKernelInputs {
 #define LFV_STENCIL_PITCH   (LFV_STENCIL_W + 2 * LFV_STENCIL_HALO)
 #define LFV_STENCIL_SHARED  (LFV_STENCIL_PITCH * (LFV_STENCIL_H + 2 * LFV_STENCIL_RADIUS))
 
+/* Kernels that go down a strip of rows, and share sums along each. */
+#define LFV_STRIP_THREADS     256 /* unless the halo needs more, or the picture fewer */
+#define LFV_STRIP_MAX_THREADS 640
+#define LFV_STRIP_SCRATCH     (8 * 4 * 32) /* before the sums: each warp's totals */
+
+/** The threads at each end of a block that only read. Each has this many samples of a channel. */
+LFV_INLINE int lfv_strip_halo(int radius, int samples, int channels)
+{
+    return (radius / samples + 1) * channels;
+}
+
 /** A threshold that a kernel has found. */
 typedef struct LFVKernelLevel {
     int32_t level, unused; ///< rounded down

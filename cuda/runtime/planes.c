@@ -113,6 +113,25 @@ LFVGrid lfv_cuda_stencil(const LFVTask *task, LFVKernelFrame *frame, const LFVJo
     return layers.grid;
 }
 
+LFVGrid lfv_strip_block(const LFVTask *task, int halo, int samples, int sum_size)
+{
+    const int across = LFV_DIV_UP(lfv_task_extent(task, 0).bytes, 16) + 2 * halo;
+    const int threads = LFV_ALIGN(
+        LFV_MIN(across, LFV_CLIP(4 * halo, LFV_STRIP_THREADS, LFV_STRIP_MAX_THREADS)), 32);
+
+    return (LFVGrid){ .threads = threads,
+                      .shared = LFV_STRIP_SCRATCH + threads * (samples + 1) * sum_size };
+}
+
+/*
+ * Each strip starts its sums afresh, which is much less work than a row of output. With 9 rows of
+ * 3840x2160 bytes, no multiprocessor of an H100 has more than two blocks.
+ */
+int lfv_box_rows(int radius, int bytes)
+{
+    return LFV_MAX(9 * bytes, radius / 8);
+}
+
 LFVGrid lfv_cuda_gray_output(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job,
                              int first)
 {

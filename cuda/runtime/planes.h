@@ -61,6 +61,16 @@ int lfv_grid_add_rows(LFVPlaneGrid *layers, const LFVKernelPlane *plane, int w, 
 LFVGrid lfv_cuda_stencil(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job, int border,
                          int planes);
 
+/**
+ * A block for strip.cuh, with the grid left at 0.
+ * @param samples  of a thread
+ * @param sum_size the bytes of each of their sums
+ */
+LFVGrid lfv_strip_block(const LFVTask *task, int halo, int samples, int sum_size);
+
+/** The rows of a block's strip, for a box of this vertical radius on pixels of this many bytes. */
+int lfv_box_rows(int radius, int bytes);
+
 /** Describes the planes from first on for map_gray(), and returns its grid. Alpha is kept. */
 LFVGrid lfv_cuda_gray_output(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job,
                              int first);
