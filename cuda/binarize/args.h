@@ -13,10 +13,8 @@
 typedef struct LFVBinarizeArgs {
     LFVKernelFrame frame;
     LFVKernelGray gray;
-    uint64_t table;      ///< the column sums
-    int32_t table_pitch; ///< in pixels
     int32_t upper;
-    int32_t window, strip;
+    int32_t window, rows; ///< of a block
     int64_t margin;
 } LFVBinarizeArgs;
 
@@ -29,8 +27,5 @@ typedef struct LFVColorArgs {
         mask_pixel; ///< its bytes a pixel, of which the second or only one is 0 unless it passes
     LFVHsvBounds bounds;
 } LFVColorArgs;
-
-#define LFV_BOX_THREADS 256
-#define LFV_BOX_ITEMS   9 /* pixels a thread; odd, to spread over the banks */
 
 #endif /* LFV_CUDA_BINARIZE_ARGS_H */

@@ -10,10 +10,8 @@
 
 typedef struct State {
     LFVCudaSelection selection;
-    LFV_KERNEL(LFVBinarizeArgs) binarize, columns, rows;
+    LFV_KERNEL(LFVBinarizeArgs) binarize, local_mean;
     LFV_KERNEL(LFVColorArgs) join_color;
-    CUdeviceptr table;
-    int table_pitch;
 } State;
 
 static void prepare(LFVTask *task, void *state)
@@ -30,35 +28,26 @@ static void prepare(LFVTask *task, void *state)
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                lfv_cuda_alloc(task, sizeof(LFVKernelLevel)));
     LFV_FIND_KERNEL(task, s->binarize, LFVBinarizeArgs, binarize, "binarize_%s", gray);
-    if (plan->window) {
-        LFV_FIND_KERNEL(task, s->columns, LFVBinarizeArgs, local_mean, "box_columns_%s", gray);
-        LFV_FIND_KERNEL(task, s->rows, LFVBinarizeArgs, local_mean, "box_rows_%s", gray);
-        s->table_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
-        s->table = lfv_cuda_alloc(task, sizeof(uint32_t) * s->table_pitch * task->in->h);
-    }
+    if (plan->window)
+        LFV_FIND_KERNEL(task, s->local_mean, LFVBinarizeArgs, local_mean, "local_mean_%s", gray);
 }
-
-_Static_assert(2 * LFV_MAX_WINDOW < LFV_BOX_THREADS * LFV_BOX_ITEMS, "most of a piece is output");
 
 /* Writes the first plane. */
 static void queue_local_mean(LFVTask *task, const State *s, LFVBinarizeArgs *args)
 {
-    const int threads = LFV_BOX_THREADS, covered = threads * LFV_BOX_ITEMS;
     const LFVBinarizePlan *plan = task->plan;
-    /* Each strip starts its sums afresh, so it is long beside the window. */
-    const int strip = LFV_MAX(32, plan->window / 4);
-    const LFVGrid columns = { LFV_DIV_UP(task->in->w, threads), LFV_DIV_UP(task->in->h, strip),
-                              threads, 0 };
-    const LFVGrid rows = { LFV_DIV_UP(task->in->w, covered - plan->window), task->in->h, threads,
-                           8 * covered + LFV_SCAN_SCRATCH };
+    const int pixel = lfv_task_extent(task, 0).pixel, radius = plan->window / 2;
+    const int halo = lfv_strip_halo(radius, 16 / pixel, 1);
+    /* A margin beyond the largest difference changes nothing more. */
+    const int64_t limit = (int64_t)(args->gray.max_value + 1) * plan->window * plan->window;
+    LFVGrid grid = lfv_strip_block(task, halo, 16 / pixel, pixel == 2 ? 8 : 4);
 
-    args->table = s->table;
-    args->table_pitch = s->table_pitch;
     args->window = plan->window;
-    args->margin = plan->margin;
-    args->strip = strip;
-    LFV_LAUNCH(task, s->columns, *args, columns);
-    LFV_LAUNCH(task, s->rows, *args, rows);
+    args->margin = LFV_CLIP(plan->margin, -limit, limit);
+    args->rows = lfv_box_rows(radius, pixel);
+    grid.w = LFV_DIV_UP(args->frame.plane[0].x1, 16 * (grid.threads - 2 * halo));
+    grid.h = LFV_DIV_UP(task->in->h, args->rows);
+    LFV_LAUNCH(task, s->local_mean, *args, grid);
 }
 
 static void queue_color(LFVTask *task, const State *s, const LFVJob *job)

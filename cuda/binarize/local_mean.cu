@@ -1,119 +1,120 @@
 /*
- * Adaptive thresholding against the mean of a window. The mean is a separable box filter, whose
- * cost does not follow the window: running sums down the columns, then prefix sums along the rows.
+ * Adaptive thresholding against the mean of a window: a box filter on gray values, with threads as
+ * strip.cuh shows. Columns outside the picture are loaded as 0. The mirrored border is then made
+ * from the prefix sums, P, which are reflected through a point as the columns are about an edge:
  *
- *     box_columns   | t0 | t1 | t2 | ...     A thread walks down one column of a strip. It adds the
- *                   | |  | |  | |  |         row that enters the window, stores the sum in a table,
- *                   | v  | v  | v  |         and subtracts the row that leaves.
- *
- *     box_rows      | t0: 9 sums | t1: 9 sums | ... | t255 |    A block scans a piece of one row of
- *                        ^------ window ------^                 the table. A window's sum is the
- *                                                               difference of two prefix sums.
+ *     columns   c b | a b c            P(-1) = P(0) - b = P(0) + P(1) - P(2)
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "args.h"
 #include "cuda/device/gray.cuh"
-#include "cuda/device/reduce.cuh"
+#include "cuda/device/strip.cuh"
 
-static_assert(LFV_BOX_ITEMS % 2, "threads must meet different banks");
-
-DEV int mirrored(int i, int n)
-{
-    return (u32)i < (u32)n ? i : index_outside(i, n, LFV_BORDER_MIRROR);
-}
-
-/* A thread takes one column of a strip, with eight rows in flight. */
 template <int PIXEL>
-DEV void box_columns(const LFVBinarizeArgs &a)
-{
-    const Plane p = a.frame.plane[0];
-    const LFVKernelGray g = a.gray;
-    const int x = block_x() * LFV_BOX_THREADS + thread_index(), radius = a.window / 2;
-    const int first = block_y() * a.strip, end = LFV_MIN(first + a.strip, p.h);
-    u32 sum = 0;
+struct LocalMean : StripThread<16 / PIXEL, 1> {
+    typedef StripThread<16 / PIXEL, 1> Thread;
+    typedef typename BoxSum<PIXEL>::Type Sum;
+    using Thread::N, Thread::p, Thread::x;
+    const LFVBinarizeArgs &a;
+    const int radius, w, origin; /* the picture's first column, among the block's */
 
-    pdl_wait();
-    if (p.x0 + x * PIXEL >= p.x1)
-        return;
-    for (int y = first - 2 * radius; y < end; y += 8) {
-        int rows[8][2];
-        u32 enters[8], leaves[8];
+    METHOD explicit LocalMean(const LFVBinarizeArgs &args)
+        : Thread(args.frame.plane[0], args.window / 2, args.rows), a(args), radius(a.window / 2),
+          w((p.x1 - p.x0) / PIXEL), origin((p.x0 - x) / PIXEL + N * thread_index())
+    {
+    }
 
-        UNROLL
-        for (int i = 0; i < 16; i++)
-            rows[i / 2][i % 2] = i % 2 && y + i / 2 < first
-                                     ? 0
-                                     : mirrored(y + i / 2 + (i % 2 ? -radius : radius), p.h);
-        UNROLL
-        for (int i = 0; i < 8; i++) {
-            enters[i] = pixel_at<PIXEL>(p, x, rows[i][0]);
-            leaves[i] = y + i >= first ? pixel_at<PIXEL>(p, x, rows[i][1]) : 0;
-        }
-        UNROLL
-        for (int i = 0; i < 8; i++) {
-            sum += gray_of<PIXEL>(g, enters[i]);
-            if (y + i >= first && y + i < end)
-                store_32(a.table + 4 * ((u64)(y + i) * a.table_pitch + x), sum);
-            sum -= gray_of<PIXEL>(g, leaves[i]);
+    METHOD Words<4> load(int y) const
+    {
+        return x < 0 ? Words<4>{} : load_chunk(p, src_at(p, x, map_y(p, y, LFV_BORDER_MIRROR)), x);
+    }
+
+    template <int SIGN>
+    METHOD void add(u32 *columns, const Words<4> &loaded) const
+    {
+        if constexpr (PIXEL == 1) {
+            accumulate<1, SIGN>(columns, loaded);
+        } else {
+            UNROLL
+            for (int i = 0; i < N; i++)
+                columns[i] += SIGN * (int)gray_of<PIXEL>(a.gray, loaded, i);
         }
     }
-}
 
-/* A block takes a piece of one row: as many pixels as its prefix sums cover, minus the window. */
-template <int PIXEL>
-DEV void box_rows(const LFVBinarizeArgs &a)
-{
-    const int COVERED = LFV_BOX_THREADS * LFV_BOX_ITEMS, piece = COVERED - a.window;
-    const Plane p = a.frame.plane[0];
-    const LFVKernelGray g = a.gray;
-    const int w = (p.x1 - p.x0) / PIXEL, first = block_x() * piece, y = block_y();
-    const int count = LFV_MIN(piece, w - first), own = LFV_BOX_ITEMS * thread_index();
-    u32 column[LFV_BOX_ITEMS], own_pixel[LFV_BOX_ITEMS];
-    int from[LFV_BOX_ITEMS];
-    u64 sum = 0, total;
-
-    pdl_wait();
-    UNROLL
-    for (int i = 0; i < LFV_BOX_ITEMS; i++)
-        from[i] = own + i < count + a.window ? mirrored(first + own + i - a.window / 2, w) : 0;
-    UNROLL
-    for (int i = 0; i < LFV_BOX_ITEMS; i++) {
-        const int k = i * LFV_BOX_THREADS + thread_index();
-
-        column[i] = load_32(a.table + 4 * ((u64)y * a.table_pitch + from[i]));
-        own_pixel[i] = k < count ? pixel_at<PIXEL>(p, first + k, y) : 0;
+    METHOD Sum &prefix(int column) const
+    {
+        return Thread::template entry<Sum>((u32)(origin + column) / N, (u32)(origin + column) % N);
     }
-    UNROLL
-    for (int i = 0; i < LFV_BOX_ITEMS; i++)
-        sum += column[i];
-    sum = block_exclusive_sum(sum, total, 8 * COVERED);
-    UNROLL
-    for (int i = 0; i < LFV_BOX_ITEMS; i++) {
-        shared<u64>(8 * (own + i)) = sum;
-        sum += column[i];
+
+    /* A window may be many times as wide as the picture. */
+    METHOD Sum mirrored_prefix(int column) const
+    {
+        Sum sum = 0, sign = 1;
+
+        if (w == 1)
+            return prefix(0) + column * (prefix(1) - prefix(0));
+        for (; column < 0 || column > w; sign = -sign) {
+            const int edge = column < 0 ? 0 : w - 1;
+
+            sum += sign * (prefix(edge) + prefix(edge + 1));
+            column = 2 * edge + 1 - column;
+        }
+        return sum + sign * prefix(column);
     }
-    syncthreads();
-    UNROLL
-    for (int i = 0; i < LFV_BOX_ITEMS; i++) {
-        const int k = i * LFV_BOX_THREADS + thread_index(), x = p.x0 + (first + k) * PIXEL;
 
-        if (k >= count)
-            break;
-        const int64_t around = shared<u64>(8 * (k + a.window)) - shared<u64>(8 * k);
-        const int gray = gray_of<PIXEL>(g, own_pixel[i]);
-        const bool above = (int64_t)gray * (a.window * a.window) - around > a.margin;
-        const u32 pixel =
-            above != g.invert && gray <= a.upper ? pixel_of<PIXEL>(g, g.max_value) : 0;
+    METHOD void mirror_border() const
+    {
+        const int columns = N * block_threads();
 
+        if (origin <= 0 && origin + w >= columns)
+            return;
+        NO_UNROLL
+        for (int i = thread_index(); i < 2 * radius; i += block_threads()) {
+            const int column = i < radius ? -1 - i : w + 1 + i - radius;
+
+            if ((u32)(origin + column) < (u32)columns)
+                prefix(column) = mirrored_prefix(column);
+        }
+        syncthreads();
+    }
+
+    METHOD void write(int y, const u32 *columns) const
+    {
+        const Words<4> centre = load(y);
+        const u32 white = pixel_of<PIXEL>(a.gray, a.gray.max_value),
+                  flip = a.gray.invert ? white : 0;
+        Sum left[N], right[N];
+        Words<4> out = {};
+
+        Thread::template share_prefix_sums<Sum>(columns);
+        mirror_border();
+        Thread::fetch(left, -radius);
+        Thread::fetch(right, radius + 1);
         UNROLL
-        for (int b = 0; b < PIXEL; b++)
-            store_8(dst_at(p, x + b, y), PIXEL == 4 && p.keep >> 8 * b & 1
-                                             ? load_8(src_at(p, x + b, y))
-                                             : pixel >> 8 * b);
+        for (int i = 0; i < N; i++) {
+            const u32 gray = gray_of<PIXEL>(a.gray, centre, i);
+            /* The margin is so limited that the top bit is this difference's sign. */
+            const Sum excess =
+                (Sum)a.margin + right[i] - left[i] - (Sum)gray * (u32)(a.window * a.window);
+            const u32 pixel =
+                (int)gray <= a.upper ? (excess >> (8 * sizeof(Sum) - 1) ? white : 0) ^ flip : 0;
+
+            out.v[i * PIXEL / 4] += pixel << 8 * (i * PIXEL % 4);
+        }
+        Thread::store(y, out);
     }
+};
+
+template <int PIXEL>
+DEV void local_mean(const LFVBinarizeArgs &a)
+{
+    const LocalMean<PIXEL> box(a);
+
+    box.prefetch();
+    pdl_wait();
+    slide_box(box, box.radius);
 }
 
-GRAY_KERNELS(box_columns, LFV_BOX_THREADS, LFVBinarizeArgs)
-GRAY_KERNELS(box_rows, LFV_BOX_THREADS, LFVBinarizeArgs)
+GRAY_KERNELS(local_mean, LFV_STRIP_MAX_THREADS, LFVBinarizeArgs)
