@@ -50,7 +50,8 @@ static av_always_inline void print_decimal(LFVField *field, int64_t count, int d
 
 static av_always_inline void print_fixed(LFVField *field, double value, int decimals)
 {
-    static const double units[LFV_MAX_DECIMALS + 1] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
+    static const double units[LFV_MAX_DECIMALS + 1] = { 1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                                        1e7, 1e8, 1e9, 1e10, 1e11, 1e12 };
     const double count = value * units[decimals];
 
     print_decimal(field, llrint(count > -9e18 ? FFMIN(count, 9e18) : -9e18), decimals);
@@ -69,7 +70,7 @@ void ff_lfv_print_whole(LFVField *field, int64_t value)
 
 void ff_lfv_print_level(LFVField *field, double value)
 {
-    print_fixed(field, value, LFV_MAX_DECIMALS);
+    print_fixed(field, value, 6);
     while (field->text[field->length - 1] == '0')
         field->length--;
     field->length -= field->text[field->length - 1] == '.';

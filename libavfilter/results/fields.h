@@ -11,7 +11,7 @@
 #include "vision/base/result.h"
 
 #define LFV_MAX_FIELDS   20
-#define LFV_MAX_DECIMALS 6
+#define LFV_MAX_DECIMALS 12
 
 typedef struct LFVField {
     const char *name;

@@ -18,6 +18,7 @@ twin_distance_and_speed() {
 0,0,0.000000,1.000000,11,1.000000,25.0000,25.0000'
     same "$(summary "$(walker)" blobs=scale=0.5)" "$(tail -n 1 summary.csv)"
     same "$(summary "$(walker)" blobs=scale=0.000001 | cut -d, -f7)" 0.000050000
+    same "$(summary "$(walker)" blobs=scale=1e-9 | cut -d, -f7)" 0.000000050000
 }
 
 # The cells are 16 wide, so the dot is in the first at x = 2 to 14, and in the third at x = 32.
