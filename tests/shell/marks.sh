@@ -116,11 +116,12 @@ marks_off_by() {
 }
 
 twin_marks_after_a_change_of_geometry() {
-    local graph changes=(crop=160:120:0:0 crop%=200:100:40:20 warp=w=960:h=720 crop=200:100:40:20 crop=iw-20:ih-30 'crop=200:100:20:10,vflip')
+    local graph changes=(crop=160:120:0:0 crop%=200:100:40:20 crop=200:100:40:20 crop=iw-20:ih-30 'crop=200:100:20:10,vflip')
     [ -n "$twin" ] || changes+=(pad=400:300:30:50 pad=400:300:-1:-1 hflip transpose={0,1,2,3} 'hflip,crop=200:200:100:8,transpose=1')
     for graph in "${changes[@]}"; do
         same "$graph $(marks_off_by "centroid=50,$graph")" "$graph 4 0 0"
     done
+    same "$(marks_off_by centroid=50,warp=w=960:h=720)" "$(twin='' marks_off_by centroid=50,scale=960:720:flags=bilinear)"
     same "$(marks_off_by 'split[a][b];[b]crop=100:100:40:30,blobs=50[m];[a]vflip[p];[p][m]copymarks')" '4 0 0'
     same "$(rows "$(paint 320x240 gray "$(dot 80 60 255)")" centroid,crop=160:120:20:0,vflip,follow=w=9:h=9,centroid=127 x y)" '4.0000 4.0000'
     run "$(paint 32x24 gray 255)" centroid,crop=8:8:n:0,drawmarks -v warning -f null - 2>&1 | grep 'crop.*cannot follow'
