@@ -79,31 +79,49 @@ DEV void add_partials(const LFVBlobsArgs &a)
 {
     const int own = thread_index() / TERMS, i = thread_index() % TERMS;
     const u32 root = own < PARTIALS ? partial_at(own).root : NONE;
+    u32 same = 0;
     u64 term = 0;
 
+    static_assert(PARTIALS <= 32, "a bit for each");
     if (root == NONE)
         return;
-    NO_UNROLL
-    for (int other = 0; other < PARTIALS; other++) {
-        if (partial_at(other).root != root)
-            continue;
-        if (other < own)
-            return;
-        term =
-            i < SUMS ? term + partial_at(other).term[i] : LFV_MAX(term, partial_at(other).term[i]);
+    UNROLL
+    for (int other = 0; other < PARTIALS; other++)
+        same |= partial_at(other).root == root ? 1u << other : 0;
+    if (ctz(same) < own)
+        return;
+    for (; same; same &= same - 1) {
+        const u64 other = partial_at(ctz(same)).term[i];
+
+        term = i < SUMS ? term + other : LFV_MAX(term, other);
     }
     add_term(blob_at(a, root), i, term);
 }
 
-/* The pixels of a thread's word that are set in bits. x and y are the square's. */
-template <int PIXEL>
-DEV LocalMoments sum_moments(const LFVBlobsArgs &a, const LFVThreshold &threshold, u32 bits, int x,
-                             int y)
+/* The sums of weight times 1, x and x squared, along a word. */
+struct WordSums {
+    u32 mass, by_x, by_xx;
+};
+
+/* Where each pixel weighs 1, by the formulas for sums of numbers and of their squares. */
+DEV WordSums sum_runs(u32 bits)
 {
-    const Plane p = a.plane;
-    const LFVKernelGray g = a.gray;
-    const u64 row = lane_index();
-    u32 mass = 0, by_x = 0, by_xx = 0;
+    WordSums sums = { (u32)popc(bits) };
+
+    while (bits) {
+        const u32 run = take_run(bits), first = ctz(run), n = popc(run), ramp = n * (n - 1) / 2;
+
+        sums.by_x += n * first + ramp;
+        sums.by_xx += first * (n * first + 2 * ramp) + ramp * (2 * n - 1) / 3;
+    }
+    return sums;
+}
+
+template <int PIXEL>
+DEV WordSums sum_weights(const LFVBlobsArgs &a, const LFVThreshold &threshold, u32 bits, int x,
+                         int y)
+{
+    WordSums sums = {};
 
     NO_UNROLL
     for (int first = 0; first < 32; first += 8) {
@@ -112,19 +130,30 @@ DEV LocalMoments sum_moments(const LFVBlobsArgs &a, const LFVThreshold &threshol
         if (!(bits >> first & 255))
             continue;
         UNROLL
-        for (int i = 0; i < 8; i++) {
-            weight[i] = bits >> (first + i) & 1;
-            if (weight[i] && threshold.gain)
-                weight[i] = (gray_at<PIXEL>(p, g, x + first + i, y + row) ^ threshold.flip) +
-                            threshold.offset;
-        }
+        for (int i = 0; i < 8; i++)
+            weight[i] = bits >> (first + i) & 1
+                            ? (gray_at<PIXEL>(a.plane, a.gray, x + first + i, y) ^ threshold.flip) +
+                                  threshold.offset
+                            : 0;
         UNROLL
         for (int i = 0; i < 8; i++) {
-            mass += weight[i];
-            by_x += weight[i] * (first + i);
-            by_xx += weight[i] * (first + i) * (first + i);
+            sums.mass += weight[i];
+            sums.by_x += weight[i] * (first + i);
+            sums.by_xx += weight[i] * (first + i) * (first + i);
         }
     }
+    return sums;
+}
+
+/* The pixels of a thread's word that are set in bits. x and y are the square's. */
+template <int PIXEL>
+DEV LocalMoments sum_moments(const LFVBlobsArgs &a, const LFVThreshold &threshold, u32 bits, int x,
+                             int y)
+{
+    const u32 row = lane_index();
+    const auto [mass, by_x, by_xx] =
+        threshold.gain ? sum_weights<PIXEL>(a, threshold, bits, x, y + row) : sum_runs(bits);
+
     return { { mass, by_x, mass * row, by_xx, by_x * row, mass * row * row },
              bits,
              bits ? 1u << row : 0 };
@@ -196,8 +225,8 @@ DEV void blob_moments(const LFVBlobsArgs &a)
         LocalMoments part = sum_moments<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y);
 
         UNROLL
-        for (int i = 0; i < SUMS; i++)
-            part.sum[i] = warp_sum_64(part.sum[i]);
+        for (int i = 0; i < SUMS; i++) /* Of bytes, a square's sums fit in 32 bits. */
+            part.sum[i] = PIXEL == 2 ? warp_sum_64(part.sum[i]) : warp_sum(part.sum[i]);
         part.columns = warp_or(part.columns);
         part.rows = warp_or(part.rows);
         if (!lane_index())
