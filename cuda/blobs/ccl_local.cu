@@ -144,6 +144,10 @@ DEV void ccl_local(const LFVBlobsArgs &a)
     const bool inside = x < a.words && y < a.rows;
     u32 bits;
 
+    if constexpr (PIXEL)
+        prefetch_pixels<LFV_BLOBS_THREADS, 32 * LFV_BLOBS_W * PIXEL, LFV_BLOBS_H>(
+            a.plane, a.gray.x + block_x() * 32 * LFV_BLOBS_W * PIXEL,
+            a.gray.y + block_y() * LFV_BLOBS_H);
     pdl_wait();
     if constexpr (PIXEL) {
         clear_counters(a);

@@ -71,6 +71,7 @@ DEV void centroid(const LFVCentroidArgs &a)
     const LFVKernelGray g = a.gray;
     ThreadTile<PIXEL> own(p, g, block_x(), block_y());
 
+    own.prefetch(p, g);
     pdl_wait();
     own.load(p, g);
     const LFVThreshold threshold = frame_threshold(g);

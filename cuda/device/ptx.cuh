@@ -343,6 +343,15 @@ DEV void shared_atomic_add(int offset, u32 v)
     asm volatile("red.shared.add.u32 [%0], %1;" ::"r"(shared_address(offset)), "r"(v) : "memory");
 }
 
+/* Under a predicate, where an if would be a branch. */
+DEV void shared_increment_if(int offset, bool condition)
+{
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p red.shared.add.u32 [%0], 1; }" ::"r"(
+                     shared_address(offset)),
+                 "r"((u32)condition)
+                 : "memory");
+}
+
 /* Returns the value that it found. */
 DEV u32 shared_atomic_min(int offset, u32 v)
 {

@@ -36,6 +36,25 @@ struct ThreadTile {
         find_inside(g);
     }
 
+    /* Asks L2 for the tile, a sector for each two lanes. This may precede pdl_wait() too. */
+    METHOD void prefetch(const Plane &p, const LFVKernelGray &g) const
+    {
+        UNROLL
+        for (int r = 0; r < ROWS; r += 2)
+            if (byte >= p.x0 && byte < g.x_end && y + r + lane_index() % 2 < g.y_end)
+                prefetch_l2(src_at(p, byte, y + r + lane_index() % 2));
+    }
+
+    METHOD bool is_all_inside() const
+    {
+        u32 bits = ALL;
+
+        UNROLL
+        for (int r = 0; r < ROWS; r++)
+            bits &= inside[r];
+        return bits == ALL;
+    }
+
     METHOD void load(const Plane &p, const LFVKernelGray &g)
     {
         if (is_whole(p, byte, 16) && y + ROWS <= g.y_end) {

@@ -7,6 +7,22 @@
 #include "args.h"
 #include "cuda/device/thread_tile.cuh"
 
+/* Counts the levels from lowest on that have a bin. Most tiles need no look at their region. */
+template <int PIXEL, bool ALL_INSIDE>
+DEV void count_tile(const LFVKernelGray &g, const ThreadTile<PIXEL> &own, u32 lowest)
+{
+    UNROLL
+    for (int r = 0; r < own.ROWS; r++) {
+        UNROLL
+        for (int i = 0; i < own.PIXELS; i++) {
+            const u32 bin = gray_of<PIXEL>(g, own.chunk[r], i) - (PIXEL == 2 ? lowest : 0);
+
+            shared_increment_if(4 * bin, (ALL_INSIDE || own.inside[r] >> i & 1) &&
+                                             (PIXEL != 2 || bin < LFV_HISTOGRAM_BINS));
+        }
+    }
+}
+
 /*
  * Deep pictures are read once for each range of levels that fits in shared memory. A block takes
  * several tiles, because handing over its bins costs as much as filling them from one.
@@ -20,6 +36,7 @@ DEV void histogram(const LFVHistogramArgs &a)
 
     for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
         shared<u32>(4 * i) = 0;
+    ThreadTile<PIXEL>(p, g, block_x() - range * a.across, block_y()).prefetch(p, g);
     pdl_wait();
     syncthreads();
     NO_UNROLL
@@ -27,16 +44,10 @@ DEV void histogram(const LFVHistogramArgs &a)
         ThreadTile<PIXEL> own(p, g, block_x() - range * a.across, tile_y);
 
         own.load(p, g);
-        UNROLL
-        for (int r = 0; r < own.ROWS; r++) {
-            UNROLL
-            for (int i = 0; i < own.PIXELS; i++) {
-                const u32 bin = gray_of<PIXEL>(g, own.chunk[r], i) - range * bins;
-
-                if (own.inside[r] >> i & 1 && (PIXEL != 2 || bin < (u32)bins))
-                    shared_atomic_add(4 * bin, 1);
-            }
-        }
+        if (own.is_all_inside())
+            count_tile<PIXEL, true>(g, own, range * bins);
+        else
+            count_tile<PIXEL, false>(g, own, range * bins);
     }
     syncthreads();
     for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)

@@ -7,13 +7,20 @@
 #include "args.h"
 #include "cuda/device/plane.cuh"
 
-/* Leaves thread 0's threshold at gray.level_at, and the histogram empty for the next frame. */
+/* Empties the block's share of the bins, for the next frame. */
+DEV void clear_histogram(const LFVHistogramArgs &a)
+{
+    for (int i = 4 * (block_x() * block_threads() + thread_index()); i <= a.gray.max_value;
+         i += 4 * grid_w() * block_threads())
+        store_words<4>(a.histogram + 4 * i, {});
+}
+
+/* Also leaves thread 0's threshold at gray.level_at. */
 DEV void store_level(const LFVHistogramArgs &a, double threshold)
 {
     const int whole = (int)threshold;
 
-    for (int i = 4 * thread_index(); i <= a.gray.max_value; i += 4 * block_threads())
-        store_words<4>(a.histogram + 4 * i, {});
+    clear_histogram(a);
     if (!thread_index()) {
         store_32(a.gray.level_at, whole - (whole > threshold));
         store_double(a.gray.level_at + offsetof(LFVKernelLevel, threshold), threshold);

@@ -5,7 +5,7 @@
  *                 thread  t0   t1   t2 ... t1023 | block 1 ...
  *                 Prefix sums give each thread the two classes of its level, and a tree reduction
  *                 finds the level with the largest variance between them.
- *     otsu_final  The best of the blocks, above 10 bits.
+ *     otsu_final  The best of the blocks, above 10 bits. Its other blocks only clear the bins.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -72,23 +72,33 @@ DEV LFVSplit load_split(u64 at)
 /* A thread takes one level. With several blocks, otsu_final chooses among them. */
 KERNEL(LFV_OTSU_THREADS) otsu(const LFVHistogramArgs a)
 {
-    const int level = block_x() * block_threads() + thread_index();
+    const int first = block_x() * block_threads(), level = first + thread_index();
     LFVSplit own = {}, below = {}, all = {}, best = { 0, 0, 0, -1 };
 
     pdl_wait();
     const u32 bin = load_32(a.histogram + 4 * level);
 
-    for (int i = thread_index(); i <= a.gray.max_value; i += block_threads()) {
-        const u32 other = load_32(a.histogram + 4 * i);
+    UNROLL_4
+    for (int i = 4 * thread_index(); i <= a.gray.max_value && grid_w() > 1;
+         i += 4 * block_threads()) {
+        const Words<4> bins = load_words<4>(a.histogram + 4 * i);
+        const u32 count = bins.v[0] + bins.v[1] + bins.v[2] + bins.v[3];
+        const u64 sum = (u64)count * i + (bins.v[1] + 2 * bins.v[2] + 3 * bins.v[3]);
 
-        add_bin(below, i < level ? other : 0, i);
-        add_bin(all, other, i);
+        all.count += count;
+        all.sum += sum;
+        below.count += i < first ? count : 0;
+        below.sum += i < first ? sum : 0;
     }
     add_bin(own, bin, level);
     LFVSplit running = scan_split(own);
 
-    scan_split(below);
-    scan_split(all);
+    if (grid_w() > 1) {
+        scan_split(below);
+        scan_split(all);
+    } else {
+        all = own;
+    }
     running.count += below.count;
     running.sum += below.sum;
     lfv_otsu_scan(&best, &running, &bin, level, 1, &all);
@@ -107,6 +117,10 @@ KERNEL(LFV_OTSU_THREADS) otsu_final(const LFVHistogramArgs a)
     const int count = (a.gray.max_value + 1) / LFV_OTSU_THREADS;
 
     pdl_wait();
+    if (block_x()) {
+        clear_histogram(a);
+        return;
+    }
     const LFVSplit all = load_split(split_at(a, 0));
     LFVSplit best = load_split(split_at(a, 1 + thread_index() % count));
 

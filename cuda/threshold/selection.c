@@ -83,7 +83,7 @@ static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKer
                       LFV_SCAN_SCRATCH + threads * (int)sizeof(LFVSplit) };
     LFV_LAUNCH(task, cs->otsu, args, grid);
     if (grid.w > 1) {
-        grid.w = 1;
+        grid.threads = LFV_MAX(grid.w, 32);
         LFV_LAUNCH(task, cs->final, args, grid);
     }
 }
