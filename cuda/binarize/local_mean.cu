@@ -26,9 +26,17 @@ struct LocalMean : StripThread<16 / PIXEL, 1> {
     {
     }
 
+    METHOD Words<4> load_row(int y) const
+    {
+        return x < 0 ? Words<4>{} : load_chunk(p, src_at(p, x, y), x);
+    }
+
     METHOD Words<4> load(int y) const
     {
-        return x < 0 ? Words<4>{} : load_chunk(p, src_at(p, x, map_y(p, y, LFV_BORDER_MIRROR)), x);
+        /* One reflection at each edge is enough for all but the flattest pictures. */
+        const int below_top = LFV_MAX(y, -y), row = LFV_MIN(below_top, 2 * p.h - 2 - below_top);
+
+        return load_row(map_y(p, row, LFV_BORDER_MIRROR));
     }
 
     template <int SIGN>
@@ -82,7 +90,7 @@ struct LocalMean : StripThread<16 / PIXEL, 1> {
 
     METHOD void write(int y, const u32 *columns) const
     {
-        const Words<4> centre = load(y);
+        const Words<4> centre = load_row(y);
         const u32 white = pixel_of<PIXEL>(a.gray, a.gray.max_value),
                   flip = a.gray.invert ? white : 0;
         Sum left[N], right[N];

@@ -249,7 +249,7 @@ template <int THREADS, bool ARRIVED>
 DEV void load_edges(const Plane &p, int border, const Tile &t, int left, int right)
 {
     const int before = LFV_MAX(left - t.first, 0), count = before + LFV_MAX(t.end - right, 0);
-    const int log2 = 32 - clz(LFV_MIN(count, THREADS) - 1);
+    const int log2 = 32 - clz(LFV_CLIP(count, 1, THREADS) - 1);
 
     NO_UNROLL
     for (int i = thread_index() & ((1 << log2) - 1); i < count; i += 1 << log2) {
@@ -295,6 +295,20 @@ DEV void load_columns(const Plane &p, int border, const Tile &t, int x, int acro
     }
 }
 
+/* The chunk at byte x of each row, of which the picture has only a part. A thread takes a row. */
+template <int THREADS>
+DEV void load_partial_column(const Plane &p, int border, const Tile &t, int x)
+{
+    NO_UNROLL
+    for (int row = thread_index(); row < t.rows; row += THREADS) {
+        const int y = map_y(p, t.y + row, border);
+
+        shared<Words<4>>(row * t.pitch + x - t.x) =
+            y < 0 ? Words<4>{ { p.fill, p.fill, p.fill, p.fill } }
+                  : load_partial_chunk(src_at(p, x, y), p.x0 - x, p.x1 - x);
+    }
+}
+
 /* Ends with a barrier. */
 template <int THREADS>
 DEV void load_tile(const Plane &p, int border, const Tile &t)
@@ -308,8 +322,15 @@ DEV void load_tile(const Plane &p, int border, const Tile &t)
     NO_UNROLL
     for (int x = left; x < right; x += 16 * THREADS)
         load_columns<THREADS>(p, border, t, x, LFV_MIN((right - x) >> 4, THREADS));
-    if (at_edge)
+    if (at_edge) {
+        /* A width that is not whole chunks is common, and a left edge within one is rare. */
+        if (left < right && right < LFV_MIN(t.end, p.x1)) {
+            load_partial_column<THREADS>(p, border, t, right);
+            right = p.x1;
+            syncthreads(); /* the border overwrites the rest of that chunk */
+        }
         load_edges<THREADS, false>(p, border, t, left, right);
+    }
     cp_async_wait_all();
     syncthreads();
     if (at_edge) {

@@ -129,7 +129,7 @@ LFVGrid lfv_strip_block(const LFVTask *task, int halo, int samples, int sum_size
  */
 int lfv_box_rows(int radius, int bytes)
 {
-    return LFV_MAX(9 * bytes, radius / 8);
+    return LFV_MAX(9 * bytes, radius / 16);
 }
 
 LFVGrid lfv_cuda_gray_output(const LFVTask *task, LFVKernelFrame *frame, const LFVJob *job,
