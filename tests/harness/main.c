@@ -1,5 +1,6 @@
 /*
- * Runs the random cases, in C and on every kernel variant that the GPU can run.
+ * Runs the random cases in C with every instruction set that the CPU has, and on every kernel
+ * variant that the GPU can run.
  *
  * usage: harness [-n CASES] [-s FIRST_SEED] [-v VARIANT] [SUITE...]
  *
@@ -32,6 +33,13 @@ static Gpu gpus[] = {
     { .name = "sm_75", .variant.arch = 75 },
     { .name = "sm_61", .variant.arch = 61 },
 };
+
+/* The instruction sets below the CPU's best. Each is held to that, and it to the reference. */
+static struct {
+    const char *name;
+    LFVTask *task;
+    int failed;
+} lesser[] = { [LFV_ISA_BASELINE] = { "baseline" }, [LFV_ISA_AVX2] = { "AVX2" } };
 
 #define CU(function, ...) LFV_CU(&gpu->device->driver, &gpu->task->error, function, __VA_ARGS__)
 
@@ -94,6 +102,33 @@ static int run_on_gpu(Gpu *gpu, const Case *c, const LFVTask *twin, LFVJob job,
     return 0;
 }
 
+/* The pictures and before are as for run_on_gpu(). */
+static int run_with_isa(int isa, const Case *c, const LFVTask *best, LFVJob job,
+                        const Picture *pictures, uint8_t *const *before)
+{
+    uint8_t *memory[MAX_PICTURES] = { NULL };
+    const int count = best->nb_inputs + best->nb_outputs;
+    int same;
+
+    for (int i = best->nb_inputs; i < count; i++) {
+        LFVImage *image = image_of(best, &job, i);
+
+        memory[i] = memcpy(must(malloc(pictures[i].size)), before[i], pictures[i].size);
+        for (int p = 0; p < LFV_MAX_PLANES && image->data[p]; p++)
+            image->data[p] = memory[i] + (image->data[p] - pictures[i].memory);
+    }
+    lfv_limit_isa(isa);
+    lfv_task_run(lesser[isa].task, &job);
+    lfv_limit_isa(LFV_ISA_AVX512);
+    same = !best->result || lfv_results_equal(best->result, lesser[isa].task->result);
+    for (int i = best->nb_inputs; i < count; i++) {
+        same &= same_bytes(c, memory[i], pictures[i].memory, pictures[i].size);
+        free(memory[i]);
+    }
+    EXPECT(same, "%s differs from the best instruction set", lesser[isa].name);
+    return 0;
+}
+
 /* Returns whether the C path failed. */
 static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout, int flipped)
 {
@@ -113,6 +148,8 @@ static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout
     }
     lfv_task_run(task, &job);
     failed = suite->verify(c, task, &job);
+    for (int isa = 0; isa < lfv_isa(); isa++)
+        lesser[isa].failed += run_with_isa(isa, c, task, job, pictures, before);
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
         if (gpu->task) {
             gpu->failed += run_on_gpu(gpu, c, task, job, pictures, before);
@@ -131,19 +168,21 @@ static int run_frame(const Suite *suite, Case *c, LFVTask *task, uint64_t layout
     return failed;
 }
 
-static int gpu_failures(void)
+static int variant_failures(void)
 {
     int count = 0;
 
     for (int i = 0; i < LFV_COUNT(gpus); i++)
         count += gpus[i].failed;
+    for (int i = 0; i < LFV_COUNT(lesser); i++)
+        count += lesser[i].failed;
     return count;
 }
 
 static int run_case(const Subject *subject, int seed)
 {
     static Case c;
-    int failed = 0, earlier = gpu_failures(), flipped;
+    int failed = 0, earlier = variant_failures(), flipped;
     uint64_t layout;
     LFVSetup setup;
     LFVTask *task;
@@ -157,6 +196,9 @@ static int run_case(const Subject *subject, int seed)
     layout = lfv_random(&c.seed);
     EXPECT(lfv_task_create(&task, subject->op, c.params, &setup, &err) >= 0, "seed %d: %s", seed,
            err.text);
+    for (int isa = 0; isa < lfv_isa(); isa++)
+        EXPECT(lfv_task_create(&lesser[isa].task, subject->op, c.params, &setup, &err) >= 0, "%s",
+               err.text);
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
         if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) && lfv_cuda_takes(&task->out->fmt) &&
             lfv_cuda_task_create(&gpu->task, gpu->device, subject->op, c.params, &setup, &err) <
@@ -167,11 +209,13 @@ static int run_case(const Subject *subject, int seed)
     }
     for (int i = 0; i < c.nb_frames; i++)
         failed |= run_frame(subject->suite, &c, task, layout + i, flipped);
-    if (failed || gpu_failures() > earlier)
+    if (failed || variant_failures() > earlier)
         printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", subject->name, c.fmt.name, c.w,
                c.h, seed, subject->name);
     for (int i = 0; i < LFV_COUNT(gpus); i++)
         lfv_task_free(&gpus[i].task);
+    for (int i = 0; i < LFV_COUNT(lesser); i++)
+        lfv_task_free(&lesser[i].task);
     lfv_task_free(&task);
     free_case(&c);
     return failed;
@@ -182,12 +226,18 @@ static int run_suite(const Subject *subject, int first, int count)
     int failed = 0;
     char name[80];
 
-    for (int seed = first; seed < first + count && failed + gpu_failures() < 8; seed++)
+    for (int seed = first; seed < first + count && failed + variant_failures() < 8; seed++)
         failed += run_case(subject, seed);
     snprintf(name, sizeof(name), "harness %s: C against its reference", subject->name);
     failed = report(name, failed);
     snprintf(name, sizeof(name), "harness %s: the ranges of its options", subject->name);
     failed |= report(name, verify_ranges(subject));
+    for (int isa = 0; isa < lfv_isa(); isa++) {
+        snprintf(name, sizeof(name), "harness %s: C with %s instructions", subject->name,
+                 lesser[isa].name);
+        failed |= report(name, lesser[isa].failed);
+        lesser[isa].failed = 0;
+    }
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
         snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames", subject->name,
                  gpu->name, gpu->ran);

@@ -43,8 +43,10 @@ static int prepare_background(LFVTask *task)
     return 0;
 }
 
-LFV_VECTORISED static void step_row(uint32_t *restrict gray, uint32_t *restrict estimate, int n,
-                                    int depth, int32_t rate, int sign, int first)
+LFV_ROW_FUNCTION(void, step_row,
+                 (uint32_t *restrict gray, uint32_t *restrict estimate, int n, int depth,
+                  int32_t rate, int sign, int first),
+                 (gray, estimate, n, depth, rate, sign, first))
 {
     for (int x = 0; x < n; x++)
         gray[x] = lfv_estimate_step(&estimate[x], gray[x], depth, rate, sign, first);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "vision/base/gray.h"
+#include "vision/base/cpu.h"
 #include "model.h"
 
 #define PIECE 256
@@ -52,8 +53,10 @@ void lfv_model_add(LFVBackgroundModel *m, const LFVFormat *fmt, const LFVImage *
 }
 
 /* Finds the level of one rank for PIECE pixels at once, bit by bit, which takes no branch. */
-LFV_VECTORISED static void select_rank(uint16_t *restrict level, const uint16_t *restrict samples,
-                                       size_t stride, int count, int depth, int rank)
+LFV_ROW_FUNCTION(void, select_rank,
+                 (uint16_t *restrict level, const uint16_t *restrict samples, size_t stride,
+                  int count, int depth, int rank),
+                 (level, samples, stride, count, depth, rank))
 {
     for (int bit = 1 << (depth - 1); bit; bit >>= 1) {
         uint16_t below[PIECE] = { 0 };

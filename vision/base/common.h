@@ -39,11 +39,4 @@ LFV_INLINE int lfv_slot(int plane, int channel)
     return plane + channel;
 }
 
-/* Marks a loop that is worth compiling again for wider vectors, to be chosen at load time. */
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define LFV_VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define LFV_VECTORISED
-#endif
-
 #endif /* LFV_VISION_BASE_COMMON_H */

@@ -105,8 +105,9 @@ void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels,
                 dst[i] = src[i];
 }
 
-LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
-                                       const uint8_t *restrict src, int n)
+LFV_ROW_FUNCTION(void, read_levels,
+                 (LFVFormat fmt, uint32_t *restrict levels, const uint8_t *restrict src, int n),
+                 (fmt, levels, src, n))
 {
     uint32_t max_value = lfv_max_value(&fmt);
 
@@ -126,8 +127,9 @@ LFV_VECTORISED static void read_levels(LFVFormat fmt, uint32_t *restrict levels,
     }
 }
 
-LFV_VECTORISED static void write_levels(LFVFormat fmt, uint8_t *restrict dst,
-                                        const uint32_t *restrict levels, int n)
+LFV_ROW_FUNCTION(void, write_levels,
+                 (LFVFormat fmt, uint8_t *restrict dst, const uint32_t *restrict levels, int n),
+                 (fmt, dst, levels, n))
 {
     if (fmt.type == LFV_U8) {
         for (int i = 0; i < n; i++)
@@ -144,7 +146,6 @@ LFV_VECTORISED static void write_levels(LFVFormat fmt, uint8_t *restrict dst,
     }
 }
 
-/* The clones are static, because compilers disagree on how to call one from another file. */
 void lfv_read_levels(const LFVFormat *fmt, uint32_t *levels, const uint8_t *src, int n)
 {
     read_levels(*fmt, levels, src, n);

@@ -8,7 +8,7 @@
 #define LFV_VISION_BASE_IMAGE_H
 
 #include "color.h"
-#include "common.h"
+#include "cpu.h"
 
 /** The bit of each component in the planes option. */
 enum LFVComponent {

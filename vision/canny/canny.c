@@ -71,7 +71,8 @@ static uint8_t *class_row(const LFVTask *task, int y)
     return ((const LFVCannyPlan *)task->plan)->classes + (size_t)(y + 1) * (task->in->w + 2) + 1;
 }
 
-LFV_VECTORISED static void narrow(uint16_t *restrict dst, const uint32_t *restrict src, int w)
+LFV_ROW_FUNCTION(void, narrow, (uint16_t *restrict dst, const uint32_t *restrict src, int w),
+                 (dst, src, w))
 {
     for (int x = 0; x < w; x++)
         dst[x] = src[x];
@@ -79,8 +80,9 @@ LFV_VECTORISED static void narrow(uint16_t *restrict dst, const uint32_t *restri
     dst[w] = dst[w - 1];
 }
 
-LFV_VECTORISED static void find_magnitudes(uint64_t *restrict dst, const Rows *rows, int y, int w,
-                                           int l2)
+LFV_ROW_FUNCTION(void, find_magnitudes,
+                 (uint64_t *restrict dst, const Rows *rows, int y, int w, int l2),
+                 (dst, rows, y, w, l2))
 {
     const uint16_t *above = gray_row(rows, y - 1), *row = gray_row(rows, y),
                    *below = gray_row(rows, y + 1);
@@ -151,8 +153,10 @@ static void follow_edges(const LFVTask *task)
     }
 }
 
-LFV_VECTORISED static void paint_edges(uint32_t *restrict gray, const uint8_t *restrict classes,
-                                       int w, uint32_t max_value)
+LFV_ROW_FUNCTION(void, paint_edges,
+                 (uint32_t *restrict gray, const uint8_t *restrict classes, int w,
+                  uint32_t max_value),
+                 (gray, classes, w, max_value))
 {
     for (int x = 0; x < w; x++)
         gray[x] = classes[x] == EDGE ? max_value : 0;

@@ -56,8 +56,10 @@ static int prepare_centroid(LFVTask *task)
     return 0;
 }
 
-LFV_VECTORISED static RowSums sum_row(uint32_t *restrict columns, const uint32_t *restrict gray,
-                                      int x0, int x1, LFVThreshold threshold)
+LFV_ROW_FUNCTION(RowSums, sum_row,
+                 (uint32_t *restrict columns, const uint32_t *restrict gray, int x0, int x1,
+                  LFVThreshold threshold),
+                 (columns, gray, x0, x1, threshold))
 {
     uint32_t area = 0, mass = 0;
     uint64_t m10 = 0;

@@ -25,8 +25,10 @@ static int prepare_convert(LFVTask *task)
     return 0;
 }
 
-LFV_VECTORISED static void add_row(uint32_t *restrict sum, const uint32_t *restrict levels,
-                                   int stride, uint32_t weight, int n)
+LFV_ROW_FUNCTION(void, add_row,
+                 (uint32_t *restrict sum, const uint32_t *restrict levels, int stride,
+                  uint32_t weight, int n),
+                 (sum, levels, stride, weight, n))
 {
     for (int x = 0; x < n; x++)
         sum[x] += weight * levels[x * stride];
@@ -66,9 +68,11 @@ static void resample_along_row(uint32_t *restrict sum, const uint32_t *restrict 
 }
 
 /* Sources that a plane lacks have no gain, whatever their rows hold. */
-LFV_VECTORISED static void combine(uint32_t *restrict levels, int stride, LFVConvertChannel channel,
-                                   const uint32_t *restrict sources, ptrdiff_t pitch,
-                                   int fraction_bits, int max_value, int n)
+LFV_ROW_FUNCTION(void, combine,
+                 (uint32_t *restrict levels, int stride, LFVConvertChannel channel,
+                  const uint32_t *restrict sources, ptrdiff_t pitch, int fraction_bits,
+                  int max_value, int n),
+                 (levels, stride, channel, sources, pitch, fraction_bits, max_value, n))
 {
     for (int x = 0; x < n; x++) {
         int64_t sum = channel.bias;

@@ -22,8 +22,10 @@ typedef struct Pass {
 } Pass;
 
 /* In each of these, tap k multiplies in[k] + start. Values of any type travel as 32-bit words. */
-LFV_VECTORISED static void fir_16(uint32_t *restrict out, const uint32_t *const *in, int start,
-                                  int n, const LFVTaps *taps)
+LFV_ROW_FUNCTION(void, fir_16,
+                 (uint32_t *restrict out, const uint32_t *const *in, int start, int n,
+                  const LFVTaps *taps),
+                 (out, in, start, n, taps))
 {
     const uint32_t *tap = taps->tap, round = (uint32_t)taps->round;
     const int count = taps->count, pairs = taps->symmetric ? count / 2 : 0, shift = taps->shift;
@@ -52,26 +54,28 @@ LFV_VECTORISED static void fir_16(uint32_t *restrict out, const uint32_t *const 
 
 typedef float __attribute__((may_alias)) AliasedFloat;
 
-#define DEFINE_FIR(name, Value, Tap, Sum, first, last)                                            \
-    LFV_VECTORISED static void name(uint32_t *restrict out, const uint32_t *const *in, int start, \
-                                    int n, const LFVTaps *taps)                                   \
-    {                                                                                             \
-        const Tap *tap = taps->tap;                                                               \
-                                                                                                  \
-        for (int x = 0; x < n; x += BLOCK) {                                                      \
-            Sum sum[BLOCK];                                                                       \
-                                                                                                  \
-            for (int i = 0; i < BLOCK; i++)                                                       \
-                sum[i] = (Sum)(first);                                                            \
-            for (int k = 0; k < taps->count; k++) {                                               \
-                const Value *a = (const Value *)in[k] + start + x;                                \
-                                                                                                  \
-                for (int i = 0; i < BLOCK; i++)                                                   \
-                    sum[i] += (Sum)tap[k] * a[i];                                                 \
-            }                                                                                     \
-            for (int i = 0; i < BLOCK; i++)                                                       \
-                ((Value *)out)[x + i] = (Value)(last);                                            \
-        }                                                                                         \
+#define DEFINE_FIR(name, Value, Tap, Sum, first, last)                                     \
+    LFV_ROW_FUNCTION(void, name,                                                           \
+                     (uint32_t *restrict out, const uint32_t *const *in, int start, int n, \
+                      const LFVTaps *taps),                                                \
+                     (out, in, start, n, taps))                                            \
+    {                                                                                      \
+        const Tap *tap = taps->tap;                                                        \
+                                                                                           \
+        for (int x = 0; x < n; x += BLOCK) {                                               \
+            Sum sum[BLOCK];                                                                \
+                                                                                           \
+            for (int i = 0; i < BLOCK; i++)                                                \
+                sum[i] = (Sum)(first);                                                     \
+            for (int k = 0; k < taps->count; k++) {                                        \
+                const Value *a = (const Value *)in[k] + start + x;                         \
+                                                                                           \
+                for (int i = 0; i < BLOCK; i++)                                            \
+                    sum[i] += (Sum)tap[k] * a[i];                                          \
+            }                                                                              \
+            for (int i = 0; i < BLOCK; i++)                                                \
+                ((Value *)out)[x + i] = (Value)(last);                                     \
+        }                                                                                  \
     }
 
 DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)

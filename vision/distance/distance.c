@@ -45,7 +45,8 @@ static uint16_t *output_row(const Pass *pass, int y)
     return (uint16_t *)lfv_row(pass->job->dst, 0, y);
 }
 
-LFV_VECTORISED static void scan_columns(const LFVTask *task, const Pass *pass, int x, int n)
+LFV_ROW_FUNCTION(void, scan_columns, (const LFVTask *task, const Pass *pass, int x, int n),
+                 (task, pass, x, n))
 {
     const LFVThreshold threshold = pass->threshold;
     uint16_t last[PIECE];

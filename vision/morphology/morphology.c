@@ -26,26 +26,28 @@ typedef struct Pass {
 
 /* dst = the minimum or maximum of a, b and c. They may overlap dst if none of them starts before
  * it. */
-#define DEFINE_MINMAX(name, Type, PICK)                                                \
-    LFV_VECTORISED static void name(uint8_t *dst, const uint8_t *a, const uint8_t *b,  \
-                                    const uint8_t *c, size_t bytes)                    \
-    {                                                                                  \
-        typedef Type __attribute__((may_alias)) Sample;                                \
-                                                                                       \
-        for (size_t at = 0; at < bytes; at += BLOCK) {                                 \
-            const Sample *x = (const Sample *)(a + at), *y = (const Sample *)(b + at); \
-            const Sample *z = (const Sample *)(c + at);                                \
-            Type best[BLOCK / sizeof(Type)];                                           \
-                                                                                       \
-            for (size_t i = 0; i < BLOCK / sizeof(Type); i++) {                        \
-                Type u = x[i], v = y[i], w = z[i];                                     \
-                                                                                       \
-                u = PICK(u, v);                                                        \
-                best[i] = PICK(u, w);                                                  \
-            }                                                                          \
-            for (size_t i = 0; i < BLOCK / sizeof(Type); i++)                          \
-                ((Sample *)(dst + at))[i] = best[i];                                   \
-        }                                                                              \
+#define DEFINE_MINMAX(name, Type, PICK)                                                      \
+    LFV_ROW_FUNCTION(                                                                        \
+        void, name,                                                                          \
+        (uint8_t * dst, const uint8_t *a, const uint8_t *b, const uint8_t *c, size_t bytes), \
+        (dst, a, b, c, bytes))                                                               \
+    {                                                                                        \
+        typedef Type __attribute__((may_alias)) Sample;                                      \
+                                                                                             \
+        for (size_t at = 0; at < bytes; at += BLOCK) {                                       \
+            const Sample *x = (const Sample *)(a + at), *y = (const Sample *)(b + at);       \
+            const Sample *z = (const Sample *)(c + at);                                      \
+            Type best[BLOCK / sizeof(Type)];                                                 \
+                                                                                             \
+            for (size_t i = 0; i < BLOCK / sizeof(Type); i++) {                              \
+                Type u = x[i], v = y[i], w = z[i];                                           \
+                                                                                             \
+                u = PICK(u, v);                                                              \
+                best[i] = PICK(u, w);                                                        \
+            }                                                                                \
+            for (size_t i = 0; i < BLOCK / sizeof(Type); i++)                                \
+                ((Sample *)(dst + at))[i] = best[i];                                         \
+        }                                                                                    \
     }
 
 DEFINE_MINMAX(min_8, uint8_t, LFV_MIN)

@@ -56,7 +56,7 @@ static void read_row(const LFVTask *task, const Slice *s, const LFVImage *src, i
                    LFV_BORDER_REPLICATE, NULL);
 }
 
-LFV_VECTORISED static void filter_row(const Slice *s, uint32_t *restrict blur)
+LFV_ROW_FUNCTION(void, filter_row, (const Slice *s, uint32_t *restrict blur), (s, blur))
 {
     const LFVSpotMethod m = *s->m;
     uint32_t *restrict gray = s->gray + s->halo;
@@ -79,7 +79,7 @@ LFV_VECTORISED static void filter_row(const Slice *s, uint32_t *restrict blur)
 }
 
 /* Adds row y to the square, or with a sign of -1 takes it away. */
-LFV_VECTORISED static void add_to_square(const Slice *s, int y, int sign)
+LFV_ROW_FUNCTION(void, add_to_square, (const Slice *s, int y, int sign), (s, y, sign))
 {
     const uint32_t *sum = ring_row(s, y) + s->m->w;
 
@@ -87,7 +87,8 @@ LFV_VECTORISED static void add_to_square(const Slice *s, int y, int sign)
         s->square[x] += sign * sum[x];
 }
 
-LFV_VECTORISED static void filter_columns(const Slice *s, uint32_t *restrict weights, int y)
+LFV_ROW_FUNCTION(void, filter_columns, (const Slice *s, uint32_t *restrict weights, int y),
+                 (s, weights, y))
 {
     const LFVSpotMethod m = *s->m;
     const uint32_t *middle = ring_row(s, y), *square = s->square;

@@ -108,7 +108,8 @@ static uint32_t pixel_at(const LFVSpotsPlan *plan, int x, int y)
 }
 
 /* The index of the greatest pixel in a square, or -1 if it is too low for a peak. */
-LFV_VECTORISED static int greatest_in(const LFVSpotsPlan *plan, int left, int top, int side)
+LFV_ROW_FUNCTION(int, greatest_in, (const LFVSpotsPlan *plan, int left, int top, int side),
+                 (plan, left, top, side))
 {
     const int w = plan->method.w, x0 = LFV_MAX(left, 0), x1 = LFV_MIN(left + side, w);
     const int y1 = LFV_MIN(top + side, plan->method.h);

@@ -24,7 +24,8 @@ LFV_INLINE void find_places_as(Piece *restrict piece, LFVWarpMap map, int kind)
         piece->places[i] = lfv_warp_place(&map, kind, x + i, y);
 }
 
-LFV_VECTORISED static void find_places(Piece *piece, const LFVWarpMap *map, int kind)
+LFV_ROW_FUNCTION(void, find_places, (Piece * piece, const LFVWarpMap *map, int kind),
+                 (piece, map, kind))
 {
     if (kind == LFV_WARP_AFFINE)
         find_places_as(piece, *map, LFV_WARP_AFFINE);
