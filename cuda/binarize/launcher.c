@@ -38,12 +38,10 @@ static void queue_local_mean(LFVTask *task, const State *s, LFVBinarizeArgs *arg
     const LFVBinarizePlan *plan = task->plan;
     const int pixel = lfv_task_extent(task, 0).pixel, radius = plan->window / 2;
     const int halo = lfv_strip_halo(radius, 16 / pixel, 1);
-    /* A margin beyond the largest difference changes nothing more. */
-    const int64_t limit = (int64_t)(args->gray.max_value + 1) * plan->window * plan->window;
     LFVGrid grid = lfv_strip_block(task, halo, 16 / pixel, pixel == 2 ? 8 : 4);
 
     args->window = plan->window;
-    args->margin = LFV_CLIP(plan->margin, -limit, limit);
+    args->margin = plan->margin;
     args->rows = lfv_box_rows(radius, pixel);
     grid.w = LFV_DIV_UP(args->frame.plane[0].x1, 16 * (grid.threads - 2 * halo));
     grid.h = LFV_DIV_UP(task->in->h, args->rows);

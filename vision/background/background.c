@@ -39,31 +39,45 @@ static int prepare_background(LFVTask *task)
 
     if (!plan->estimate)
         alloc_estimate(task);
-    plan->lines = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint32_t));
+    plan->lines = lfv_task_alloc(task, 2 * task->threads.count, task->in->w * sizeof(*plan->lines));
     return 0;
 }
 
-LFV_ROW_FUNCTION(void, step_row,
-                 (uint32_t *restrict gray, uint32_t *restrict estimate, int n, int depth,
-                  int32_t rate, int sign, int first),
-                 (gray, estimate, n, depth, rate, sign, first))
+LFV_INLINE void step_row_as(int bytes, const LFVBackgroundPlan *plan, void *restrict out,
+                            const void *restrict gray, uint32_t *restrict estimate, int n,
+                            int depth)
 {
+    const int rate = plan->rate, sign = plan->sign, first = !plan->started;
+
     for (int x = 0; x < n; x++)
-        gray[x] = lfv_estimate_step(&estimate[x], gray[x], depth, rate, sign, first);
+        lfv_set_sample(bytes, out, x,
+                       lfv_estimate_step(&estimate[x], lfv_sample(bytes, gray, x),
+                                         bytes == 1 ? 8 : depth, rate, sign, first));
+}
+
+LFV_ROW_FUNCTION(void, step_row, (const LFVTask *task, void *out, const void *gray, int y),
+                 (task, out, gray, y))
+{
+    const LFVBackgroundPlan *plan = task->plan;
+    const LFVSpec *in = task->in;
+
+    LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, plan->estimate + y * in->w, in->w,
+                  in->fmt.depth);
 }
 
 static void step_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVBackgroundPlan *plan = task->plan;
+    const LFVFormat *fmt = &task->in->fmt;
     const LFVJob *job = arg;
-    uint32_t *gray = plan->lines + index * task->in->w;
-    int end = lfv_slice_start(task->in->h, index + 1, count);
+    const int w = task->in->w, end = lfv_slice_start(task->in->h, index + 1, count);
+    uint16_t *lines = plan->lines + 2 * index * w;
 
     for (int y = lfv_slice_start(task->in->h, index, count); y < end; y++) {
-        lfv_read_gray(&task->in->fmt, gray, job->src, 0, y, task->in->w);
-        step_row(gray, plan->estimate + y * task->in->w, task->in->w, task->in->fmt.depth,
-                 plan->rate, plan->sign, !plan->started);
-        lfv_write_gray(&task->in->fmt, &job->dst[0], job->src, y, gray);
+        void *out = lfv_gray_target(fmt, lines, job->dst, y);
+
+        step_row(task, out, lfv_gray_samples(fmt, lines + w, job->src, 0, w, y), y);
+        lfv_write_gray(fmt, job->dst, job->src, y, out);
     }
 }
 

@@ -37,7 +37,7 @@ typedef struct LFVBackgroundPlan {
     uint32_t *estimate; ///< on the GPU, only how it starts, or NULL
 
     /* The C path's memory. */
-    uint32_t *lines;
+    uint16_t *lines; ///< two for each slice
 } LFVBackgroundPlan;
 
 #endif /* LFV_VISION_BACKGROUND_BACKGROUND_H */

@@ -63,32 +63,82 @@ void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, 
             read_mixed(fmt, gray + i, image, x + i, y, LFV_MIN(PIECE, n - i));
 }
 
-static void write_piece(const LFVFormat *fmt, int p, uint8_t *dst, const uint32_t *gray, int n)
+static int holds_gray_samples(const LFVFormat *fmt)
+{
+    return !fmt->palette && !fmt->rgb && !fmt->swapped && fmt->plane[0].channels == 1 &&
+           fmt->depth == 8 * fmt->bytes;
+}
+
+/* The plain format that such samples have. */
+static LFVFormat sample_format(const LFVFormat *fmt)
+{
+    return (LFVFormat){ .type = fmt->type, .bytes = fmt->bytes, .depth = fmt->depth };
+}
+
+const void *lfv_gray_samples(const LFVFormat *fmt, void *buffer, const LFVImage *image, int x0,
+                             int x1, int y)
+{
+    LFVFormat plain;
+
+    if (holds_gray_samples(fmt))
+        return lfv_row(image, 0, y);
+    plain = sample_format(fmt);
+    for (int x = x0; x < x1; x += PIECE) {
+        uint32_t gray[PIECE];
+
+        lfv_read_gray(fmt, gray, image, x, y, LFV_MIN(PIECE, x1 - x));
+        lfv_write_levels(&plain, (uint8_t *)buffer + x * fmt->bytes, gray, LFV_MIN(PIECE, x1 - x));
+    }
+    return buffer;
+}
+
+void *lfv_gray_target(const LFVFormat *fmt, void *buffer, const LFVImage *dst, int y)
+{
+    return holds_gray_samples(fmt) ? lfv_row(dst, 0, y) : buffer;
+}
+
+/* A plane's pixels, with each gray value in all channels but chroma. */
+static void write_piece(const LFVFormat *fmt, int p, uint8_t *dst, const void *samples, int n)
 {
     const LFVLayout *layout = &fmt->plane[p];
-    uint32_t levels[4 * PIECE];
+    const LFVFormat plain = sample_format(fmt);
+    uint32_t gray[PIECE], levels[4 * PIECE];
 
-    for (int c = 0; c < layout->channels; c++) {
+    lfv_read_levels(&plain, gray, samples, n);
+    for (int c = 0; c < layout->channels && layout->channels > 1; c++) {
         uint32_t neutral = lfv_black(fmt, layout->component[c]);
 
         for (int i = 0; i < n; i++)
             levels[i * layout->channels + c] = neutral ? neutral : gray[i];
     }
-    lfv_write_levels(fmt, dst, levels, n * layout->channels);
+    lfv_write_levels(fmt, dst, layout->channels > 1 ? levels : gray, n * layout->channels);
+}
+
+static void write_neutral(const LFVFormat *fmt, uint8_t *dst, int samples)
+{
+    const uint32_t level = lfv_black(fmt, LFV_U);
+    uint8_t sample[2];
+
+    lfv_write_levels(fmt, sample, &level, 1);
+    lfv_repeat_pixel(dst, sample, fmt->bytes, samples);
 }
 
 void lfv_write_gray(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src, int y,
-                    const uint32_t *gray)
+                    const void *samples)
 {
     for (int p = 0; p < fmt->nb_planes; p++) {
-        LFVExtent e = lfv_extent(fmt, p, dst->w, dst->h);
-        int row = y >> fmt->plane[p].log2_h;
+        const LFVExtent e = lfv_extent(fmt, p, dst->w, dst->h);
+        const int row = y >> fmt->plane[p].log2_h;
         uint8_t *out = lfv_row(dst, p, row);
 
-        if (row << fmt->plane[p].log2_h != y)
+        if (row << fmt->plane[p].log2_h != y || out == samples)
             continue;
-        for (int x = 0; x < e.w; x += PIECE)
-            write_piece(fmt, p, out + x * e.pixel, gray + x, LFV_MIN(PIECE, e.w - x));
+        if (lfv_channels(fmt, p, fmt->rgb ? LFV_COLOR_PLANES : 1 << LFV_Y))
+            for (int x = 0; x < e.w; x += PIECE)
+                write_piece(fmt, p, out + x * e.pixel, (const uint8_t *)samples + x * fmt->bytes,
+                            LFV_MIN(PIECE, e.w - x));
+        else if (lfv_channels(fmt, p, LFV_COLOR_PLANES))
+            write_neutral(fmt, out, e.samples);
         lfv_copy_other_channels(fmt, p, lfv_channels(fmt, p, LFV_COLOR_PLANES), out,
                                 lfv_row(src, p, row), e.w);
     }

@@ -25,8 +25,20 @@ static inline uint32_t lfv_gray_share(int component)
 void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, int x, int y,
                    int n);
 
-/** Writes row y of dst as a gray picture: chroma is neutral, and alpha is that of src. */
+/*
+ * The same in samples of the format's own size, as lfv_sample() reads them. Where the first plane
+ * holds just those, nothing is copied. A buffer has room for a row of them.
+ */
+
+/** Row y, indexed by column, of which only [x0, x1) may be read. */
+const void *lfv_gray_samples(const LFVFormat *fmt, void *buffer, const LFVImage *image, int x0,
+                             int x1, int y);
+
+/** Where to put the samples of row y. */
+void *lfv_gray_target(const LFVFormat *fmt, void *buffer, const LFVImage *dst, int y);
+
+/** Completes that row of a gray picture: chroma is neutral, and alpha is that of src. */
 void lfv_write_gray(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src, int y,
-                    const uint32_t *gray);
+                    const void *samples);
 
 #endif /* LFV_VISION_BASE_GRAY_H */

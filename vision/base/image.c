@@ -99,6 +99,10 @@ void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels,
 {
     int pixel = fmt->plane[plane].channels * fmt->bytes;
 
+    if (!channels) {
+        memmove(dst, src, (size_t)n * pixel);
+        return;
+    }
     for (int b = 0; b < pixel; b++)
         if (!(channels >> (b / fmt->bytes) & 1))
             for (int i = b; i < n * pixel; i += pixel)
@@ -158,6 +162,10 @@ void lfv_write_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels
 
 void lfv_repeat_pixel(uint8_t *dst, const void *value, int pixel, int n)
 {
+    if (pixel == 1) {
+        memset(dst, *(const uint8_t *)value, n);
+        return;
+    }
     if (n)
         memcpy(dst, value, pixel);
     for (int done = 1; done < n; done *= 2)

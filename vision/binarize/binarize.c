@@ -25,6 +25,7 @@ static int plan_binarize(LFVTask *task, const void *arg)
     LFVSelectionParams whole = { .threshold = par->window ? NULL : par->threshold,
                                  .invert = par->invert,
                                  .snr = par->snr };
+    const double levels = lfv_max_value(&task->in->fmt) + 1;
     double upper = lfv_max_value(&task->in->fmt);
     int ret;
 
@@ -40,7 +41,9 @@ static int plan_binarize(LFVTask *task, const void *arg)
         return ret;
     plan->upper = (int)floor(upper);
     plan->window = par->window;
-    plan->margin = (int64_t)floor(par->offset * (par->window * par->window));
+    /* An offset beyond the largest difference changes nothing more. */
+    plan->margin =
+        (int64_t)floor(LFV_CLIP(par->offset, -levels, levels) * (par->window * par->window));
     return lfv_selection_plan(task, &plan->sel, &whole);
 }
 
@@ -55,70 +58,132 @@ static int prepare_binarize(LFVTask *task)
     lfv_selection_prepare(task, &plan->sel);
     plan->column_sums =
         lfv_task_alloc(task, task->threads.count, (task->in->w + plan->window) * sizeof(uint32_t));
+    plan->window_sums = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint64_t));
+    plan->targets = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint16_t));
     return 0;
+}
+
+/* The levels from low to low + span pass. In the sample's own width, lower ones wrap round to
+ * above. */
+LFV_INLINE void select_band_as(int bytes, void *restrict out, const void *restrict gray, int n,
+                               int low, int span, int white)
+{
+    for (int x = 0; x < n; x++) {
+        const uint32_t above = lfv_sample(bytes, gray, x) - low;
+        const int passes =
+            bytes == 1 ? (uint8_t)above <= (uint8_t)span : (uint16_t)above <= (uint16_t)span;
+
+        lfv_set_sample(bytes, out, x, -passes & white);
+    }
+}
+
+LFV_ROW_FUNCTION(void, select_band,
+                 (int bytes, void *out, const void *gray, int n, int low, int span, int white),
+                 (bytes, out, gray, n, low, span, white))
+{
+    LFV_FOR_BYTES(bytes, select_band_as, out, gray, n, low, span, white);
+}
+
+static void *target_of(const LFVTask *task, const LFVJob *job, int y, int slice)
+{
+    return lfv_gray_target(&task->in->fmt,
+                           ((const LFVBinarizePlan *)task->plan)->targets + slice * task->in->w,
+                           job->dst, y);
 }
 
 static void threshold_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVBinarizePlan *plan = task->plan;
-    const Pass pass = *(const Pass *)arg;
-    const int max_value = lfv_max_value(&task->in->fmt), upper = plan->upper, w = task->in->w;
-    int end = lfv_slice_start(task->in->h, index + 1, count);
+    const Pass *pass = arg;
+    const LFVFormat *fmt = &task->in->fmt;
+    const int max_value = lfv_max_value(fmt), lowest = pass->threshold.lowest;
+    const int low = plan->sel.invert ? 0 : lowest,
+              high = LFV_MIN(plan->sel.invert ? max_value - lowest : max_value, plan->upper);
+    const int end = lfv_slice_start(task->in->h, index + 1, count);
 
     for (int y = lfv_slice_start(task->in->h, index, count); y < end; y++) {
-        uint32_t *gray = lfv_selection_row(task, &plan->sel, pass.job->src, y, index);
+        void *out = target_of(task, pass->job, y, index);
 
-        for (int x = 0; x < w; x++) {
-            int v = (int)gray[x];
-
-            gray[x] =
-                -(((v ^ pass.threshold.flip) >= pass.threshold.lowest) & (v <= upper)) & max_value;
-        }
-        lfv_write_gray(&task->in->fmt, &pass.job->dst[0], pass.job->src, y, gray);
+        select_band(fmt->bytes, out,
+                    lfv_selection_samples(task, &plan->sel, pass->job->src, y, index), task->in->w,
+                    low, high - low, low <= high ? max_value : 0);
+        lfv_write_gray(fmt, pass->job->dst, pass->job->src, y, out);
     }
 }
 
-static void add_row(LFVTask *task, uint32_t *sums, const LFVImage *src, int y, int sign, int slice)
+LFV_INLINE void add_row_as(int bytes, uint32_t *restrict sums, const void *restrict gray, int n,
+                           int sign)
+{
+    for (int x = 0; x < n; x++)
+        sums[x] += sign < 0 ? -lfv_sample(bytes, gray, x) : lfv_sample(bytes, gray, x);
+}
+
+LFV_ROW_FUNCTION(void, add_row,
+                 (const LFVTask *task, uint32_t *sums, const LFVImage *src, int y, int sign,
+                  int slice),
+                 (task, sums, src, y, sign, slice))
+{
+    const void *gray =
+        lfv_selection_samples(task, &((const LFVBinarizePlan *)task->plan)->sel, src,
+                              lfv_border_index(y, task->in->h, LFV_BORDER_MIRROR), slice);
+
+    LFV_FOR_BYTES(task->in->fmt.bytes, add_row_as, sums, gray, task->in->w, sign);
+}
+
+/* Only the running sum is serial. For bytes, all fits in 32 bits. */
+LFV_INLINE void compare_with_means_as(int bytes, const LFVBinarizePlan *plan, void *restrict out,
+                                      const void *restrict gray, const uint32_t *restrict columns,
+                                      uint64_t *restrict sums, int n, int white)
+{
+    const int r = plan->window / 2, area = plan->window * plan->window, upper = plan->upper,
+              invert = plan->sel.invert;
+    uint64_t sum = plan->margin;
+
+    for (int x = -r; x < r; x++)
+        sum += columns[x];
+    for (int x = 0; x < n; x++) {
+        sums[x] = sum + columns[x + r];
+        sum += (int64_t)columns[x + r] - columns[x - r];
+    }
+    for (int x = 0; x < n; x++) {
+        const int level = (int)lfv_sample(bytes, gray, x);
+        const int above =
+            bytes == 1 ? level * area > (int32_t)sums[x] : (int64_t)level * area > (int64_t)sums[x];
+
+        lfv_set_sample(bytes, out, x, -((above != invert) & (level <= upper)) & white);
+    }
+}
+
+LFV_ROW_FUNCTION(void, compare_with_means,
+                 (const LFVTask *task, void *out, const void *gray, const uint32_t *columns,
+                  int slice),
+                 (task, out, gray, columns, slice))
 {
     const LFVBinarizePlan *plan = task->plan;
-    const uint32_t *gray = lfv_selection_row(
-        task, &plan->sel, src, lfv_border_index(y, task->in->h, LFV_BORDER_MIRROR), slice);
-    const int w = task->in->w;
 
-    for (int x = 0; x < w; x++)
-        sums[x] += gray[x] * sign;
+    LFV_FOR_BYTES(task->in->fmt.bytes, compare_with_means_as, plan, out, gray, columns,
+                  plan->window_sums + slice * task->in->w, task->in->w,
+                  lfv_max_value(&task->in->fmt));
 }
 
 static void local_mean_rows(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVBinarizePlan *plan = task->plan;
     const LFVJob *job = ((const Pass *)arg)->job;
-    const int r = plan->window / 2, area = plan->window * plan->window,
-              max_value = lfv_max_value(&task->in->fmt);
-    int first = lfv_slice_start(task->in->h, index, count);
+    const int r = plan->window / 2, first = lfv_slice_start(task->in->h, index, count);
     uint32_t *sums = plan->column_sums + index * (task->in->w + plan->window) + r;
 
     memset(sums, 0, task->in->w * sizeof(*sums));
     for (int y = first - r; y < first + r; y++)
         add_row(task, sums, job->src, y, 1, index);
     for (int y = first; y < lfv_slice_start(task->in->h, index + 1, count); y++) {
-        uint32_t *gray;
-        int64_t sum = 0;
+        void *out = target_of(task, job, y, index);
 
         add_row(task, sums, job->src, y + r, 1, index);
         lfv_extend_row((uint8_t *)sums, task->in->w, sizeof(*sums), r, r, LFV_BORDER_MIRROR, NULL);
-        gray = lfv_selection_row(task, &plan->sel, job->src, y, index);
-        for (int x = -r; x < r; x++)
-            sum += sums[x];
-        for (int x = 0; x < task->in->w; x++) {
-            int above;
-
-            sum += sums[x + r];
-            above = (int64_t)gray[x] * area - sum > plan->margin;
-            gray[x] = -((above != plan->sel.invert) & ((int)gray[x] <= plan->upper)) & max_value;
-            sum -= sums[x - r];
-        }
-        lfv_write_gray(&task->in->fmt, &job->dst[0], job->src, y, gray);
+        compare_with_means(task, out, lfv_selection_samples(task, &plan->sel, job->src, y, index),
+                           sums, index);
+        lfv_write_gray(&task->in->fmt, job->dst, job->src, y, out);
         add_row(task, sums, job->src, y - r, -1, index);
     }
 }

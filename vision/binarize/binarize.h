@@ -65,7 +65,10 @@ typedef struct LFVBinarizePlan {
     int window;
     int64_t margin; ///< above the mean means: value * window^2 - the window's sum > margin
 
-    uint32_t *column_sums; ///< the C path's, a row with its border for each slice
+    /* The C path's memory, a row for each slice. */
+    uint32_t *column_sums; ///< with its border
+    uint64_t *window_sums; ///< plus the margin
+    uint16_t *targets;
 } LFVBinarizePlan;
 
 #endif /* LFV_VISION_BINARIZE_BINARIZE_H */

@@ -125,7 +125,7 @@ void lfv_color_run_steps(const LFVColorPlan *plan, const LFVImage *src)
 void lfv_color_prepare(LFVTask *task, LFVColorPlan *plan)
 {
     lfv_color_alloc_pictures(task, plan, lfv_task_alloc_image);
-    plan->rows = lfv_task_alloc(task, task->threads.count, sizeof(*plan->rows) * 4 * task->in->w);
+    plan->rows = lfv_task_alloc(task, task->threads.count, sizeof(*plan->rows) * 5 * task->in->w);
 }
 
 static void join_rows(LFVTask *task, const void *arg, int index, int count)
@@ -134,20 +134,26 @@ static void join_rows(LFVTask *task, const void *arg, int index, int count)
     const LFVJob *job = ((const Pass *)arg)->job;
     const int w = task->in->w, max_value = lfv_max_value(&task->in->fmt);
     const int end = lfv_slice_start(task->in->h, index + 1, count);
-    uint32_t *rgb = plan->rows + 4 * w * index, *mask = rgb + 3 * w;
+    uint32_t *rgb = plan->rows + 5 * w * index, *mask = rgb + 3 * w;
 
     for (int y = lfv_slice_start(task->in->h, index, count); y < end; y++) {
+        void *out = lfv_gray_target(&task->in->fmt, mask + w, job->dst, y);
+
         if (plan->mask.task)
             lfv_read_gray(&plan->mask.task->out->fmt, mask, &plan->mask.picture, 0, y, w);
         for (int p = 0; plan->rgb.task && p < 3; p++)
             lfv_read_levels(&plan->rgb.task->out->fmt, rgb + p * w,
                             lfv_row(&plan->rgb.picture, p, y), w);
-        for (int x = 0; plan->rgb.task && x < w; x++)
-            mask[x] =
-                max_value * ((!plan->mask.task || mask[x]) &&
-                             lfv_is_within_hsv(&plan->bounds, (int)rgb[LFV_R * w + x],
-                                               (int)rgb[LFV_G * w + x], (int)rgb[LFV_B * w + x]));
-        lfv_write_gray(&task->in->fmt, job->dst, job->src, y, mask);
+        for (int x = 0; x < w; x++) {
+            const int passes =
+                (!plan->mask.task || mask[x]) &&
+                (!plan->rgb.task ||
+                 lfv_is_within_hsv(&plan->bounds, (int)rgb[LFV_R * w + x], (int)rgb[LFV_G * w + x],
+                                   (int)rgb[LFV_B * w + x]));
+
+            lfv_set_sample(task->in->fmt.bytes, out, x, passes * max_value);
+        }
+        lfv_write_gray(&task->in->fmt, job->dst, job->src, y, out);
     }
 }
 

@@ -21,7 +21,7 @@ enum {
 #define RING 4
 
 typedef struct LFVCannyRows {
-    uint32_t *unpacked;
+    uint16_t *samples; ///< a buffer for one row
     uint16_t *gray[RING];
     uint64_t *magnitude[RING];
 } Rows;
@@ -47,7 +47,7 @@ static int prepare_canny(LFVTask *task)
     plan->stack = lfv_task_alloc(task, w * h, sizeof(*plan->stack));
     plan->rows = lfv_task_alloc(task, task->threads.count, sizeof(*plan->rows));
     for (int i = 0; plan->rows && i < task->threads.count; i++) {
-        plan->rows[i].unpacked = lfv_task_alloc(task, w, sizeof(uint32_t));
+        plan->rows[i].samples = lfv_task_alloc(task, w, sizeof(uint16_t));
         for (int k = 0; k < RING; k++) {
             plan->rows[i].gray[k] = lfv_task_alloc(task, w + 2, sizeof(uint16_t));
             plan->rows[i].magnitude[k] = lfv_task_alloc(task, w + 2, sizeof(uint64_t));
@@ -71,13 +71,18 @@ static uint8_t *class_row(const LFVTask *task, int y)
     return ((const LFVCannyPlan *)task->plan)->classes + (size_t)(y + 1) * (task->in->w + 2) + 1;
 }
 
-LFV_ROW_FUNCTION(void, narrow, (uint16_t *restrict dst, const uint32_t *restrict src, int w),
-                 (dst, src, w))
+LFV_INLINE void widen_as(int bytes, uint16_t *restrict dst, const void *restrict src, int w)
 {
     for (int x = 0; x < w; x++)
-        dst[x] = src[x];
+        dst[x] = lfv_sample(bytes, src, x);
     dst[-1] = dst[0];
     dst[w] = dst[w - 1];
+}
+
+LFV_ROW_FUNCTION(void, widen, (int bytes, uint16_t *dst, const void *src, int w),
+                 (bytes, dst, src, w))
+{
+    LFV_FOR_BYTES(bytes, widen_as, dst, src, w);
 }
 
 LFV_ROW_FUNCTION(void, find_magnitudes,
@@ -91,19 +96,37 @@ LFV_ROW_FUNCTION(void, find_magnitudes,
         dst[x] = lfv_magnitude(lfv_sobel(above, row, below, x), l2);
 }
 
+/* Marks what is above the low threshold as WEAK, so that memchr() can pass over the rest. */
+LFV_ROW_FUNCTION(void, find_candidates,
+                 (uint8_t *restrict classes, const uint64_t *restrict magnitude, int w,
+                  int64_t low),
+                 (classes, magnitude, w, low))
+{
+    for (int x = 0; x < w; x++)
+        classes[x] = (int64_t)magnitude[x] > low ? WEAK : NO_EDGE;
+}
+
 static void classify_row(const LFVTask *task, const Rows *rows, int y)
 {
     const LFVCannyLimits limits = ((const LFVCannyPlan *)task->plan)->limits;
-    const uint64_t *magnitude = magnitude_row(rows, y);
-    const int w = task->in->w;
-    uint8_t *classes = memset(class_row(task, y), NO_EDGE, w);
+    const uint16_t *gray[] = { gray_row(rows, y - 1), gray_row(rows, y), gray_row(rows, y + 1) };
+    const uint64_t *magnitude[] = { magnitude_row(rows, y - 1), magnitude_row(rows, y),
+                                    magnitude_row(rows, y + 1) };
+    uint8_t *classes = class_row(task, y), *end = classes + task->in->w;
 
-    for (int x = 0; x < w; x++)
-        if (magnitude[x] > limits.low &&
-            lfv_is_ridge(
-                lfv_sobel(gray_row(rows, y - 1), gray_row(rows, y), gray_row(rows, y + 1), x),
-                magnitude_row(rows, y - 1), magnitude, magnitude_row(rows, y + 1), x))
-            classes[x] = magnitude[x] > limits.high ? STRONG : WEAK;
+    find_candidates(classes, magnitude[1], task->in->w, (int64_t)limits.low);
+    /* The frame around the picture ends each run. */
+    for (uint8_t *at = classes; (at = memchr(at, WEAK, end - at));) {
+        for (; *at; at++) {
+            const int x = (int)(at - classes);
+
+            if (!lfv_is_ridge(lfv_sobel(gray[0], gray[1], gray[2], x), magnitude[0], magnitude[1],
+                              magnitude[2], x))
+                *at = NO_EDGE;
+            else if (magnitude[1][x] > limits.high)
+                *at = STRONG;
+        }
+    }
 }
 
 /* Gray values are replicated beyond the picture, and magnitudes are 0 there. */
@@ -114,8 +137,9 @@ static void classify_slice(LFVTask *task, const void *src, int index, int count)
     const int w = task->in->w, h = task->in->h, first = lfv_slice_start(h, index, count);
 
     for (int y = first - 4; y < lfv_slice_start(h, index + 1, count); y++) {
-        lfv_read_gray(&task->in->fmt, rows->unpacked, src, 0, LFV_CLIP(y + 2, 0, h - 1), w);
-        narrow(gray_row(rows, y + 2), rows->unpacked, w);
+        widen(task->in->fmt.bytes, gray_row(rows, y + 2),
+              lfv_gray_samples(&task->in->fmt, rows->samples, src, 0, w, LFV_CLIP(y + 2, 0, h - 1)),
+              w);
         if (y + 1 >= 0 && y + 1 < h)
             find_magnitudes(magnitude_row(rows, y + 1), rows, y + 1, w, plan->limits.l2);
         else
@@ -153,23 +177,31 @@ static void follow_edges(const LFVTask *task)
     }
 }
 
-LFV_ROW_FUNCTION(void, paint_edges,
-                 (uint32_t *restrict gray, const uint8_t *restrict classes, int w,
-                  uint32_t max_value),
-                 (gray, classes, w, max_value))
+LFV_INLINE void paint_edges_as(int bytes, void *restrict gray, const uint8_t *restrict classes,
+                               int w, int white)
 {
     for (int x = 0; x < w; x++)
-        gray[x] = classes[x] == EDGE ? max_value : 0;
+        lfv_set_sample(bytes, gray, x, -(classes[x] == EDGE) & white);
+}
+
+LFV_ROW_FUNCTION(void, paint_edges,
+                 (int bytes, void *gray, const uint8_t *classes, int w, int white),
+                 (bytes, gray, classes, w, white))
+{
+    LFV_FOR_BYTES(bytes, paint_edges_as, gray, classes, w, white);
 }
 
 static void write_slice(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVJob *job = arg;
-    uint32_t *gray = ((const LFVCannyPlan *)task->plan)->rows[index].unpacked;
+    void *buffer = ((const LFVCannyPlan *)task->plan)->rows[index].samples;
     const int h = task->in->h;
 
     for (int y = lfv_slice_start(h, index, count); y < lfv_slice_start(h, index + 1, count); y++) {
-        paint_edges(gray, class_row(task, y), task->in->w, lfv_max_value(&task->in->fmt));
+        void *gray = lfv_gray_target(&task->in->fmt, buffer, job->dst, y);
+
+        paint_edges(task->in->fmt.bytes, gray, class_row(task, y), task->in->w,
+                    lfv_max_value(&task->in->fmt));
         lfv_write_gray(&task->in->fmt, job->dst, job->src, y, gray);
     }
 }

@@ -56,19 +56,22 @@ static int prepare_centroid(LFVTask *task)
     return 0;
 }
 
-LFV_ROW_FUNCTION(RowSums, sum_row,
-                 (uint32_t *restrict columns, const uint32_t *restrict gray, int x0, int x1,
-                  LFVThreshold threshold),
-                 (columns, gray, x0, x1, threshold))
+/* What fits in 16 bits is kept in them, so that a vector holds twice as much. */
+LFV_INLINE RowSums sum_row_as(int bytes, uint32_t *restrict columns, const void *restrict gray,
+                              int x0, int x1, LFVThreshold threshold)
 {
-    uint32_t area = 0, mass = 0;
+    const uint16_t flip = threshold.flip, lowest = threshold.lowest, gain = -threshold.gain,
+                   offset = threshold.offset;
+    /* Where all pixels pass, an excess may be one more than 16 bits hold. */
+    const int carry = threshold.gain && threshold.offset > 0;
+    uint16_t area = 0, from_right = 0, end = 0, place = x0;
+    uint32_t mass = 0;
     uint64_t m10 = 0;
-    int from_right = 0, end = 0;
 
-    for (int x = x0; x < x1; x++) {
-        int v = (int)gray[x] ^ threshold.flip, pass = -(v >= threshold.lowest);
-        uint32_t weight = (v * threshold.gain + threshold.offset) & pass;
-        int left = (LFV_MAX_SIDE - x) & pass, right = (x + 1) & pass;
+    for (int x = x0; x < x1; x++, place++) {
+        const uint16_t v = lfv_sample(bytes, gray, x) ^ flip, pass = -(v >= lowest);
+        const uint16_t left = (LFV_MAX_SIDE - place) & pass, right = (place + 1) & pass;
+        const uint32_t weight = (uint16_t)(((v & gain) + offset - carry) & pass) + carry;
 
         columns[x] += weight;
         area -= pass;
@@ -78,6 +81,16 @@ LFV_ROW_FUNCTION(RowSums, sum_row,
         end = LFV_MAX(end, right);
     }
     return (RowSums){ area, mass, m10, LFV_MAX_SIDE - from_right, end - 1 };
+}
+
+LFV_ROW_FUNCTION(RowSums, sum_row,
+                 (int bytes, uint32_t *columns, const void *gray, LFVRun run,
+                  LFVThreshold threshold),
+                 (bytes, columns, gray, run, threshold))
+{
+    return threshold.lowest > UINT16_MAX
+               ? (RowSums){ 0 }
+               : LFV_FOR_BYTES(bytes, sum_row_as, columns, gray, run.x0, run.x1, threshold);
 }
 
 static const LFVObject nothing = { .x1 = LFV_MAX_SIDE, .y1 = LFV_MAX_SIDE, .x2 = -1, .y2 = -1 };
@@ -93,10 +106,10 @@ static void join(LFVObject *o, const LFVObject *part)
 }
 
 /* Adds to the area, the box and m11, and to the column sums. Returns the mass. */
-static uint32_t add_run(LFVObject *o, uint32_t *columns, const uint32_t *gray, LFVRun run,
+static uint32_t add_run(LFVObject *o, uint32_t *columns, int bytes, const void *gray, LFVRun run,
                         LFVThreshold threshold)
 {
-    const RowSums row = sum_row(columns, gray, run.x0, run.x1, threshold);
+    const RowSums row = sum_row(bytes, columns, gray, run, threshold);
     LFVObject line = {
         .x1 = row.first, .y1 = run.y, .x2 = row.last, .y2 = run.y, .area = row.area
     };
@@ -118,11 +131,12 @@ static void sum_rows(LFVTask *task, const void *arg, int index, int count)
 
     memset(columns, 0, task->in->w * sizeof(*columns));
     for (int y = sel->roi.y + lfv_slice_start(sel->roi.h, index, count); y < end; y++) {
-        const LFVRun run = { sel->roi.spans[y].x0, sel->roi.spans[y].x1, y };
+        const void *gray = lfv_selection_samples(task, sel, pass->src, y, index);
 
-        plan->row_sums[y] =
-            add_run(&part, columns, lfv_selection_row(task, sel, pass->src, y, index), run,
-                    pass->threshold);
+        plan->row_sums[y] = 0;
+        for (int i = sel->roi.first_run[y]; i < sel->roi.first_run[y + 1]; i++)
+            plan->row_sums[y] += add_run(&part, columns, task->in->fmt.bytes, gray,
+                                         sel->roi.runs[i], pass->threshold);
     }
     plan->parts[index] = part;
 }
@@ -190,7 +204,7 @@ static void sum_regions(LFVTask *task, const void *arg, int index, int count)
     const LFVRoi *roi = &plan->sel.roi;
     uint32_t *columns = plan->column_sums + index * task->in->w;
     uint32_t *rows = plan->row_sums + index * task->in->h,
-             *gray = plan->sel.lines + index * task->in->w;
+             *line = plan->sel.lines + index * task->in->w;
     const int end = lfv_slice_start(roi->nb_regions, index + 1, count);
 
     for (int i = lfv_slice_start(roi->nb_regions, index, count); i < end; i++) {
@@ -200,9 +214,10 @@ static void sum_regions(LFVTask *task, const void *arg, int index, int count)
         memset(columns + region->x, 0, region->w * sizeof(*columns));
         memset(rows + region->y, 0, region->h * sizeof(*rows));
         for (const LFVRun *run = region->runs; run < region->runs + region->nb_runs; run++) {
-            lfv_read_gray(&task->in->fmt, gray + run->x0, pass->src, run->x0, run->y,
-                          run->x1 - run->x0);
-            rows[run->y] += add_run(&o, columns, gray, *run, pass->threshold);
+            const void *gray =
+                lfv_gray_samples(&task->in->fmt, line, pass->src, run->x0, run->x1, run->y);
+
+            rows[run->y] += add_run(&o, columns, task->in->fmt.bytes, gray, *run, pass->threshold);
         }
         sum_projections(&o, columns, rows);
         plan->regions[i] = o;

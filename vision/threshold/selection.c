@@ -70,6 +70,25 @@ uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const 
     return line;
 }
 
+const void *lfv_selection_samples(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
+                                  int y, int slice)
+{
+    return lfv_gray_samples(&task->in->fmt, sel->lines + slice * task->in->w, src,
+                            sel->roi.spans[y].x0, sel->roi.spans[y].x1, y);
+}
+
+/* Neighbours are often equal, and would wait for each other in one bin. So bytes have several. */
+#define COPIES 4
+
+static void count_bytes(uint32_t (*bins)[256], const uint8_t *gray, int x, int end)
+{
+    for (; x + COPIES <= end; x += COPIES)
+        for (int i = 0; i < COPIES; i++)
+            bins[i][gray[x + i]]++;
+    for (; x < end; x++)
+        bins[0][gray[x]]++;
+}
+
 typedef struct HistogramPass {
     const LFVSelection *sel;
     const LFVImage *src;
@@ -80,16 +99,25 @@ static void count_levels(LFVTask *task, const void *arg, int index, int count)
     const HistogramPass *pass = arg;
     const LFVSelection *sel = pass->sel;
     uint32_t *bins = sel->histograms + (index << task->in->fmt.depth);
-    int end = sel->roi.y + lfv_slice_start(sel->roi.h, index + 1, count);
+    const LFVRoi *roi = &sel->roi;
+    const int end = roi->y + lfv_slice_start(roi->h, index + 1, count),
+              is_deep = task->in->fmt.bytes > 1;
+    uint32_t copies[COPIES][256] = { 0 };
 
     memset(bins, 0, sizeof(*bins) << task->in->fmt.depth);
-    for (int y = sel->roi.y + lfv_slice_start(sel->roi.h, index, count); y < end; y++) {
-        const uint32_t *gray = lfv_selection_row(task, sel, pass->src, y, index);
+    for (int y = roi->y + lfv_slice_start(roi->h, index, count); y < end; y++) {
+        const void *gray = lfv_selection_samples(task, sel, pass->src, y, index);
 
-        for (int x = sel->roi.spans[y].x0; x < sel->roi.spans[y].x1; x++)
-            if (gray[x] != LFV_OUTSIDE)
-                bins[gray[x]]++;
+        for (int i = roi->first_run[y]; i < roi->first_run[y + 1]; i++) {
+            if (is_deep)
+                for (int x = roi->runs[i].x0; x < roi->runs[i].x1; x++)
+                    bins[lfv_sample(2, gray, x)]++;
+            else
+                count_bytes(copies, gray, roi->runs[i].x0, roi->runs[i].x1);
+        }
     }
+    for (int i = 0; i < COPIES * 256; i++)
+        bins[i % 256] += copies[i / 256][i % 256];
 }
 
 static uint32_t otsu_level(const uint32_t *bins, int levels)

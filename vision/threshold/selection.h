@@ -100,4 +100,9 @@ LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFV
 uint32_t *lfv_selection_row(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
                             int y, int slice);
 
+/** The same for lfv_sample(), which mostly spares a copy. Pixels in the region's gaps are not
+ * marked. */
+const void *lfv_selection_samples(const LFVTask *task, const LFVSelection *sel, const LFVImage *src,
+                                  int y, int slice);
+
 #endif /* LFV_VISION_THRESHOLD_SELECTION_H */
