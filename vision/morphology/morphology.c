@@ -3,7 +3,8 @@
  *
  * Each round combines the strip with itself further down, until a sample is the minimum or maximum
  * of the 2^n below it. Two such samples cover a chord, so the cost follows the mask's width, and
- * the logarithm of its height. A rectangle is separable, and takes the same rounds sideways.
+ * the logarithm of its height. A rectangle is separable, and takes like rounds down and then
+ * across.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -16,7 +17,7 @@
 
 #define MIN_STRIP_ROWS 32
 
-/* Rows are processed in whole blocks of this many bytes, and padded for it. */
+/* Rows are processed in blocks of this many bytes. */
 #define BLOCK 64
 
 typedef struct Pass {
@@ -24,31 +25,33 @@ typedef struct Pass {
     int dilate;
 } Pass;
 
-/* dst = the minimum or maximum of a, b and c. They may overlap dst if none of them starts before
- * it. */
-#define DEFINE_MINMAX(name, Type, PICK)                                                      \
-    LFV_ROW_FUNCTION(                                                                        \
-        void, name,                                                                          \
-        (uint8_t * dst, const uint8_t *a, const uint8_t *b, const uint8_t *c, size_t bytes), \
-        (dst, a, b, c, bytes))                                                               \
-    {                                                                                        \
-        typedef Type __attribute__((may_alias)) Sample;                                      \
-                                                                                             \
-        for (size_t at = 0; at < bytes; at += BLOCK) {                                       \
-            const Sample *x = (const Sample *)(a + at), *y = (const Sample *)(b + at);       \
-            const Sample *z = (const Sample *)(c + at);                                      \
-            Type best[BLOCK / sizeof(Type)];                                                 \
-                                                                                             \
-            for (size_t i = 0; i < BLOCK / sizeof(Type); i++) {                              \
-                Type u = x[i], v = y[i], w = z[i];                                           \
-                                                                                             \
-                u = PICK(u, v);                                                              \
-                best[i] = PICK(u, w);                                                        \
-            }                                                                                \
-            for (size_t i = 0; i < BLOCK / sizeof(Type); i++)                                \
-                ((Sample *)(dst + at))[i] = best[i];                                         \
-        }                                                                                    \
+/* dst = the minimum or maximum of a, b and c. They may overlap dst if none starts before it. */
+// clang-format off
+#define DEFINE_MINMAX(name, Type, PICK) \
+    LFV_INLINE void name##_block(uint8_t *dst, const uint8_t *a, const uint8_t *b, const uint8_t *c, size_t bytes) \
+    { \
+        typedef Type __attribute__((may_alias, aligned(1))) Sample; \
+        Type best[BLOCK / sizeof(Type)]; \
+        \
+        for (size_t i = 0; i < bytes / sizeof(Type); i++) { \
+            const Type u = ((const Sample *)a)[i], v = ((const Sample *)b)[i], w = ((const Sample *)c)[i]; \
+            const Type first = PICK(u, v); \
+            \
+            best[i] = PICK(first, w); \
+        } \
+        for (size_t i = 0; i < bytes / sizeof(Type); i++) \
+            ((Sample *)dst)[i] = best[i]; \
+    } \
+    LFV_ROW_FUNCTION(void, name, (uint8_t *dst, const uint8_t *a, const uint8_t *b, const uint8_t *c, size_t bytes), \
+                     (dst, a, b, c, bytes)) \
+    { \
+        size_t at = 0; \
+        \
+        for (; at + BLOCK <= bytes; at += BLOCK) \
+            name##_block(dst + at, a + at, b + at, c + at, BLOCK); \
+        name##_block(dst + at, a + at, b + at, c + at, bytes % BLOCK); \
     }
+// clang-format on
 
 DEFINE_MINMAX(min_8, uint8_t, LFV_MIN)
 DEFINE_MINMAX(max_8, uint8_t, LFV_MAX)
@@ -60,9 +63,12 @@ DEFINE_MINMAX(max_float, float, LFV_MAX)
 typedef struct Strip {
     void (*minmax)(uint8_t *dst, const uint8_t *a, const uint8_t *b, const uint8_t *c,
                    size_t bytes);
+    const Pass *pass;
+    int plane;
     const LFVStructElem *elem;
-    uint8_t *in;  ///< the rows with their border
-    uint8_t *out; ///< may be in
+    uint8_t fill[16]; ///< one pixel of constant border
+    uint8_t *in;      ///< the rows with their border
+    uint8_t *out;
     size_t pitch;
     int rows; ///< of output
     LFVExtent e;
@@ -71,18 +77,6 @@ typedef struct Strip {
 static size_t strip_pitch(const LFVExtent *e, const LFVStructElem *elem)
 {
     return LFV_ALIGN((size_t)(e->w + elem->w - 1) * e->pixel, BLOCK);
-}
-
-/* Widens every sample's reach to length steps, by up to three times a round. */
-static void extend_reach(const Strip *s, int rows, size_t step, int length, int downwards)
-{
-    for (int reach = 1; reach < length;) {
-        int more = LFV_MIN(2 * reach, length - reach);
-
-        reach += more;
-        s->minmax(s->in, s->in, s->in + more / 2 * step, s->in + more * step,
-                  (rows - (downwards ? reach - 1 : 0)) * s->pitch);
-    }
 }
 
 static void cover_chords(const Strip *s)
@@ -145,40 +139,116 @@ static void replace_nan(uint8_t *row, int bytes, int dilate)
     }
 }
 
-static void load_strip(const LFVTask *task, const Pass *pass, int p, const Strip *s, int y0)
+static int holds_plain_levels(const LFVFormat *fmt)
+{
+    return !lfv_is_float(fmt) && !fmt->swapped && fmt->depth == 8 * fmt->bytes;
+}
+
+/* Returns row y with its vertical border: the picture's own if that will do, and else in buffer. */
+static const uint8_t *read_row(const LFVTask *task, const Strip *s, uint8_t *buffer, int y)
 {
     const LFVFormat *fmt = &task->in->fmt;
+
+    y = lfv_border_index(y, s->e.h, ((const LFVMorphPlan *)task->plan)->border);
+    if (y >= 0 && holds_plain_levels(fmt))
+        return lfv_row(s->pass->src, s->plane, y);
+    if (y >= 0)
+        transfer_row(fmt, buffer, lfv_row(s->pass->src, s->plane, y), s->e.bytes, 1);
+    else
+        lfv_repeat_pixel(buffer, s->fill, s->e.pixel, s->e.w);
+    if (lfv_is_float(fmt))
+        replace_nan(buffer, s->e.bytes, s->pass->dilate);
+    return buffer;
+}
+
+/* Gives a row its horizontal border. line is where that starts. */
+static void extend_line(const LFVTask *task, const Strip *s, uint8_t *line)
+{
+    lfv_extend_row(line + s->elem->anchor_x * s->e.pixel, s->e.w, s->e.pixel, s->elem->anchor_x,
+                   s->elem->w - 1 - s->elem->anchor_x, ((const LFVMorphPlan *)task->plan)->border,
+                   s->fill);
+}
+
+/* levels may be the output's row already. */
+static void write_row(const LFVTask *task, const Strip *s, const uint8_t *levels, int y)
+{
+    const LFVFormat *fmt = &task->in->fmt;
+    uint8_t *dst = lfv_row(s->pass->dst, s->plane, y);
+
+    if (levels != dst)
+        transfer_row(fmt, dst, levels, s->e.bytes, 0);
+    lfv_copy_other_channels(fmt, s->plane,
+                            lfv_channels(fmt, s->plane, ((const LFVMorphPlan *)task->plan)->planes),
+                            dst, lfv_row(s->pass->src, s->plane, y), s->e.w);
+}
+
+static void filter_by_chords(const LFVTask *task, const Strip *s, int y)
+{
+    for (int i = 0; i < s->rows + s->elem->h - 1; i++) {
+        uint8_t *line = s->in + i * s->pitch, *row = line + s->elem->anchor_x * s->e.pixel;
+
+        memmove(row, read_row(task, s, row, y + i - s->elem->anchor_y), s->e.bytes);
+        extend_line(task, s, line);
+    }
+    cover_chords(s);
+    for (int i = 0; i < s->rows; i++)
+        write_row(task, s, s->out + i * s->pitch, y + i);
+}
+
+/* A round widens the reach of every sample by up to three times. Returns how much it adds. */
+static int next_round(int reach, int length)
+{
+    return LFV_MIN(2 * reach, length - reach);
+}
+
+/* From the line at s->out, with its border, to row y of the output. */
+static void filter_across(const LFVTask *task, const Strip *s, int y)
+{
+    const int w = s->elem->w, pixel = s->e.pixel;
+    uint8_t *line = s->out,
+            *dst = holds_plain_levels(&task->in->fmt) ? lfv_row(s->pass->dst, s->plane, y) : line;
+    int reach = 1, more;
+
+    for (; reach + (more = next_round(reach, w)) < w; reach += more)
+        s->minmax(line, line, line + more / 2 * pixel, line + more * pixel, s->pitch);
+    s->minmax(dst, line, line + more / 2 * pixel, line + more * pixel, s->e.bytes);
+    write_row(task, s, dst, y);
+}
+
+/* The first round down reads the picture itself, and the last goes on across while it is in cache.
+ */
+static void filter_rectangle(const LFVTask *task, const Strip *s, int y)
+{
     const LFVStructElem *elem = s->elem;
-    int border = ((const LFVMorphPlan *)task->plan)->border;
-    LFVFormat words = { .type = fmt->type, .bytes = fmt->bytes };
-    uint32_t outside[4];
-    uint8_t fill[16];
+    const uint8_t *rows[3 * LFV_MAX_MASK];
+    int reach = 1, more;
 
-    for (int c = 0; c < fmt->plane[p].channels; c++)
-        outside[c] = lfv_morph_fill(task, fmt->plane[p].component[c], pass->dilate);
-    lfv_write_levels(&words, fill, outside, fmt->plane[p].channels);
-    for (int i = 0; i < s->rows + elem->h - 1; i++) {
-        int y = lfv_border_index(y0 + i - elem->anchor_y, s->e.h, border);
-        uint8_t *row = s->in + i * s->pitch + elem->anchor_x * s->e.pixel;
-
-        if (y >= 0)
-            transfer_row(fmt, row, lfv_row(pass->src, p, y), s->e.bytes, 1);
-        else
-            lfv_repeat_pixel(row, fill, s->e.pixel, s->e.w);
-        if (lfv_is_float(fmt))
-            replace_nan(row, s->e.bytes, pass->dilate);
-        lfv_extend_row(row, s->e.w, s->e.pixel, elem->anchor_x, elem->w - 1 - elem->anchor_x,
-                       border, fill);
+    for (int i = 0; i < s->rows + elem->h - 1; i++)
+        rows[i] = read_row(task, s, s->in + i * s->pitch, y + i - elem->anchor_y);
+    for (; reach + (more = next_round(reach, elem->h)) < elem->h; reach += more) {
+        for (int i = 0; i < s->rows + elem->h - reach - more; i++) {
+            s->minmax(s->in + i * s->pitch, rows[i], rows[i + more / 2], rows[i + more],
+                      s->e.bytes);
+            rows[i] = s->in + i * s->pitch;
+        }
+    }
+    for (int i = 0; i < s->rows; i++) {
+        s->minmax(s->out + elem->anchor_x * s->e.pixel, rows[i], rows[i + more / 2], rows[i + more],
+                  s->e.bytes);
+        extend_line(task, s, s->out);
+        filter_across(task, s, y + i);
     }
 }
 
 static void filter_plane(const LFVTask *task, const Pass *pass, int p, int index, int count)
 {
     const LFVMorphPlan *plan = task->plan;
-    const LFVFormat *fmt = &task->in->fmt;
-    const LFVStructElem *elem = &plan->elem[pass->dilate];
-    Strip s = { .elem = elem, .e = lfv_task_extent(task, p) };
-    int end = lfv_slice_start(s.e.h, index + 1, count);
+    const LFVFormat *fmt = &task->in->fmt, words = { .type = fmt->type, .bytes = fmt->bytes };
+    Strip s = {
+        .pass = pass, .plane = p, .elem = &plan->elem[pass->dilate], .e = lfv_task_extent(task, p)
+    };
+    const int end = lfv_slice_start(s.e.h, index + 1, count);
+    uint32_t outside[4];
 
     if (fmt->type == LFV_U8)
         s.minmax = pass->dilate ? max_8 : min_8;
@@ -186,26 +256,16 @@ static void filter_plane(const LFVTask *task, const Pass *pass, int p, int index
         s.minmax = pass->dilate ? max_16 : min_16;
     else
         s.minmax = pass->dilate ? max_float : min_float;
-    s.pitch = strip_pitch(&s.e, elem);
+    for (int c = 0; c < fmt->plane[p].channels; c++)
+        outside[c] = lfv_morph_fill(task, fmt->plane[p].component[c], pass->dilate);
+    lfv_write_levels(&words, s.fill, outside, fmt->plane[p].channels);
+    s.pitch = strip_pitch(&s.e, s.elem);
     s.in = plan->strips + index * plan->strip_size;
-    s.out = elem->is_rect ? s.in : s.in + (plan->strip_rows + elem->h) * s.pitch;
+    s.out = s.in + (plan->strip_rows + s.elem->h) * s.pitch;
 
     for (int y = lfv_slice_start(s.e.h, index, count); y < end; y += s.rows) {
         s.rows = LFV_MIN(plan->strip_rows, end - y);
-        load_strip(task, pass, p, &s, y);
-        if (elem->is_rect) {
-            extend_reach(&s, s.rows + elem->h - 1, s.pitch, elem->h, 1);
-            extend_reach(&s, s.rows, s.e.pixel, elem->w, 0);
-        } else {
-            cover_chords(&s);
-        }
-        for (int i = 0; i < s.rows; i++) {
-            uint8_t *dst = lfv_row(pass->dst, p, y + i);
-
-            transfer_row(fmt, dst, s.out + i * s.pitch, s.e.bytes, 0);
-            lfv_copy_other_channels(fmt, p, lfv_channels(fmt, p, plan->planes), dst,
-                                    lfv_row(pass->src, p, y + i), s.e.w);
-        }
+        (s.elem->is_rect ? filter_rectangle : filter_by_chords)(task, &s, y);
     }
 }
 
@@ -238,7 +298,7 @@ int lfv_morph_prepare(LFVTask *task)
         pitch = LFV_MAX(pitch, strip_pitch(&e, elem));
     }
     plan->strip_rows = LFV_MIN(LFV_MAX(MIN_STRIP_ROWS, 2 * elem->h), slice_rows);
-    plan->strip_size = (2 * plan->strip_rows + elem->h) * pitch;
+    plan->strip_size = (2 * plan->strip_rows + elem->h + 1) * pitch;
     plan->strips = lfv_task_alloc(task, task->threads.count, plan->strip_size);
     for (int i = 0; i < plan->nb_spares; i++)
         lfv_task_alloc_image(task, &plan->spare[i], task->in);
