@@ -254,7 +254,7 @@ static void prepare(LFVTask *task, void *state)
 
     /* separable gives the same taps to all planes. */
     if (task->op == &lfv_op_separable && !lfv_cuda(task)->device->variant.two_pass &&
-        lfv_outer_product(&product, plan->taps[0], &task->in->fmt)) {
+        lfv_outer_product(&product, plan->taps[0])) {
         lfv_cuda_matrix_prepare(task, &s->matrix, &product);
         return;
     }

@@ -1,7 +1,5 @@
 /*
- * A separable filter as one matrix. Taps that were whole numbers, or halves or the like, are small
- * ones times a power of two. The row pass then loses nothing to its rounding, and both passes are
- * one sum.
+ * A separable filter as one matrix. Where the row pass loses nothing, both passes are one sum.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -13,44 +11,25 @@
 /* With taps of more than about two limbs, two passes are faster. */
 #define MAX_TAP 32767
 
-/* The largest n for which 2^n divides every tap. */
-static int common_zeros(const LFVTaps *taps)
-{
-    uint32_t bits = 1u << 30;
-
-    for (int i = 0; i < taps->count; i++)
-        bits |= ((const uint32_t *)taps->tap)[i];
-    return __builtin_ctz(bits);
-}
-
-int lfv_outer_product(LFVFilter2dPlan *plan, const LFVSeparableTaps *taps, const LFVFormat *fmt)
+int lfv_outer_product(LFVFilter2dPlan *plan, const LFVSeparableTaps *taps)
 {
     const LFVTaps *row = &taps->row, *column = &taps->column;
     LFVFilter2d filter = { lfv_taps_reach(row), lfv_taps_reach(column) };
-    int64_t round, gain = 0;
-    int zeros;
 
-    if (taps->precision != LFV_PRECISION_32 || !lfv_fits_matrix(&filter) ||
-        common_zeros(row) < row->shift)
+    if (taps->precision != LFV_PRECISION_SMALL || !lfv_fits_matrix(&filter))
         return 0;
-    zeros = LFV_MIN(common_zeros(row) - row->shift + common_zeros(column), column->shift);
     for (int y = 0; y < column->count; y++) {
-        for (int x = 0; x < row->count; x++) {
-            const int64_t tap = (int64_t)(((const int32_t *)row->tap)[x] >> row->shift) *
-                                    ((const int32_t *)column->tap)[y] >>
-                                zeros;
+        int32_t *line = filter.matrix[0][LFV_MAX_MATRIX_RADIUS - column->anchor + y];
 
-            if (llabs(tap) > MAX_TAP)
+        for (int x = 0; x < row->count; x++) {
+            const int32_t tap = ((const int32_t *)row->tap)[x] * ((const int32_t *)column->tap)[y];
+
+            if (abs(tap) > MAX_TAP)
                 return 0;
-            filter.matrix[0][LFV_MAX_MATRIX_RADIUS - column->anchor + y]
-                         [LFV_MAX_MATRIX_RADIUS - row->anchor + x] = (int32_t)tap;
-            gain += llabs(tap);
+            line[LFV_MAX_MATRIX_RADIUS - row->anchor + x] = tap;
         }
     }
-    round = column->round >> zeros;
-    if (gain * lfv_max_value(fmt) + llabs(round) > INT32_MAX || column->shift - zeros > 30)
-        return 0;
-    filter.terms = (LFVFinishTerms){ .round = (int32_t)round, .bits = column->shift - zeros };
+    filter.terms = (LFVFinishTerms){ .round = (int32_t)column->round, .bits = column->shift };
     plan->finish = LFV_FINISH_SHIFT;
     for (int slot = 0; slot < LFV_COUNT(plan->of); slot++)
         plan->of[slot] = filter;

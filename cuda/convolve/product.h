@@ -12,6 +12,6 @@
 
 /** Returns whether a matrix can give the same bytes, and if so fills the plan's finish and filters.
  */
-int lfv_outer_product(LFVFilter2dPlan *plan, const LFVSeparableTaps *taps, const LFVFormat *fmt);
+int lfv_outer_product(LFVFilter2dPlan *plan, const LFVSeparableTaps *taps);
 
 #endif /* LFV_CUDA_CONVOLVE_PRODUCT_H */

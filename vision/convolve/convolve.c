@@ -79,6 +79,7 @@ typedef float __attribute__((may_alias)) AliasedFloat;
     }
 
 DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)
+DEFINE_FIR(fir_small, int32_t, int32_t, int32_t, taps->round, sum[i] >> taps->shift)
 DEFINE_FIR(fir_float, AliasedFloat, float, float, taps->bias, sum[i])
 DEFINE_FIR(fir_double, AliasedFloat, double, double, taps->bias, sum[i])
 
@@ -87,12 +88,20 @@ static void fir(int precision, uint32_t *out, const uint32_t *const *in, int sta
 {
     if (precision == LFV_PRECISION_16)
         fir_16(out, in, start, n, taps);
+    else if (precision == LFV_PRECISION_SMALL)
+        fir_small(out, in, start, n, taps);
     else if (precision == LFV_PRECISION_FLOAT)
         fir_float(out, in, start, n, taps);
     else if (precision == LFV_PRECISION_DOUBLE)
         fir_double(out, in, start, n, taps);
     else
         fir_32(out, in, start, n, taps);
+}
+
+LFV_ROW_FUNCTION(void, clip_levels, (uint32_t * line, int n, int max_value), (line, n, max_value))
+{
+    for (int i = 0; i < n; i++)
+        line[i] = LFV_MIN(LFV_MAX((int32_t)line[i], 0), max_value);
 }
 
 /* The row pass of row y, or of a row of constant border if y is negative. */
@@ -131,9 +140,8 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const u
     int max_value = lfv_max_value(fmt);
 
     fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
-    if (pass->taps->precision == LFV_PRECISION_32)
-        for (int i = 0; i < n; i++)
-            line[i] = LFV_CLIP((int32_t)line[i], 0, max_value);
+    if (pass->taps->precision == LFV_PRECISION_32 || pass->taps->precision == LFV_PRECISION_SMALL)
+        clip_levels(line, n, max_value);
     lfv_write_levels(fmt, dst, line, n);
     lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes), dst,
                             lfv_row(pass->src, pass->plane, y) + x * fmt->bytes,

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "vision/base/exact.h"
 #include "taps.h"
@@ -156,6 +158,44 @@ static void finish_integers(LFVTaps *taps, double bias)
     taps->round = llrint(ldexp(bias + 0.5, taps->shift));
 }
 
+/* Takes out the power of two that divides all taps, as far as 2^most, and returns its exponent. */
+static int reduce(int32_t *out, const LFVTaps *taps, int most, double *gain)
+{
+    const int32_t *q = taps->tap;
+    uint32_t bits = 1u << LFV_MIN(most, 30);
+
+    for (int i = 0; i < taps->count; i++)
+        bits |= q[i];
+    *gain = 0;
+    for (int i = 0; i < taps->count; i++)
+        *gain += abs(out[i] = q[i] >> __builtin_ctz(bits));
+    return __builtin_ctz(bits);
+}
+
+/* Taps that were whole numbers, or halves or the like, give the same results from much smaller
+ * sums. */
+static void try_small_sums(LFVSeparableTaps *both, const LFVFormat *fmt)
+{
+    LFVTaps *row = &both->row, *column = &both->column;
+    int32_t across[LFV_MAX_TAPS], down[LFV_MAX_TAPS];
+    double row_gain, column_gain;
+    int zeros = reduce(across, row, row->shift + column->shift, &row_gain) - row->shift;
+
+    if (zeros < 0)
+        return;
+    zeros += reduce(down, column, column->shift - zeros, &column_gain);
+    if (column->shift - zeros > 30 || row_gain * fmax(column_gain, 1) * lfv_max_value(fmt) +
+                                              (double)llabs(column->round >> zeros) >
+                                          INT32_MAX)
+        return;
+    memcpy(row->tap, across, row->count * sizeof(*across));
+    memcpy(column->tap, down, column->count * sizeof(*down));
+    row->round = row->shift = 0;
+    column->round >>= zeros;
+    column->shift -= zeros;
+    both->precision = LFV_PRECISION_SMALL;
+}
+
 static void store_reals(LFVTaps *taps, const LFVRealTaps *real, int precision)
 {
     for (int i = 0; i < real->count; i++) {
@@ -195,5 +235,7 @@ int lfv_quantise_taps(LFVTask *task, LFVSeparableTaps *both, const LFVRealTaps *
         plan_signed(both, fmt, row, column);
     finish_integers(&both->row, 0);
     finish_integers(&both->column, bias);
+    if (both->precision == LFV_PRECISION_32)
+        try_small_sums(both, fmt);
     return 0;
 }

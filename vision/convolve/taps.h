@@ -28,6 +28,7 @@ enum LFVPrecision {
     LFV_PRECISION_16_SCALED, ///< the same with taps scaled up to fill them, and sums in 64
     LFV_PRECISION_24,        ///< taps and mid in 24 unsigned bits, sums in 64
     LFV_PRECISION_32,        ///< taps and mid in 32 signed bits, sums in 64
+    LFV_PRECISION_SMALL,     ///< taps, mid and sums in 32 signed bits, with nothing lost in mid
     LFV_PRECISION_FLOAT,     ///< taps, mid and sums in float
     LFV_PRECISION_DOUBLE,    ///< mid in float, taps and sums in double
 };
