@@ -1,110 +1,171 @@
 /*
- * A warp in C. It finds the places of a piece of a row, which vectorises, and then gathers.
+ * A warp in C, a piece of a row at a time. Finding the places and interpolating are vectorised, and
+ * between them the four samples around each place are gathered one by one.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-
-#include <string.h>
 
 #include "warp.h"
 
 #define PIECE 256 /* pixels */
 
+#define OUTSIDE PTRDIFF_MIN
+
 typedef struct Piece {
     int x, y, count;
-    LFVWarpPlace places[PIECE];
+    uint64_t place_x[PIECE], place_y[PIECE];
+    ptrdiff_t offset[PIECE];             ///< of the first pixel around each place, or OUTSIDE
+    uint32_t upper[PIECE], lower[PIECE]; ///< two samples of one channel each, as they are stored
     uint32_t levels[4 * PIECE];
 } Piece;
 
-LFV_INLINE void find_places_as(Piece *restrict piece, LFVWarpMap map, int kind)
+LFV_INLINE void find_places_as(Piece *restrict piece, LFVWarpMap map, int kind, int32_t pitch,
+                               int32_t pixel)
 {
     const int x = piece->x, y = piece->y, count = piece->count;
 
-    for (int i = 0; i < count; i++)
-        piece->places[i] = lfv_warp_place(&map, kind, x + i, y);
+    for (int i = 0; i < count; i++) {
+        const LFVWarpPlace at = lfv_warp_place(&map, kind, x + i, y);
+        const ptrdiff_t offset = (ptrdiff_t)(int32_t)lfv_warp_inner_sample(at.y) * pitch +
+                                 (int32_t)lfv_warp_inner_sample(at.x) * pixel;
+
+        piece->place_x[i] = at.x;
+        piece->place_y[i] = at.y;
+        piece->offset[i] = lfv_warp_is_inside(&map, at) ? offset : OUTSIDE;
+    }
 }
 
-LFV_ROW_FUNCTION(void, find_places, (Piece * piece, const LFVWarpMap *map, int kind),
-                 (piece, map, kind))
+LFV_ROW_FUNCTION(void, find_places,
+                 (Piece * piece, const LFVWarpMap *map, int kind, int32_t pitch, int32_t pixel),
+                 (piece, map, kind, pitch, pixel))
 {
     if (kind == LFV_WARP_AFFINE)
-        find_places_as(piece, *map, LFV_WARP_AFFINE);
+        find_places_as(piece, *map, LFV_WARP_AFFINE, pitch, pixel);
     else if (kind == LFV_WARP_PERSPECTIVE)
-        find_places_as(piece, *map, LFV_WARP_PERSPECTIVE);
+        find_places_as(piece, *map, LFV_WARP_PERSPECTIVE, pitch, pixel);
     else
-        find_places_as(piece, *map, LFV_WARP_LENS);
+        find_places_as(piece, *map, LFV_WARP_LENS, pitch, pixel);
 }
 
-/* The bytes of a sample are given apart from the format, so that they can be a constant. */
-LFV_INLINE uint32_t level_at(const LFVFormat *fmt, int bytes, const uint8_t *at)
+/* One channel of a plane of the source. */
+typedef struct Source {
+    const uint8_t *origin;
+    ptrdiff_t pitch;
+    int pixel, bytes;
+    const LFVWarpMap *map;
+    int border;
+    uint32_t black; ///< as it is stored
+} Source;
+
+static void gather_at_border(Piece *piece, const Source *s, int i)
 {
-    uint16_t word;
+    const int left = lfv_warp_sample(piece->place_x[i] = lfv_warp_limit(piece->place_x[i]));
+    const int top = lfv_warp_sample(piece->place_y[i] = lfv_warp_limit(piece->place_y[i]));
+    uint32_t samples[4];
 
-    if (bytes == 1)
-        return *at;
-    memcpy(&word, at, sizeof(word));
-    word = (fmt->swapped ? __builtin_bswap16(word) : word) >> fmt->shift;
-    return LFV_MIN(word, (1 << fmt->depth) - 1);
+    if (s->border == LFV_BORDER_ZERO &&
+        (left < -1 || left >= s->map->w || top < -1 || top >= s->map->h)) {
+        piece->upper[i] = piece->lower[i] = s->black * (1 + (1 << 8 * s->bytes));
+        return;
+    }
+    for (int k = 0; k < 4; k++) {
+        const int x = lfv_border_index(left + k % 2, s->map->w, s->border);
+        const int y = lfv_border_index(top + k / 2, s->map->h, s->border);
+
+        samples[k] = x < 0 || y < 0
+                         ? s->black
+                         : lfv_sample(s->bytes, s->origin + y * s->pitch + x * s->pixel, 0);
+    }
+    piece->upper[i] = samples[0] | samples[1] << 8 * s->bytes;
+    piece->lower[i] = samples[2] | samples[3] << 8 * s->bytes;
 }
 
-static uint32_t interpolate_at_border(const LFVTask *task, const LFVImage *src, int plane,
-                                      int channel, LFVWarpPlace at)
+/* With a pixel that is a constant, a compiler loads each pair at once. */
+LFV_INLINE void gather_as(int bytes, int pixel, Piece *restrict piece, const Source *s)
+{
+    const uint8_t *origin = s->origin;
+    const ptrdiff_t pitch = s->pitch;
+
+    for (int i = 0, count = piece->count; i < count; i++) {
+        const uint8_t *at;
+
+        if (piece->offset[i] == OUTSIDE) {
+            gather_at_border(piece, s, i);
+            continue;
+        }
+        at = origin + piece->offset[i];
+        piece->upper[i] = lfv_sample(bytes, at, 0) | lfv_sample(bytes, at + pixel, 0) << 8 * bytes;
+        at += pitch;
+        piece->lower[i] = lfv_sample(bytes, at, 0) | lfv_sample(bytes, at + pixel, 0) << 8 * bytes;
+    }
+}
+
+static void gather(Piece *piece, const Source *s)
+{
+    if (s->pixel == 1)
+        gather_as(1, 1, piece, s);
+    else
+        LFV_FOR_BYTES(s->bytes, gather_as, s->pixel, piece, s);
+}
+
+LFV_INLINE uint32_t level_of(int bytes, const LFVFormat *fmt, uint32_t pair, int second)
+{
+    const uint32_t word = second ? pair >> 8 * bytes : pair & ((1 << 8 * bytes) - 1);
+    const uint32_t level = (fmt->swapped ? (word >> 8 | word << 8) & 0xFFFF : word) >> fmt->shift;
+
+    return bytes == 1 ? word : LFV_MIN(level, (1u << fmt->depth) - 1);
+}
+
+/* The results replace the upper pairs. */
+LFV_INLINE void interpolate_as(int bytes, Piece *restrict piece, LFVFormat fmt, LFVWarpMap map)
+{
+    for (int i = 0, count = piece->count; i < count; i++) {
+        const uint32_t levels[] = { level_of(bytes, &fmt, piece->upper[i], 0),
+                                    level_of(bytes, &fmt, piece->upper[i], 1),
+                                    level_of(bytes, &fmt, piece->lower[i], 0),
+                                    level_of(bytes, &fmt, piece->lower[i], 1) };
+
+        piece->upper[i] =
+            lfv_interpolate(&map, (LFVWarpPlace){ piece->place_x[i], piece->place_y[i] }, levels);
+    }
+}
+
+LFV_ROW_FUNCTION(void, interpolate, (Piece * piece, const LFVFormat *fmt, const LFVWarpMap *map),
+                 (piece, fmt, map))
+{
+    LFV_FOR_BYTES(fmt->bytes, interpolate_as, piece, *fmt, *map);
+}
+
+static void warp_piece(const LFVTask *task, const LFVJob *job, int p, Piece *piece)
 {
     const LFVWarpPlan *plan = task->plan;
     const LFVFormat *fmt = &task->in->fmt;
-    const LFVLayout *layout = &fmt->plane[plane];
-    uint32_t levels[4];
+    const int channels = fmt->plane[p].channels;
+    Source s = { .pitch = job->src->pitch[p],
+                 .pixel = channels * fmt->bytes,
+                 .bytes = fmt->bytes,
+                 .map = &plan->map[p],
+                 .border = plan->border };
 
-    at = (LFVWarpPlace){ lfv_warp_limit(at.x), lfv_warp_limit(at.y) };
-    for (int i = 0; i < 4; i++) {
-        const int x =
-            lfv_border_index(lfv_warp_sample(at.x) + i % 2, plan->map[plane].w, plan->border);
-        const int y =
-            lfv_border_index(lfv_warp_sample(at.y) + i / 2, plan->map[plane].h, plan->border);
-
-        levels[i] =
-            x < 0 || y < 0
-                ? (uint32_t)lfv_black(fmt, layout->component[channel])
-                : level_at(fmt, fmt->bytes,
-                           lfv_row(src, plane, y) + (x * layout->channels + channel) * fmt->bytes);
-    }
-    return lfv_interpolate(&plan->map[plane], at, levels);
-}
-
-LFV_INLINE void gather(const LFVTask *task, Piece *restrict piece, const LFVImage *src, int plane,
-                       int bytes)
-{
-    const LFVWarpMap *map = &((const LFVWarpPlan *)task->plan)->map[plane];
-    const LFVFormat *fmt = &task->in->fmt;
-    const int channels = fmt->plane[plane].channels, pixel = channels * bytes;
-    const ptrdiff_t pitch = src->pitch[plane];
-
+    find_places(piece, s.map, plan->kind, (int32_t)s.pitch, s.pixel);
     for (int channel = 0; channel < channels; channel++) {
-        const uint8_t *origin = src->data[plane] + channel * bytes;
+        const uint32_t black = lfv_black(fmt, fmt->plane[p].component[channel]);
+        uint8_t stored[2];
 
-        for (int i = 0; i < piece->count; i++) {
-            const LFVWarpPlace at = piece->places[i];
-            uint32_t *out = &piece->levels[i * channels + channel];
-
-            if (lfv_warp_is_inside(map, at)) {
-                const uint8_t *first = origin + lfv_warp_inner_sample(at.y) * pitch +
-                                       lfv_warp_inner_sample(at.x) * pixel;
-                const uint32_t levels[] = { level_at(fmt, bytes, first),
-                                            level_at(fmt, bytes, first + pixel),
-                                            level_at(fmt, bytes, first + pitch),
-                                            level_at(fmt, bytes, first + pitch + pixel) };
-
-                *out = lfv_interpolate(map, at, levels);
-            } else {
-                *out = interpolate_at_border(task, src, plane, channel, at);
-            }
-        }
+        lfv_write_levels(fmt, stored, &black, 1);
+        s.black = lfv_sample(fmt->bytes, stored, 0);
+        s.origin = job->src->data[p] + channel * fmt->bytes;
+        gather(piece, &s);
+        interpolate(piece, fmt, s.map);
+        for (int i = 0; i < piece->count && channels > 1; i++)
+            piece->levels[i * channels + channel] = piece->upper[i];
     }
+    lfv_write_levels(fmt, lfv_row(job->dst, p, piece->y) + piece->x * s.pixel,
+                     channels > 1 ? piece->levels : piece->upper, piece->count * channels);
 }
 
 static void warp_slice(LFVTask *task, const void *arg, int index, int count)
 {
-    const LFVWarpPlan *plan = task->plan;
     const LFVFormat *fmt = &task->in->fmt;
     const LFVJob *job = arg;
     Piece piece;
@@ -116,13 +177,7 @@ static void warp_slice(LFVTask *task, const void *arg, int index, int count)
              piece.y < lfv_slice_start(e.h, index + 1, count); piece.y++) {
             for (piece.x = 0; piece.x < e.w; piece.x += PIECE) {
                 piece.count = LFV_MIN(PIECE, e.w - piece.x);
-                find_places(&piece, &plan->map[p], plan->kind);
-                if (fmt->bytes == 1)
-                    gather(task, &piece, job->src, p, 1);
-                else
-                    gather(task, &piece, job->src, p, 2);
-                lfv_write_levels(fmt, lfv_row(job->dst, p, piece.y) + piece.x * e.pixel,
-                                 piece.levels, piece.count * fmt->plane[p].channels);
+                warp_piece(task, job, p, &piece);
             }
         }
     }
