@@ -8,30 +8,51 @@
 
 #include "convert.h"
 
-/* A slice's scratch, in units of the picture's width. */
+/* A slice's scratch, in rows. */
 enum {
     ROW_LEVELS = 0,   ///< of the input, and then of the output: up to four channels
     ROW_VERTICAL = 4, ///< one source, resampled vertically
     ROW_SOURCES = 5,  ///< each source, resampled both ways
-    NB_ROWS = 9,
+    ROW_CHANNELS = 9, ///< each channel of the output
+    NB_ROWS = 13,
 };
+
+/* A row's border, on each side. */
+#define MARGIN 16
+
+static ptrdiff_t row_pitch(const LFVTask *task)
+{
+    return LFV_ALIGN(task->in->w, MARGIN) + 2 * MARGIN;
+}
 
 static int prepare_convert(LFVTask *task)
 {
     LFVConvertPlan *plan = task->plan;
 
-    plan->rows = lfv_task_alloc(task, (size_t)task->threads.count * NB_ROWS * task->in->w,
+    plan->rows = lfv_task_alloc(task, (size_t)task->threads.count * NB_ROWS * row_pitch(task),
                                 sizeof(*plan->rows));
     return 0;
 }
 
-LFV_ROW_FUNCTION(void, add_row,
-                 (uint32_t *restrict sum, const uint32_t *restrict levels, int stride,
-                  uint32_t weight, int n),
-                 (sum, levels, stride, weight, n))
+LFV_INLINE void add_row_as(int stride, uint32_t *restrict sum, const uint32_t *restrict levels,
+                           uint32_t weight, int n)
 {
     for (int x = 0; x < n; x++)
         sum[x] += weight * levels[x * stride];
+}
+
+/* Loops over interleaved channels vectorise where their number is a constant. */
+#define FOR_CHANNELS(channels, function, ...)     \
+    ((channels) == 1   ? function(1, __VA_ARGS__) \
+     : (channels) == 2 ? function(2, __VA_ARGS__) \
+     : (channels) == 3 ? function(3, __VA_ARGS__) \
+                       : function(4, __VA_ARGS__))
+
+LFV_ROW_FUNCTION(void, add_row,
+                 (uint32_t * sum, const uint32_t *levels, int stride, uint32_t weight, int n),
+                 (sum, levels, stride, weight, n))
+{
+    FOR_CHANNELS(stride, add_row_as, sum, levels, weight, n);
 }
 
 static void resample_down_columns(uint32_t *sum, uint32_t *levels, const LFVFormat *fmt,
@@ -51,36 +72,80 @@ static void resample_down_columns(uint32_t *sum, uint32_t *levels, const LFVForm
     }
 }
 
-static void resample_along_row(uint32_t *restrict sum, const uint32_t *restrict row,
-                               const LFVConvertSource *source, int n)
+/* The row has its border. The last phases may write past n, into the margin. */
+LFV_INLINE void resample_as(int log2_up, int log2_down, uint32_t *restrict sum,
+                            const uint32_t *restrict row, LFVResampling r, int n)
+{
+    memset(sum, 0, LFV_ALIGN(n, 4) * sizeof(*sum));
+    for (int tap = 0; tap < r.taps; tap++) {
+        const uint32_t weight[] = { r.weight[0][tap], r.weight[1][tap], r.weight[2][tap],
+                                    r.weight[3][tap] };
+        const uint32_t *from = row + r.first + tap;
+
+        for (ptrdiff_t x = 0; x < LFV_SHIFT_UP(n, log2_up); x++)
+            for (int phase = 0; phase < 1 << log2_up; phase++)
+                sum[x * (1 << log2_up) + phase] += weight[phase] * from[x * (1 << log2_down)];
+    }
+}
+
+LFV_ROW_FUNCTION(void, resample_along_row,
+                 (uint32_t * sum, uint32_t *row, const LFVConvertSource *source, int n),
+                 (sum, row, source, n))
 {
     const LFVResampling r = source->x;
 
-    memset(sum, 0, n * sizeof(*sum));
-    if (!r.log2_up && !r.log2_down) {
-        add_row(sum, row, 1, LFV_RESAMPLE_UNIT, n);
-        return;
-    }
-    for (int tap = 0; tap < r.taps; tap++)
-        for (int x = 0; x < n; x++)
-            sum[x] +=
-                lfv_resample_weight(&r, x, tap) * row[lfv_resample_index(&r, x, tap, source->w)];
+    lfv_extend_row((uint8_t *)row, source->w, sizeof(*row), LFV_RESAMPLE_TAPS, LFV_RESAMPLE_TAPS,
+                   LFV_BORDER_REPLICATE, NULL);
+    if (!r.log2_up && !r.log2_down)
+        resample_as(0, 0, sum, row, r, n);
+    else if (r.log2_up == 1)
+        resample_as(1, 0, sum, row, r, n);
+    else if (r.log2_down == 1)
+        resample_as(0, 1, sum, row, r, n);
+    else
+        resample_as(r.log2_up, r.log2_down, sum, row, r, n);
 }
 
-/* Sources that a plane lacks have no gain, whatever their rows hold. */
-LFV_ROW_FUNCTION(void, combine,
-                 (uint32_t *restrict levels, int stride, LFVConvertChannel channel,
-                  const uint32_t *restrict sources, ptrdiff_t pitch, int fraction_bits,
-                  int max_value, int n),
-                 (levels, stride, channel, sources, pitch, fraction_bits, max_value, n))
+LFV_INLINE void combine_as(int nb_sources, uint32_t *restrict levels, LFVConvertChannel channel,
+                           const uint32_t *restrict sources, ptrdiff_t pitch, int fraction_bits,
+                           int max_value, int n)
 {
     for (int x = 0; x < n; x++) {
         int64_t sum = channel.bias;
 
-        for (int s = 0; s < 4; s++)
+        for (int s = 0; s < nb_sources; s++)
             sum += (int64_t)channel.gain[s] * (int32_t)sources[s * pitch + x];
-        levels[x * stride] = lfv_convert_level(sum, fraction_bits, max_value);
+        levels[x] = lfv_convert_level(sum, fraction_bits, max_value);
     }
+}
+
+/* Sources that a plane lacks have no gain, whatever their rows hold. */
+LFV_ROW_FUNCTION(void, combine,
+                 (uint32_t * levels, const LFVConvertPlane *terms, int channel,
+                  const uint32_t *sources, ptrdiff_t pitch, int max_value, int n),
+                 (levels, terms, channel, sources, pitch, max_value, n))
+{
+    int used = 4;
+
+    while (used > 1 && !terms->channel[channel].gain[used - 1])
+        used--;
+    FOR_CHANNELS(used, combine_as, levels, terms->channel[channel], sources, pitch,
+                 terms->fraction_bits, max_value, n);
+}
+
+LFV_INLINE void interleave_as(int channels, uint32_t *restrict levels,
+                              const uint32_t *restrict rows, ptrdiff_t pitch, int n)
+{
+    for (ptrdiff_t x = 0; x < n; x++)
+        for (int i = 0; i < channels; i++)
+            levels[x * channels + i] = rows[i * pitch + x];
+}
+
+LFV_ROW_FUNCTION(void, interleave,
+                 (uint32_t * levels, const uint32_t *rows, ptrdiff_t pitch, int channels, int n),
+                 (levels, rows, pitch, channels, n))
+{
+    FOR_CHANNELS(channels, interleave_as, levels, rows, pitch, n);
 }
 
 static void convert_row(const LFVTask *task, const LFVJob *job, uint32_t *rows, int plane, int y)
@@ -89,7 +154,7 @@ static void convert_row(const LFVTask *task, const LFVJob *job, uint32_t *rows, 
     const LFVFormat *fmt = &task->out->fmt;
     const LFVExtent e = lfv_extent(fmt, plane, task->out->w, task->out->h);
     const int channels = fmt->plane[plane].channels;
-    const ptrdiff_t pitch = task->in->w;
+    const ptrdiff_t pitch = row_pitch(task);
     uint32_t *levels = rows + ROW_LEVELS * pitch, *vertical = rows + ROW_VERTICAL * pitch;
     uint32_t *sources = rows + ROW_SOURCES * pitch;
 
@@ -98,8 +163,9 @@ static void convert_row(const LFVTask *task, const LFVJob *job, uint32_t *rows, 
         resample_along_row(sources + s * pitch, vertical, &terms->source[s], e.w);
     }
     for (int i = 0; i < channels; i++)
-        combine(levels + i, channels, terms->channel[i], sources, pitch, terms->fraction_bits,
-                lfv_max_value(fmt), e.w);
+        combine(rows + (ROW_CHANNELS + i) * pitch, terms, i, sources, pitch, lfv_max_value(fmt),
+                e.w);
+    interleave(levels, rows + ROW_CHANNELS * pitch, pitch, channels, e.w);
     lfv_write_levels(fmt, lfv_row(job->dst, plane, y), levels, e.samples);
 }
 
@@ -108,7 +174,7 @@ static void convert_slice(LFVTask *task, const void *arg, int index, int count)
     const LFVConvertPlan *plan = task->plan;
     const LFVSpec *out = task->out;
     const LFVJob *job = arg;
-    uint32_t *rows = plan->rows + (size_t)index * NB_ROWS * task->in->w;
+    uint32_t *rows = plan->rows + (size_t)index * NB_ROWS * row_pitch(task) + MARGIN;
 
     for (int p = 0; p < out->fmt.nb_planes; p++) {
         const LFVExtent e = lfv_extent(&out->fmt, p, out->w, out->h);
