@@ -133,22 +133,26 @@ LFV_ROW_FUNCTION(void, add_row,
 /* Only the running sum is serial. For bytes, all fits in 32 bits. */
 LFV_INLINE void compare_with_means_as(int bytes, const LFVBinarizePlan *plan, void *restrict out,
                                       const void *restrict gray, const uint32_t *restrict columns,
-                                      uint64_t *restrict sums, int n, int white)
+                                      void *restrict scratch, int n, int white)
 {
     const int r = plan->window / 2, area = plan->window * plan->window, upper = plan->upper,
               invert = plan->sel.invert;
-    uint64_t sum = plan->margin;
+    uint64_t sum = plan->margin, *sums = scratch;
+    uint32_t *narrow_sums = scratch;
 
     for (int x = -r; x < r; x++)
         sum += columns[x];
     for (int x = 0; x < n; x++) {
-        sums[x] = sum + columns[x + r];
+        if (bytes == 1)
+            narrow_sums[x] = (uint32_t)sum + columns[x + r];
+        else
+            sums[x] = sum + columns[x + r];
         sum += (int64_t)columns[x + r] - columns[x - r];
     }
     for (int x = 0; x < n; x++) {
         const int level = (int)lfv_sample(bytes, gray, x);
-        const int above =
-            bytes == 1 ? level * area > (int32_t)sums[x] : (int64_t)level * area > (int64_t)sums[x];
+        const int above = bytes == 1 ? level * area > (int32_t)narrow_sums[x]
+                                     : (int64_t)level * area > (int64_t)sums[x];
 
         lfv_set_sample(bytes, out, x, -((above != invert) & (level <= upper)) & white);
     }
