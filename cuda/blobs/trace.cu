@@ -94,7 +94,7 @@ DEV void write_points(const Rows &rows, u64 points)
 
         for (int k = 0; k < step.length; k++)
             store_32(points + 4 * (end - step.length + k),
-                     (step.x + k * step.dx - rows.left) | (k ? step.later_y : step.y) << 16);
+                     (step.x + k * step.dx - rows.left) | (u32)(k ? step.later_y : step.y) << 16);
         points += 4 * shfl(end, 31);
     }
 }

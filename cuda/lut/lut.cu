@@ -10,7 +10,7 @@
 #include "args.h"
 #include "cuda/device/pointwise.cuh"
 
-static_assert(LFV_LUT_SHARED == 4 * LFV_POINTWISE_THREADS, "each thread copies a word");
+static_assert(LFV_LUT_SHARED / LFV_POINTWISE_THREADS == sizeof(u32), "each thread copies a word");
 
 template <class Sample>
 struct LookUp {

@@ -179,9 +179,9 @@ KERNEL(32) median_sliding_u16(const LFVSlidingArgs a)
     for (u32 wanted = 1 << (level_at(a.frame, src_at(c.p, c.x, c.first)) >> LFV_BAND_BITS),
              done = 0;
          wanted & ~done;) {
-        const int band = ctz(wanted & ~done);
+        const u32 left = wanted & ~done, lowest = left & -left;
 
-        wanted = slide_in_band(a, c, band);
-        done |= 1 << band;
+        wanted = slide_in_band(a, c, ctz(lowest));
+        done |= lowest;
     }
 }

@@ -13,7 +13,7 @@
 
 template <int N>
 struct Sorted {
-    u32 v[N ? N : 1]; /* ascending */
+    u32 v[N + (N == 0)]; /* ascending; an array cannot be empty */
 };
 
 /* COUNT values, from FIRST on in steps of STEP. */

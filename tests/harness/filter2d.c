@@ -77,7 +77,7 @@ static double sum_around(const Channel *ch, int i, const double *taps, int side)
  */
 static void choose_convolution(Case *c)
 {
-    const int limit = INT32_MAX / lfv_max_value(&c->fmt), largest_side = 2 * pick(c, 1, 3) + 1;
+    const int limit = INT32_MAX / ((1 << c->fmt.depth) - 1), largest_side = 2 * pick(c, 1, 3) + 1;
     const int largest = one_in(c, 2) ? 9 : one_in(c, 2) ? 200 : limit / 49;
     LFVConvolutionParams *par = c->params;
 

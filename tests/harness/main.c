@@ -107,22 +107,24 @@ static int run_with_isa(int isa, const Case *c, const LFVTask *best, LFVJob job,
                         const Picture *pictures, uint8_t *const *before)
 {
     uint8_t *memory[MAX_PICTURES] = { NULL };
-    const int count = best->nb_inputs + best->nb_outputs;
+    const Picture *outputs = pictures + best->nb_inputs;
+    const int count = best->nb_outputs;
     int same;
 
-    for (int i = best->nb_inputs; i < count; i++) {
-        LFVImage *image = image_of(best, &job, i);
+    for (int i = 0; i < count; i++) {
+        LFVImage *image = image_of(best, &job, best->nb_inputs + i);
 
-        memory[i] = memcpy(must(malloc(pictures[i].size)), before[i], pictures[i].size);
+        memory[i] = must(malloc(outputs[i].size));
+        memcpy(memory[i], before[best->nb_inputs + i], outputs[i].size);
         for (int p = 0; p < LFV_MAX_PLANES && image->data[p]; p++)
-            image->data[p] = memory[i] + (image->data[p] - pictures[i].memory);
+            image->data[p] = memory[i] + (image->data[p] - outputs[i].memory);
     }
     lfv_limit_isa(isa);
     lfv_task_run(lesser[isa].task, &job);
     lfv_limit_isa(LFV_ISA_AVX512);
     same = !best->result || lfv_results_equal(best->result, lesser[isa].task->result);
-    for (int i = best->nb_inputs; i < count; i++) {
-        same &= same_bytes(c, memory[i], pictures[i].memory, pictures[i].size);
+    for (int i = 0; i < count; i++) {
+        same &= same_bytes(c, memory[i], outputs[i].memory, outputs[i].size);
         free(memory[i]);
     }
     EXPECT(same, "%s differs from the best instruction set", lesser[isa].name);

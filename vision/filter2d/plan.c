@@ -78,7 +78,7 @@ int lfv_avgblur_plan(LFVTask *task, const void *params)
 /* Also sets the scale that normalises the taps. */
 static int parse_matrix(LFVTask *task, LFVFilter2d *filter, int component, const char *text)
 {
-    const int limit = INT32_MAX / lfv_max_value(&task->in->fmt);
+    const int limit = INT32_MAX / ((1 << task->in->fmt.depth) - 1);
     const char option[] = { (char)('0' + component), 'm', 0 };
     double taps[LFV_MAX_MATRIX * LFV_MAX_MATRIX], sum = 0, gain = 0;
     const int count = lfv_parse_list(option, text, taps, LFV_COUNT(taps), &task->error);

@@ -220,7 +220,7 @@ static void filter_across(const LFVTask *task, const Strip *s, int y)
 static void filter_rectangle(const LFVTask *task, const Strip *s, int y)
 {
     const LFVStructElem *elem = s->elem;
-    const uint8_t *rows[3 * LFV_MAX_MASK];
+    const uint8_t *rows[3 * LFV_MAX_MASK] = { NULL };
     int reach = 1, more;
 
     for (int i = 0; i < s->rows + elem->h - 1; i++)
