@@ -79,7 +79,8 @@ typedef float __attribute__((may_alias)) AliasedFloat;
     }
 
 DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)
-DEFINE_FIR(fir_small, int32_t, int32_t, int32_t, taps->round, sum[i] >> taps->shift)
+/* Unsigned, as the stale values that pad the last block may overflow. */
+DEFINE_FIR(fir_small, int32_t, int32_t, uint32_t, taps->round, (int32_t)sum[i] >> taps->shift)
 DEFINE_FIR(fir_float, AliasedFloat, float, float, taps->bias, sum[i])
 DEFINE_FIR(fir_double, AliasedFloat, double, double, taps->bias, sum[i])
 
