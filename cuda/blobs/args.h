@@ -49,7 +49,6 @@ typedef struct LFVRadixSelect {
         uint64_t digits;
         uint32_t wanted, unused; ///< of the keys that start with those digits
     } cutoff[LFV_RADIX_PASSES];
-    uint32_t tickets, done; ///< shares of the passes
 } LFVRadixSelect;
 
 typedef struct LFVBlobsArgs {
@@ -64,7 +63,7 @@ typedef struct LFVBlobsArgs {
     int32_t words, rows;
     int32_t diagonal;
     uint32_t min_area, max_area, max_blobs, max_runs;
-    int32_t node_bits, nb_passes;
+    int32_t node_bits, pass, nb_passes;
 } LFVBlobsArgs;
 
 #define LFV_TRACE_PAIRS (1 << 19) /* of points, in all outlines that the GPU traces */

@@ -127,7 +127,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     if (a.interior)
         LFV_LAUNCH(task, s->drop_at_edge, a, words);
     LFV_LAUNCH(task, s->list_candidates, a, words);
-    lfv_cuda_list_select(task, &s->list, &a, words.w);
+    lfv_cuda_list_select(task, &s->list, a, words.w);
     LFV_LAUNCH(task, s->moments, a, lfv_tile_grid(&a));
     if (task->nb_inputs > 1)
         queue_intensity(task, s, &a, &job->src[1], words);

@@ -25,15 +25,18 @@ void lfv_cuda_list_prepare(LFVTask *task, LFVCudaList *list, LFVBlobsArgs *a, in
     a->node_bits = bits_in(nodes);
     a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RADIX_BITS);
     assert(a->nb_passes <= LFV_RADIX_PASSES && nodes <= LFV_JOINED);
-    LFV_FIND_KERNEL(task, list->select, LFVBlobsArgs, radix_select, "radix_select");
+    LFV_FIND_KERNEL(task, list->select_pass, LFVBlobsArgs, radix_select, "radix_select_pass");
+    LFV_FIND_KERNEL(task, list->select_keep, LFVBlobsArgs, radix_select, "radix_select_keep");
 }
 
-void lfv_cuda_list_select(LFVTask *task, const LFVCudaList *list, const LFVBlobsArgs *a, int blocks)
+void lfv_cuda_list_select(LFVTask *task, const LFVCudaList *list, LFVBlobsArgs a, int blocks)
 {
     const LFVGrid grid = { LFV_MIN(blocks, RADIX_BLOCKS), 1, LFV_BLOBS_THREADS,
-                           (4 << LFV_RADIX_BITS) + LFV_SCAN_SCRATCH + 16 };
+                           (4 << LFV_RADIX_BITS) + LFV_SCAN_SCRATCH + 8 };
 
-    LFV_LAUNCH(task, list->select, *a, grid);
+    for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
+        LFV_LAUNCH(task, list->select_pass, a, grid);
+    LFV_LAUNCH(task, list->select_keep, a, grid);
 }
 
 void lfv_cuda_list_read_back(LFVTask *task, const LFVCudaList *list, const LFVBlobsArgs *a)

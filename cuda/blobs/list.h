@@ -10,7 +10,7 @@
 
 typedef struct LFVCudaList {
     LFVReadback readback;
-    LFV_KERNEL(LFVBlobsArgs) select;
+    LFV_KERNEL(LFVBlobsArgs) select_pass, select_keep;
     uint64_t
         *order; ///< of the job last collected: each object's first, above its place in the list
 } LFVCudaList;
@@ -24,8 +24,7 @@ void lfv_cuda_list_prepare(LFVTask *task, LFVCudaList *list, LFVBlobsArgs *args,
                            size_t nodes, uint64_t largest);
 
 /** Gives each candidate that is kept its place. More blocks than these would have nothing to do. */
-void lfv_cuda_list_select(LFVTask *task, const LFVCudaList *list, const LFVBlobsArgs *args,
-                          int blocks);
+void lfv_cuda_list_select(LFVTask *task, const LFVCudaList *list, LFVBlobsArgs args, int blocks);
 
 void lfv_cuda_list_read_back(LFVTask *task, const LFVCudaList *list, const LFVBlobsArgs *args);
 

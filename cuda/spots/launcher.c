@@ -77,7 +77,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         a.left = round < LFV_SEPARATION_ROUNDS - 1 ? s->left[round % 2] : 0;
         LFV_LAUNCH(task, s->separate, a, (LFVGrid){ cell_blocks, 1, threads, 0 });
     }
-    lfv_cuda_list_select(task, &s->list, &a.list, cell_blocks);
+    lfv_cuda_list_select(task, &s->list, a.list, cell_blocks);
     LFV_LAUNCH(task, s->moments, a,
                (LFVGrid){ LFV_MIN(spot_blocks, MOMENTS_BLOCKS), 1, threads, 0 });
     lfv_cuda_selection_show(task, &s->selection, job, &plane, &gray, a.kept, a.kept_pitch);
