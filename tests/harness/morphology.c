@@ -33,10 +33,13 @@ static void choose(Case *c)
 {
     LFVMorphParams *par = c->params;
     LFVMask *mask = c->state = must(malloc(sizeof(*mask)));
-    int free_form = one_in(c, 4), density = pick(c, 1, 9), plain = !free_form && one_in(c, 4);
+    int free_form = one_in(c, 4), density = pick(c, 1, 9),
+        plain = !free_form && one_in(c, lfv_is_float(&c->fmt) ? 2 : 4);
     char *text = c->text[0];
 
-    par->shape = free_form || one_in(c, 2) ? LFV_SHAPE_RECT : pick(c, 1, 3);
+    par->shape = free_form || one_in(c, 2) ? LFV_SHAPE_RECT
+                 : plain                   ? LFV_SHAPE_CROSS
+                                           : pick(c, 1, 3);
     mask->w = plain ? 3 : random_side(c) | !!par->shape;
     mask->h = plain || one_in(c, 3) ? mask->w : random_side(c) | !!par->shape;
     for (int y = 0; y < mask->h; y++)
