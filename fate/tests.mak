@@ -10,7 +10,8 @@ LFV_SIZES  = 1x1 33x17 321x241
 LFV_INTEGER = gray:gray:255 gray16le:gray16le:65535 nv12:yuv420p:255 p010le:yuv420p10le:1023 \
               yuv420p:yuv420p:255 yuva420p:yuva420p:255 yuv444p16le:yuv444p16le:65535 rgba:gbrap:255
 LFV_ALL     = $(LFV_INTEGER) grayf32le:grayf32le:1
-LFV_YUV     = $(filter-out gray% rgba%,$(LFV_INTEGER))
+LFV_YUV     = $(filter nv12% yuv%:255,$(LFV_INTEGER))
+LFV_DEEP    = $(filter p010% yuv444p16%,$(LFV_INTEGER))
 
 lfv_part  = $(word $(2),$(subst :, ,$(1)))
 lfv_cycle = ($(1)-floor(($(1))/251)*251)
@@ -93,6 +94,7 @@ LFV_GRAPH-sobel            = sobel@=scale=0.3:delta=2
 LFV_GRAPH-prewitt          = prewitt@=planes=5
 LFV_GRAPH-scharr           = scharr@=scale=1.7:delta=-3
 LFV_GRAPH-unsharp          = unsharp@=7:3:0.4:5:9:-0.4,erode@=1:planes=15
+LFV_GRAPH-unsharp-deep     = $(LFV_GRAPH-unsharp)
 LFV_GRAPH-lut              = lut@=negval:gammaval(0.6):val*1.5-20:maxval-val/3
 LFV_GRAPH-maskedmerge      = split=3[a][b][c];[b]erode@=9:planes=15[d];[c]dilate@=5[e];[a][d][e]maskedmerge@=planes=11
 LFV_GRAPH-crop             = crop@=iw*0.7:ih*0.6:4+6*n:y=x/2:exact=1
@@ -111,13 +113,19 @@ $(eval $(call LFV_TEST,sobel,stock,LFV_INTEGER,SOBEL_FILTER))
 $(eval $(call LFV_TEST,prewitt,stock,LFV_INTEGER,PREWITT_FILTER))
 $(eval $(call LFV_TEST,scharr,stock,LFV_INTEGER,SCHARR_FILTER))
 $(eval $(call LFV_TEST,unsharp,stock,LFV_YUV,UNSHARP_FILTER))
+$(eval $(call LFV_TEST,unsharp-deep,stock,LFV_DEEP,UNSHARP_FILTER))
 $(eval $(call LFV_TEST,lut,stock,LFV_INTEGER,LUT_FILTER))
 $(eval $(call LFV_TEST,maskedmerge,stock,LFV_INTEGER,MASKEDMERGE_FILTER))
 $(eval $(call LFV_TEST,crop,stock,LFV_INTEGER,CROP_FILTER))
 $(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 
 # FFmpeg's unsharp writes nothing to a picture of very few rows.
-fate-lfv-unsharp fate-lfv-unsharp-cuda: LFV_SIZES = 33x17 321x241
+fate-lfv-unsharp fate-lfv-unsharp-cuda fate-lfv-unsharp-deep fate-lfv-unsharp-deep-cuda: LFV_SIZES = 33x17 321x241
+
+# Before 9.0, its amount is 256 times too small above 8 bits. Ours is the same in every release.
+ifneq ($(filter 7.% 8.%,$(shell cat $(SRC_PATH)/RELEASE)),)
+LFV_FATE-yes := $(filter-out fate-lfv-unsharp-deep,$(LFV_FATE-yes))
+endif
 
 FATE_FFMPEG += $(LFV_FATE-yes)
 FATE_HW-yes += $(LFV_FATE_CUDA-yes)
