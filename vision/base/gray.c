@@ -65,8 +65,7 @@ void lfv_read_gray(const LFVFormat *fmt, uint32_t *gray, const LFVImage *image, 
 
 static int holds_gray_samples(const LFVFormat *fmt)
 {
-    return !fmt->palette && !fmt->rgb && !fmt->swapped && fmt->plane[0].channels == 1 &&
-           fmt->depth == 8 * fmt->bytes;
+    return !fmt->palette && !fmt->rgb && fmt->plane[0].channels == 1 && lfv_holds_plain_levels(fmt);
 }
 
 /* The plain format that such samples have. */

@@ -96,6 +96,12 @@ static inline int lfv_max_value(const LFVFormat *fmt)
     return lfv_is_float(fmt) ? 0 : (1 << fmt->depth) - 1;
 }
 
+/** Whether each sample's bytes are its level as they stand: no swap, shift or spare bits. */
+static inline int lfv_holds_plain_levels(const LFVFormat *fmt)
+{
+    return !lfv_is_float(fmt) && !fmt->swapped && fmt->depth == 8 * fmt->bytes;
+}
+
 static inline uint8_t *lfv_row(const LFVImage *image, int plane, int y)
 {
     return image->data[plane] + y * image->pitch[plane];

@@ -139,18 +139,13 @@ static void replace_nan(uint8_t *row, int bytes, int dilate)
     }
 }
 
-static int holds_plain_levels(const LFVFormat *fmt)
-{
-    return !lfv_is_float(fmt) && !fmt->swapped && fmt->depth == 8 * fmt->bytes;
-}
-
 /* Returns row y with its vertical border: the picture's own if that will do, and else in buffer. */
 static const uint8_t *read_row(const LFVTask *task, const Strip *s, uint8_t *buffer, int y)
 {
     const LFVFormat *fmt = &task->in->fmt;
 
     y = lfv_border_index(y, s->e.h, ((const LFVMorphPlan *)task->plan)->border);
-    if (y >= 0 && holds_plain_levels(fmt))
+    if (y >= 0 && lfv_holds_plain_levels(fmt))
         return lfv_row(s->pass->src, s->plane, y);
     if (y >= 0)
         transfer_row(fmt, buffer, lfv_row(s->pass->src, s->plane, y), s->e.bytes, 1);
@@ -205,8 +200,9 @@ static int next_round(int reach, int length)
 static void filter_across(const LFVTask *task, const Strip *s, int y)
 {
     const int w = s->elem->w, pixel = s->e.pixel;
-    uint8_t *line = s->out,
-            *dst = holds_plain_levels(&task->in->fmt) ? lfv_row(s->pass->dst, s->plane, y) : line;
+    uint8_t *line = s->out, *dst = lfv_holds_plain_levels(&task->in->fmt)
+                                       ? lfv_row(s->pass->dst, s->plane, y)
+                                       : line;
     int reach = 1, more;
 
     for (; reach + (more = next_round(reach, w)) < w; reach += more)
