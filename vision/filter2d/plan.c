@@ -78,12 +78,15 @@ int lfv_avgblur_plan(LFVTask *task, const void *params)
 /* Also sets the scale that normalises the taps. */
 static int parse_matrix(LFVTask *task, LFVFilter2d *filter, int component, const char *text)
 {
-    const int limit = INT32_MAX / ((1 << task->in->fmt.depth) - 1);
+    const int max_value = lfv_max_value(&task->in->fmt);
     const char option[] = { (char)('0' + component), 'm', 0 };
     double taps[LFV_MAX_MATRIX * LFV_MAX_MATRIX], sum = 0, gain = 0;
     const int count = lfv_parse_list(option, text, taps, LFV_COUNT(taps), &task->error);
     const int side = count == 9 ? 3 : count == 25 ? 5 : 7, first = CENTRE - side / 2;
+    int limit;
 
+    assert(max_value > 0);
+    limit = INT32_MAX / max_value;
     if (count < 0)
         return count;
     if (count != side * side)
