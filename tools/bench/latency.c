@@ -8,7 +8,6 @@
 #include "tools/formats.h"
 #include "tools/threads.h"
 #include "vision/base/timing.h"
-#include "tools/formats.h"
 
 #define STREAMS 6
 #define CALLS   20000

@@ -1,8 +1,7 @@
 /*
  * Plans a warp. Each plane's map goes backwards through the steps:
  *
- *     sample of the output -> its pixel -> inverse of the matrix -> distortion -> sample of the
- * source
+ *     output sample -> its pixel -> inverse of the matrix -> distortion -> source sample
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
