@@ -31,6 +31,20 @@ typedef struct LFVRectArgs {
 #define LFV_SQUARE_H       (LFV_SQUARE_THREADS / 16 * LFV_SQUARE_ROWS)
 #define LFV_SQUARE_PITCH   (LFV_SQUARE_W + 32)
 
+/* Morphology with a symmetric mask whose columns grow towards the middle. */
+#define LFV_NESTED_THREADS 256
+#define LFV_NESTED_ROWS    2 /* for each thread */
+#define LFV_NESTED_H       (LFV_NESTED_THREADS / 32 * LFV_NESTED_ROWS)
+#define LFV_NESTED_PITCH   512 /* bytes of a tile's row, with the halo on both sides */
+#define LFV_NESTED_HALO    208 /* the most */
+#define LFV_NESTED_STAGE   24
+
+typedef struct LFVNestedArgs {
+    LFVKernelFrame frame;
+    int32_t reach_x, reach_y; ///< from the middle, in pixels
+    uint8_t columns[128]; ///< how many reach this far up, of the middle one and those to its left
+} LFVNestedArgs;
+
 /* Morphology with any mask, cut into cells. A warp's last word only feeds its neighbour. */
 #define LFV_CHORD_THREADS 256
 #define LFV_CHORD_W       124

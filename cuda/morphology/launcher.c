@@ -16,6 +16,7 @@ static const struct {
 enum Route {
     ROUTE_SQUARE,
     ROUTE_RECT,
+    ROUTE_NESTED,
     ROUTE_CHORDS,
 };
 
@@ -25,6 +26,7 @@ typedef struct State {
     /* Those of the route: for erosion, and for dilation. */
     LFV_KERNEL(LFVKernelFrame) square[2];
     LFV_KERNEL(LFVRectArgs) rect[2];
+    LFV_KERNEL(LFVNestedArgs) nested[2];
     LFV_KERNEL(LFVChordArgs) chords[2];
     CUdeviceptr program[2][LFV_MAX_PLANES];
     LFVImage spare[2], between;
@@ -52,7 +54,29 @@ static int choose_tile(LFVRectTile *tile, int pixel, int w, int h)
     return 0;
 }
 
-static int best_route(const LFVStructElem *elem)
+static int nested_halo(const LFVStructElem *elem, int pixel)
+{
+    return LFV_ALIGN(elem->w / 2 * pixel, 16);
+}
+
+/* Whether it is symmetric about its anchor, with one chord in a column, and none longer than the
+ * next one inwards. */
+static int is_nested(const LFVStructElem *elem)
+{
+    int length[LFV_MAX_MASK] = { 0 };
+    int nested = elem->w == 2 * elem->anchor_x + 1 && elem->h == 2 * elem->anchor_y + 1 &&
+                 elem->nb_chords == elem->w;
+
+    for (const LFVChord *c = elem->chords; c < elem->chords + elem->nb_chords; c++) {
+        nested &= 2 * c->y + c->length == elem->h;
+        length[c->x] = c->length;
+    }
+    for (int x = 0; nested && x < elem->anchor_x; x++)
+        nested = length[x] == length[elem->w - 1 - x] && length[x] <= length[x + 1];
+    return nested;
+}
+
+static int best_route(const LFVTask *task, const LFVStructElem *elem)
 {
     const int is_small = elem->w == 3 && elem->h == 3 && elem->anchor_x == 1 && elem->anchor_y == 1;
     int is_cross = elem->nb_chords == 3;
@@ -61,7 +85,12 @@ static int best_route(const LFVStructElem *elem)
         is_cross = c->x == 1 ? c->length == 3 : c->length == 1 && c->y == 1;
     if (is_small && (elem->is_rect || is_cross))
         return ROUTE_SQUARE;
-    return elem->is_rect ? ROUTE_RECT : ROUTE_CHORDS;
+    if (elem->is_rect)
+        return ROUTE_RECT;
+    for (int p = 0; p < task->in->fmt.nb_planes; p++)
+        if (nested_halo(elem, lfv_task_extent(task, p).pixel) > LFV_NESTED_HALO)
+            return ROUTE_CHORDS;
+    return is_nested(elem) ? ROUTE_NESTED : ROUTE_CHORDS;
 }
 
 static void find_kernel(LFVTask *task, State *s, int dilate)
@@ -74,6 +103,8 @@ static void find_kernel(LFVTask *task, State *s, int dilate)
                         type, pick);
     else if (s->route == ROUTE_RECT)
         LFV_FIND_KERNEL(task, s->rect[dilate], LFVRectArgs, rect, "rect_%s_%s", type, pick);
+    else if (s->route == ROUTE_NESTED)
+        LFV_FIND_KERNEL(task, s->nested[dilate], LFVNestedArgs, nested, "nested_%s_%s", type, pick);
     else
         LFV_FIND_KERNEL(task, s->chords[dilate], LFVChordArgs, chords, "chords_%s_%s", type, pick);
 }
@@ -84,7 +115,7 @@ static void prepare(LFVTask *task, void *state)
     const LFVStructElem *elem = &plan->elem[0];
     State *s = state;
 
-    s->route = lfv_cuda(task)->device->variant.no_rect ? ROUTE_CHORDS : best_route(elem);
+    s->route = lfv_cuda(task)->device->variant.no_rect ? ROUTE_CHORDS : best_route(task, elem);
     for (int dilate = 0; dilate < 2; dilate++) {
         if (plan->mode == (dilate ? LFV_MORPH_ERODE : LFV_MORPH_DILATE))
             continue;
@@ -160,6 +191,30 @@ static void queue_rect(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
     LFV_LAUNCH(task, s->rect[dilate], args, layers.grid);
 }
 
+static void queue_nested(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
+{
+    const LFVMorphPlan *plan = task->plan;
+    const LFVStructElem *elem = &plan->elem[dilate];
+    const State *s = lfv_cuda(task)->state;
+    LFVNestedArgs args = { .reach_x = elem->anchor_x, .reach_y = elem->anchor_y };
+    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_NESTED_THREADS);
+
+    for (int i = 0; i < elem->nb_chords; i++)
+        args.columns[elem->chords[i].length / 2] += elem->chords[i].x <= elem->anchor_x;
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        LFVKernelPlane plane;
+
+        if (describe(&plane, task, p, dst, src, dilate))
+            lfv_grid_add(&layers, &plane,
+                         LFV_NESTED_PITCH - 2 * nested_halo(elem, 1 << plane.log2_pixel),
+                         LFV_NESTED_H);
+    }
+    layers.grid.shared =
+        LFV_NESTED_PITCH * (args.reach_y > LFV_NESTED_STAGE ? 2 * (LFV_NESTED_H + LFV_NESTED_STAGE)
+                                                            : LFV_NESTED_H + 2 * args.reach_y);
+    LFV_LAUNCH(task, s->nested[dilate], args, layers.grid);
+}
+
 static void queue_chords(LFVTask *task, const LFVImage *dst, const LFVImage *src, int dilate)
 {
     const LFVMorphPlan *plan = task->plan;
@@ -186,6 +241,8 @@ static void queue_pass(LFVTask *task, const LFVImage *dst, const LFVImage *src, 
 
     if (s->route == ROUTE_SQUARE) {
         queue_square(task, dst, src, dilate);
+    } else if (s->route == ROUTE_NESTED) {
+        queue_nested(task, dst, src, dilate);
     } else if (s->route == ROUTE_CHORDS) {
         queue_chords(task, dst, src, dilate);
     } else if (!s->split) {

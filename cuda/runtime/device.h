@@ -18,7 +18,7 @@ typedef struct LFVVariant {
     int two_pass; ///< convolve short kernels as long ones
     int no_mma;   ///< convolve without the tensor cores
     int strips;   ///< make both passes in the narrowest strips
-    int no_rect;  ///< treat a rectangle as any other mask
+    int no_rect;  ///< treat a rectangle or a disk as any other mask
 } LFVVariant;
 
 /** Works in a CUcontext and on a CUstream, which the caller keeps alive. */

@@ -36,16 +36,19 @@ static void choose(Case *c)
     int free_form = one_in(c, 4), density = pick(c, 1, 9),
         plain = !free_form && one_in(c, lfv_is_float(&c->fmt) ? 2 : 4);
     char *text = c->text[0];
+    /* Such a mask is a shape with one more pixel, which may end its symmetry. */
+    const int nearly = free_form && one_in(c, 3), is_centred = one_in(c, 2);
 
-    par->shape = free_form || one_in(c, 2) ? LFV_SHAPE_RECT
-                 : plain                   ? LFV_SHAPE_CROSS
-                                           : pick(c, 1, 3);
+    par->shape = nearly                      ? pick(c, 1, 3)
+                 : free_form || one_in(c, 2) ? LFV_SHAPE_RECT
+                 : plain                     ? LFV_SHAPE_CROSS
+                                             : pick(c, 1, 3);
     mask->w = plain ? 3 : random_side(c) | !!par->shape;
     mask->h = plain || one_in(c, 3) ? mask->w : random_side(c) | !!par->shape;
     for (int y = 0; y < mask->h; y++)
         for (int x = 0; x < mask->w; x++)
-            mask->set[y][x] =
-                free_form ? pick(c, 0, 9) < density : in_shape(par->shape, x, y, mask->w, mask->h);
+            mask->set[y][x] = free_form && !nearly ? pick(c, 0, 9) < density
+                                                   : in_shape(par->shape, x, y, mask->w, mask->h);
     if (free_form) {
         int x = pick(c, 0, mask->w - 1);
 
@@ -56,13 +59,14 @@ static void choose(Case *c)
                                  : '0' + mask->set[i / (mask->w + 1)][i % (mask->w + 1)]);
         *text = 0;
         par->mask = c->text[0];
+        par->shape = LFV_SHAPE_RECT;
     } else {
         snprintf(text, 40, "%dx%d", mask->w, mask->h);
         par->size = text;
     }
     par->mode = pick(c, 0, one_in(c, 2) ? 1 : LFV_MORPH_BLACKHAT);
-    par->anchor_x = plain || one_in(c, 2) ? -1 : pick(c, 0, mask->w - 1);
-    par->anchor_y = plain || one_in(c, 2) ? -1 : pick(c, 0, mask->h - 1);
+    par->anchor_x = plain || is_centred ? -1 : pick(c, 0, mask->w - 1);
+    par->anchor_y = plain || is_centred ? -1 : pick(c, 0, mask->h - 1);
     par->iterations = one_in(c, 4) ? pick(c, 2, 3) : 1;
     par->border = one_in(c, 3) ? LFV_BORDER_IGNORE : pick(c, 0, LFV_BORDER_IGNORE);
     par->planes = one_in(c, 4) ? pick(c, 0, 15) : 7;
