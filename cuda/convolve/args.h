@@ -48,6 +48,9 @@ typedef struct LFVFusedArgs {
 #define LFV_DIRECT_COLUMNS_W    128
 #define LFV_DIRECT_COLUMNS_H    32
 
+/* On floats, the row taps start this far into a group of four, as their values do into a chunk. */
+#define LFV_REAL_SKEW(anchor) (-(anchor)&3)
+
 typedef struct LFVPassTaps {
     uint64_t taps;
     int64_t round;

@@ -1,5 +1,5 @@
 /*
- * Direct separable convolution, in two passes of plain multiply-adds: any taps, on any GPU.
+ * Direct separable convolution of integers, in two passes of multiply-adds: any taps, on any GPU.
  *
  *     rows, from a tile in shared memory      columns, from mid in global memory
  *     | t0 | t1 | ... | t255 |                | lane 0 | lane 1 | ... | lane 31 |  warp 0
@@ -16,21 +16,15 @@ static_assert(LFV_DIRECT_COLUMNS_W == 4 * 32 && LFV_DIRECT_COLUMNS_H == LFV_PASS
               "the column pass");
 
 /* A sum in the arithmetic of vision/convolve/taps.h. Values travel as 32-bit words. */
-struct IntegerSum {
-    typedef int32_t Tap;
+struct Sum {
     int64_t sum;
-
-    static METHOD Tap tap(u64 taps, int k)
-    {
-        return load_32(taps + 4 * k);
-    }
 
     METHOD void start(const LFVPassTaps &t)
     {
         sum = t.round;
     }
 
-    METHOD void add(Tap tap, u32 value)
+    METHOD void add(int32_t tap, u32 value)
     {
         sum += (int64_t)tap * (int32_t)value;
     }
@@ -41,36 +35,9 @@ struct IntegerSum {
     }
 };
 
-template <class Real>
-struct RealSum {
-    typedef Real Tap;
-    Real sum;
-
-    static METHOD Tap tap(u64 taps, int k)
-    {
-        return sizeof(Real) == 8 ? (Real)load_double(taps + 8 * k)
-                                 : as_float(load_32(taps + 4 * k));
-    }
-
-    METHOD void start(const LFVPassTaps &t)
-    {
-        sum = t.bias;
-    }
-
-    METHOD void add(Tap tap, u32 value)
-    {
-        sum = add_rn(sum, mul_rn(tap, (Real)as_float(value)));
-    }
-
-    METHOD u32 result(const LFVPassTaps &) const
-    {
-        return as_bits((float)sum);
-    }
-};
-
 /* A thread takes one column of the tile, four rows at a time. */
-template <class Sample, class Sum>
-DEV void filter_rows(const LFVPassArgs &a)
+template <class Sample>
+DEV void direct_rows(const LFVPassArgs &a)
 {
     const int layer = plane_layer(a.frame), BYTES = sizeof(Sample);
     const Plane p = a.frame.plane[layer];
@@ -97,7 +64,7 @@ DEV void filter_rows(const LFVPassArgs &a)
             sum[r].start(pass.row);
         NO_UNROLL
         for (int k = 0; k < pass.row.count; k++, at += 1 << p.log2_pixel) {
-            const typename Sum::Tap tap = Sum::tap(pass.row.taps, k);
+            const int32_t tap = load_32(pass.row.taps + 4 * k);
 
             UNROLL
             for (int r = 0; r < 4; r++) {
@@ -115,8 +82,8 @@ DEV void filter_rows(const LFVPassArgs &a)
 }
 
 /* A thread takes 4x4 samples, and slides four rows of mid past the taps. */
-template <int BYTES, class Sum>
-DEV void filter_columns(const LFVPassArgs &a)
+template <int BYTES>
+DEV void direct_columns(const LFVPassArgs &a)
 {
     const int layer = plane_layer(a.frame), max_value = (1u << (a.frame.depth & 31)) - 1;
     const Plane p = a.frame.plane[layer];
@@ -139,7 +106,7 @@ DEV void filter_columns(const LFVPassArgs &a)
         rows[r] = load_words<4>(at);
     NO_UNROLL
     for (int k = 0; k < pass.column.count; k++, at += 4 * pass.mid_pitch) {
-        const typename Sum::Tap tap = Sum::tap(pass.column.taps, k);
+        const int32_t tap = load_32(pass.column.taps + 4 * k);
 
         UNROLL
         for (int r = 0; r < 3; r++)
@@ -155,28 +122,16 @@ DEV void filter_columns(const LFVPassArgs &a)
 
         UNROLL
         for (int i = 0; i < 4; i++) {
-            u32 v = sum[4 * r + i].result(pass.column);
+            const int level = sum[4 * r + i].result(pass.column);
+            const u32 v = (u32)LFV_CLIP(level, 0, max_value) << a.frame.shift;
 
-            if (!is_float<typename Sum::Tap>)
-                v = (u32)LFV_CLIP((int)v, 0, max_value) << a.frame.shift;
             out.v[i * BYTES / 4] |= v << 8 * (i * BYTES % 4);
         }
         store_pixels(p, x, y + r, out);
     }
 }
 
-#define DIRECT(name, Sample, Sum)                                       \
-    KERNEL(LFV_PASS_THREADS) direct_rows_##name(const LFVPassArgs a)    \
-    {                                                                   \
-        filter_rows<Sample, Sum>(a);                                    \
-    }                                                                   \
-    KERNEL(LFV_PASS_THREADS) direct_columns_##name(const LFVPassArgs a) \
-    {                                                                   \
-        filter_columns<sizeof(Sample), Sum>(a);                         \
-    }
-
-/* Named by the type of a sample, or of the sum where that is a double. Floats travel as bits. */
-DIRECT(u8, u8, IntegerSum)
-DIRECT(u16, u16, IntegerSum)
-DIRECT(f32, u32, RealSum<float>)
-DIRECT(f64, u32, RealSum<double>)
+KERNEL_INSTANCE(direct_rows, u8, u8, LFV_PASS_THREADS, LFVPassArgs)
+KERNEL_INSTANCE(direct_rows, u16, u16, LFV_PASS_THREADS, LFVPassArgs)
+KERNEL_INSTANCE(direct_columns, u8, 1, LFV_PASS_THREADS, LFVPassArgs)
+KERNEL_INSTANCE(direct_columns, u16, 2, LFV_PASS_THREADS, LFVPassArgs)

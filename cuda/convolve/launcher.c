@@ -1,14 +1,17 @@
 /*
- * Launches separable convolution. Four routes give the same bytes:
- *   fused     averages of few taps, in one launch on the tensor cores (mma_fused.cu)
- *   two-pass  averages of any length, on the tensor cores (mma_two_pass.cu)
- *   matrix    few signed taps, in one launch (cuda/filter2d/matrix.cu)
- *   direct    other signed taps, float, and GPUs without tensor cores (direct.cu)
+ * Launches separable convolution. Its routes give the same bytes:
+ *   fused       averages of few taps, in one launch on the tensor cores (mma_fused.cu)
+ *   two-pass    averages of any length, on the tensor cores (mma_two_pass.cu)
+ *   matrix      few signed taps, in one launch (cuda/filter2d/matrix.cu)
+ *   real-fused  few taps on floats, in one launch (real.cu)
+ *   direct      other signed taps, and GPUs without tensor cores (direct.cu); other floats
+ * (real.cu)
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include <assert.h>
+#include <string.h>
 
 #include "args.h"
 #include "vision/convolve/convolve.h"
@@ -21,6 +24,8 @@
 enum Route {
     ROUTE_FUSED,
     ROUTE_TWO_PASS,
+    ROUTE_MATRIX,
+    ROUTE_REAL_FUSED,
     ROUTE_DIRECT,
 };
 
@@ -42,19 +47,30 @@ typedef struct Scale {
     struct LFVFusedOutput output[LFV_MAX_PLANES]; ///< but for dst
     LFVPassPlane pass[LFV_MAX_PLANES];            ///< mid is an offset
     LFV_KERNEL(LFVFusedArgs) fused;
-    LFV_KERNEL(LFVPassArgs) rows, columns;
+    LFV_KERNEL(LFVPassArgs) rows, columns; ///< columns does both passes of real-fused
+    LFVCudaMatrix matrix;
 } Scale;
 
 typedef struct State {
     Scale scale[LFV_MAX_OUTPUTS];
     CUdeviceptr mid;
     LFVImage coarsest;
-    LFVCudaMatrix matrix; ///< in place of the scales, if it has a kernel
 } State;
 
 #define FOR_EACH_PLANE(task, p)                         \
     for (int p = 0; p < (task)->in->fmt.nb_planes; p++) \
         if (lfv_channels(&(task)->in->fmt, p, ((const LFVConvolvePlan *)(task)->plan)->planes))
+
+static int real_tile_pitch(const LFVSeparableTaps *taps)
+{
+    return LFV_ALIGN(4 * (LFV_DIRECT_COLUMNS_W + taps->row.count + 3), 16);
+}
+
+/* With the rows that are read for the taps' padding. */
+static int real_tile_size(const LFVSeparableTaps *taps)
+{
+    return real_tile_pitch(taps) * (LFV_DIRECT_COLUMNS_H + LFV_ALIGN(taps->column.count, 4));
+}
 
 /* All planes of a frame take the route that the most demanding of them needs. */
 static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
@@ -63,7 +79,7 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
     /* The least that the format allows, which stands if no plane is filtered. */
     int precision = lfv_is_float(&task->in->fmt) ? LFV_PRECISION_FLOAT : LFV_PRECISION_16;
     const int bytes = task->in->fmt.bytes;
-    int reach = 0, reach_down = 0;
+    int reach = 0, reach_down = 0, real_tile = 0;
 
     FOR_EACH_PLANE (task, p) {
         int across = lfv_taps_reach(&taps[p].row) * task->in->fmt.plane[p].channels;
@@ -72,14 +88,17 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
         precision = LFV_MAX(precision, taps[p].precision);
         reach_down = LFV_MAX(reach_down, lfv_taps_reach(&taps[p].column));
         reach = LFV_MAX(reach, LFV_MAX(across, reach_down));
+        real_tile = LFV_MAX(real_tile, real_tile_size(&taps[p]));
     }
     scale->across = LFV_DIV_UP(reach + 8, 16);
     scale->down =
         bytes == 1 && scale->across == 2 && reach_down <= LFV_FUSED_REACH(1) ? 1 : scale->across;
     scale->limbs = precision == LFV_PRECISION_24 ? 3 : 2;
+    if (precision == LFV_PRECISION_FLOAT && real_tile <= LFV_MAX_SHARED && !dev->variant.two_pass)
+        scale->route = ROUTE_REAL_FUSED;
     /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
-    if (precision > LFV_PRECISION_24 || scale->limbs > bytes + 1 || dev->arch < 75 ||
-        !dev->has_tensor_cores || dev->variant.no_mma)
+    else if (precision > LFV_PRECISION_24 || scale->limbs > bytes + 1 || dev->arch < 75 ||
+             !dev->has_tensor_cores || dev->variant.no_mma)
         scale->route = ROUTE_DIRECT;
     else if ((bytes == 1 && precision > LFV_PRECISION_16) ||
              scale->across > LFV_FUSED_K_STEPS + 1 - bytes || dev->variant.two_pass)
@@ -172,26 +191,62 @@ static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps
     };
 }
 
+/* In whole groups of four, of which the first starts with skew zeros. */
+static LFVPassTaps upload_padded(LFVTask *task, const LFVTaps *taps, size_t tap_size, int skew)
+{
+    const int count = LFV_ALIGN(skew + taps->count, 4);
+    uint8_t *padded = lfv_task_alloc(task, count, tap_size);
+
+    if (padded)
+        memcpy(padded + skew * tap_size, taps->tap, taps->count * tap_size);
+    return upload_taps(task, taps, padded, count * tap_size);
+}
+
+static void upload_plain_taps(LFVTask *task, LFVPassPlane *pass, const LFVSeparableTaps *both)
+{
+    const size_t tap_size = lfv_tap_size(both->precision);
+    const int skew = lfv_is_float(&task->in->fmt) ? LFV_REAL_SKEW(both->row.anchor) : 0;
+
+    pass->row = upload_padded(task, &both->row, tap_size, skew);
+    pass->column = upload_padded(task, &both->column, tap_size, 0);
+}
+
+static void prepare_real_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+{
+    LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, real, "real_fused");
+    FOR_EACH_PLANE (task, p) {
+        upload_plain_taps(task, &scale->pass[p], &taps[p]);
+        scale->pass[p].tile_pitch = real_tile_pitch(&taps[p]);
+        scale->pass[p].tile_rows = LFV_ALIGN(LFV_DIRECT_COLUMNS_H + taps[p].column.count - 1, 4);
+        scale->geometry.columns_shared =
+            LFV_MAX(scale->geometry.columns_shared, real_tile_size(&taps[p]));
+    }
+}
+
 static void prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     const char *type =
         taps->precision == LFV_PRECISION_DOUBLE ? "f64" : lfv_type_name(&task->in->fmt);
     int bytes = task->in->fmt.bytes;
 
-    LFV_FIND_KERNEL(task, scale->rows, LFVPassArgs, direct, "direct_rows_%s", type);
-    LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, direct, "direct_columns_%s", type);
+    if (lfv_is_float(&task->in->fmt)) {
+        LFV_FIND_KERNEL(task, scale->rows, LFVPassArgs, real, "real_rows_%s", type);
+        LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, real, "real_columns_%s", type);
+    } else {
+        LFV_FIND_KERNEL(task, scale->rows, LFVPassArgs, direct, "direct_rows_%s", type);
+        LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, direct, "direct_columns_%s", type);
+    }
     FOR_EACH_PLANE (task, p) {
         const LFVSeparableTaps *both = &taps[p];
         LFVPassPlane *pass = &scale->pass[p];
         LFVExtent e = lfv_task_extent(task, p);
-        size_t tap = lfv_tap_size(both->precision);
 
-        pass->row = upload_taps(task, &both->row, both->row.tap, both->row.count * tap);
-        pass->column = upload_taps(task, &both->column, both->column.tap, both->column.count * tap);
+        upload_plain_taps(task, pass, both);
         pass->mid_pitch = LFV_ALIGN(e.samples + LFV_SLACK, 32);
         pass->tile_pitch = LFV_ALIGN(LFV_DIRECT_W * bytes + both->row.count * e.pixel + 16, 16);
         pass->tile_rows = 16 * pass->tile_pitch <= LFV_MAX_SHARED / 2 ? 16 : 4;
-        pass->mid_rows = LFV_ALIGN(LFV_ALIGN(e.h, 4) + both->column.count - 1, pass->tile_rows);
+        pass->mid_rows =
+            LFV_ALIGN(LFV_ALIGN(e.h, 4) + LFV_ALIGN(both->column.count, 4) - 1, pass->tile_rows);
     }
     scale->geometry = (Geometry){
         .rows_w = LFV_DIRECT_W,
@@ -233,31 +288,39 @@ static size_t choose_strip(const LFVTask *task, Scale *scale)
 /* Returns the bytes of mid. */
 static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
+    LFVFilter2dPlan product = { 0 };
+
     choose_route(task, scale, taps);
-    if (scale->route == ROUTE_FUSED) {
+    /* separable gives the same taps to all planes. */
+    if (task->op == &lfv_op_separable && !lfv_cuda(task)->device->variant.two_pass &&
+        lfv_outer_product(&product, taps))
+        scale->route = ROUTE_MATRIX;
+
+    switch (scale->route) {
+    case ROUTE_FUSED:
         prepare_fused(task, scale, taps);
         return 0;
-    }
-    if (scale->route == ROUTE_TWO_PASS)
+    case ROUTE_MATRIX:
+        lfv_cuda_matrix_prepare(task, &scale->matrix, &product);
+        return 0;
+    case ROUTE_REAL_FUSED:
+        prepare_real_fused(task, scale, taps);
+        return 0;
+    case ROUTE_TWO_PASS:
         prepare_two_pass(task, scale, taps);
-    else
+        return choose_strip(task, scale);
+    default:
         prepare_direct(task, scale, taps);
-    return choose_strip(task, scale);
+        return choose_strip(task, scale);
+    }
 }
 
 static void prepare(LFVTask *task, void *state)
 {
     const LFVConvolvePlan *plan = task->plan;
     State *s = state;
-    LFVFilter2dPlan product = { 0 };
     size_t largest = 0;
 
-    /* separable gives the same taps to all planes. */
-    if (task->op == &lfv_op_separable && !lfv_cuda(task)->device->variant.two_pass &&
-        lfv_outer_product(&product, plan->taps[0])) {
-        lfv_cuda_matrix_prepare(task, &s->matrix, &product);
-        return;
-    }
     for (int i = 0; i < plan->nb_scales; i++) {
         size_t size = prepare_scale(task, &s->scale[i], plan->taps[i]);
 
@@ -306,6 +369,23 @@ static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, c
     return args.nb_outputs;
 }
 
+static void queue_real_fused(LFVTask *task, const Scale *scale, const LFVImage *dst,
+                             const LFVImage *src)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    LFVPassArgs args = { 0 };
+    LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_PASS_THREADS);
+
+    FOR_EACH_PLANE (task, p) {
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
+
+        args.pass[lfv_grid_add(&layers, &plane, 4 * LFV_DIRECT_COLUMNS_W, LFV_DIRECT_COLUMNS_H)] =
+            scale->pass[p];
+    }
+    layers.grid.shared = scale->geometry.columns_shared;
+    LFV_LAUNCH(task, scale->columns, args, layers.grid);
+}
+
 static void queue_passes(LFVTask *task, const State *s, const Scale *scale, const LFVImage *dst,
                          const LFVImage *src)
 {
@@ -348,8 +428,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         dst[i] = i < task->nb_outputs ? job->dst[i] : lfv_cuda_align(task, &s->coarsest, job->src);
     for (int i = 0, done; i < plan->nb_scales; i += done) {
         done = 1;
-        if (s->matrix.kernel.function)
-            lfv_cuda_matrix_queue(task, &s->matrix, job, plan->border, plan->planes);
+        if (s->scale[i].route == ROUTE_MATRIX)
+            lfv_cuda_matrix_queue(task, &s->scale[i].matrix, job, plan->border, plan->planes);
+        else if (s->scale[i].route == ROUTE_REAL_FUSED)
+            queue_real_fused(task, &s->scale[i], &dst[i], job->src);
         else if (s->scale[i].route == ROUTE_FUSED)
             done = queue_fused(task, &s->scale[i], &dst[i], job->src, plan->nb_scales - i);
         else
