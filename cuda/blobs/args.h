@@ -49,6 +49,7 @@ typedef struct LFVRadixSelect {
         uint64_t digits;
         uint32_t wanted, unused; ///< of the keys that start with those digits
     } cutoff[LFV_RADIX_PASSES];
+    uint32_t blocks_done, unused;
 } LFVRadixSelect;
 
 typedef struct LFVBlobsArgs {
@@ -62,7 +63,9 @@ typedef struct LFVBlobsArgs {
     uint64_t traces;   ///< an LFVKernelTrace for each place in the list, or 0
     int32_t words, rows;
     int32_t diagonal;
+    int32_t all_are_candidates; ///< whatever their area, so they are listed before it is known
     uint32_t min_area, max_area, max_blobs, max_runs;
+    uint32_t sure_area; ///< no blob as large is dropped for max_blobs, so keys go no higher
     int32_t node_bits, pass, nb_passes;
 } LFVBlobsArgs;
 

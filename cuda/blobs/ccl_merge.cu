@@ -76,6 +76,24 @@ DEV u32 own_roots(const LFVBlobsArgs &a)
     return own_word() < a.words * a.rows ? load_32(a.roots + 4 * own_word()) : 0;
 }
 
+/* Adds these nodes of the thread's word to the candidates, in any order. Whole warps call it. */
+DEV void list_roots(const LFVBlobsArgs &a, u32 chosen)
+{
+    u32 before = 0, total = 0, start = 0;
+
+    UNROLL
+    for (int k = 0; k < 5; k++) {
+        const u32 lanes = ballot_sync(popc(chosen) >> k & 1);
+
+        before += popc(lanes & ((1u << lane_index()) - 1)) << k;
+        total += popc(lanes) << k;
+    }
+    if (!lane_index() && total)
+        start = atomic_add(LIST_FIELD(a, candidates), total);
+    for (start = shfl(start, 0) + before; chosen; chosen &= chosen - 1)
+        store_32(a.candidates + 4 * (u64)start++, 16 * own_word() + ctz(chosen));
+}
+
 /* Each root of a tile that has been joined to another hands over its area. */
 KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
 {
@@ -95,6 +113,8 @@ KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
     }
     if (joined)
         store_32(a.roots + 4 * own_word(), roots ^ joined);
+    if (a.all_are_candidates)
+        list_roots(a, roots ^ joined);
 }
 
 /* A blob with a pixel outside the interior gets an area of 0, which is within no limits. */
@@ -110,10 +130,10 @@ KERNEL(LFV_BLOBS_THREADS) ccl_drop_at_edge(const LFVBlobsArgs a)
                   0);
 }
 
-/* Lists the roots within the area limits, in any order. */
+/* Lists the roots within the area limits. */
 KERNEL(LFV_BLOBS_THREADS) ccl_list_candidates(const LFVBlobsArgs a)
 {
-    u32 chosen = 0, before = 0, total = 0, start = 0;
+    u32 chosen = 0;
 
     pdl_wait();
     for (u32 left = own_roots(a); left; left &= left - 1) {
@@ -122,15 +142,5 @@ KERNEL(LFV_BLOBS_THREADS) ccl_list_candidates(const LFVBlobsArgs a)
         if (area >= a.min_area && area <= a.max_area)
             chosen |= left & -left;
     }
-    UNROLL
-    for (int k = 0; k < 5; k++) {
-        const u32 lanes = ballot_sync(popc(chosen) >> k & 1);
-
-        before += popc(lanes & ((1u << lane_index()) - 1)) << k;
-        total += popc(lanes) << k;
-    }
-    if (!lane_index() && total)
-        start = atomic_add(LIST_FIELD(a, candidates), total);
-    for (start = shfl(start, 0) + before; chosen; chosen &= chosen - 1)
-        store_32(a.candidates + 4 * (u64)start++, 16 * own_word() + ctz(chosen));
+    list_roots(a, chosen);
 }

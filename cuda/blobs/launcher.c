@@ -39,11 +39,12 @@ static void prepare(LFVTask *task, void *state)
     const LFVBlobsPlan *plan = task->plan;
     const LFVSelection *sel = &plan->sel;
     size_t words = (size_t)LFV_DIV_UP(sel->roi.w + LFV_SLACK, 32) * sel->roi.h, nodes = 16 * words;
-    uint64_t largest = LFV_MIN((uint64_t)sel->roi.w * sel->roi.h, plan->max_area);
+    const uint32_t pixels = sel->roi.w * sel->roi.h;
+    const uint32_t sure_area = LFV_MIN(pixels / plan->max_blobs + 1, plan->max_area);
     State *s = state;
     LFVBlobsArgs *a = &s->args;
 
-    lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, largest);
+    lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, sure_area);
     lfv_cuda_selection_prepare(task, &s->selection, sel, a->list + offsetof(LFVBlobList, level));
     lfv_cuda_labeling_prepare(task, &s->ccl, a, words, lfv_gray_name(task));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
@@ -68,6 +69,7 @@ static void prepare(LFVTask *task, void *state)
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
     a->max_area = plan->max_area;
+    a->all_are_candidates = !a->interior && a->min_area <= 1 && a->max_area >= pixels;
 
     LFV_FIND_KERNEL(task, s->drop_at_edge, LFVBlobsArgs, ccl_merge, "ccl_drop_at_edge");
     LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");
@@ -126,7 +128,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     lfv_cuda_labeling_queue(task, &s->ccl, &a);
     if (a.interior)
         LFV_LAUNCH(task, s->drop_at_edge, a, words);
-    LFV_LAUNCH(task, s->list_candidates, a, words);
+    if (!a.all_are_candidates)
+        LFV_LAUNCH(task, s->list_candidates, a, words);
     lfv_cuda_list_select(task, &s->list, a, words.w);
     LFV_LAUNCH(task, s->moments, a, lfv_tile_grid(&a));
     if (task->nb_inputs > 1)

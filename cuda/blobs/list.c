@@ -14,7 +14,7 @@ static int bits_in(uint64_t value)
 }
 
 void lfv_cuda_list_prepare(LFVTask *task, LFVCudaList *list, LFVBlobsArgs *a, int max_blobs,
-                           size_t nodes, uint64_t largest)
+                           size_t nodes, uint32_t sure_area)
 {
     lfv_readback_prepare(task, &list->readback,
                          sizeof(LFVBlobList) + max_blobs * sizeof(LFVBlobSums));
@@ -22,8 +22,9 @@ void lfv_cuda_list_prepare(LFVTask *task, LFVCudaList *list, LFVBlobsArgs *a, in
     a->radix = lfv_cuda_alloc(task, sizeof(LFVRadixSelect));
     a->list = list->readback.device;
     a->max_blobs = max_blobs;
+    a->sure_area = sure_area;
     a->node_bits = bits_in(nodes);
-    a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(largest), LFV_RADIX_BITS);
+    a->nb_passes = LFV_DIV_UP(a->node_bits + bits_in(sure_area), LFV_RADIX_BITS);
     assert(a->nb_passes <= LFV_RADIX_PASSES && nodes <= LFV_JOINED);
     LFV_FIND_KERNEL(task, list->select_pass, LFVBlobsArgs, radix_select, "radix_select_pass");
     LFV_FIND_KERNEL(task, list->select_keep, LFVBlobsArgs, radix_select, "radix_select_keep");
@@ -34,7 +35,7 @@ void lfv_cuda_list_select(LFVTask *task, const LFVCudaList *list, LFVBlobsArgs a
     const LFVGrid grid = { LFV_MIN(blocks, RADIX_BLOCKS), 1, LFV_BLOBS_THREADS,
                            (4 << LFV_RADIX_BITS) + LFV_SCAN_SCRATCH + 8 };
 
-    for (a.pass = 0; a.pass < a.nb_passes; a.pass++)
+    for (a.pass = 0; a.pass < a.nb_passes - 1; a.pass++)
         LFV_LAUNCH(task, list->select_pass, a, grid);
     LFV_LAUNCH(task, list->select_keep, a, grid);
 }

@@ -17,11 +17,11 @@ typedef struct LFVCudaList {
 
 /**
  * Sets the arguments that radix_select.cu takes, all but the candidates and their areas.
- * @param nodes   above the number of any candidate
- * @param largest area that one can have
+ * @param nodes     above the number of any candidate
+ * @param sure_area from which on a candidate is sure to be kept, or the largest that one can have
  */
 void lfv_cuda_list_prepare(LFVTask *task, LFVCudaList *list, LFVBlobsArgs *args, int max_blobs,
-                           size_t nodes, uint64_t largest);
+                           size_t nodes, uint32_t sure_area);
 
 /** Gives each candidate that is kept its place. More blocks than these would have nothing to do. */
 void lfv_cuda_list_select(LFVTask *task, const LFVCudaList *list, LFVBlobsArgs args, int blocks);

@@ -4,7 +4,8 @@
  *
  *     key   |   area   |  ~first node  |     Each pass is a histogram of one digit, over
  *     pass  |  0  |  1  |  2  |  ...   |     the keys that match the cutoff so far. The
- *                                            next launch reads it.
+ *                                            next launch reads it. The last pass also
+ *                                            keeps blobs, and its last block reads it.
  *
  *     to count    threads stride over the candidates, into private bins in shared memory
  *     to read     bin 4095 <- | t0: 16 bins | t1 | ... | t255 | -> bin 0, by a prefix sum
@@ -24,24 +25,28 @@ typedef LFVRadixSelect::LFVCutoff Cutoff;
 /* Larger blobs have larger keys, and of two alike the earlier one. No two keys are equal. */
 DEV u64 key_of(const LFVBlobsArgs &a, u32 node, u32 area)
 {
-    return (u64)area << a.node_bits | (((1u << a.node_bits) - 1) ^ node);
+    return (u64)LFV_MIN(area, a.sure_area) << a.node_bits | (((1u << a.node_bits) - 1) ^ node);
 }
 
-/* Reads the last pass's histogram for one more digit of the cutoff. Every block finds the same. */
-DEV u64 refine_cutoff(const LFVBlobsArgs &a)
+DEV u64 bin_at(const LFVBlobsArgs &a, int pass, int digit)
+{
+    return a.radix + 4 * (BINS * pass + digit);
+}
+
+/* Reads a pass's histogram for one more digit of the cutoff. Every block finds the same. */
+DEV u64 refine_cutoff(const LFVBlobsArgs &a, int pass)
 {
     const int EACH = BINS / LFV_BLOBS_THREADS, highest = BINS - 1 - EACH * thread_index();
     const int found = 4 * BINS + LFV_SCAN_SCRATCH;
-    const u64 bins = a.radix + 4 * BINS * (a.pass - 1);
-    const u64 cutoffs = a.radix + offsetof(LFVRadixSelect, cutoff) + sizeof(Cutoff) * (a.pass - 1);
-    const u64 digits = a.pass > 1 ? load_64(cutoffs - sizeof(Cutoff)) : 0;
-    const u32 wanted = a.pass > 1 ? load_32(cutoffs - sizeof(Cutoff) + 8) : a.max_blobs;
+    const u64 cutoffs = a.radix + offsetof(LFVRadixSelect, cutoff) + sizeof(Cutoff) * pass;
+    const u64 digits = pass ? load_64(cutoffs - sizeof(Cutoff)) : 0;
+    const u32 wanted = pass ? load_32(cutoffs - sizeof(Cutoff) + 8) : a.max_blobs;
     u32 count[EACH], sum = 0;
     u64 total;
 
     UNROLL
     for (int i = 0; i < EACH; i++)
-        sum += count[i] = load_32(bins + 4 * (highest - i));
+        sum += count[i] = load_32(bin_at(a, pass, highest - i));
     sum = block_exclusive_sum(sum, total, 4 * BINS);
     UNROLL
     for (int i = 0; i < EACH; sum += count[i++]) {
@@ -66,7 +71,7 @@ KERNEL(LFV_BLOBS_THREADS) radix_select_pass(const LFVBlobsArgs a)
 
     if (count <= a.max_blobs)
         return;
-    const u64 digits = a.pass ? refine_cutoff(a) : 0;
+    const u64 digits = a.pass ? refine_cutoff(a, a.pass - 1) : 0;
 
     for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
         shared<u32>(4 * i) = 0;
@@ -82,27 +87,45 @@ KERNEL(LFV_BLOBS_THREADS) radix_select_pass(const LFVBlobsArgs a)
     syncthreads();
     for (int i = thread_index(); i < BINS; i += LFV_BLOBS_THREADS)
         if (const u32 n = shared<u32>(4 * i))
-            atomic_add(a.radix + 4 * (BINS * a.pass + i), n);
+            atomic_add(bin_at(a, a.pass, i), n);
 }
 
-/* Gives each blob that is kept a place in the list, in any order; the host sorts it. */
+/* Gives a blob a place in the list, in any order; the host sorts it. */
+DEV void keep(const LFVBlobsArgs &a, u32 node, u32 area)
+{
+    const u32 place = atomic_add(LIST_FIELD(a, kept), 1);
+
+    store_32(area_at(a, node), LFV_KEPT | place);
+    UNROLL
+    for (u32 k = 0; k < sizeof(LFVBlobSums); k += 8)
+        store_64(sums_at(a, place) + k, k ? 0 : (u64)area << 32 | node);
+}
+
+/* The last pass. Keys that only their last digit can decide have a bin each, which names them. */
 KERNEL(LFV_BLOBS_THREADS) radix_select_keep(const LFVBlobsArgs a)
 {
     pdl_wait();
     const u32 count = load_32(LIST_FIELD(a, candidates));
-    const u64 cutoff = count > a.max_blobs ? refine_cutoff(a) : 0;
+    const bool all_fit = count <= a.max_blobs;
+    const u64 digits = !all_fit && a.pass ? refine_cutoff(a, a.pass - 1) : 0;
 
     for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
          i += grid_w() * LFV_BLOBS_THREADS) {
         const u32 node = load_32(a.candidates + 4 * (u64)i), area = load_32(area_at(a, node));
+        const u64 key = key_of(a, node, area);
 
-        if (key_of(a, node, area) < cutoff)
-            continue;
-        const u32 place = atomic_add(LIST_FIELD(a, kept), 1);
+        if (all_fit || key >> LFV_RADIX_BITS > digits)
+            keep(a, node, area);
+        else if (key >> LFV_RADIX_BITS == digits)
+            store_32(bin_at(a, a.pass, key % BINS), 1);
+    }
+    if (all_fit || !is_last_block(a.radix + offsetof(LFVRadixSelect, blocks_done)))
+        return;
+    for (u64 key = refine_cutoff(a, a.pass) + thread_index(); key >> LFV_RADIX_BITS == digits;
+         key += LFV_BLOBS_THREADS) {
+        const u32 node = ~key & ((1u << a.node_bits) - 1);
 
-        store_32(area_at(a, node), LFV_KEPT | place);
-        UNROLL
-        for (u32 k = 0; k < sizeof(LFVBlobSums); k += 8)
-            store_64(sums_at(a, place) + k, k ? 0 : (u64)area << 32 | node);
+        if (load_32(bin_at(a, a.pass, key % BINS)))
+            keep(a, node, load_32(area_at(a, node)));
     }
 }

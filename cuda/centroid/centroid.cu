@@ -12,8 +12,8 @@
  *                  v        v              v
  *              column sums, in registers and then through shared memory
  *
- * For a small picture, the block that finishes last also writes the sums to the host; see
- * readback.cuh.
+ * For a small picture, the block that finishes last also writes the sums to the host, which
+ * spares a launch.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -103,8 +103,9 @@ DEV void centroid(const LFVCentroidArgs &a)
     add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
     if (warp_index() == WARPS - 1)
         add_totals(a.sums, block_totals());
-    if (a.readback.words)
-        read_back_in_last_block(a.readback, a.sums + offsetof(LFVCentroidSums, blocks_done));
+    /* The counter is a part of the result, and so is cleared with it. */
+    if (a.readback.words && is_last_block(a.sums + offsetof(LFVCentroidSums, blocks_done)))
+        read_back(a.readback, thread_index(), block_threads());
 }
 
 template <int PIXEL>

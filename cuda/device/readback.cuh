@@ -21,20 +21,4 @@ DEV void read_back(const LFVReadbackArgs &a, int first, int step)
     }
 }
 
-/*
- * Spares a small result a launch of its own. All threads of all blocks call this last, and the
- * block that arrives last reads back. The counter is a part of the result, and so is cleared with
- * it.
- */
-DEV void read_back_in_last_block(const LFVReadbackArgs &a, u64 counter)
-{
-    threadfence();
-    syncthreads();
-    if (syncthreads_any(!thread_index() &&
-                        atomic_add(counter, 1) + 1 == (u32)(grid_w() * grid_h()))) {
-        threadfence();
-        read_back(a, thread_index(), block_threads());
-    }
-}
-
 #endif /* LFV_CUDA_DEVICE_READBACK_CUH */

@@ -1,5 +1,5 @@
 /*
- * Reductions and prefix sums across a warp and a block.
+ * Reductions and prefix sums across a warp, a block and a grid.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -48,6 +48,21 @@ DEV u64 block_exclusive_sum(u64 v, u64 &total, int scratch)
     before = warp_sum_64(lane_index() < warp_index() ? before : 0);
     syncthreads();
     return before + running - v;
+}
+
+/*
+ * All threads of all blocks call this, with a counter that starts at 0. The block that arrives last
+ * sees all that the others have written.
+ */
+DEV bool is_last_block(u64 counter)
+{
+    threadfence();
+    syncthreads();
+    if (!syncthreads_any(!thread_index() &&
+                         atomic_add(counter, 1) + 1 == (u32)(grid_w() * grid_h())))
+        return false;
+    threadfence();
+    return true;
 }
 
 #endif /* LFV_CUDA_DEVICE_REDUCE_CUH */
