@@ -10,7 +10,7 @@
 #include "vision/threshold/shading.h"
 #include "cuda/runtime/args.h"
 
-#define LFV_HISTOGRAM_BINS 8192 /* in shared memory at once */
+#define LFV_HISTOGRAM_BINS 12288 /* in shared memory at once */
 #define LFV_OTSU_THREADS   1024
 
 typedef struct LFVHistogramArgs {
