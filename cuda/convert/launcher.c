@@ -15,15 +15,6 @@ typedef struct State {
     LFV_KERNEL(LFVRepackArgs) repack;  ///< the same
 } State;
 
-static int suits_to_rgb(const LFVTask *task)
-{
-    const LFVFormat *in = &task->in->fmt, *out = &task->out->fmt;
-
-    return in->depth == 8 && in->plane[1].log2_w == 1 && in->plane[1].log2_h == 1 && out->rgb &&
-           out->plane->channels == 4 && out->plane->component[3] >= LFV_A &&
-           in->plane[1].component[0] == LFV_U && in->nb_planes < 4;
-}
-
 static void prepare(LFVTask *task, void *state)
 {
     const LFVConvertPlan *plan = task->plan;
@@ -35,7 +26,7 @@ static void prepare(LFVTask *task, void *state)
         return;
     }
     LFV_FIND_KERNEL(task, s->general, LFVConvertArgs, convert, "convert_%s", lfv_type_name(in));
-    if (suits_to_rgb(task))
+    if (plan->is_yuv420_to_rgb)
         LFV_FIND_KERNEL(task, s->to_rgb, LFVConvertArgs, yuv420_to_rgb, "yuv420_to_rgb_%s",
                         in->nb_planes == 2 ? "semiplanar" : "planar");
 }

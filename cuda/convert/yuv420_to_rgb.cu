@@ -26,13 +26,8 @@ struct Weights {
     METHOD explicit Weights(const LFVResampling &r)
     {
         UNROLL
-        for (int phase = 0; phase < 2; phase++) {
-            const u8 *weight = r.weight[phase];
-
-            of[phase][0] = r.first ? weight[0] : 0;
-            of[phase][1] = r.first ? weight[1] : weight[0];
-            of[phase][2] = r.first ? weight[2] : weight[1];
-        }
+        for (int i = 0; i < 6; i++)
+            of[i / 3][i % 3] = lfv_doubling_weight(&r, i / 3, i % 3);
     }
 
     /* Place i of a thread's square. */
@@ -65,17 +60,11 @@ DEV u32 load_luma(const LFVConvertArgs &a, int x, int y)
 
 DEV u32 to_rgb(const LFVConvertPlane &terms, int luma, u32 chroma)
 {
-    const int fraction_bits = LFV_CONVERT_FRACTION_BITS + 8, u = chroma & 0xFFFF, v = chroma >> 16;
     u32 level[3];
 
     UNROLL
-    for (int c = 0; c < 3; c++) {
-        const int *gain = terms.channel[c].gain;
-        const int sum = (int)terms.channel[c].bias + gain[0] * LFV_SOURCE_UNIT * luma +
-                        gain[1] * u + gain[2] * v;
-
-        level[c] = LFV_CLIP(sum >> fraction_bits, 0, 255);
-    }
+    for (int c = 0; c < 3; c++)
+        level[c] = lfv_rgb_level(&terms.channel[c], luma, chroma & 0xFFFF, chroma >> 16);
     return prmt(prmt(level[0], level[1], 0x40), level[2] | 0xFF00, 0x5410);
 }
 

@@ -40,9 +40,16 @@ typedef struct LFVConvertPlan {
     LFVConvertPlane plane[LFV_MAX_PLANES];
     unsigned copied; ///< a bit for each plane that is the input's, as it is
     int repacks;     ///< all planes are channels of the input, with their levels as they are
-    uint32_t *rows;  ///< for the C path
+    /** At 8 bits, to opaque pixels of four bytes. Red has no U, blue no V, and all have luma alike.
+     */
+    int is_yuv420_to_rgb;
+    uint32_t *rows; ///< for the C path
 } LFVConvertPlan;
 
 int lfv_convert_plan(LFVTask *task, const void *params);
+
+/** scratch is three rows of this pitch, with a margin before each. */
+void lfv_yuv420_to_rgb_row(const LFVTask *task, const LFVJob *job, uint16_t *scratch,
+                           ptrdiff_t pitch, int y);
 
 #endif /* LFV_VISION_CONVERT_CONVERT_H */

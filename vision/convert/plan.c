@@ -149,6 +149,19 @@ static int is_repacked(const LFVTask *task, int plane, const LFVAffine *map)
            keeps_levels(task, to->component[0], map);
 }
 
+static int is_yuv420_to_rgb(const LFVTask *task)
+{
+    const LFVFormat *in = &task->in->fmt, *out = &task->out->fmt;
+    const LFVConvertChannel *rgb = ((const LFVConvertPlan *)task->plan)->plane->channel;
+    const int red = out->plane->component[0] == LFV_R ? 0 : 2;
+    const int is_usual = rgb[0].gain[0] == rgb[1].gain[0] && rgb[0].gain[0] == rgb[2].gain[0] &&
+                         !rgb[red].gain[1] && !rgb[2 - red].gain[2];
+
+    return is_usual && in->depth == 8 && in->plane[1].log2_w == 1 && in->plane[1].log2_h == 1 &&
+           out->rgb && out->plane->channels == 4 && out->plane->component[3] >= LFV_A &&
+           in->plane[1].component[0] == LFV_U && in->nb_planes < 4;
+}
+
 int lfv_convert_plan(LFVTask *task, const void *params)
 {
     const LFVConvertParams *par = params;
@@ -170,5 +183,6 @@ int lfv_convert_plan(LFVTask *task, const void *params)
         plan->copied |= (unsigned)is_copy(task, p, map) << p;
         plan->repacks &= is_repacked(task, p, map);
     }
+    plan->is_yuv420_to_rgb = is_yuv420_to_rgb(task);
     return 0;
 }

@@ -68,4 +68,22 @@ LFV_INLINE uint32_t lfv_convert_level(int64_t sum, int fraction_bits, int max_va
     return LFV_CLIP(level, 0, max_value);
 }
 
+/** Where the rate doubles: the weight of the sample before (0), at (1) or after (2) an output's
+ * own. */
+LFV_INLINE uint32_t lfv_doubling_weight(const LFVResampling *r, int phase, int which)
+{
+    return r->first ? r->weight[phase][which] : which ? r->weight[phase][which - 1] : 0;
+}
+
+/** A channel of 8-bit RGB, from 8-bit luma and resampled chroma. */
+LFV_INLINE uint32_t lfv_rgb_level(const LFVConvertChannel *channel, int luma, int u, int v)
+{
+    const int32_t *gain = channel->gain;
+    const int sum =
+        (int)channel->bias + gain[0] * LFV_SOURCE_UNIT * luma + gain[1] * u + gain[2] * v;
+    const int level = sum >> (LFV_CONVERT_FRACTION_BITS + 8);
+
+    return LFV_CLIP(level, 0, 255);
+}
+
 #endif /* LFV_VISION_CONVERT_TERMS_H */
