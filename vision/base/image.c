@@ -131,23 +131,35 @@ LFV_ROW_FUNCTION(void, read_levels,
     }
 }
 
-LFV_ROW_FUNCTION(void, write_levels,
-                 (LFVFormat fmt, uint8_t *restrict dst, const uint32_t *restrict levels, int n),
-                 (fmt, dst, levels, n))
+LFV_INLINE void write_levels_as(int clip, LFVFormat fmt, uint8_t *restrict dst,
+                                const uint32_t *restrict levels, int n)
 {
+    const int32_t max_value = lfv_max_value(&fmt), *signed_levels = (const int32_t *)levels;
+
     if (fmt.type == LFV_U8) {
         for (int i = 0; i < n; i++)
-            dst[i] = levels[i];
+            dst[i] = clip ? LFV_CLIP(signed_levels[i], 0, 255) : signed_levels[i];
     } else if (fmt.type == LFV_U16) {
         for (ptrdiff_t i = 0; i < n; i++) {
-            uint16_t word = levels[i] << fmt.shift;
+            uint16_t word = clip ? LFV_CLIP(signed_levels[i], 0, max_value) : signed_levels[i];
 
+            word <<= fmt.shift;
             word = fmt.swapped ? __builtin_bswap16(word) : word;
             memcpy(dst + 2 * i, &word, 2);
         }
     } else {
         memcpy(dst, levels, n * sizeof(*levels));
     }
+}
+
+LFV_ROW_FUNCTION(void, write_levels,
+                 (int clip, LFVFormat fmt, uint8_t *dst, const uint32_t *levels, int n),
+                 (clip, fmt, dst, levels, n))
+{
+    if (clip)
+        write_levels_as(1, fmt, dst, levels, n);
+    else
+        write_levels_as(0, fmt, dst, levels, n);
 }
 
 void lfv_read_levels(const LFVFormat *fmt, uint32_t *levels, const uint8_t *src, int n)
@@ -157,7 +169,12 @@ void lfv_read_levels(const LFVFormat *fmt, uint32_t *levels, const uint8_t *src,
 
 void lfv_write_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels, int n)
 {
-    write_levels(*fmt, dst, levels, n);
+    write_levels(0, *fmt, dst, levels, n);
+}
+
+void lfv_write_clipped_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels, int n)
+{
+    write_levels(1, *fmt, dst, levels, n);
 }
 
 void lfv_repeat_pixel(uint8_t *dst, const void *value, int pixel, int n)

@@ -138,6 +138,9 @@ void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels,
 void lfv_read_levels(const LFVFormat *fmt, uint32_t *levels, const uint8_t *src, int n);
 void lfv_write_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels, int n);
 
+/** The same, for signed numbers that may lie outside the levels. Floats stay as they are. */
+void lfv_write_clipped_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels, int n);
+
 /** Writes one pixel of this many bytes n times. */
 void lfv_repeat_pixel(uint8_t *dst, const void *value, int pixel, int n);
 

@@ -21,68 +21,63 @@ typedef struct Pass {
     int plane;
 } Pass;
 
-/* In each of these, tap k multiplies in[k] + start. Values of any type travel as 32-bit words. */
-LFV_ROW_FUNCTION(void, fir_16,
-                 (uint32_t *restrict out, const uint32_t *const *in, int start, int n,
-                  const LFVTaps *taps),
-                 (out, in, start, n, taps))
-{
-    const uint32_t *tap = taps->tap, round = (uint32_t)taps->round;
-    const int count = taps->count, pairs = taps->symmetric ? count / 2 : 0, shift = taps->shift;
-
-    for (int x = 0; x < n; x += BLOCK) {
-        uint32_t sum[BLOCK];
-
-        for (int i = 0; i < BLOCK; i++)
-            sum[i] = round;
-        for (int k = 0; k < pairs; k++) {
-            const uint32_t *a = in[k] + start + x, *b = in[count - 1 - k] + start + x;
-
-            for (int i = 0; i < BLOCK; i++)
-                sum[i] += tap[k] * (a[i] + b[i]);
-        }
-        for (int k = pairs; k < count - pairs; k++) {
-            const uint32_t *a = in[k] + start + x;
-
-            for (int i = 0; i < BLOCK; i++)
-                sum[i] += tap[k] * a[i];
-        }
-        for (int i = 0; i < BLOCK; i++)
-            out[x + i] = sum[i] >> shift;
-    }
-}
-
 typedef float __attribute__((may_alias)) AliasedFloat;
 
-#define DEFINE_FIR(name, Value, Tap, Sum, first, last)                                     \
-    LFV_ROW_FUNCTION(void, name,                                                           \
-                     (uint32_t *restrict out, const uint32_t *const *in, int start, int n, \
-                      const LFVTaps *taps),                                                \
-                     (out, in, start, n, taps))                                            \
+/*
+ * Defines a function in which tap k multiplies in[k] + start. Values of any type travel as 32-bit
+ * words. With paired, the two values under equal taps are added first, for which they have room.
+ */
+#define DEFINE_FIR(name, Value, Tap, Sum, paired, first, last)                             \
+    LFV_INLINE void name##_as(int count, int pairs, Value *restrict out,                   \
+                              const uint32_t *const *in, int start, int n, LFVTaps taps)   \
     {                                                                                      \
-        const Tap *tap = taps->tap;                                                        \
+        const Tap *tap = taps.tap;                                                         \
                                                                                            \
         for (int x = 0; x < n; x += BLOCK) {                                               \
             Sum sum[BLOCK];                                                                \
                                                                                            \
             for (int i = 0; i < BLOCK; i++)                                                \
                 sum[i] = (Sum)(first);                                                     \
-            for (int k = 0; k < taps->count; k++) {                                        \
+            for (int k = 0; k < pairs; k++) {                                              \
+                const Value *a = (const Value *)in[k] + start + x;                         \
+                const Value *b = (const Value *)in[count - 1 - k] + start + x;             \
+                                                                                           \
+                for (int i = 0; i < BLOCK; i++)                                            \
+                    sum[i] += (Sum)tap[k] * (Value)(a[i] + b[i]);                          \
+            }                                                                              \
+            for (int k = pairs; k < count - pairs; k++) {                                  \
                 const Value *a = (const Value *)in[k] + start + x;                         \
                                                                                            \
                 for (int i = 0; i < BLOCK; i++)                                            \
                     sum[i] += (Sum)tap[k] * a[i];                                          \
             }                                                                              \
             for (int i = 0; i < BLOCK; i++)                                                \
-                ((Value *)out)[x + i] = (Value)(last);                                     \
+                out[x + i] = (Value)(last);                                                \
         }                                                                                  \
+    }                                                                                      \
+                                                                                           \
+    LFV_ROW_FUNCTION(void, name,                                                           \
+                     (uint32_t *restrict out, const uint32_t *const *in, int start, int n, \
+                      const LFVTaps *taps),                                                \
+                     (out, in, start, n, taps))                                            \
+    {                                                                                      \
+        const int pairs = (paired) && taps->symmetric ? taps->count / 2 : 0;               \
+                                                                                           \
+        if (taps->count == 3 && pairs)                                                     \
+            name##_as(3, 1, (Value *)out, in, start, n, *taps);                            \
+        else if (taps->count == 3)                                                         \
+            name##_as(3, 0, (Value *)out, in, start, n, *taps);                            \
+        else                                                                               \
+            name##_as(taps->count, pairs, (Value *)out, in, start, n, *taps);              \
     }
 
-DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, taps->round, sum[i] >> taps->shift)
+DEFINE_FIR(fir_16, uint32_t, uint32_t, uint32_t, 1, taps.round, sum[i] >> taps.shift)
+DEFINE_FIR(fir_24, uint32_t, uint32_t, uint64_t, 1, taps.round, sum[i] >> taps.shift)
+DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, 0, taps.round, sum[i] >> taps.shift)
 /* Unsigned, as the stale values that pad the last block may overflow. */
-DEFINE_FIR(fir_small, int32_t, int32_t, uint32_t, taps->round, (int32_t)sum[i] >> taps->shift)
-DEFINE_FIR(fir_float, AliasedFloat, float, float, taps->bias, sum[i])
-DEFINE_FIR(fir_double, AliasedFloat, double, double, taps->bias, sum[i])
+DEFINE_FIR(fir_small, uint32_t, uint32_t, uint32_t, 1, taps.round, (int32_t)sum[i] >> taps.shift)
+DEFINE_FIR(fir_float, AliasedFloat, float, float, 0, taps.bias, sum[i])
+DEFINE_FIR(fir_double, AliasedFloat, double, double, 0, taps.bias, sum[i])
 
 static void fir(int precision, uint32_t *out, const uint32_t *const *in, int start, int n,
                 const LFVTaps *taps)
@@ -95,14 +90,10 @@ static void fir(int precision, uint32_t *out, const uint32_t *const *in, int sta
         fir_float(out, in, start, n, taps);
     else if (precision == LFV_PRECISION_DOUBLE)
         fir_double(out, in, start, n, taps);
-    else
+    else if (precision == LFV_PRECISION_32)
         fir_32(out, in, start, n, taps);
-}
-
-LFV_ROW_FUNCTION(void, clip_levels, (uint32_t * line, int n, int max_value), (line, n, max_value))
-{
-    for (int i = 0; i < n; i++)
-        line[i] = LFV_MIN(LFV_MAX((int32_t)line[i], 0), max_value);
+    else
+        fir_24(out, in, start, n, taps);
 }
 
 /* The row pass of row y, or of a row of constant border if y is negative. */
@@ -138,27 +129,23 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const u
     const LFVFormat *fmt = &task->in->fmt;
     uint32_t *line = plan->lines + slice * plan->line_size;
     uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
-    int max_value = lfv_max_value(fmt);
 
     fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
-    if (pass->taps->precision == LFV_PRECISION_32 || pass->taps->precision == LFV_PRECISION_SMALL)
-        clip_levels(line, n, max_value);
-    lfv_write_levels(fmt, dst, line, n);
+    lfv_write_clipped_levels(fmt, dst, line, n);
     lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes), dst,
                             lfv_row(pass->src, pass->plane, y) + x * fmt->bytes,
                             n / fmt->plane[pass->plane].channels);
 }
 
 /* For few taps: each slice keeps only the rows under it, which then stay in cache. */
-static void filter_in_ring(LFVTask *task, const void *arg, int index, int count)
+static void filter_in_ring(const LFVTask *task, const Pass *pass, int index, int count)
 {
-    const Pass *pass = arg;
     const LFVConvolvePlan *plan = task->plan;
     const LFVTaps *taps = &pass->taps->column;
     LFVExtent e = lfv_task_extent(task, pass->plane);
     int first = lfv_slice_start(e.h, index, count),
         rows = lfv_slice_start(e.h, index + 1, count) - first;
-    uint32_t *ring = plan->mid + (size_t)index * taps->count * plan->mid_pitch;
+    uint32_t *ring = plan->mid + (size_t)index * (task->in->h / count) * plan->mid_pitch;
     const uint32_t *in[RING_ROWS];
 
     for (int i = 0; i < rows + taps->count - 1; i++) {
@@ -170,6 +157,13 @@ static void filter_in_ring(LFVTask *task, const void *arg, int index, int count)
             in[k] = ring + (i + 1 + k) % taps->count * plan->mid_pitch;
         finish_row(task, pass, index, in, 0, first + i + 1 - taps->count, e.samples);
     }
+}
+
+/* The planes go together, as waking the threads costs as much as filtering a small one. */
+static void filter_in_rings(LFVTask *task, const void *arg, int index, int count)
+{
+    for (const Pass *pass = arg; pass->taps; pass++)
+        filter_in_ring(task, pass, index, count);
 }
 
 static void filter_rows(LFVTask *task, const void *arg, int index, int count)
@@ -206,17 +200,29 @@ static void filter_columns(LFVTask *task, const void *arg, int index, int count)
     }
 }
 
-static void filter_plane(LFVTask *task, const Pass *pass)
+static void filter_picture(LFVTask *task, const LFVImage *dst, const LFVImage *src,
+                           const LFVSeparableTaps *taps)
 {
-    int count = pass->taps->column.count;
+    const LFVConvolvePlan *plan = task->plan;
+    Pass in_rings[LFV_MAX_PLANES + 1] = { 0 }, *next = in_rings;
 
-    /* Rings repeat the rows between slices, and must fit in mid. */
-    if (count <= RING_ROWS && count * task->threads.count <= lfv_task_extent(task, pass->plane).h) {
-        lfv_task_slices(task, filter_in_ring, pass);
-    } else {
-        lfv_task_slices(task, filter_rows, pass);
-        lfv_task_slices(task, filter_columns, pass);
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
+        const Pass pass = { src, dst, &taps[p], p };
+        const int count = taps[p].column.count;
+
+        if (!lfv_channels(&task->in->fmt, p, plan->planes)) {
+            lfv_copy_plane(&task->in->fmt, p, dst, src);
+        } else if (count <= RING_ROWS &&
+                   count * task->threads.count <= lfv_task_extent(task, p).h) {
+            /* Rings repeat the rows between slices, and must fit in mid. */
+            *next++ = pass;
+        } else {
+            lfv_task_slices(task, filter_rows, &pass);
+            lfv_task_slices(task, filter_columns, &pass);
+        }
     }
+    if (next != in_rings)
+        lfv_task_slices(task, filter_in_rings, in_rings);
 }
 
 int lfv_convolve_prepare(LFVTask *task)
@@ -243,14 +249,7 @@ void lfv_convolve_run(LFVTask *task, const LFVJob *job)
     for (int s = 0; s < plan->nb_scales; s++) {
         const LFVImage *dst = s < task->nb_outputs ? &job->dst[s] : &plan->coarsest;
 
-        for (int p = 0; p < task->in->fmt.nb_planes; p++) {
-            Pass pass = { job->src, dst, &plan->taps[s][p], p };
-
-            if (lfv_channels(&task->in->fmt, p, plan->planes))
-                filter_plane(task, &pass);
-            else
-                lfv_copy_plane(&task->in->fmt, p, dst, job->src);
-        }
+        filter_picture(task, dst, job->src, plan->taps[s]);
         if (plan->dog && s > 0)
             lfv_dog_step(plan, &job->dst[s - 1], dst, s - 1);
     }
