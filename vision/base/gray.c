@@ -125,12 +125,12 @@ static void write_neutral(const LFVFormat *fmt, uint8_t *dst, int samples)
 void lfv_write_gray(const LFVFormat *fmt, const LFVImage *dst, const LFVImage *src, int y,
                     const void *samples)
 {
-    for (int p = 0; p < fmt->nb_planes; p++) {
+    for (int p = samples == lfv_row(dst, 0, y); p < fmt->nb_planes; p++) {
         const LFVExtent e = lfv_extent(fmt, p, dst->w, dst->h);
         const int row = y >> fmt->plane[p].log2_h;
         uint8_t *out = lfv_row(dst, p, row);
 
-        if (row << fmt->plane[p].log2_h != y || out == samples)
+        if (row << fmt->plane[p].log2_h != y)
             continue;
         if (lfv_channels(fmt, p, fmt->rgb ? LFV_COLOR_PLANES : 1 << LFV_Y))
             for (int x = 0; x < e.w; x += PIECE)
