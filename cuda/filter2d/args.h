@@ -15,6 +15,11 @@ typedef struct LFVDivision {
     uint32_t divisor, factor, shift;
 } LFVDivision;
 
+LFV_INLINE uint32_t lfv_divide(uint32_t n, LFVDivision by)
+{
+    return (uint32_t)((uint64_t)n * by.factor >> by.shift);
+}
+
 #define LFV_MATRIX_LIMBS 4
 
 typedef struct LFVMatrixArgs {

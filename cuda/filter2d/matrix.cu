@@ -63,7 +63,7 @@ struct Correlate {
         if (FINISH == LFV_FINISH_SHIFT)
             return lfv_finish_shift(terms, sum, max_value);
         if (FINISH == LFV_FINISH_MEAN)
-            return (u64)sum * a.area.factor >> a.area.shift;
+            return lfv_divide(sum, a.area);
         return lfv_finish_sharpen(terms, level, 2 * sum >> terms.bits, max_value);
     }
 

@@ -79,7 +79,7 @@ struct Strip : StripThread<16 / sizeof(Sample), CHANNELS> {
 
 DEV u32 mean_of(u32 sum, const LFVDivision &area)
 {
-    return (u64)sum * area.factor >> area.shift;
+    return lfv_divide(sum, area);
 }
 
 /* The estimate in float is off by at most one. */
