@@ -133,8 +133,14 @@ static int make_tables(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 
     s->params.reads_range = 1;
     for (int i = 0; ret >= 0 && i < 4; i++) {
-        s->params.table[in->fmt.rgb ? rgb[i] : i] = s->tables + i * MAX_LEVELS;
-        ret = fill_table(ctx, s->tables + i * MAX_LEVELS, s->expression[i], in, i);
+        const int component = in->fmt.rgb ? rgb[i] : i;
+        unsigned present = 0;
+
+        for (int p = 0; p < in->fmt.nb_planes; p++)
+            present |= lfv_channels(&in->fmt, p, 1 << component);
+        s->params.table[component] = s->tables + i * MAX_LEVELS;
+        if (present)
+            ret = fill_table(ctx, s->tables + i * MAX_LEVELS, s->expression[i], in, i);
     }
     return ret;
 }
