@@ -102,9 +102,10 @@ static int choose_size(AVFilterContext *ctx, CropContext *s)
         size[axis] =
             fabs(v[OW + axis]) < INT_MAX ? whole_samples(s, (int)lrint(v[OW + axis]), axis) : 0;
         if (size[axis] < 1 || size[axis] > v[IW + axis]) {
-            av_log(ctx, AV_LOG_ERROR, "%c: '%s' comes to %g, but must be from %d to %g.\n",
-                   "wh"[axis], s -> size[axis], v[OW + axis], s -> exact ? 1 : (int)v[HSUB + axis],
-                   v[IW + axis]);
+            const char name = "wh"[axis];
+
+            av_log(ctx, AV_LOG_ERROR, "%c: '%s' comes to %g, but must be from %d to %g.\n", name,
+                   s->size[axis], v[OW + axis], s->exact ? 1 : (int)v[HSUB + axis], v[IW + axis]);
             return AVERROR(EINVAL);
         }
     }
