@@ -66,6 +66,7 @@ typedef struct LFVPassPlane {
     int32_t mid_pitch; ///< in samples
     int32_t mid_rows;
     int32_t tile_pitch, tile_rows; ///< of the row pass
+    int32_t fused_rows;            ///< what a block of real_fused makes of its tile
 } LFVPassPlane;
 
 typedef struct LFVPassArgs {

@@ -67,9 +67,9 @@ static int real_tile_pitch(const LFVSeparableTaps *taps)
 }
 
 /* With the rows that are read for the taps' padding. */
-static int real_tile_size(const LFVSeparableTaps *taps)
+static int real_tile_size(const LFVSeparableTaps *taps, int rows)
 {
-    return real_tile_pitch(taps) * (LFV_DIRECT_COLUMNS_H + LFV_ALIGN(taps->column.count, 4));
+    return real_tile_pitch(taps) * (rows + LFV_ALIGN(taps->column.count, 4));
 }
 
 /* All planes of a frame take the route that the most demanding of them needs. */
@@ -88,7 +88,7 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
         precision = LFV_MAX(precision, taps[p].precision);
         reach_down = LFV_MAX(reach_down, lfv_taps_reach(&taps[p].column));
         reach = LFV_MAX(reach, LFV_MAX(across, reach_down));
-        real_tile = LFV_MAX(real_tile, real_tile_size(&taps[p]));
+        real_tile = LFV_MAX(real_tile, real_tile_size(&taps[p], LFV_DIRECT_COLUMNS_H));
     }
     scale->across = LFV_DIV_UP(reach + 8, 16);
     scale->down =
@@ -215,11 +215,17 @@ static void prepare_real_fused(LFVTask *task, Scale *scale, const LFVSeparableTa
 {
     LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, real, "real_fused");
     FOR_EACH_PLANE (task, p) {
-        upload_plain_taps(task, &scale->pass[p], &taps[p]);
-        scale->pass[p].tile_pitch = real_tile_pitch(&taps[p]);
-        scale->pass[p].tile_rows = LFV_ALIGN(LFV_DIRECT_COLUMNS_H + taps[p].column.count - 1, 4);
-        scale->geometry.columns_shared =
-            LFV_MAX(scale->geometry.columns_shared, real_tile_size(&taps[p]));
+        LFVPassPlane *pass = &scale->pass[p];
+        Geometry *g = &scale->geometry;
+
+        upload_plain_taps(task, pass, &taps[p]);
+        /* A taller tile has less halo for its size. */
+        pass->fused_rows = 2 * LFV_DIRECT_COLUMNS_H;
+        if (real_tile_size(&taps[p], pass->fused_rows) > LFV_MAX_SHARED)
+            pass->fused_rows /= 2;
+        pass->tile_pitch = real_tile_pitch(&taps[p]);
+        pass->tile_rows = LFV_ALIGN(pass->fused_rows + taps[p].column.count - 1, 4);
+        g->columns_shared = LFV_MAX(g->columns_shared, real_tile_size(&taps[p], pass->fused_rows));
     }
 }
 
@@ -379,8 +385,8 @@ static void queue_real_fused(LFVTask *task, const Scale *scale, const LFVImage *
     FOR_EACH_PLANE (task, p) {
         LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
 
-        args.pass[lfv_grid_add(&layers, &plane, 4 * LFV_DIRECT_COLUMNS_W, LFV_DIRECT_COLUMNS_H)] =
-            scale->pass[p];
+        args.pass[lfv_grid_add(&layers, &plane, 4 * LFV_DIRECT_COLUMNS_W,
+                               scale->pass[p].fused_rows)] = scale->pass[p];
     }
     layers.grid.shared = scale->geometry.columns_shared;
     LFV_LAUNCH(task, scale->columns, args, layers.grid);

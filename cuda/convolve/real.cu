@@ -18,9 +18,7 @@
 #include "args.h"
 #include "cuda/device/plane.cuh"
 
-const int WARPS = LFV_PASS_THREADS / 32;
-
-static_assert(LFV_DIRECT_COLUMNS_W == 4 * 32 && LFV_DIRECT_COLUMNS_H == 4 * WARPS,
+static_assert(LFV_DIRECT_COLUMNS_W == 4 * 32 && LFV_DIRECT_COLUMNS_H == 4 * LFV_PASS_THREADS / 32,
               "a thread has 4x4 outputs");
 
 /* Four neighbouring values or sums. */
@@ -232,18 +230,20 @@ KERNEL_INSTANCE(real_columns, f64, double, LFV_PASS_THREADS, LFVPassArgs)
 /* The row pass replaces the tile's rows, which come in fours. */
 KERNEL(LFV_PASS_THREADS) real_fused(const LFVPassArgs a)
 {
-    const int layer = plane_layer(a.frame), chunk = 16 * lane_index();
+    const int layer = plane_layer(a.frame), chunk = 16 * lane_index(), STEP = LFV_DIRECT_COLUMNS_H;
     const Plane p = a.frame.plane[layer];
     const LFVPassPlane pass = a.pass[layer];
     const int x = 4 * block_x() * LFV_DIRECT_COLUMNS_W, pitch = pass.tile_pitch;
-    const int y = (block_y() - p.first_row) * LFV_DIRECT_COLUMNS_H;
+    const int y = (block_y() - p.first_row) * pass.fused_rows;
 
+    for (int row = 0; row < pass.fused_rows; row += STEP)
+        prefetch_pixels<LFV_PASS_THREADS, 4 * LFV_DIRECT_COLUMNS_W, STEP>(p, x, y + row);
     pdl_wait();
     if (x >= p.x1)
         return;
     load_rows(a, p, pass, x, y, 4 * LFV_DIRECT_COLUMNS_W);
     NO_UNROLL
-    for (int top = 0; top < pass.tile_rows; top += 4 * WARPS) {
+    for (int top = 0; top < pass.tile_rows; top += STEP) {
         const int row = top + 4 * warp_index();
         Words<4> out[4] = {};
 
@@ -255,6 +255,8 @@ KERNEL(LFV_PASS_THREADS) real_fused(const LFVPassArgs a)
             shared<Words<4>>((row + r) * pitch + chunk) = out[r];
     }
     syncthreads();
-    filter_down<float>(p, x + chunk, y + 4 * warp_index(), pass.column,
-                       SharedRows{ 4 * warp_index() * pitch + chunk, pitch });
+    NO_UNROLL
+    for (int row = 4 * warp_index(); row < pass.fused_rows; row += STEP)
+        filter_down<float>(p, x + chunk, y + row, pass.column,
+                           SharedRows{ row * pitch + chunk, pitch });
 }
