@@ -1,11 +1,12 @@
 /*
- * How a reduction over the region of interest reads it. A block takes 512 bytes of 64 rows.
+ * How a reduction over the region of interest reads it. A block takes 512 bytes of a few rows.
  *
  *     byte         0        16             496       512
  *     rows  0-7    | lane 0 | lane 1 | ... | lane 31 |   warp 0
  *           8-15   | lane 0 | lane 1 | ... | lane 31 |   warp 1
  *                  :                                 :
- * A thread holds one chunk of eight rows in registers, and for each a mask of the region's pixels.
+ * A thread holds one chunk of ROWS rows, here 8, in registers, and for each a mask of the region's
+ * pixels.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -15,12 +16,11 @@
 
 #include "gray.cuh"
 
-template <int PIXEL>
+template <int PIXEL, int ROWS_>
 struct ThreadTile {
-    static const int ROWS = LFV_TILE_ROWS, PIXELS = 16 / PIXEL;
+    static const int ROWS = ROWS_, PIXELS = 16 / PIXEL;
     static const u32 ALL = (1 << PIXELS) - 1;
-    static_assert(LFV_REDUCE_W == 32 * 16 && LFV_REDUCE_H == LFV_REDUCE_THREADS / 32 * ROWS,
-                  "the warps cover the tile");
+    static_assert(LFV_REDUCE_W == 32 * 16, "a warp covers a row of the tile");
 
     int byte; /* of the row in memory */
     int x, y; /* in the picture; x is negative in a chunk that starts before it */
@@ -32,7 +32,7 @@ struct ThreadTile {
     {
         byte = g.x + tile_x * LFV_REDUCE_W + 16 * lane_index();
         x = (byte - p.x0) / PIXEL;
-        y = g.y + tile_y * LFV_REDUCE_H + ROWS * warp_index();
+        y = g.y + ROWS * (tile_y * (block_threads() >> 5) + warp_index());
         find_inside(g);
     }
 

@@ -89,11 +89,10 @@ typedef struct LFVKernelGray {
     LFVSpan common; ///< the columns that count in every row of the box; none if the spans have gaps
 } LFVKernelGray;
 
-/* Measurements read the first plane in tiles, each warp 8 rows of 32 chunks. */
+/* Measurements read the first plane in tiles, each warp some rows of 32 chunks. */
 #define LFV_TILE_ROWS      8
 #define LFV_REDUCE_THREADS 256
 #define LFV_REDUCE_W       512
-#define LFV_REDUCE_H       64
 #define LFV_SCAN_SCRATCH   256 /* bytes of shared memory for a block's prefix sum */
 
 /** Each side of a box as a number that grows with it, so that 0 is an empty box. */

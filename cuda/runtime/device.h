@@ -19,6 +19,7 @@ typedef struct LFVVariant {
     int no_mma;   ///< convolve without the tensor cores
     int strips;   ///< make both passes in the narrowest strips
     int no_rect;  ///< treat a rectangle or a disk as any other mask
+    int large;    ///< take the blocks that suit a large picture
 } LFVVariant;
 
 /** Works in a CUcontext and on a CUstream, which the caller keeps alive. */

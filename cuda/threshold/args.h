@@ -11,6 +11,7 @@
 #include "cuda/runtime/args.h"
 
 #define LFV_HISTOGRAM_BINS 12288 /* in shared memory at once */
+#define LFV_HISTOGRAM_ROWS 4     /* for each thread */
 #define LFV_OTSU_THREADS   1024
 
 typedef struct LFVHistogramArgs {

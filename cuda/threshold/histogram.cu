@@ -7,9 +7,14 @@
 #include "args.h"
 #include "cuda/device/thread_tile.cuh"
 
+template <int PIXEL>
+using Own = ThreadTile<PIXEL, LFV_HISTOGRAM_ROWS>;
+
+const int TILE_H = LFV_REDUCE_THREADS / 32 * LFV_HISTOGRAM_ROWS;
+
 /* Counts the levels from lowest on that have a bin. Most tiles need no look at their region. */
 template <int PIXEL, bool ALL_INSIDE>
-DEV void count_tile(const LFVKernelGray &g, const ThreadTile<PIXEL> &own, u32 lowest)
+DEV void count_tile(const LFVKernelGray &g, const Own<PIXEL> &own, u32 lowest)
 {
     UNROLL
     for (int r = 0; r < own.ROWS; r++) {
@@ -36,12 +41,12 @@ DEV void histogram(const LFVHistogramArgs &a)
 
     for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
         shared<u32>(4 * i) = 0;
-    ThreadTile<PIXEL>(p, g, block_x() - range * a.across, block_y()).prefetch(p, g);
+    Own<PIXEL>(p, g, block_x() - range * a.across, block_y()).prefetch(p, g);
     pdl_wait();
     syncthreads();
     NO_UNROLL
-    for (int tile_y = block_y(); g.y + tile_y * LFV_REDUCE_H < g.y_end; tile_y += grid_h()) {
-        ThreadTile<PIXEL> own(p, g, block_x() - range * a.across, tile_y);
+    for (int tile_y = block_y(); g.y + tile_y * TILE_H < g.y_end; tile_y += grid_h()) {
+        Own<PIXEL> own(p, g, block_x() - range * a.across, tile_y);
 
         own.load(p, g);
         if (own.is_all_inside())

@@ -9,7 +9,7 @@
 #include "vision/threshold/otsu.h"
 #include "selection.h"
 
-#define HISTOGRAM_BLOCKS 528 /* enough to fill a large GPU */
+#define HISTOGRAM_BLOCKS 1056 /* enough to fill a large GPU */
 
 static LFVSpan common_span(const LFVRoi *roi)
 {
@@ -53,16 +53,16 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
     LFV_FIND_KERNEL(task, cs->final, LFVHistogramArgs, otsu, "otsu_final");
 }
 
-LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray)
+LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray, int threads, int rows)
 {
     return (LFVGrid){ LFV_DIV_UP(gray->x_end - gray->x, LFV_REDUCE_W),
-                      LFV_DIV_UP(gray->y_end - gray->y, LFV_REDUCE_H), LFV_REDUCE_THREADS, 0 };
+                      LFV_DIV_UP(gray->y_end - gray->y, threads / 32 * rows), threads, 0 };
 }
 
 static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKernelPlane *plane,
                          const LFVKernelGray *gray)
 {
-    LFVGrid grid = lfv_cuda_reduce_grid(gray);
+    LFVGrid grid = lfv_cuda_reduce_grid(gray, LFV_REDUCE_THREADS, LFV_HISTOGRAM_ROWS);
     LFVHistogramArgs args = { .plane = *plane,
                               .gray = *gray,
                               .histogram = cs->histogram,

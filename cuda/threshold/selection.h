@@ -39,7 +39,7 @@ static inline void lfv_cuda_selection_collect(LFVSelection *sel, const LFVKernel
         sel->threshold = level->threshold;
 }
 
-/** The tiles of cuda/device/thread_tile.cuh that cover the region. */
-LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray);
+/** The tiles of cuda/device/thread_tile.cuh that cover the region, with rows for each thread. */
+LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray, int threads, int rows);
 
 #endif /* LFV_CUDA_THRESHOLD_SELECTION_H */

@@ -27,7 +27,7 @@ typedef struct Gpu {
 
 static Gpu gpus[] = {
     { .name = "best" },
-    { .name = "general", .variant = { .two_pass = 1, .strips = 1, .no_rect = 1 } },
+    { .name = "general", .variant = { .two_pass = 1, .strips = 1, .no_rect = 1, .large = 1 } },
     { .name = "no-mma", .variant = { .no_mma = 1, .strips = 1 } },
     { .name = "sm_80", .variant.arch = 80 },
     { .name = "sm_75", .variant.arch = 75 },
