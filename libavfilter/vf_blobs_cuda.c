@@ -28,6 +28,7 @@ static const AVOption blobs_options[] = {
     LFV_FURTHER_TRACK_OPTIONS,
     { "count",        "number of objects (0: not known)",     LFV_MEASURE(tracking.count),        AV_OPT_TYPE_INT,    { .i64 = 0 },  0, LFV_MAX_COUNT, LFV_FIXED },
     LFV_FEATURE_OPTIONS(LFV_AVOPTION)
+    LFV_ATTACH_ROWS_OPTION,
     { NULL }
 };
 // clang-format on

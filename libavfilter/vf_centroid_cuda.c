@@ -22,6 +22,7 @@ static const AVOption centroid_options[] = {
     LFV_ASYNC_DEPTH_OPTION,
     LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, , LFV_OUTPUT_PREVIEW)
     LFV_FURTHER_MEASURE_OPTIONS,
+    LFV_ATTACH_ROWS_OPTION,
     { NULL }
 };
 // clang-format on

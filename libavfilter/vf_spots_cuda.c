@@ -19,6 +19,7 @@ static const AVOption spots_options[] = {
     LFV_FURTHER_TRACK_OPTIONS,
     LFV_TIMING_OPTION,
     LFV_ASYNC_DEPTH_OPTION,
+    LFV_ATTACH_ROWS_OPTION,
     { NULL }
 };
 // clang-format on

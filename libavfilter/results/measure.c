@@ -97,12 +97,20 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     return s->regions_file ? read_regions(ctx, &selection_of(priv)->roi, in) : 0;
 }
 
-static int open_files(AVFilterContext *ctx)
+/* It says which fields the filter's results have. */
+static LFVResult any_result(const LFVMeasureContext *s)
 {
-    LFVMeasureContext *s = ctx->priv;
     LFVResult like = *s->base.task->result;
 
     like.has_merged = s->tracking.count > 0;
+    return like;
+}
+
+static int open_files(AVFilterContext *ctx)
+{
+    LFVMeasureContext *s = ctx->priv;
+    const LFVResult like = any_result(s);
+
     return ff_lfv_files_open(ctx, &s->files, &like);
 }
 
@@ -166,6 +174,26 @@ static void check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t 
                number);
 }
 
+/* Without a result, there is only the header. */
+static int attach_rows(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result,
+                       int64_t number, double time)
+{
+    const LFVResult like = any_result(ctx->priv);
+    AVBPrint rows;
+    int ret = AVERROR(ENOMEM);
+
+    if (!((const LFVMeasureContext *)ctx->priv)->attach_rows)
+        return 0;
+    av_bprint_init(&rows, 0, AV_BPRINT_SIZE_UNLIMITED);
+    ff_lfv_print_header(&rows, LFV_STATS_CSV, &like);
+    if (result)
+        ff_lfv_print_rows(&rows, LFV_STATS_CSV, number, time, result);
+    if (av_bprint_is_complete(&rows))
+        ret = av_dict_set(&frame->metadata, "lavfi.rows", rows.str, 0);
+    av_bprint_finalize(&rows, NULL);
+    return ret;
+}
+
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
@@ -184,8 +212,10 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     }
     av_assert0(s->files.series);
     number = s->files.series->frames++;
-    if (!measured)
-        return ff_lfv_marks_remove(frame, s->base.task->result->kind);
+    if (!measured) {
+        ret = ff_lfv_marks_remove(frame, s->base.task->result->kind);
+        return ret < 0 ? ret : attach_rows(ctx, frame, NULL, number, time);
+    }
 
     result = *measured;
     if (!s->projections)
@@ -196,7 +226,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
                                                number, time)) < 0) ||
         (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
-        (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0)
+        (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0 ||
+        (ret = attach_rows(ctx, frame, &result, number, time)) < 0)
         return ret;
     return ff_lfv_files_add(ctx, &s->files, &result, number, time, s->tracking.max_gap);
 }

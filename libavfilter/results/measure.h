@@ -17,6 +17,7 @@ typedef struct LFVMeasureContext {
     LFVContext base;
     LFVFiles files;
     int bboxes;
+    int attach_rows;
     int projections;
     char *regions_file;
     int track;
@@ -74,6 +75,9 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"), \
     LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"), \
     { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME }
+
+#define LFV_ATTACH_ROWS_OPTION \
+    { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }
 
 #define LFV_ASYNC_DEPTH_OPTION \
     { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }
