@@ -253,3 +253,8 @@ twin_every_example_of_the_reference_and_the_readme() {
     same "$(grep -c '^ff' examples)" $(($(grep -c '^@example' "$PROJECT/doc/filters.texi") + 1))
     bash -e examples >/dev/null
 }
+
+test_the_reference_in_markdown_is_current() {
+    command -v python3 >/dev/null || skip 'no Python'
+    "$PROJECT/build-aux/texi-to-markdown.py" <"$PROJECT/doc/filters.texi" | diff - "$PROJECT/doc/filters.md"
+}
