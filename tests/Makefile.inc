@@ -22,11 +22,10 @@ build_tests_graphs_CPPFLAGS = $(ffmpeg_cppflags)
 build_tests_graphs_LDADD = $(response_file) $(system_libs)
 build_tests_graphs_DEPENDENCIES = $(ffmpeg_tree)/libavfilter/libavfilter.a
 
-check_PROGRAMS += build/tests/read_records
-build_tests_read_records_SOURCES = doc/read_records.c
-build_tests_read_records_CPPFLAGS = $(ffmpeg_cppflags) -I$(srcdir)
-build_tests_read_records_LDADD = $(build_tests_graphs_LDADD)
-build_tests_read_records_DEPENDENCIES = $(build_tests_graphs_DEPENDENCIES)
+# The manual's programs.
+examples = build/tests/read_records build/tests/camera_buffers build/tests/own_cuda
+$(examples): build/tests/%: $(srcdir)/doc/%.c $(build_tests_graphs_DEPENDENCIES)
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(COMPILE) $(ffmpeg_cppflags) -I$(srcdir) -o $@ $< $(build_tests_graphs_LDADD)
 
 check_PROGRAMS += build/tests/released
 build_tests_released_SOURCES = tests/released/reader.c
@@ -63,7 +62,7 @@ build_tests_races_LDFLAGS = -fsanitize=thread
 build_tests_races_DEPENDENCIES = $(races_objects) $(build_tests_graphs_DEPENDENCIES)
 build_tests_races_LDADD = $(races_objects) $(build_tests_graphs_LDADD)
 
-check_DATA = build/tests/stand-in/libcuda.so.1 build/tests/stand-in/libnvcuvid.so.1
+check_DATA = $(examples) build/tests/stand-in/libcuda.so.1 build/tests/stand-in/libnvcuvid.so.1
 stand_in = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
     $(srcdir)/tests/stand-in/unused-calls $(nv_headers)/ffnvcodec/dynlink_loader.h >$@.c && \
     $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $< $@.c -lpthread

@@ -79,10 +79,27 @@ twin_records_come_back_from_a_file() {
         "$(ff -lavfi "$source,centroid,blobs=connectivity=4:max_blobs=3000,$draw" -f md5 - | grep -v ^frame | sort)"
 }
 
+twin_rows_in_the_metadata() {
+    run "$(frames=3 paint 40x30 gray "$(dot 5+N 7 255)+$(dot 30 20 255)")" \
+        "blobs=attach_rows=1:stats_file=rows:enable=n-1,metadata=print:key=lavfi.rows:file=keys" -f null -
+    same "$(grep -cxF "lavfi.rows=$(head -n 1 rows)" keys)" 3
+    same "$(columns frame x <rows | rounded)" '0 5|0 30|2 7|2 30'
+    grep '^[0-9]' keys | cmp - <(tail -n +2 rows)
+}
+
 twin_the_example_program() {
     same "$("$BUILD/tests/read_records" "$(spell dilate,centroid,blobs=track=1)" ${twin:+cuda} | tail -n 2)" \
         'pts 4: centroid 0 at (90.00, 100.00), area 529
 pts 4: blob 0 at (90.00, 100.00), area 529'
+}
+
+# The square moves, and the pitch is wider than the picture.
+test_the_example_of_camera_buffers() {
+    same "$("$BUILD/tests/camera_buffers" | xargs)" "$(for n in {0..7}; do echo "frame $n in buffer $((n % 3)): $((50 + 10 * n)).00 100.00"; done | xargs) 8 buffers returned"
+}
+
+gpu_the_example_of_an_applications_own_cuda() {
+    same "$("$BUILD/tests/own_cuda" | xargs)" "$(for n in {0..4}; do echo "frame $n: $((50 + 10 * n)).00 100.00, area 529"; done | xargs)"
 }
 
 # Stored by release 1.0, and never to be made again: every later release must read them.
