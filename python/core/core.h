@@ -1,0 +1,79 @@
+/*
+ * lavfi_vision._core: what Python cannot do without FFmpeg's structures. Graphs, frames and GPUs
+ * are capsules. lavfi_vision/_core.pyi says what each function takes and gives.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_PYTHON_CORE_H
+#define LFV_PYTHON_CORE_H
+
+#define Py_LIMITED_API 0x030A0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <libavfilter/avfilter.h>
+#include <libavutil/bprint.h>
+
+/** Runs a statement that touches nothing of Python's, while other threads run. */
+#define WITHOUT_GIL(statement)                      \
+    do {                                            \
+        PyThreadState *saved = PyEval_SaveThread(); \
+                                                    \
+        statement;                                  \
+        PyEval_RestoreThread(saved);                \
+    } while (0)
+
+/** Raises Failure for an AVERROR, and returns NULL; or else returns None. */
+PyObject *core_result(int ret);
+
+/** Drops a reference from any thread. It suits av_buffer_create(). */
+void core_release(void *object, uint8_t *unused);
+
+/** FFmpeg's messages about one graph, whose opaque points to this. */
+typedef struct Log {
+    AVBPrint text;
+    int within_line;
+} Log;
+
+void core_log(void *context, int level, const char *format, va_list args);
+
+/** Until it is called with NULL, this thread's messages go to that log, whoever gives them. */
+void core_log_to(Log *log);
+
+/** Empties the log into bytes. */
+PyObject *core_log_take(Log *log);
+
+/** One thread at a time may use it. */
+typedef struct Graph {
+    Log log;
+    AVFilterGraph *graph; ///< NULL once it is closed
+    AVFilterGraphSegment *text;
+    AVFilterContext *source, *sink;
+    AVFrame *blank; ///< for arrays: a frame with all but its memory
+} Graph;
+
+/** Makes a call that may take long or have something to say. */
+#define RUN(g, statement)       \
+    do {                        \
+        core_log_to(&(g)->log); \
+        WITHOUT_GIL(statement); \
+        core_log_to(NULL);      \
+    } while (0)
+
+/** A converter for "O&", from a capsule to a Graph * that is not closed. */
+int core_to_graph(PyObject *capsule, void *out);
+
+/** A converter for "O&", from a capsule or None to an AVBufferRef * of a CUDA device or NULL. */
+int core_to_gpu(PyObject *object, void *device);
+
+/** Takes the frame, even if it fails. */
+PyObject *core_wrap_frame(AVFrame *frame);
+
+/** The frame's CSV, or NULL. */
+const char *core_rows_of(const AVFrame *frame);
+
+extern PyMethodDef core_dlpack_functions[], core_flow_functions[], core_frame_functions[],
+    core_gpu_functions[], core_graph_functions[], core_row_functions[];
+
+#endif /* LFV_PYTHON_CORE_H */
