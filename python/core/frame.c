@@ -1,0 +1,120 @@
+/*
+ * What a frame holds, and where.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "core.h"
+
+#include <libavutil/hwcontext.h>
+#include <libavutil/pixdesc.h>
+
+#define CAPSULE "lavfi_vision.frame"
+
+static void free_capsule(PyObject *capsule)
+{
+    AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
+
+    av_frame_free(&frame);
+}
+
+PyObject *core_wrap_frame(AVFrame *frame)
+{
+    PyObject *capsule = PyCapsule_New(frame, CAPSULE, free_capsule);
+
+    if (!capsule)
+        av_frame_free(&frame);
+    return capsule;
+}
+
+const char *core_rows_of(const AVFrame *frame)
+{
+    const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "lavfi.rows", NULL, 0);
+
+    return entry ? entry->value : NULL;
+}
+
+static PyObject *frame_rows(PyObject *module, PyObject *capsule)
+{
+    const AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
+
+    return frame ? Py_BuildValue("y", core_rows_of(frame)) : NULL;
+}
+
+static PyObject *describe_component(const AVFrame *frame, const AVPixFmtDescriptor *desc, int index)
+{
+    const AVComponentDescriptor *c = &desc->comp[index];
+    const int is_chroma = index == 1 || index == 2;
+    const int log2_w = is_chroma ? desc->log2_chroma_w : 0;
+    const int log2_h = is_chroma ? desc->log2_chroma_h : 0;
+    const int w = frame->width - (int)(frame->crop_left + frame->crop_right);
+    const int h = frame->height - (int)(frame->crop_top + frame->crop_bottom);
+    const uint8_t *first = frame->data[c->plane] + c->offset +
+                           (ptrdiff_t)(frame->crop_top >> log2_h) * frame->linesize[c->plane] +
+                           (frame->crop_left >> log2_w) * c->step;
+
+    return Py_BuildValue("Kiiiiii", (unsigned long long)(uintptr_t)first, AV_CEIL_RSHIFT(h, log2_h),
+                         AV_CEIL_RSHIFT(w, log2_w), frame->linesize[c->plane], c->step, c->depth,
+                         c->shift);
+}
+
+static PyObject *describe_frame(PyObject *module, PyObject *capsule)
+{
+    AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
+    const AVPixFmtDescriptor *desc;
+    PyObject *components;
+
+    if (!frame)
+        return NULL;
+    desc = av_pix_fmt_desc_get(
+        frame->hw_frames_ctx ? ((const AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format
+                             : frame->format);
+    components = PyTuple_New(desc->nb_components);
+    for (int i = 0; components && i < desc->nb_components; i++) {
+        PyObject *component = describe_component(frame, desc, i);
+
+        if (!component || PyTuple_SetItem(components, i, component) < 0)
+            Py_CLEAR(components);
+    }
+    return Py_BuildValue("sKN", desc->name, (unsigned long long)desc->flags, components);
+}
+
+static PyObject *frame_is_shared(PyObject *module, PyObject *capsule)
+{
+    AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
+
+    return frame ? PyBool_FromLong(!av_frame_is_writable(frame)) : NULL;
+}
+
+static int copy_to_host(AVFrame *copy, const AVFrame *frame)
+{
+    int ret;
+
+    if (!frame->hw_frames_ctx)
+        return (ret = av_frame_ref(copy, frame)) < 0 ? ret : av_frame_make_writable(copy);
+    ret = av_hwframe_transfer_data(copy, frame, 0);
+    return ret < 0 ? ret : av_frame_copy_props(copy, frame);
+}
+
+static PyObject *copy_frame_to_host(PyObject *module, PyObject *capsule)
+{
+    const AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
+    AVFrame *copy = frame ? av_frame_alloc() : NULL;
+    int ret;
+
+    if (!copy)
+        return frame ? PyErr_NoMemory() : NULL;
+    WITHOUT_GIL(ret = copy_to_host(copy, frame));
+    if (ret >= 0)
+        return core_wrap_frame(copy);
+    av_frame_free(&copy);
+    return core_result(ret);
+}
+
+PyMethodDef core_frame_functions[] = {
+    { "frame_rows", frame_rows, METH_O },
+    { "describe_frame", describe_frame, METH_O },
+    { "frame_is_shared", frame_is_shared, METH_O },
+    { "copy_frame_to_host", copy_frame_to_host, METH_O },
+    { NULL },
+};
