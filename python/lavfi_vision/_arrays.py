@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""An array as a picture: where it lies, and its pixel format."""
+
+import functools
+import sys
+from typing import Any, NamedTuple
+
+import numpy
+
+from . import _core
+
+# DLPack's numbers for devices, and its names for types.
+CPU, CUDA = 1, 2
+_ON_GPU = {
+    CPU: False,
+    CUDA: True,
+    3: False,
+    13: True,
+}  # then pinned, and managed memory
+TYPES = ("int", "uint", "float", "handle", "bfloat", "complex", "bool")
+
+_FORMATS = {
+    "uint8": {1: "gray", 3: "rgb24", 4: "rgba"},
+    "uint16": {1: "gray16", 3: "rgb48", 4: "rgba64"},
+    "float32": {1: "grayf32"},
+}
+
+
+class Layout(NamedTuple):
+    """What all arrays of one graph have in common."""
+
+    pix_fmt: str
+    width: int
+    height: int
+    gpu: int | None
+
+    def __str__(self) -> str:
+        place = "the CPU" if self.gpu is None else f"cuda:{self.gpu}"
+        return f"{self.width}x{self.height} {self.pix_fmt} on {place}"
+
+
+class View(NamedTuple):
+    owner: object
+    address: int
+    pitch: int
+    layout: Layout
+
+
+def gpu_of(array: Any) -> int | None:
+    if not hasattr(array, "__dlpack_device__"):
+        raise TypeError(
+            f"a picture must be a NumPy array or have DLPack, which {type(array).__name__} has not"
+        )
+    kind, index = array.__dlpack_device__()
+    if kind not in _ON_GPU:
+        raise ValueError(f"device: the array is on DLPack's {kind!r}, not CPU or CUDA")
+    return int(index) if _ON_GPU[kind] else None
+
+
+def _check_format(pix_fmt: str, dtype: str, size: int, channels: int) -> None:
+    flags, pixel_bits, depth = _core.describe_format(pix_fmt) or (0, 0, 0)
+    unfit = _core.AV_PIX_FMT_FLAG_PLANAR | _core.AV_PIX_FMT_FLAG_PAL
+    if not depth or flags & unfit:
+        raise ValueError(f"pix_fmt: '{pix_fmt}' is not a format of one plane")
+    is_float = bool(flags & _core.AV_PIX_FMT_FLAG_FLOAT)
+    held = (dtype == "float32", size, 8 * size * channels)
+    if (is_float, (depth + 7) // 8, pixel_bits) != held:
+        raise ValueError(f"pix_fmt: a pixel of {pix_fmt} is not {channels} of {dtype}")
+
+
+@functools.lru_cache(maxsize=64)
+def _arrange(
+    dtype: str,
+    shape: tuple[int, ...],
+    strides: tuple[int, ...] | None,
+    gpu: int | None,
+    pix_fmt: str | None,
+) -> tuple[Layout, int, int]:
+    """The layout, the bytes from row to row, and those of a sample. Strides count samples."""
+    if dtype not in _FORMATS:
+        raise TypeError(f"dtype: {dtype} is not uint8, uint16 or float32")
+    height, width, channels = (*shape, 1)[:3] if len(shape) in (2, 3) else (0, 0, 0)
+    if not height or not width or channels not in _FORMATS[dtype]:
+        colour = "" if dtype == "float32" else ", or (height, width, 3 or 4)"
+        raise ValueError(f"shape: {shape} of {dtype} is not (height, width){colour}")
+    if gpu is not None and channels > 1 and (channels, dtype) != (4, "uint8"):
+        raise ValueError(
+            f"shape: on a GPU, colour is 4 of uint8, not {shape} of {dtype}"
+        )
+
+    row = width * channels
+    down, across, between = (*(strides or (row, channels)), 1)[:3]
+    size = numpy.dtype(dtype).itemsize
+    pitch = size * (down if height > 1 else row)
+    is_packed = (width == 1 or across == channels) and (channels == 1 or between == 1)
+    if not is_packed or not size * row <= abs(pitch) < 2**31:
+        raise ValueError(
+            f"strides: with {strides} samples, the pixels of a row of {shape} do not lie "
+            "side by side, or rows overlap. Make a contiguous copy."
+        )
+    if pix_fmt:
+        _check_format(pix_fmt, dtype, size, channels)
+    return Layout(pix_fmt or _FORMATS[dtype][channels], width, height, gpu), pitch, size
+
+
+def view(array: Any, gpu: int | None, stream: int, pix_fmt: str | None) -> View:
+    """On a GPU, the stream is made to wait until the array has been written."""
+    strides: tuple[int, ...] | None
+    if isinstance(array, numpy.ndarray):
+        # Its DLPack has neither other byte orders nor, before 2.1, read-only memory.
+        if not array.dtype.isnative or not array.flags.aligned:
+            array = array.astype(array.dtype.newbyteorder("="))
+        owner, address = array, array.__array_interface__["data"][0]
+        dtype, shape = array.dtype.name, array.shape
+        strides = tuple(step // array.itemsize for step in array.strides)
+    else:
+        owner = array.__dlpack__(stream=None if gpu is None else stream)
+        address, code, bits, shape, strides = _core.read_tensor(owner)
+        dtype = f"{TYPES[code] if code < len(TYPES) else 'float'}{bits}"
+    layout, pitch, size = _arrange(dtype, shape, strides, gpu, pix_fmt)
+    if address % size:
+        raise ValueError(f"the array does not start at a multiple of {size} bytes")
+    return View(owner, address, pitch, layout)
+
+
+def is_swapped(flags: int) -> bool:
+    return bool(flags & _core.AV_PIX_FMT_FLAG_BE) != (sys.byteorder == "big")
