@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Machine-vision filters of FFmpeg, on files and arrays, on the CPU or an NVIDIA GPU."""
+
+from ._errors import Error, FilterWarning
+from ._frame import Frame, Picture
+from ._graph import Graph, frames, measure
+from ._progress import Progress
+
+__all__ = [
+    "Error",
+    "FilterWarning",
+    "Frame",
+    "Graph",
+    "Picture",
+    "Progress",
+    "frames",
+    "measure",
+]

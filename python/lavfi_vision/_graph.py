@@ -1,0 +1,189 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The three ways to run a graph: an array at a time, frame by frame, and all at once."""
+
+import contextlib
+import math
+import os
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from . import _core
+from ._errors import Error
+from ._frame import Frame
+from ._pipeline import ArrayPipeline, FilePipeline, Pipeline
+from ._progress import Progress, StatusLine
+from ._rows import Rows, Table
+
+Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Source: TypeAlias = Path | Iterable[Any]
+ProgressOption: TypeAlias = bool | Callable[[Progress], object]
+
+
+class Graph:
+    """Filters arrays, one at a time. Tracks and backgrounds go on from each to the next.
+
+    text     the filters, as for `ffmpeg -vf`
+    device   'cpu', 'cuda' or 'cuda:N'. Default: where the arrays lie
+    pix_fmt  what the arrays hold, such as 'bgr24' or 'gray12'. Default: gray, RGB or RGBA
+    rate     frames a second, for `pts_time`
+    stream   a CUDA stream to run on without waiting for it
+    """
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        device: object = None,
+        pix_fmt: str | None = None,
+        rate: float | Fraction = 1,
+        stream: int | None = None,
+    ) -> None:
+        self._pipeline = ArrayPipeline(text, device, pix_fmt, rate, stream)
+        self._lock = threading.Lock()
+
+    def __call__(self, array: Any) -> Frame:
+        with self._lock:
+            self._pipeline.push(array)
+            frame, another = self._pipeline.pull(), self._pipeline.pull()
+            self._pipeline.finish_reading()
+        if not frame or another:
+            raise Error(
+                f"The graph has given {'several frames' if frame else 'no frame'} for "
+                "this array. frames() takes graphs that drop, add or delay frames."
+            )
+        return frame
+
+    def close(self) -> None:
+        """Completes the graph's files, and frees its memory. Frames stay valid."""
+        with self._lock, contextlib.closing(self._pipeline):
+            if self._pipeline.end():
+                self._pipeline.pull_rows(lambda *_: None)
+
+    def __enter__(self) -> "Graph":  # noqa: PYI034 (Self needs Python 3.11)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _file_name(path: Path) -> bytes:
+    """A URL stays as it is. No other name can pass for a protocol or for standard input."""
+    name = os.fsencode(path)
+    is_url = not isinstance(path, os.PathLike) and b"://" in name
+    return name if is_url else os.path.join(b".", os.path.expanduser(name))
+
+
+class _Run:
+    """A source that goes through a graph once. Iterating it feeds the graph, and pauses
+    whenever there may be frames to pull."""
+
+    def __init__(
+        self,
+        source: Source,
+        graph: str,
+        device: object,
+        progress: ProgressOption,
+        options: dict[str, Any],
+    ) -> None:
+        self._status = StatusLine()
+        self._report = self._status if progress is True else progress or None
+        self._source, self._device, self._options = source, device, options
+        self._count, self._length = 0, 0.0
+        self.pipeline: Pipeline
+        if isinstance(source, str | bytes | os.PathLike):
+            self.pipeline = FilePipeline(graph)
+        else:
+            self.pipeline = ArrayPipeline(graph, device, **options)
+
+    def steps(self, seeks_gpu: bool) -> Iterator[None]:
+        source, pipeline = self._source, self.pipeline
+        if isinstance(source, str | bytes | os.PathLike):
+            assert isinstance(pipeline, FilePipeline)
+            name = _file_name(source)
+            pipeline.open(name, self._device, self._options, seeks_gpu)
+            is_whole = not self._options.keys() & {"start", "duration"}
+            if self._report and is_whole and os.path.isfile(name):
+                self._length = _core.file_duration(name)
+            yield
+            return
+        assert isinstance(pipeline, ArrayPipeline)
+        shape = tuple(getattr(source, "shape", ()))
+        if len(shape) == 2 or (len(shape) == 3 and shape[2] in (3, 4)):
+            raise ValueError(f"shape: {shape} is one picture. Put it in a list.")
+        if isinstance(source, Sized):
+            self._length = len(source) / float(self._options.get("rate", 1))
+        for array in source:
+            pipeline.push(array)
+            yield
+            pipeline.finish_reading()
+        if pipeline.end():
+            yield
+
+    def advance(self, count: int, time: float) -> None:
+        self._count += count
+        if self._report and count:
+            is_known = self._length and not math.isnan(time)
+            fraction = min(max(time / self._length, 0), 1) if is_known else None
+            self._report(Progress(self._count, fraction))
+
+    def close(self) -> None:
+        self._status.close()
+        self.pipeline.close()
+
+
+def frames(
+    source: Source,
+    graph: str = "null",
+    *,
+    device: object = None,
+    progress: ProgressOption = False,
+    **options: Any,
+) -> Generator[Frame, None, None]:
+    """Gives each frame that comes out of a graph. The arguments are those of `measure`.
+
+    A file's frames are made on the CPU, unless `device` names a GPU.
+    """
+    with contextlib.closing(_Run(source, graph, device, progress, options)) as run:
+        for _ in run.steps(seeks_gpu=False):
+            while frame := run.pipeline.pull():
+                run.advance(1, frame.time)
+                yield frame
+
+
+def measure(
+    source: Source,
+    graph: str,
+    *,
+    device: object = None,
+    progress: ProgressOption = False,
+    **options: Any,
+) -> Rows:
+    """All rows of the graph's last measuring filter, with the columns of its CSV.
+
+    source    a file, a pattern of pictures or a URL; or arrays, such as a stack
+    graph     the filters, as for `ffmpeg -vf`
+    device    'cpu', 'cuda' or 'cuda:N'. Default: where arrays lie; for a file, the first
+              GPU if there is one and every filter has a twin there
+    progress  True for a line on standard error, or a function that takes a `Progress`
+    options   for a file, those of the filter `decode`; for arrays, those of `Graph`
+    """
+    table = Table()
+    with contextlib.closing(_Run(source, graph, device, progress, options)) as run:
+
+        def add(csv: bytes, count: int, time: float) -> None:
+            table.add(csv)
+            run.advance(count, time)
+
+        run.pipeline.require_measurement()
+        try:
+            for _ in run.steps(seeks_gpu=True):
+                run.pipeline.pull_rows(add)
+        except Error as error:
+            error.rows = table.rows()
+            raise
+    rows = table.rows()
+    if rows is None:
+        raise Error("No frame that was measured has come out of the graph.")
+    return rows

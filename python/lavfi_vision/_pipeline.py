@@ -1,0 +1,202 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""One graph of libavfilter, with a file or arrays as its source."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from . import _arrays, _core, _twins
+from ._errors import Error, report
+from ._frame import Frame
+from ._gpu import DEFAULT_STREAM, Gpu, parse_device
+
+_Result = TypeVar("_Result")
+_BATCH_SECONDS = 0.1  # between looks at signals, and reports of progress
+
+
+class Pipeline:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._gpu: Gpu | None = None
+        self._shows_gpu = self._is_decoding = False
+        self._names = self._parse()
+        _twins.check(self._names)
+        self._measures = [
+            i
+            for i, name in enumerate(self._names)
+            if _core.filter_has_option(name, "attach_rows")
+        ]
+
+    def _parse(self) -> list[str]:
+        self._graph = _core.new_graph()
+        try:
+            return self._call(_core.parse_graph, os.fsencode(self._text))
+        except Error:
+            # Of a misspelt filter, FFmpeg says only that its first value has no option.
+            _twins.check(re.findall(r"(?:^|[,;\]])\s*(\w+)=", self._text))
+            raise
+
+    def _call(self, function: Callable[..., _Result], *arguments: Any) -> _Result:
+        try:
+            result = function(self._graph, *arguments)
+        except _core.Failure as failure:
+            report(_core.take_messages(self._graph), str(failure))
+            raise
+        if messages := _core.take_messages(self._graph):
+            report(messages)
+        return result
+
+    def _place(self, on_gpu: bool) -> list[str]:
+        names = _twins.place(self._names, on_gpu)
+        for i, name in enumerate(names):
+            # A cell that is run again means to write its files again.
+            defaults = {"stats_mode": b"new"} if i in self._measures else {}
+            if i in self._measures[-1:]:
+                defaults["attach_rows"] = b"1"
+            self._call(_core.change_filter, i, name, defaults)
+        return names
+
+    def require_measurement(self) -> None:
+        if not self._measures:
+            raise Error("The graph measures nothing. Add centroid, blobs or spots.")
+
+    def pull(self) -> Frame | None:
+        """None at the end, or until there is another array."""
+        pulled = self._call(_core.pull_frame)
+        if not pulled:
+            return None
+        frame, time, is_on_gpu = pulled
+        if is_on_gpu and not self._gpu:
+            raise Error("The graph ends on a GPU. Say device='cuda', or download_cuda.")
+        gpu = self._gpu if is_on_gpu else None
+        return Frame(frame, time, gpu, self._shows_gpu, self._is_decoding)
+
+    def pull_rows(self, add: Callable[[bytes, int, float], None]) -> None:
+        """Hands over the CSV, number and end time of all frames to be had, in batches."""
+        has_more = True
+        while has_more:
+            csv, count, end, has_more, failure = _core.pull_rows(
+                self._graph, _BATCH_SECONDS
+            )
+            add(csv, count, end)
+            report(_core.take_messages(self._graph), failure)
+
+    def close(self) -> None:
+        self._call(_core.close_graph)
+
+
+class FilePipeline(Pipeline):
+    def open(
+        self,
+        path: bytes,
+        device: object,
+        options: Mapping[str, object],
+        seeks_gpu: bool,
+    ) -> None:
+        if device is not None:
+            index = parse_device(device)
+            self._gpu = None if index is None else Gpu(index)
+        elif seeks_gpu and _twins.run_anywhere(self._names):
+            with contextlib.suppress(Error):
+                self._gpu = Gpu(0)
+        source = "decode_cuda" if self._gpu else "decode"
+        texts = {"filename": path}
+        for name, value in options.items():
+            if not _core.filter_has_option("decode_cuda", name):
+                raise TypeError(f"decode has no option '{name}'")
+            if isinstance(value, Mapping):
+                value = ":".join(f"{key}={each}" for key, each in value.items())
+            texts[name] = os.fsencode(str(value))
+        self._shows_gpu = self._is_decoding = True
+        self._place(bool(self._gpu))
+        handle = self._gpu.handle if self._gpu else None
+        self._call(_core.build_graph, source, texts, None, handle, False, True)
+
+
+class ArrayPipeline(Pipeline):
+    """It is built for the first array that it is given."""
+
+    def __init__(
+        self,
+        text: str,
+        device: object = None,
+        pix_fmt: str | None = None,
+        rate: float | Fraction = 1,
+        stream: int | None = None,
+    ) -> None:
+        super().__init__(text)
+        if not 1e-6 <= rate <= 1e9:
+            raise ValueError(f"rate: {rate} is not from 1e-6 to 1e9 frames a second")
+        if stream is not None and stream < 0:
+            raise ValueError(f"stream: {stream} is not the handle of a CUDA stream")
+        self._follows_arrays = device is None
+        self._index = None if device is None else parse_device(device)
+        self._pix_fmt, self._rate = pix_fmt, float(rate)
+        self._stream = stream or DEFAULT_STREAM
+        self._waits = stream is None
+        self._layout: _arrays.Layout | None = None
+        self._is_built = self._copies = False
+        self._count = 0
+
+    def _build(self, layout: _arrays.Layout) -> None:
+        index = layout.gpu if self._follows_arrays else self._index
+        starts_on_gpu, runs_on_gpu = layout.gpu is not None, index is not None
+        if starts_on_gpu and runs_on_gpu and index != layout.gpu:
+            raise ValueError(f"device: the graph is for cuda:{index}, not {layout}")
+        used = index if runs_on_gpu else layout.gpu
+        self._gpu = None if used is None else Gpu(used, self._stream)
+        names = self._place(runs_on_gpu)
+        transfer = "upload_cuda" if runs_on_gpu else "download_cuda"
+        self._shows_gpu = starts_on_gpu
+        self._copies = not self._gpu and not _twins.take_any_memory(names)
+        self._layout = layout
+        options = {
+            "video_size": f"{layout.width}x{layout.height}",
+            "pix_fmt": layout.pix_fmt,
+            "time_base": f"1/{self._rate!r}",
+            "frame_rate": repr(self._rate),
+        }
+        try:
+            self._call(
+                _core.build_graph,
+                "buffer",
+                {name: value.encode() for name, value in options.items()},
+                transfer if starts_on_gpu != runs_on_gpu else None,
+                self._gpu.handle if self._gpu else None,
+                starts_on_gpu,
+                # FFmpeg would take floats to run from 0 to 1, and clip them in silence.
+                "f32" not in layout.pix_fmt or "format" in names,
+            )
+        except Error as error:
+            self._parse()  # for another array
+            raise Error(f"{error}\nThe array is {layout}.") from None
+        self._is_built = True
+
+    def push(self, array: Any) -> None:
+        gpu = _arrays.gpu_of(array)
+        owner, address, pitch, layout = _arrays.view(
+            array, gpu, self._stream, self._pix_fmt
+        )
+        if not self._is_built:
+            self._build(layout)
+        elif layout != self._layout:
+            raise ValueError(
+                f"The array is {layout}, but the first was {self._layout}. Make another graph."
+            )
+        self._call(_core.push_array, owner, address, pitch, self._count, self._copies)
+        self._count += 1
+
+    def finish_reading(self) -> None:
+        """The array's own stream is not known, so that it may be written again, this waits."""
+        if self._waits and self._gpu:
+            self._gpu.finish()
+
+    def end(self) -> bool:
+        """Says that no array will follow. Returns whether there may be frames to pull."""
+        was_built, self._is_built = self._is_built, False
+        if was_built:
+            self._call(_core.end_arrays, self._count)
+        return was_built
