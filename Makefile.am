@@ -99,24 +99,34 @@ install-exec-local:
 uninstall-local:
 	$(srcdir)/build-aux/install-ffmpeg --undo '$(DESTDIR)' '$(manifest)'
 
+# ---- Packages, into build/dist. They share a build of their own, whatever configure has chosen.
+
+PYTHON ?= python3
+wheel:
+	$(PYTHON) -m pip wheel --no-deps --wheel-dir build/dist $(abs_srcdir)
+
+deb:
+	$(srcdir)/build-aux/build-redistributable $(srcdir)/build/redistributable
+	$(srcdir)/build-aux/make-deb $(srcdir)/build/redistributable/root $(PACKAGE_VERSION) build/dist
+
 include tests/Makefile.inc
 
 # ---- Housekeeping
 
-EXTRA_DIST = README.md quickstart .ci .clang-format .clang-tidy cuda doc \
-    fate/ref fate/tests.mak libavfilter libavformat patches tests tools vision \
-    $(addprefix build-aux/,build-ffmpeg check-releases choose-compiler compile-kernel fetch graft install-ffmpeg \
-                           lean-flags lint list-filters packages)
+EXTRA_DIST = README.md MANIFEST.in pyproject.toml setup.py quickstart .ci .clang-format .clang-tidy cuda doc \
+    fate/ref fate/tests.mak libavfilter libavformat patches python tests tools vision \
+    $(addprefix build-aux/,build-ffmpeg build-redistributable build-wheel-libraries check-releases choose-compiler \
+        compile-kernel fetch graft install-ffmpeg lean-flags lint list-filters make-deb packages texi-to-markdown.py)
 dist-hook:
-	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps \) -prune -exec rm -rf {} +
+	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps -o -name __pycache__ -o -name '*.egg-info' \) -prune -exec rm -rf {} +
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-lean=least --with-kernels=$(KERNELS) --with-cuda-archs=75 \
     '--with-ffmpeg=$(FFMPEG_SOURCE)' '--with-nv-codec-headers=$(NV_SOURCE)'
 
 clean-local:
-	rm -rf $(addprefix build/,bin objects kernels sanitized races tests releases demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
+	rm -rf $(addprefix build/,bin objects kernels sanitized races tests releases redistributable dist demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
 	rm -rf $(addprefix build/,downloads python mypy nv-* nv.done *.log)
 
-.PHONY: FORCE bench graft ungraft
+.PHONY: FORCE bench graft ungraft wheel deb
