@@ -1,0 +1,68 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Times the installed wheel on a GPU: measure() beside the command line, and calls on a tensor.
+
+usage: python_times.py VIDEO...
+
+Each rate is of a whole process, and the median of three that take turns.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+import torch
+
+import lavfi_vision as lv
+
+GRAPH = "gaussian%=1.5,dilate%=3,centroid%=60:invert=1"
+CALLS = 2000
+
+
+def seconds(*command: str) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def time_file(video: str) -> None:
+    program = (
+        f"import lavfi_vision as lv; lv.measure({video!r}, {GRAPH.replace('%', '')!r})"
+    )
+    with tempfile.NamedTemporaryFile() as rows:
+        graph = f"decode%={video},{GRAPH}:stats_file={rows.name}".replace("%", "_cuda")
+        command = ["lavfi-vision-ffmpeg", "-lavfi", graph, "-f", "null", "-"]
+        rounds = [
+            (seconds(sys.executable, "-c", program), seconds(*command))
+            for _ in range(3)
+        ]
+        count = len(rows.readlines()) - 1
+    ours, theirs = (count / statistics.median(each) for each in zip(*rounds))
+    print(
+        f"{video}, {count} frames: measure() {ours:.0f} a second, "
+        f"the command line {theirs:.0f}: {ours / theirs:.0%}"
+    )
+
+
+def time_calls(text: str, spacing: int) -> None:
+    """The picture has disks that far apart. A call includes its kernels, and the wait for them."""
+    y, x = torch.meshgrid(torch.arange(2160), torch.arange(3840), indexing="ij")
+    disks = (x % spacing - 64) ** 2 + (y % spacing - 64) ** 2 < 40**2
+    tensor, graph, times = (255 * disks).byte().cuda(), lv.Graph(text), []
+    for _ in range(CALLS):
+        start = time.perf_counter()
+        graph(tensor)
+        times.append(1e6 * (time.perf_counter() - start))
+    print(
+        f"{text}, 4K, disks {spacing} apart: {statistics.median(times):.1f} us a call"
+    )
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        time_file(name)
+    for each in ("null", "gaussian=2", "centroid", "blobs"):
+        time_calls(each, 1024)
+    time_calls("blobs", 128)
