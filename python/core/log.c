@@ -21,7 +21,8 @@ void core_log(void *context, int level, const char *format, va_list args)
 {
     const int is_filter = context && *(const AVClass **)context == avfilter_get_class();
     const AVFilterContext *filter = is_filter ? context : NULL;
-    Log *log = filter && filter->graph ? filter->graph->opaque : thread_log;
+    Log *log =
+        filter && filter->graph && filter->graph->opaque ? filter->graph->opaque : thread_log;
 
     /* The bits above are a colour. */
     level &= 0xFF;

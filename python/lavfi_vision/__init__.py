@@ -3,7 +3,7 @@
 
 from ._errors import Error, FilterWarning
 from ._frame import Frame, Picture
-from ._graph import Graph, frames, measure
+from ._graph import Graph, frames, measure, quote
 from ._progress import Progress
 
 __all__ = [
@@ -15,4 +15,5 @@ __all__ = [
     "Progress",
     "frames",
     "measure",
+    "quote",
 ]

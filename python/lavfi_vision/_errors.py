@@ -9,7 +9,7 @@ import warnings
 
 from ._rows import Rows
 
-_LOGGER = logging.getLogger("lavfi_vision")
+LOGGER = logging.getLogger("lavfi_vision")
 
 
 class Error(RuntimeError):
@@ -36,7 +36,7 @@ def report(messages: bytes, failure: str | None = None) -> None:
     for line in os.fsdecode(messages).splitlines():
         level, text = line[:1], line[1:]
         if level not in ("E", "W"):
-            _LOGGER.info("%s", text if level == "I" else line)
+            LOGGER.info("%s", text if level == "I" else line)
         elif failure:
             errors.append(text)
         else:

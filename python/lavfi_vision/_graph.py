@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from . import _core
 from ._errors import Error
 from ._frame import Frame
-from ._pipeline import ArrayPipeline, FilePipeline, Pipeline
+from ._pipeline import ArrayPipeline, FilePipeline, Pipeline, escape
 from ._progress import Progress, StatusLine
 from ._rows import Rows, Table
 
@@ -73,6 +73,11 @@ def _file_name(path: Path) -> bytes:
     name = os.fsencode(path)
     is_url = not isinstance(path, os.PathLike) and b"://" in name
     return name if is_url else os.path.join(b".", os.path.expanduser(name))
+
+
+def quote(path: Path) -> str:
+    """Any path as the value of an option in a graph, as in f"background=file={quote(path)}"."""
+    return escape(escape(os.fsdecode(_file_name(path))))
 
 
 class _Run:

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """One graph of libavfilter, with a file or arrays as its source."""
 
-import contextlib
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -9,12 +8,17 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from . import _arrays, _core, _twins
-from ._errors import Error, report
+from ._errors import LOGGER, Error, report
 from ._frame import Frame
 from ._gpu import DEFAULT_STREAM, Gpu, parse_device
 
 _Result = TypeVar("_Result")
 _BATCH_SECONDS = 0.1  # between looks at signals, and reports of progress
+
+
+def escape(text: str) -> str:
+    """For one level of FFmpeg's parsing."""
+    return re.sub(r"[][\\',;:=\s]", r"\\\g<0>", text)
 
 
 class Pipeline:
@@ -96,24 +100,32 @@ class FilePipeline(Pipeline):
         options: Mapping[str, object],
         seeks_gpu: bool,
     ) -> None:
-        if device is not None:
-            index = parse_device(device)
-            self._gpu = None if index is None else Gpu(index)
-        elif seeks_gpu and _twins.run_anywhere(self._names):
-            with contextlib.suppress(Error):
-                self._gpu = Gpu(0)
-        source = "decode_cuda" if self._gpu else "decode"
         texts = {"filename": path}
         for name, value in options.items():
             if not _core.filter_has_option("decode_cuda", name):
                 raise TypeError(f"decode has no option '{name}'")
             if isinstance(value, Mapping):
-                value = ":".join(f"{key}={each}" for key, each in value.items())
+                value = ":".join(f"{k}={escape(str(v))}" for k, v in value.items())
             texts[name] = os.fsencode(str(value))
         self._shows_gpu = self._is_decoding = True
+        if device is None and seeks_gpu and _twins.run_anywhere(self._names):
+            try:
+                return self._build(texts, 0)
+            except Error as error:
+                # No CUDA frame holds some formats. A pipe or a stream cannot be read again.
+                is_rereadable = os.path.isfile(path) or b"%" in os.path.basename(path)
+                if self._gpu and not is_rereadable:
+                    raise
+                LOGGER.info("The software twins are used. %s", error)
+                self._parse()
+        self._build(texts, None if device is None else parse_device(device))
+
+    def _build(self, options: dict[str, bytes], index: int | None) -> None:
+        self._gpu = None if index is None else Gpu(index)
         self._place(bool(self._gpu))
+        source = "decode_cuda" if self._gpu else "decode"
         handle = self._gpu.handle if self._gpu else None
-        self._call(_core.build_graph, source, texts, None, handle, False, True)
+        self._call(_core.build_graph, source, options, None, handle, False, True)
 
 
 class ArrayPipeline(Pipeline):
@@ -151,7 +163,7 @@ class ArrayPipeline(Pipeline):
         names = self._place(runs_on_gpu)
         transfer = "upload_cuda" if runs_on_gpu else "download_cuda"
         self._shows_gpu = starts_on_gpu
-        self._copies = not self._gpu and not _twins.take_any_memory(names)
+        self._copies = not self._gpu and not _twins.take_borrowed_memory(names)
         self._layout = layout
         options = {
             "video_size": f"{layout.width}x{layout.height}",

@@ -33,10 +33,11 @@ def run_anywhere(names: list[str]) -> bool:
     return all(_is_pair(name) or _reads_no_pixels(name) for name in names)
 
 
-def take_any_memory(names: list[str]) -> bool:
-    """FFmpeg's own filters count on aligned rows, and read beyond their ends."""
+def take_borrowed_memory(names: list[str]) -> bool:
+    """FFmpeg's own filters may read beyond the end of a row, or keep a frame for later."""
     return all(
-        _core.filter_has_option(name, "timing") or _reads_no_pixels(name)
+        _core.filter_has_option(name, "timing")
+        or name in ("copymarks", "null", "split")
         for name in names
     )
 

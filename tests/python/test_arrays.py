@@ -101,6 +101,16 @@ def test_a_stack_through_filters_that_drop_and_delay(squares, device):
             lv.measure(picture, "centroid")
 
 
+def test_a_buffer_may_be_filled_again(squares, device):
+    def camera():
+        buffer = squares[0].copy()
+        for buffer[:] in squares:
+            yield buffer
+
+    rows = lv.measure(camera(), "fps=1,centroid", device=device)
+    assert rows["x"].tolist() == list(range(10, 70, 2))
+
+
 def test_memory_lasts_as_long_as_any_view(squares):
     array = squares[0].copy()
     alive = weakref.ref(array)

@@ -64,6 +64,14 @@ def test_any_path(video, name):
     os.rename(video, name)
     for path in (name, Path(name), os.fsencode(name), Path(name).resolve()):
         assert len(lv.measure(path, "centroid")) == 30
+    rows = lv.measure(name, f"background=file={lv.quote(name)},centroid")
+    assert_array_equal(rows["x"], range(10, 70, 2))
+
+
+def test_a_format_that_no_gpu_holds(save, squares):
+    deep = numpy.stack([squares * numpy.uint16(257)] * 3, -1)
+    rows = lv.measure(save("deep.mkv", deep, "rgb48le"), "centroid")
+    assert_array_equal(rows["x"], range(10, 70, 2))
 
 
 def test_pictures_of_16_bits(save, squares, device):
