@@ -71,7 +71,7 @@ static PyObject *read_tensor(PyObject *module, PyObject *capsule)
     if (is_versioned && ((const Versioned *)managed)->major != 1)
         return PyErr_Format(PyExc_BufferError, "the array has a DLPack version other than 1");
     t = is_versioned ? &((const Versioned *)managed)->tensor : &((const Plain *)managed)->tensor;
-    return Py_BuildValue("KiiNN", (unsigned long long)((uintptr_t)t->data + t->byte_offset),
+    return Py_BuildValue("KiiNN", (unsigned long long)(uintptr_t)t->data + t->byte_offset,
                          t->type_code, t->bits * t->lanes, to_tuple(t->shape, t->nb_axes),
                          to_tuple(t->strides, t->nb_axes));
 }

@@ -32,7 +32,7 @@ static int random_side(Case *c)
 static void choose(Case *c)
 {
     LFVMorphParams *par = c->params;
-    LFVMask *mask = c->state = must(malloc(sizeof(*mask)));
+    LFVMask *mask = c->state = must(calloc(1, sizeof(*mask)));
     int free_form = one_in(c, 4), density = pick(c, 1, 9),
         plain = !free_form && one_in(c, lfv_is_float(&c->fmt) ? 2 : 4);
     char *text = c->text[0];
