@@ -22,44 +22,40 @@
 #include "cuda/device/readback.cuh"
 #include "cuda/device/thread_tile.cuh"
 
-#define WARPS (LFV_REDUCE_THREADS / 32) /* or half as many */
+#define WARPS (LFV_REDUCE_THREADS / 32)
 
 /* Shared memory holds each thread's column sums, and then each warp's totals. */
 #define TOTALS (LFV_REDUCE_THREADS * 32)
 
 static_assert(TOTALS + WARPS * sizeof(Totals) <= LFV_CENTROID_SHARED, "shared memory");
-static_assert(WARPS * LFV_TILE_ROWS * 256 <= 0xFFFF,
-              "a block's column of bytes adds up within 16 bits");
+static_assert(LFV_REDUCE_H * 256 <= 0xFFFF, "a block's column of bytes adds up within 16 bits");
 
 /* Adds up the warps' column sums. Two columns go out in one atomic, and neither can carry. */
 template <class G>
 DEV void add_columns(u64 columns)
 {
     const int PAIR = G::LANES == 2 ? 4 : 8;
+    u32 a = 0, b = 0;
 
-    NO_UNROLL
-    for (int pair = thread_index(); pair < 32 * G::PIXELS / 2; pair += block_threads()) {
-        u32 a = 0, b = 0;
+    if (thread_index() >= 32 * G::PIXELS / 2)
+        return;
+    UNROLL
+    for (int w = 0; w < WARPS; w++) {
+        const int at = w * 32 * 4 * G::REGS + PAIR * thread_index();
 
-        UNROLL
-        for (int w = 0; w < WARPS; w++) {
-            const int at = w * 32 * 4 * G::REGS + PAIR * pair;
-            const bool is_there = w < WARPS / 2 || block_threads() == LFV_REDUCE_THREADS;
-
-            a += is_there ? shared<u32>(at) : 0;
-            b += is_there && G::LANES == 1 ? shared<u32>(at + 4) : 0;
-        }
-        if (a | b)
-            atomic_add_64(columns + 8 * pair, G::lane(a, 0) | (u64)(G::LANES == 2 ? a >> 16 : b)
-                                                                  << 32);
+        a += shared<u32>(at);
+        b += G::LANES == 2 ? 0 : shared<u32>(at + 4);
     }
+    if (a | b)
+        atomic_add_64(columns + 8 * thread_index(),
+                      G::lane(a, 0) | (u64)(G::LANES == 2 ? a >> 16 : b) << 32);
 }
 
 DEV Totals block_totals()
 {
     Totals t = {};
 
-    if (lane_index() < block_threads() >> 5)
+    if (lane_index() < WARPS)
         t = shared<Totals>(TOTALS + sizeof(Totals) * lane_index());
     return { warp_sum_64(t.m11_low),
              warp_sum_64(t.m11_high),
@@ -73,7 +69,7 @@ DEV void centroid(const LFVCentroidArgs &a)
     typedef Thresholded<PIXEL> G;
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
-    ThreadTile<PIXEL, LFV_TILE_ROWS> own(p, g, block_x(), block_y());
+    ThreadTile<PIXEL> own(p, g, block_x(), block_y());
 
     own.prefetch(p, g);
     pdl_wait();
@@ -105,7 +101,7 @@ DEV void centroid(const LFVCentroidArgs &a)
         shared<Totals>(TOTALS + sizeof(Totals) * warp_index()) = totals;
     syncthreads();
     add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
-    if (warp_index() == (block_threads() >> 5) - 1)
+    if (warp_index() == WARPS - 1)
         add_totals(a.sums, block_totals());
     /* The counter is a part of the result, and so is cleared with it. */
     if (a.readback.words && is_last_block(a.sums + offsetof(LFVCentroidSums, blocks_done)))

@@ -11,10 +11,6 @@
 /* Up to here, the host's time for a launch counts for more than one block's for the readback. */
 #define FEW_WORDS 1024
 
-/* So few spread unevenly over a large GPU. Half as tall, they spread better, for twice the atomics.
- */
-#define FEW_BLOCKS 400
-
 typedef struct State {
     LFVCudaSelection selection;
     LFVReadback readback; ///< LFVCentroidSums, the column sums, the row sums
@@ -55,9 +51,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
     lfv_cuda_selection_show(task, &s->selection, job, &args.plane, &args.gray, 0, 0);
     s->skipped[lfv_task_submit_slot(task)] = args.plane.x0 >> args.plane.log2_pixel;
-    grid = lfv_cuda_reduce_grid(&args.gray, LFV_REDUCE_THREADS, LFV_TILE_ROWS);
-    if (grid.w * grid.h < FEW_BLOCKS && !lfv_cuda(task)->device->variant.large)
-        grid = lfv_cuda_reduce_grid(&args.gray, LFV_REDUCE_THREADS / 2, LFV_TILE_ROWS);
+    grid = lfv_cuda_reduce_grid(&args.gray);
     grid.shared = LFV_CENTROID_SHARED;
     if (readback.words <= FEW_WORDS && grid.w && grid.h)
         args.readback = lfv_readback_args(task, &s->readback, readback);

@@ -68,41 +68,46 @@ DEV Quad<Real> next_taps(u64 &at)
 template <class Real>
 constexpr int ROWS = 16 / sizeof(Real);
 
+/* Loads the chunk after the low one into high, and adds the products of taps k to k + 3. */
+template <class Real>
+DEV void add_group(Quad<Real> *sum, const Quad<Real> *low, Quad<Real> *high, const Quad<Real> &taps,
+                   int k, int count, int at, int pitch)
+{
+    UNROLL
+    for (int r = 0; r < ROWS<Real>; r++)
+        high[r] = Quad<Real>(shared<Words<4>>(at + r * pitch));
+    UNROLL
+    for (int j = 0; j < 4; j++) {
+        if ((u32)(k + j) >= (u32)count)
+            continue;
+        UNROLL
+        for (int i = 0; i < 4 * ROWS<Real>; i++) {
+            const int r = i / 4, from = j + i % 4;
+            const Real value = from < 4 ? low[r].v[from % 4] : high[r].v[from % 4];
+
+            sum[r].v[i % 4] = add_rn(sum[r].v[i % 4], mul_rn(taps.v[j], value));
+        }
+    }
+}
+
 /* at is the chunk of shared memory in which the first tap meets its value. */
 template <class Real>
 DEV void filter_along(Words<4> *out, const LFVPassTaps &t, int at, int pitch)
 {
-    Quad<Real> sum[ROWS<Real>], window[ROWS<Real>][2];
+    Quad<Real> sum[ROWS<Real>], even[ROWS<Real>], odd[ROWS<Real>];
     u64 taps_at = t.taps;
 
     UNROLL
     for (int r = 0; r < ROWS<Real>; r++) {
         sum[r] = Quad<Real>(t.bias);
-        window[r][0] = Quad<Real>(shared<Words<4>>(at + r * pitch));
+        even[r] = Quad<Real>(shared<Words<4>>(at + r * pitch));
     }
     NO_UNROLL
-    for (int k = -LFV_REAL_SKEW(t.anchor); k < t.count;) {
-        UNROLL
-        for (int half = 0; half < 2 && k < t.count; half++, k += 4) {
-            const Quad<Real> taps = next_taps<Real>(taps_at);
-
-            at += 16;
-            UNROLL
-            for (int r = 0; r < ROWS<Real>; r++)
-                window[r][!half] = Quad<Real>(shared<Words<4>>(at + r * pitch));
-            UNROLL
-            for (int j = 0; j < 4; j++) {
-                if ((u32)(k + j) >= (u32)t.count)
-                    continue;
-                UNROLL
-                for (int i = 0; i < 4 * ROWS<Real>; i++) {
-                    const int r = i / 4, from = j + i % 4;
-                    const Real value = window[r][half ^ from / 4].v[from % 4];
-
-                    sum[r].v[i % 4] = add_rn(sum[r].v[i % 4], mul_rn(taps.v[j], value));
-                }
-            }
-        }
+    for (int k = -LFV_REAL_SKEW(t.anchor); k < t.count; k += 8, at += 32) {
+        add_group(sum, even, odd, next_taps<Real>(taps_at), k, t.count, at + 16, pitch);
+        if (k + 4 >= t.count)
+            break;
+        add_group(sum, odd, even, next_taps<Real>(taps_at), k + 4, t.count, at + 32, pitch);
     }
     UNROLL
     for (int r = 0; r < ROWS<Real>; r++)
@@ -228,7 +233,7 @@ KERNEL_INSTANCE(real_columns, f32, float, LFV_PASS_THREADS, LFVPassArgs)
 KERNEL_INSTANCE(real_columns, f64, double, LFV_PASS_THREADS, LFVPassArgs)
 
 /* The row pass replaces the tile's rows, which come in fours. */
-KERNEL(LFV_PASS_THREADS) real_fused(const LFVPassArgs a)
+KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 4) real_fused(const LFVPassArgs a)
 {
     const int layer = plane_layer(a.frame), chunk = 16 * lane_index(), STEP = LFV_DIRECT_COLUMNS_H;
     const Plane p = a.frame.plane[layer];
