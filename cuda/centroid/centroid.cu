@@ -22,35 +22,42 @@
 #include "cuda/device/readback.cuh"
 #include "cuda/device/thread_tile.cuh"
 
-#define WARPS (LFV_REDUCE_THREADS / 32)
+#define MAX_WARPS (LFV_REDUCE_THREADS / 32)
 
 /* Shared memory holds each thread's column sums, and then each warp's totals. */
 #define TOTALS (LFV_REDUCE_THREADS * 32)
 
-static_assert(TOTALS + WARPS * sizeof(Totals) <= LFV_CENTROID_SHARED, "shared memory");
-static_assert(LFV_REDUCE_H * 256 <= 0xFFFF, "a block's column of bytes adds up within 16 bits");
+static_assert(TOTALS + MAX_WARPS * sizeof(Totals) <= LFV_CENTROID_SHARED, "shared memory");
+static_assert(MAX_WARPS * LFV_TILE_ROWS * 256 <= 0xFFFF,
+              "a block's column of bytes adds up within 16 bits");
 
 /* Adds up the warps' column sums. Two columns go out in one atomic, and neither can carry. */
-template <class G>
+template <class G, int WARPS>
 DEV void add_columns(u64 columns)
 {
-    const int PAIR = G::LANES == 2 ? 4 : 8;
-    u32 a = 0, b = 0;
+    const int PAIR = G::LANES == 2 ? 4 : 8, PAIRS = 32 * G::PIXELS / 2;
 
-    if (thread_index() >= 32 * G::PIXELS / 2)
-        return;
     UNROLL
-    for (int w = 0; w < WARPS; w++) {
-        const int at = w * 32 * 4 * G::REGS + PAIR * thread_index();
+    for (int first = 0; first < PAIRS; first += 32 * WARPS) {
+        const int pair = first + thread_index();
+        u32 a = 0, b = 0;
 
-        a += shared<u32>(at);
-        b += G::LANES == 2 ? 0 : shared<u32>(at + 4);
+        if (pair >= PAIRS)
+            return;
+        UNROLL
+        for (int w = 0; w < WARPS; w++) {
+            const int at = w * 32 * 4 * G::REGS + PAIR * pair;
+
+            a += shared<u32>(at);
+            b += G::LANES == 2 ? 0 : shared<u32>(at + 4);
+        }
+        if (a | b)
+            atomic_add_64(columns + 8 * pair, G::lane(a, 0) | (u64)(G::LANES == 2 ? a >> 16 : b)
+                                                                  << 32);
     }
-    if (a | b)
-        atomic_add_64(columns + 8 * thread_index(),
-                      G::lane(a, 0) | (u64)(G::LANES == 2 ? a >> 16 : b) << 32);
 }
 
+template <int WARPS>
 DEV Totals block_totals()
 {
     Totals t = {};
@@ -63,15 +70,17 @@ DEV Totals block_totals()
              { warp_max(t.box[0]), warp_max(t.box[1]), warp_max(t.box[2]), warp_max(t.box[3]) } };
 }
 
-template <int PIXEL, bool WEIGHTED>
+template <int PIXEL, bool WEIGHTED, int WARPS>
 DEV void centroid(const LFVCentroidArgs &a)
 {
     typedef Thresholded<PIXEL> G;
     const Plane p = a.plane;
     const LFVKernelGray g = a.gray;
-    ThreadTile<PIXEL> own(p, g, block_x(), block_y());
+    ThreadTile<PIXEL, LFV_TILE_ROWS, WARPS> own(p, g, block_x(), block_y());
 
-    own.prefetch(p, g);
+    /* Most blocks of a large picture start long after the wait, and would only ask twice. */
+    if (WARPS < MAX_WARPS)
+        own.prefetch(p, g);
     pdl_wait();
     own.load(p, g);
     const LFVThreshold threshold = frame_threshold(g);
@@ -100,25 +109,23 @@ DEV void centroid(const LFVCentroidArgs &a)
     if (!lane_index())
         shared<Totals>(TOTALS + sizeof(Totals) * warp_index()) = totals;
     syncthreads();
-    add_columns<G>(a.columns + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
+    add_columns<G, WARPS>(a.columns + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
     if (warp_index() == WARPS - 1)
-        add_totals(a.sums, block_totals());
+        add_totals(a.sums, block_totals<WARPS>());
     /* The counter is a part of the result, and so is cleared with it. */
     if (a.readback.words && is_last_block(a.sums + offsetof(LFVCentroidSums, blocks_done)))
         read_back(a.readback, thread_index(), block_threads());
 }
 
-template <int PIXEL>
-DEV void centroid_binary(const LFVCentroidArgs &a)
-{
-    centroid<PIXEL, false>(a);
-}
+#define CENTROID_KERNELS(name, weighted, warps) \
+    template <int PIXEL>                        \
+    DEV void name(const LFVCentroidArgs &a)     \
+    {                                           \
+        centroid<PIXEL, weighted, warps>(a);    \
+    }                                           \
+    GRAY_KERNELS(name, 32 * (warps), LFVCentroidArgs)
 
-template <int PIXEL>
-DEV void centroid_weighted(const LFVCentroidArgs &a)
-{
-    centroid<PIXEL, true>(a);
-}
-
-GRAY_KERNELS(centroid_binary, LFV_REDUCE_THREADS, LFVCentroidArgs)
-GRAY_KERNELS(centroid_weighted, LFV_REDUCE_THREADS, LFVCentroidArgs)
+CENTROID_KERNELS(centroid_binary_small, false, MAX_WARPS / 2)
+CENTROID_KERNELS(centroid_binary_large, false, MAX_WARPS)
+CENTROID_KERNELS(centroid_weighted_small, true, MAX_WARPS / 2)
+CENTROID_KERNELS(centroid_weighted_large, true, MAX_WARPS)

@@ -11,17 +11,24 @@
 /* Up to here, the host's time for a launch counts for more than one block's for the readback. */
 #define FEW_WORDS 1024
 
+/* Below this, blocks are too few to spread evenly over a large GPU, and are made half as tall. */
+#define SMALL_BYTES (12 << 20)
+
 typedef struct State {
     LFVCudaSelection selection;
     LFVReadback readback; ///< LFVCentroidSums, the column sums, the row sums
     size_t rows_at, size;
     LFV_KERNEL(LFVCentroidArgs) kernel;
+    int threads;
     int skipped[LFV_MAX_DEPTH]; ///< columns before the picture, in each slot's frame
 } State;
 
 static void prepare(LFVTask *task, void *state)
 {
     const LFVCentroidPlan *plan = task->plan;
+    const int is_small =
+        plan->sel.roi.w * plan->sel.roi.h * lfv_task_extent(task, 0).pixel < SMALL_BYTES &&
+        !lfv_cuda(task)->device->variant.large;
     State *s = state;
 
     if (plan->regions) {
@@ -33,9 +40,10 @@ static void prepare(LFVTask *task, void *state)
     lfv_readback_prepare(task, &s->readback, s->size);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                s->readback.device + offsetof(LFVCentroidSums, level));
-    LFV_FIND_KERNEL(task, s->kernel, LFVCentroidArgs, centroid, "centroid_%s_%s",
+    s->threads = is_small ? LFV_REDUCE_THREADS / 2 : LFV_REDUCE_THREADS;
+    LFV_FIND_KERNEL(task, s->kernel, LFVCentroidArgs, centroid, "centroid_%s_%s_%s",
                     plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted",
-                    lfv_gray_name(task));
+                    is_small ? "small" : "large", lfv_gray_name(task));
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -51,7 +59,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
     lfv_cuda_selection_show(task, &s->selection, job, &args.plane, &args.gray, 0, 0);
     s->skipped[lfv_task_submit_slot(task)] = args.plane.x0 >> args.plane.log2_pixel;
-    grid = lfv_cuda_reduce_grid(&args.gray);
+    grid = lfv_cuda_reduce_grid(&args.gray, s->threads, LFV_TILE_ROWS);
     grid.shared = LFV_CENTROID_SHARED;
     if (readback.words <= FEW_WORDS && grid.w && grid.h)
         args.readback = lfv_readback_args(task, &s->readback, readback);

@@ -16,7 +16,7 @@
 
 #include "gray.cuh"
 
-template <int PIXEL, int ROWS_>
+template <int PIXEL, int ROWS_, int WARPS>
 struct ThreadTile {
     static const int ROWS = ROWS_, PIXELS = 16 / PIXEL;
     static const u32 ALL = (1 << PIXELS) - 1;
@@ -32,7 +32,7 @@ struct ThreadTile {
     {
         byte = g.x + tile_x * LFV_REDUCE_W + 16 * lane_index();
         x = (byte - p.x0) / PIXEL;
-        y = g.y + ROWS * (tile_y * (block_threads() >> 5) + warp_index());
+        y = g.y + ROWS * (tile_y * WARPS + warp_index());
         find_inside(g);
     }
 

@@ -8,7 +8,7 @@
 #include "cuda/device/thread_tile.cuh"
 
 template <int PIXEL>
-using Own = ThreadTile<PIXEL, LFV_HISTOGRAM_ROWS>;
+using Own = ThreadTile<PIXEL, LFV_HISTOGRAM_ROWS, LFV_REDUCE_THREADS / 32>;
 
 const int TILE_H = LFV_REDUCE_THREADS / 32 * LFV_HISTOGRAM_ROWS;
 

@@ -108,7 +108,7 @@ int test_kernels(void)
 {
     static const LFVVariant variants[] = {
         { .arch = 90 },
-        { .arch = 75, .two_pass = 1, .no_rect = 1 },
+        { .arch = 75, .two_pass = 1, .no_rect = 1, .large = 1 },
         { .arch = 80, .no_mma = 1 },
         { .arch = 61 },
     };
