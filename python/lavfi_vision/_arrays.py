@@ -14,9 +14,9 @@ CPU, CUDA = 1, 2
 _ON_GPU = {
     CPU: False,
     CUDA: True,
-    3: False,
-    13: True,
-}  # then pinned, and managed memory
+    3: False,  # pinned memory
+    13: True,  # managed memory
+}
 TYPES = ("int", "uint", "float", "handle", "bfloat", "complex", "bool")
 
 _FORMATS = {

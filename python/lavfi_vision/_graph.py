@@ -81,7 +81,7 @@ def quote(path: Path) -> str:
 
 
 class _Run:
-    """A source that goes through a graph once. Iterating it feeds the graph, and pauses
+    """A source that goes through a graph once. steps() feeds the graph, and pauses
     whenever there may be frames to pull."""
 
     def __init__(

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Which twin of each filter runs. libavfilter is asked, so no filter is listed here."""
+"""Which twin of each filter runs. The pairs are found by asking libavfilter."""
 
 from . import _core
 from ._errors import Error
