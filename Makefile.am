@@ -25,7 +25,7 @@ build/kernels/%.o: $(srcdir)/%.cu build/kernels.choice $(srcdir)/build-aux/compi
 	$(AM_V_GEN)$(srcdir)/build-aux/compile-kernel $(KERNELS) '$(KERNEL_COMPILER)' '$(CUDA_ARCHS)' \
 	    $< $(@:.o=.s) -I$(srcdir) -MMD -MP -MF $(@:.o=.d) -MT $@ $(KERNEL_WERROR) && $(CC) -c -o $@ $(@:.o=.s)
 
--include $(shell find build/objects build/kernels build/sanitized build/races -name '*.d' 2>/dev/null)
+-include $(shell find build/objects build/kernels build/emulated build/sanitized build/races -name '*.d' 2>/dev/null)
 
 library = build/liblavfi-vision.a
 library_sources = vision/*/*.c cuda/*/*.c
@@ -124,7 +124,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-lean=least --with-kernels=$(KERNELS) --w
     '--with-ffmpeg=$(FFMPEG_SOURCE)' '--with-nv-codec-headers=$(NV_SOURCE)'
 
 clean-local:
-	rm -rf $(addprefix build/,bin objects kernels sanitized races tests releases redistributable dist demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
+	rm -rf $(addprefix build/,bin objects kernels emulated sanitized races tests releases redistributable dist demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
 	rm -rf $(addprefix build/,downloads python mypy nv-* nv.done *.log)

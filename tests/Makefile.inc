@@ -62,14 +62,24 @@ build_tests_races_LDFLAGS = -fsanitize=thread
 build_tests_races_DEPENDENCIES = $(races_objects) $(build_tests_graphs_DEPENDENCIES)
 build_tests_races_LDADD = $(races_objects) $(build_tests_graphs_LDADD)
 
+# The kernels once more, for the CPU. A build without kernels has no PTX, and needs none of them.
+build/emulated/%.o: $(srcdir)/%.cu build/kernels/%.o $(srcdir)/tests/stand-in/list-kernels
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/tests/stand-in/list-kernels $*.cu build/kernels/$*.90.ptx >$(@:.o=.cc) && \
+	    $(CXX) -std=c++17 -O2 -fPIC -ffp-contract=off -fno-strict-aliasing -fno-exceptions -Wno-narrowing \
+	    -iquote $(srcdir) -MMD -MP -c -o $@ $(@:.o=.cc)
+emulated_objects = $(if $(filter none,$(KERNELS)),,$(call objects,emulated,cuda/*/*.cu))
+
 check_DATA = $(examples) build/tests/stand-in/libcuda.so.1 build/tests/stand-in/libnvcuvid.so.1
 stand_in = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
     $(srcdir)/tests/stand-in/unused-calls $(nv_headers)/ffnvcodec/dynlink_loader.h >$@.c && \
-    $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $< $@.c -lpthread
-build/tests/stand-in/libcuda.so.1: $(srcdir)/tests/stand-in/driver.c $(srcdir)/tests/stand-in/stand-in.h
+    $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $^ $@.c -lm -lpthread
+build/tests/stand-in/libcuda.so.1: $(call objects,objects,$(addprefix tests/stand-in/,driver.c emulator.c exchanges.c)) \
+    $(emulated_objects)
 	$(stand_in)
-build/tests/stand-in/libnvcuvid.so.1: $(srcdir)/tests/stand-in/nvdec.c
+build/tests/stand-in/libnvcuvid.so.1: $(call objects,objects,tests/stand-in/nvdec.c)
 	$(stand_in)
+# Its threads switch stacks, which a shadow stack would not follow.
+build/objects/tests/stand-in/emulator.o: AM_CFLAGS += -fcf-protection=none
 
 test-programs: $(check_PROGRAMS) $(check_DATA)
 

@@ -12,6 +12,7 @@
 #include <libavutil/opt.h>
 
 #include "tests.h"
+#include "tests/stand-in/stand-in.h"
 
 static int count_white(const AVFrame *frame)
 {
@@ -215,8 +216,8 @@ int main(int argc, char **argv)
             char name[100];
             int ret;
 
-            snprintf(name, sizeof(name), "graphs: %s, %s", tests[i].name,
-                     cuda ? "CUDA" : "software");
+            snprintf(name, sizeof(name), "graphs: %s, %s%s", tests[i].name,
+                     cuda ? "CUDA" : "software", cuda ? emulation_note() : "");
             if (argc > 1 && !strstr(name, argv[1]))
                 continue;
             ret = absent ? 0 : tests[i].run(cuda ? device : NULL);

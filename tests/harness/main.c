@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "harness.h"
+#include "tests/stand-in/stand-in.h"
 #include "tools/workload.h"
 
 #define MAX_PICTURES (LFV_MAX_INPUTS + LFV_MAX_OUTPUTS)
@@ -202,6 +203,9 @@ static int run_case(const Subject *subject, int seed)
         EXPECT(lfv_task_create(&lesser[isa].task, subject->op, c.params, &setup, &err) >= 0, "%s",
                err.text);
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
+        /* The longest pictures are mostly padding, which takes the emulator seconds. */
+        if (gpu != gpus && LFV_MAX(c.w, c.h) > LFV_MAX_SIDE / 8 && is_emulated())
+            break;
         if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) && lfv_cuda_takes(&task->out->fmt) &&
             lfv_cuda_task_create(&gpu->task, gpu->device, subject->op, c.params, &setup, &err) <
                 0) {
@@ -226,7 +230,7 @@ static int run_case(const Subject *subject, int seed)
 static int run_suite(const Subject *subject, int first, int count)
 {
     int failed = 0;
-    char name[80];
+    char name[100];
 
     for (int seed = first; seed < first + count && failed + variant_failures() < 8; seed++)
         failed += run_case(subject, seed);
@@ -241,8 +245,8 @@ static int run_suite(const Subject *subject, int first, int count)
         lesser[isa].failed = 0;
     }
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
-        snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames", subject->name,
-                 gpu->name, gpu->ran);
+        snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames%s", subject->name,
+                 gpu->name, gpu->ran, emulation_note());
         if (gpu->device)
             failed |= report(name, gpu->failed || (!gpu->ran && count > 9));
         else if (gpu->absent)

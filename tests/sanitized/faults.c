@@ -16,7 +16,7 @@ LFVStandIn *reset_driver(int fail_at)
 
     if (!driver)
         driver = must(dlsym(must(dlopen("libcuda.so.1", RTLD_NOW)), "lfv_stand_in"));
-    *driver = (LFVStandIn){ .fail_at = fail_at };
+    *driver = (LFVStandIn){ .fail_at = fail_at, .skips_kernels = 1 };
     return driver;
 }
 

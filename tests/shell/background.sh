@@ -16,7 +16,7 @@ twin_the_first_frame_leaves_no_ghost() {
     clip in.mkv 5 '50+150*between(X-10*N,2,5)*between(Y,4,7)' -c:v ffv1
     same "$(run_file in.mkv yuv420p background=file=in.mkv,blobs=50:stats_file=- -f null - | columns frame x area)" \
         '0 3.5000 16|1 13.5000 16|2 23.5000 16|3 33.5000 16|4 43.5000 16'
-    same "$(run_file in.mkv yuv420p background=file=in.mkv:sign=darker,blobs=0:stats_file=- -f null - | columns x)" ''
+    nothing "$(run_file in.mkv yuv420p background=file=in.mkv:sign=darker,blobs=0:stats_file=- -f null - | columns x)"
 }
 
 # The levels are 20, 22, 28, 38, 52 and 70.
@@ -64,7 +64,7 @@ source_a_turned_video_is_its_own_background() {
     needs encoder libx264
     clip flat.mp4 3 16+3*X -c:v libx264
     ff -display_rotation 90 -i flat.mp4 -c copy in.mp4
-    on_any_gpu ff -lavfi "decode$kind=in.mp4,background$kind=file=in.mp4,centroid$kind=5:stats_file=rows" -f null -
+    ff -lavfi "decode$kind=in.mp4,background$kind=file=in.mp4,centroid$kind=5:stats_file=rows" -f null -
     same "$(columns area <rows)" '0|0|0'
 }
 

@@ -210,6 +210,7 @@ twin_rows_of_real_footage() {
 }
 
 gpu_each_decoder_alone() {
+    needs_real_gpu NVDEC
     h264 in.mp4 keyint=20
     cp "$PROJECT/tests/data/open-gop.mp4" hevc.mp4
     h264 444.mp4 keyint=20 -pix_fmt yuv444p

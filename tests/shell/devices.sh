@@ -2,21 +2,24 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # cuda-find-fastest-device. tests/ranking.c has the order of devices that work.
 
-# The stand-in runs no kernels, so even its good devices give wrong results.
 simulated() {
-    LFV_STAND_IN=$1 LD_LIBRARY_PATH=$BUILD/tests/stand-in cuda-find-fastest-device --size 64x48 "${@:2}"
+    LFV_STAND_IN=$1 on_stand_in cuda-find-fastest-device --size 64x48 "${@:2}"
 }
 
 test_each_failure_has_its_reason() {
     needs filter gaussian_cuda
-    simulated gbmo >table 2>log && fail 'it chose a device'
+    simulated wbmo >table 2>log && fail 'it chose a device'
     grep -E '^ +0 +Stand-in 0 +GPU-a0a0a0a0-a0a0-a0a0-a0a0-a0a0a0a0a0a0 +0000:90:00.0 .*unusable: wrong result' table
     grep -E '^ +1 +Stand-in 1 .* 0000:8F:00.0 .*unusable: cuCtxCreate failed' table
     grep -E '^ +2 .*unusable: .*out of memory' table
     grep -E '^ +3 .*unusable: .*too old' table
     same "$(wc -l <table) $(wc -l <log)" '5 1'
-    same "$(simulated gb --best 2>/dev/null)" ''
-    same "$(simulated gb --json 2>/dev/null | grep -c '"usable": false')" 2
+    nothing "$(simulated wb --best 2>/dev/null)"
+    same "$(simulated wb --json 2>/dev/null | grep -c '"usable": false')" 2
+}
+
+test_the_device_that_works_is_chosen() {
+    same "$(simulated wbg --best)" 2
 }
 
 test_no_device() {
@@ -39,6 +42,7 @@ test_arguments() {
 
 gpu_ffmpeg_takes_the_answer() {
     local option
+    needs_real_gpu NVDEC
     ff -lavfi testsrc2=d=0.2 -c:v mjpeg in.avi
     read -ra option < <(cuda-find-fastest-device --size 1280X720 --format p010le | tail -n 1)
     same "${option[0]}" -hwaccel_device

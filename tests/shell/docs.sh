@@ -2,10 +2,16 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # The command lines of the manual, run as they are printed.
 
+# The stand-in has no NVDEC, so it is sent the frames that would come from there.
+without_nvdec() {
+    local start='-i input.mp4[ \\\n]*-(vf|lavfi)[ \\\n]*"?'
+    sed -zE "$([ "$GPU" = real ] || echo "s/-hwaccel cuda -hwaccel_output_format cuda ($start)/\1format=nv12,upload_cuda,/g")"
+}
+
 # Without a GPU, as the manual says to. NVENC is replaced even with one, as not every GPU has it.
 adapt() {
     sed 's/h264_nvenc/libx264/; s/ffmpeg /ffmpeg -nostdin -y -v error /' | if [ -n "$twin" ]; then
-        sed -E '/download/! s/((drawmarks|follow|canny|maskedmerge|overlay)_cuda[^",;]*)"/\1,download_cuda"/'
+        sed -E '/download/! s/((drawmarks|follow|canny|maskedmerge|overlay)_cuda[^",;]*)"/\1,download_cuda"/' | without_nvdec
     else
         sed -E 's/-hwaccel cuda -hwaccel_output_format cuda|-init_hw_device cuda|(hw)?upload(_cuda)?,|,download_cuda|_cuda|,hwdownload,format=[a-z0-9]+//g'
     fi
@@ -223,7 +229,7 @@ twin_blurring_what_was_found() {
 # Stripes stay sharp in the middle, and beside it are gone.
 twin_a_portrait_video() {
     needs encoder libx264
-    [ -z "$twin" ] || needs filter overlay_cuda
+    needs_real_gpu "FFmpeg's own kernels"
     ff -lavfi "$(frames=3 paint 360x640 yuv420p '40+180*lt(mod(X,8),4)' 128 128)" -c:v libx264 portrait.mp4
     recipe 'A portrait video on its blurred self'
     same "$(ffprobe -v error -show_entries stream=width,height,sample_aspect_ratio -of csv=p=0 wide.mp4)" 1280,720,1:1

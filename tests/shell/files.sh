@@ -9,12 +9,14 @@ clip() {
 }
 
 twin_pool_padding_is_not_picture() {
+    needs_real_gpu NVDEC
     repeat=,loop=2:1 clip flat.mp4 1920x1080 200
     same "$(decode flat.mp4 erode=5,centroid=199:weight=excess:stats_file=- -f null - | columns area mass x y | tr '|' '\n' | uniq)" '2073600 2073600 959.5000 539.5000'
     same "$(decode flat.mp4 "erode=5${twin:+,hwdownload,format=nv12},extractplanes=y" -frames 1 -f rawvideo - | tr '\310' x | tee luma | tr -d x | wc -c) $(wc -c <luma)" '0 2073600'
 }
 
 twin_decoder_surfaces_are_not_held() {
+    needs_real_gpu NVDEC
     needs encoder libx264
     ff -lavfi testsrc2=s=320x240:d=12 -c:v libx264 -preset veryfast -bf 3 in.mp4
     local graph='centroid=stats_file=rows.csv,blobs,split[a][b];[b]scalespace=1|2:mode=dog,gaussian,separable,dilate,erode,morphology,background,binarize,blobs[m];[a][m]copymarks,drawmarks,follow'
@@ -82,11 +84,13 @@ twin_image_sequences() {
 }
 
 twin_full_range_mjpeg() {
+    needs_real_gpu NVDEC
     ff -lavfi "$(frames=2 paint 64x64 yuvj420p '255*lt(X,16)' 128 128)" -c:v mjpeg -q 1 in.avi
     same "$(decode in.avi centroid=250:stats_file=- -f null - | columns area x)" '1024 7.5000|1024 7.5000'
 }
 
 twin_interlaced_video() {
+    needs_real_gpu NVDEC
     frames=4 clip in.mp4 64x64 '255*between(X,8,15)*between(Y,16,23)' -flags +ildct+ilme
     same "$(decode in.mp4 centroid=stats_file=- -f null - | columns area y | tr '|' '\n' | uniq -c | xargs)" '4 64 19.5000'
 }
@@ -114,6 +118,7 @@ gpu_hwupload_cuda_keeps_gray() {
 }
 
 twin_an_odd_size_is_not_scaled() {
+    needs_real_gpu NVDEC
     decode "$PROJECT/tests/data/odd-vp9.mkv" "null${twin:+,download_cuda},format=yuv420p" -f framecrc got
     ff -i "$PROJECT/tests/data/odd-vp9.mkv" -f framecrc want
     grep 'dimensions 0: 321x241' got
@@ -122,6 +127,7 @@ twin_an_odd_size_is_not_scaled() {
 
 # NVDEC would give garbage, so the frames come from software, and need an upload.
 gpu_monochrome_h264() {
+    needs_real_gpu NVDEC
     clip mono.mp4 320x240 '200-150*between(X,50,69)*between(Y,70,89)' -pix_fmt gray
     same "$(decode mono.mp4 upload_cuda,centroid=100:invert=1:stats_file=- -f null - 2>/dev/null | columns x y area)" '59.5000 79.5000 400'
     decode mono.mp4 centroid -f null - 2>said && return 1
@@ -139,6 +145,7 @@ test_a_rotation_that_hwaccel_leaves_out() {
 }
 
 gpu_a_rotation_behind_nvdec() {
+    needs_real_gpu NVDEC
     clip plain.mp4 64x48 100
     ff -display_rotation 90 -i plain.mp4 -c copy rotated.mp4
     decode rotated.mp4 gaussian,centroid -v warning -f null - 2>&1 | grep 'not upright.*decode_cuda'

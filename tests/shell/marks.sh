@@ -120,7 +120,7 @@ twin_a_stored_record_gives_way_to_a_new_measurement() {
     run_file in.mp4 yuv420p "separable=$(printf '0|%.0s' {1..80})1:1:border=wrap,blobs,follow=w=16:h=16,centroid=stats_file=rows" -f null -
     same "$(columns area <rows)" '16|16'
     same "$(run_file in.mp4 yuv420p centroid,centroid=enable=0,drawmarks -f md5 -)" "$(ff -i in.mp4 -f md5 -)"
-    same "$(run_file in.mp4 yuv420p centroid,centroid=enable=0,metadata=print:file=- -f null -)" ''
+    nothing "$(run_file in.mp4 yuv420p centroid,centroid=enable=0,metadata=print:file=- -f null -)"
 }
 
 # A square of level 100, and marks of 255. Where the marks are, less where the square is.

@@ -65,6 +65,7 @@ beside() {
 # Where a filter has no twin in this build, it changes no geometry.
 gpu_beside_each_stock_filter() {
     local cuda software failed=
+    needs_real_gpu "FFmpeg's own kernels"
     while read -r cuda software; do
         [[ $cuda =~ [a-z]+_cuda ]] && ! ffmpeg -hide_banner -filters | grep -w "${BASH_REMATCH[0]}" >/dev/null && continue
         beside "$cuda" "$software" || failed+=" $cuda"
@@ -82,7 +83,7 @@ yadif_cuda=deint=interlaced null
 bwdif_cuda=deint=interlaced null
 thumbnail_cuda=2 null
 END
-    same "$failed" ''
+    nothing "$failed"
 }
 
 # uploaded_as FORMAT GRAPH: the format into which a frame of that one is converted for it, if any.
@@ -97,12 +98,13 @@ test_gray_is_converted_only_for_stock_filters() {
     for upload in hwupload hwupload_cuda; do
         [[ $(uploaded_as gray "$upload,scale_cuda=48:32") =~ ^(nv12|yuv|rgb|bgr) ]]
         [[ $(uploaded_as gray "$upload,format=cuda|nv12") =~ ^(nv12|yuv|rgb|bgr) ]]
-        same "$(uploaded_as gray16le "$upload,centroid_cuda")" ''
-        same "$(uploaded_as gray16le "$upload,hwdownload,format=gray16le")" ''
+        nothing "$(uploaded_as gray16le "$upload,centroid_cuda")"
+        nothing "$(uploaded_as gray16le "$upload,hwdownload,format=gray16le")"
     done
 }
 
 gpu_gray_through_a_stock_filter() {
+    needs_real_gpu "FFmpeg's own kernels"
     ff -lavfi "$(pictures gray),hwupload_cuda,scale_cuda=48:32" -f null -
 }
 

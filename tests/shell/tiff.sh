@@ -40,7 +40,7 @@ test_what_cannot_be_read_is_named() {
 test_without_libtiff_there_is_a_warning() {
     ff -v warning -f tiff_pipe -i "$stacks/imagej.tif" -f null - 2>&1 | grep 'Only the first page'
     ff -lavfi color=d=0.04 -pix_fmt rgb24 -update 1 one.tif
-    same "$(ff -v warning -i one.tif -f null - 2>&1)" ''
+    nothing "$(ff -v warning -i one.tif -f null - 2>&1)"
 }
 
 test_a_sequence_that_would_be_misread() {

@@ -76,6 +76,7 @@ test_refusals() {
 }
 
 gpu_behind_nvdec_and_a_conversion() {
+    needs_real_gpu NVDEC
     needs encoder libx264
     ff -lavfi "$(pattern 320x180 yuv420p)" -c:v libx264 in.mp4
     same "$(decode in.mp4 download_cuda -f md5 -)" "$(ff -i in.mp4 -pix_fmt nv12 -f md5 -)"

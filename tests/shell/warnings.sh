@@ -9,7 +9,7 @@ said() {
 
 twin_settings_that_find_nothing_or_everything() {
     said info centroid | grep 'in 80% of 5 frames, with a median area of 25\.'
-    same "$(said warning centroid,blobs)" ''
+    nothing "$(said warning centroid,blobs)"
     said warning blobs=250 | grep 'Nothing was found'
     said warning centroid=invert=1 | grep 'covers 9[89]% of the picture'
 }
@@ -41,5 +41,5 @@ drawmarks No frame had a record
 follow No frame had a record
 split,copymarks No frame had a record
 END
-    same "$(said warning 'morphology=open:size=3,split[a][b];[b]blobs=track=1:max_distance=8[m];[a][m]copymarks,drawmarks,follow')" ''
+    nothing "$(said warning 'morphology=open:size=3,split[a][b];[b]blobs=track=1:max_distance=8[m];[a][m]copymarks,drawmarks,follow')"
 }

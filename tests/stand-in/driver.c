@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "cuda/runtime/driver.h"
+#include "emulator.h"
 #include "stand-in.h"
 
 enum {
@@ -21,6 +22,7 @@ enum {
     UNSUPPORTED_PTX = 222,
     NOT_FOUND = 500,
     LAUNCH_FAILED = 719,
+    NOT_SUPPORTED = 801,
 };
 
 typedef struct Object {
@@ -83,6 +85,9 @@ static Object *create(Object *context, size_t size)
 
     if (posix_memalign((void **)&o, _Alignof(Object), sizeof(*o) + size))
         abort();
+    /* A real driver's new memory is not zeroed either. */
+    if (!lfv_stand_in.skips_kernels)
+        memset(o->data, 0xA5, size);
     pthread_mutex_lock(&lock);
     *o = (Object){ .next = objects, .context = context, .size = size };
     objects = o;
@@ -124,22 +129,35 @@ static int release(const char *name, const void *handle)
     return count_call(name) ? LAUNCH_FAILED : error;
 }
 
+/* The object of the current context that holds an address. */
+static AddressRange find_allocation(uint64_t at)
+{
+    AddressRange found = { 0 };
+
+    pthread_mutex_lock(&lock);
+    for (const Object *o = objects; o && !found.size; o = o->next)
+        if (o->context == stack[depth - 1] && at - (uintptr_t)o->data < o->size)
+            found = (AddressRange){ (uintptr_t)o->data, o->size };
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
 /* Whether these bytes lie in one object of the current context. */
 static int owned(uintptr_t at, size_t size)
 {
-    int found = 0;
+    const AddressRange range = find_allocation(at);
 
-    pthread_mutex_lock(&lock);
-    for (const Object *o = objects; o && !found; o = o->next)
-        found = o->context == stack[depth - 1] && at >= (uintptr_t)o->data &&
-                at + size <= (uintptr_t)o->data + o->size;
-    pthread_mutex_unlock(&lock);
-    return found;
+    return at - range.start + size <= range.size;
 }
 
 static char current_kind(void)
 {
     return devices()[stack[depth - 1]->device];
+}
+
+static int capability(char kind)
+{
+    return kind == 'o' ? 35 : strchr("tx", kind) ? 75 : 90;
 }
 
 #define EXPORT(name, ...)  \
@@ -215,8 +233,8 @@ EXPORT(cuDeviceGetAttribute, int *value, int attribute, int device)
 EXPORT(cuDeviceComputeCapability, int *major, int *minor, int device)
 {
     CALL;
-    *major = devices()[device] == 'o' ? 3 : strchr("tx", devices()[device]) ? 7 : 9;
-    *minor = *major == 9 ? 0 : 5;
+    *major = capability(devices()[device]) / 10;
+    *minor = capability(devices()[device]) % 10;
     return 0;
 }
 
@@ -239,6 +257,22 @@ EXPORT(cuCtxCreate_v2, void **context, unsigned flags, int device)
     push(create(NULL, 0));
     stack[depth - 1]->device = device;
     *context = stack[depth - 1]->data;
+    return 0;
+}
+
+/* It is never released. */
+EXPORT(cuDevicePrimaryCtxRetain, void **context, int device)
+{
+    static void *primary[16];
+
+    CALL;
+    if (!primary[device]) {
+        Object *created = create(NULL, 0);
+
+        created->device = device;
+        primary[device] = created->data;
+    }
+    *context = primary[device];
     return 0;
 }
 
@@ -279,7 +313,11 @@ EXPORT(cuCtxGetDevice, int *device)
 EXPORT(cuMemGetInfo_v2, size_t *available, size_t *total)
 {
     CALL_IN_CONTEXT;
-    *available = *total = (size_t)1 << 30;
+    *available = *total = (size_t)1 << 32;
+    pthread_mutex_lock(&lock);
+    for (const Object *o = objects; o; o = o->next)
+        *available -= LFV_MIN(*available, o->size);
+    pthread_mutex_unlock(&lock);
     return 0;
 }
 
@@ -315,22 +353,40 @@ static int check_handle(const void *handle)
     return owned((uintptr_t)handle, 1) ? 0 : misuse(INVALID_VALUE);
 }
 
-/* A function's handle is its name, in its module. */
+typedef struct Function {
+    char symbol[128];
+    const EmulatedKernel *kernel; ///< NULL for one of FFmpeg's own
+    int arch;
+} Function;
+
 typedef struct Module {
     const char *image;
-    int count;
-    char names[64][128];
+    int arch, count;
+    Function functions[64];
 } Module;
+
+static int is_machine_code(const char *image)
+{
+    return !strncmp(image, "\177ELF", 4);
+}
+
+static int arch_of(const char *image)
+{
+    static const char target[] = ".target sm_";
+    const char *at = is_machine_code(image) ? NULL : strstr(image, target);
+
+    return at ? (int)strtol(at + strlen(target), NULL, 10) : capability(current_kind());
+}
 
 EXPORT(cuModuleLoadData, Module **module, const char *image)
 {
     CALL_IN_CONTEXT;
     if (current_kind() == 'd')
         return UNSUPPORTED_PTX;
-    if (current_kind() == 'j' && !strncmp(image, "\177ELF", 4))
+    if (current_kind() == 'j' && is_machine_code(image))
         return NO_BINARY_FOR_GPU;
     *module = (Module *)create(stack[depth - 1], sizeof(Module))->data;
-    **module = (Module){ .image = image };
+    **module = (Module){ .image = image, .arch = arch_of(image) };
     if (lfv_stand_in.on_load)
         lfv_stand_in.on_load(image);
     return 0;
@@ -342,36 +398,48 @@ EXPORT(cuModuleUnload, void *module)
 }
 
 /* Names are checked against PTX, from which any machine code was made. */
-EXPORT(cuModuleGetFunction, char **function, Module *module, const char *name)
+EXPORT(cuModuleGetFunction, Function **function, Module *module, const char *name)
 {
-    char entry[sizeof(*module->names) + 16];
+    char entry[sizeof((*function)->symbol) + 16];
     int i = 0;
 
     CALL_IN_CONTEXT;
     if (check_handle(module))
         return INVALID_VALUE;
     snprintf(entry, sizeof(entry), ".entry %s(", name);
-    if (strncmp(module->image, "\177ELF", 4) != 0 && !strstr(module->image, entry))
+    if (!is_machine_code(module->image) && !strstr(module->image, entry))
         return misuse(NOT_FOUND);
-    while (i < module->count && strcmp(module->names[i], name) != 0)
+    while (i < module->count && strcmp(module->functions[i].symbol, name) != 0)
         i++;
-    if (i == LFV_COUNT(module->names))
+    if (i == LFV_COUNT(module->functions))
         abort();
-    module->count = LFV_MAX(module->count, i + 1);
-    snprintf(*function = module->names[i], sizeof(*module->names), "%s", name);
+    *function = &module->functions[i];
+    if (i == module->count) {
+        module->functions[module->count++] =
+            (Function){ .kernel = emulator_find(name), .arch = module->arch };
+        snprintf((*function)->symbol, sizeof((*function)->symbol), "%s", name);
+    }
     return 0;
 }
 
-EXPORT(cuLaunchKernel, void *function, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
+EXPORT(cuLaunchKernel, const Function *function, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
        unsigned by, unsigned bz, unsigned shared, void *stream, void **args, void **extra)
 {
     CALL_IN_CONTEXT;
     lfv_stand_in.launches++;
-    if (!gx || !gy || gy > 65535 || !bx || bx > 1024 || shared > 48 << 10)
+    if (check_handle(function))
+        return INVALID_VALUE;
+    if (!function->kernel)
+        return NOT_SUPPORTED;
+    if (!gx || !gy || gy > 65535 || gz * by * bz != 1 || !bx || bx % EMULATED_WARP ||
+        (int)bx > function->kernel->max_threads || shared > EMULATED_MAX_SHARED)
         return misuse(INVALID_VALUE);
     if (lfv_stand_in.on_launch)
-        lfv_stand_in.on_launch(function);
-    return check_handle(function);
+        lfv_stand_in.on_launch(function->symbol);
+    if (!lfv_stand_in.skips_kernels && current_kind() != 'w')
+        emulator_launch(&(EmulatedLaunch){ function->kernel, args[0], function->arch, gx, gy, bx,
+                                           shared, find_allocation });
+    return 0;
 }
 
 EXPORT(cuLaunchKernelEx, const LFVLaunchConfig *c, void *function, void **args, void **extra)

@@ -1,0 +1,194 @@
+/*
+ * The emulator's scheduler. Each warp runs in turn, lane after lane, until all of its threads are
+ * at a barrier or have ended.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include "emulator.h"
+
+#define STACK_SIZE (64 << 10)
+/* What a kernel finds in shared memory that it has not written. */
+#define RUBBISH 0xA5
+
+/* For a function that switches stacks: its callers may assume nothing about what it leaves alone.
+ */
+#if __has_attribute(noipa)
+#define OPAQUE __attribute__((noipa))
+#else
+#define OPAQUE __attribute__((noinline))
+#endif
+
+enum State {
+    READY,
+    AT_EXCHANGE,
+    AT_BARRIER,
+    ENDED,
+};
+
+/* For __builtin_setjmp(). swapcontext() makes a system call, and would take most of the time. */
+typedef void *Place[5];
+
+typedef struct Thread {
+    Place place; ///< it stays from launch to launch
+    enum State state;
+    Exchange *exchange; ///< that it waits at
+    int has_stack;
+} Thread;
+
+Emulator emulator;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static const EmulatedKernel *kernels;
+static Thread threads[EMULATED_MAX_THREADS];
+/* They are not all a power of two apart, or they would contend for a few lines of the cache. */
+static char stacks[EMULATED_MAX_THREADS][STACK_SIZE + 320];
+static Place scheduler;
+
+static int votes, outcome;
+
+void emulator_register(EmulatedKernel *kernel)
+{
+    kernel->next = kernels;
+    kernels = kernel;
+}
+
+const EmulatedKernel *emulator_find(const char *symbol)
+{
+    const EmulatedKernel *kernel = kernels;
+
+    while (kernel && strcmp(kernel->symbol, symbol) != 0)
+        kernel = kernel->next;
+    return kernel;
+}
+
+void emulator_fault(const char *what)
+{
+    fprintf(stderr, "Emulated kernel %s, block (%d, %d), thread %d: %s.\n",
+            emulator.launch.kernel->symbol, emulator.block_x, emulator.block_y, emulator.thread,
+            what);
+    abort();
+}
+
+void emulator_check_access(uint64_t at, unsigned size)
+{
+    const AddressRange range = emulator.launch.find_allocation(at);
+
+    if (at - range.start + size > range.size)
+        emulator_fault("an access outside every allocation");
+    emulator.recent[1] = emulator.recent[0];
+    emulator.recent[0] = range;
+}
+
+/* It may not share a function with __builtin_setjmp(). */
+static OPAQUE __attribute__((noreturn)) void jump(Place to)
+{
+    __builtin_longjmp(to, 1);
+}
+
+static OPAQUE void give_way(enum State state)
+{
+    Thread *thread = &threads[emulator.thread];
+
+    thread->state = state;
+    if (!__builtin_setjmp(thread->place))
+        jump(scheduler);
+}
+
+int emulator_barrier(int vote)
+{
+    votes |= vote;
+    give_way(AT_BARRIER);
+    return outcome;
+}
+
+void emulator_exchange(Exchange *exchange)
+{
+    threads[emulator.thread].exchange = exchange;
+    give_way(AT_EXCHANGE);
+}
+
+static void run_thread(void)
+{
+    for (;;) {
+        emulator.launch.kernel->run(emulator.launch.args);
+        give_way(ENDED);
+    }
+}
+
+static OPAQUE __attribute__((noreturn)) void start_thread(int index)
+{
+    ucontext_t context;
+
+    threads[index].has_stack = 1;
+    getcontext(&context);
+    context.uc_stack = (stack_t){ .ss_sp = stacks[index], .ss_size = sizeof(*stacks) };
+    makecontext(&context, run_thread, 0);
+    setcontext(&context);
+    abort();
+}
+
+static OPAQUE void resume(int index)
+{
+    emulator.thread = index;
+    if (__builtin_setjmp(scheduler))
+        return;
+    if (!threads[emulator.thread].has_stack)
+        start_thread(emulator.thread);
+    jump(threads[emulator.thread].place);
+}
+
+/* Returns whether any of its threads waits at a barrier. */
+static int run_warp(int first)
+{
+    Thread *const warp = threads + first;
+
+    for (;;) {
+        int exchanging = 0, agreeing = 0, waiting = 0;
+
+        for (int lane = 0; lane < EMULATED_WARP; lane++) {
+            if (warp[lane].state != ENDED)
+                resume(first + lane);
+            exchanging += warp[lane].state == AT_EXCHANGE;
+            agreeing += warp[lane].exchange == warp->exchange;
+            waiting |= warp[lane].state == AT_BARRIER;
+        }
+        if (!exchanging)
+            return waiting;
+        if (exchanging < EMULATED_WARP || agreeing < EMULATED_WARP)
+            emulator_fault("only part of the warp takes part in an exchange");
+        warp->exchange(emulator.lanes);
+    }
+}
+
+static void run_block(void)
+{
+    int waiting;
+
+    memset(emulator.shared, RUBBISH, emulator.launch.shared_size);
+    for (int i = 0; i < emulator.launch.threads; i++)
+        threads[i].state = READY;
+    do {
+        waiting = votes = 0;
+        for (int first = 0; first < emulator.launch.threads; first += EMULATED_WARP)
+            waiting |= run_warp(first);
+        outcome = votes;
+    } while (waiting);
+}
+
+void emulator_launch(const EmulatedLaunch *launch)
+{
+    pthread_mutex_lock(&lock);
+    emulator.launch = *launch;
+    memset(emulator.recent, 0, sizeof(emulator.recent));
+    for (emulator.block_y = 0; emulator.block_y < launch->grid_h; emulator.block_y++)
+        for (emulator.block_x = 0; emulator.block_x < launch->grid_w; emulator.block_x++)
+            run_block();
+    pthread_mutex_unlock(&lock);
+}
