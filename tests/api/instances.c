@@ -11,6 +11,7 @@
 #include <libavutil/hwcontext_cuda.h>
 
 #include "tests.h"
+#include "tests/stand-in/stand-in.h"
 
 #define THREADS 16
 
@@ -46,12 +47,14 @@ static size_t free_gpu_memory(const AVBufferRef *device)
 
 int test_leaks(AVBufferRef *device)
 {
-    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 1920, 1080), *out = NULL;
+    /* The stand-in counts every byte, so it needs neither large pictures nor many cycles. */
+    const int shrink = is_emulated() ? 6 : 1;
+    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 1920 / shrink, 1080 / shrink), *out = NULL;
     size_t early = 0;
     Graph g;
 
     frame_fill(frame, 100, 100, 50, 50);
-    for (int cycle = 1; cycle <= 500; cycle++) {
+    for (int cycle = 1; cycle <= 500 / shrink; cycle++) {
         OK(graph_open(&g, cycle % 10 ? "gaussian%,dilate%,centroid%" : long_graph, frame, device));
         for (frame->pts = 0; frame->pts < 3; frame->pts++)
             OK(graph_run(&g, &out, frame));
@@ -105,7 +108,7 @@ int test_contexts(AVBufferRef *device)
 }
 
 typedef struct Worker {
-    int index;
+    int index, nb_frames;
     AVBufferRef *device;
     pthread_t thread;
     uint32_t checksum;
@@ -128,7 +131,7 @@ static void *work(void *arg)
                         : w->index   ? "gaussian%=4"
                                      : "gaussian%=1",
                         frame, w->device);
-    for (int n = 0; w->ret >= 0 && n < 40; n++) {
+    for (int n = 0; w->ret >= 0 && n < w->nb_frames; n++) {
         if (w->index > 1)
             frame_fill(frame, 7 * n, (n * w->index * 5) % 180, 9, w->index);
         frame->pts = n;
@@ -157,14 +160,15 @@ static AVBufferRef *with_own_stream(AVBufferRef *device)
 
 int test_threads(AVBufferRef *device)
 {
+    const int nb_frames = device && is_emulated() ? 4 : 40;
     Worker solo[THREADS], together[THREADS];
     int same = 1;
 
     /* The solo runs are in software, so this holds the twins equal too. */
     for (int i = 0; i < THREADS; i++) {
-        solo[i] = (Worker){ .index = i };
+        solo[i] = (Worker){ i, nb_frames };
         work(&solo[i]);
-        together[i] = (Worker){ .index = i, .device = device ? with_own_stream(device) : NULL };
+        together[i] = (Worker){ i, nb_frames, device ? with_own_stream(device) : NULL };
     }
     for (int i = 0; i < THREADS; i++)
         if (pthread_create(&together[i].thread, NULL, work, &together[i]))
@@ -192,7 +196,8 @@ static size_t heap_in_use(void)
 int test_soak(AVBufferRef *device)
 {
     const char *wanted = getenv("SOAK_FRAMES");
-    long frames = wanted ? strtol(wanted, NULL, 10) : 3000;
+    const long settled = device && is_emulated() ? 100 : 1000;
+    long frames = wanted ? strtol(wanted, NULL, 10) : 3 * settled;
     AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 96, 64), *in, *out = NULL;
     size_t gpu = 0, heap = 0;
     Graph g;
@@ -209,7 +214,7 @@ int test_soak(AVBufferRef *device)
         OK(graph_pass(&g, &out, in));
         EXPECT(frame_object(out, LFV_RECORD_CENTROID).area > 50, "lost in frame %ld",
                (long)in->pts);
-        if (in->pts == 1000) {
+        if (in->pts == settled) {
             gpu = free_gpu_memory(device);
             heap = heap_in_use();
         }

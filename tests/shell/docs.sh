@@ -45,6 +45,7 @@ twin_an_animal_in_an_arena() {
 
 # mouse FRAMES: the start of tracktor's video, as arena.mp4.
 mouse() {
+    takes_long
     sample tracktor/mouse_video.mp4
     sample tracktor/mouse_video_tracked.csv
     ff -i mouse_video.mp4 -an -c copy -frames "$1" arena.mp4

@@ -18,6 +18,7 @@ track() {
 }
 
 twin_a_mouse_in_its_arena() {
+    takes_long
     local median worst
     track gaussian=1.5,dilate=3,centroid=threshold=60:invert=1:roi_x=101:roi_y=27:roi_w=416:roi_h=416:roi_shape=ellipse >distances
     read -r _ median worst <distances
@@ -27,6 +28,7 @@ twin_a_mouse_in_its_arena() {
 }
 
 twin_a_mouse_with_no_region() {
+    takes_long
     track morphology=mode=blackhat:size=41,blobs=threshold=60:min_area=150:max_area=1500 >distances
     same "$(tail -n +2 rows.csv | cut -d, -f3 | xargs | census) $(cut -d' ' -f2 distances)" '9938x0 0.50'
 }

@@ -82,7 +82,7 @@ void emulator_check_access(uint64_t at, unsigned size)
 
     if (at - range.start + size > range.size)
         emulator_fault("an access outside every allocation");
-    emulator.recent[1] = emulator.recent[0];
+    memmove(emulator.recent + 1, emulator.recent, sizeof(emulator.recent) - sizeof(range));
     emulator.recent[0] = range;
 }
 

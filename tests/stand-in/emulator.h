@@ -63,7 +63,7 @@ typedef struct Emulator {
     EmulatedLaunch launch;
     int block_x, block_y, thread;
     Lane lanes[EMULATED_WARP];
-    AddressRange recent[2]; ///< the allocations that were last used
+    AddressRange recent[8]; ///< the allocations that were last used
     __attribute__((aligned(16))) uint8_t shared[EMULATED_MAX_SHARED];
 } Emulator;
 
