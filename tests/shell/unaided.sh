@@ -155,3 +155,23 @@ test_particles_in_water() {
     tail -n +2 bulk_water_tracked.csv | cut -d, -f1,3,4 | found bulk_water.mp4
     grep -E '^ffmpeg .*mp4,spots(_cuda)?=' log
 }
+
+test_the_results_of_another_video_are_kept() {
+    mkdir day1 day2
+    clip day1/trial.mkv gray "40+150*$(disk 20+2*N 30)"
+    clip day2/trial.mkv gray "40+150*$(disk 20+2*N 90)"
+    lavfi-vision-track day1/trial.mkv >log
+    cksum trial-track/* >before
+    refused 'another video.*day1/trial.mkv.*--force' lavfi-vision-track day2/trial.mkv
+    cksum trial-track/* | cmp before
+    # The same video under another name, and then another one under that name.
+    mv day1/trial.mkv trial.mkv
+    lavfi-vision-track trial.mkv >log
+    cp day2/trial.mkv trial.mkv
+    refused 'another video.*--force' lavfi-vision-track trial.mkv
+    refused 'another run is writing' flock trial-track/.source lavfi-vision-track --force trial.mkv
+    lavfi-vision-track --force trial.mkv >log
+    same "$(columns y <trial-track/track.csv | rounded | tr '|' ' ' | census)" 50x90
+    mkdir mine && echo 'a drawing' >mine/track.png
+    refused 'track.png of another video.*--force' lavfi-vision-track trial.mkv mine
+}
