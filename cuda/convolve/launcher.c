@@ -4,8 +4,7 @@
  *   two-pass    averages of any length, on the tensor cores (mma_two_pass.cu)
  *   matrix      few signed taps, in one launch (cuda/filter2d/matrix.cu)
  *   real-fused  few taps on floats, in one launch (real.cu)
- *   direct      other signed taps, and GPUs without tensor cores (direct.cu); other floats
- * (real.cu)
+ *   direct      other signed taps and GPUs without tensor cores (direct.cu), or floats (real.cu)
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -21,14 +20,6 @@
 
 #define NARROWEST_STRIP LFV_DIRECT_W /* whole tiles of every pass */
 
-enum Route {
-    ROUTE_FUSED,
-    ROUTE_TWO_PASS,
-    ROUTE_MATRIX,
-    ROUTE_REAL_FUSED,
-    ROUTE_DIRECT,
-};
-
 /* What a route of two passes asks of its launches. Widths are in samples. */
 typedef struct Geometry {
     int rows_w;
@@ -38,7 +29,9 @@ typedef struct Geometry {
 } Geometry;
 
 typedef struct Scale {
-    int route;
+    const struct Route *route;
+    int precision;    ///< an LFVPrecision
+    int real_tile;    ///< the bytes of shared memory that real-fused would need
     int across, down; ///< the k-steps of the fused kernel
     int limbs;        ///< of the taps, on the tensor cores
     int strip;        ///< samples of each row that go through both passes at once
@@ -57,6 +50,14 @@ typedef struct State {
     LFVImage coarsest;
 } State;
 
+typedef struct Route {
+    int (*suits)(const LFVTask *task, const Scale *scale, const LFVSeparableTaps *taps);
+    /** Returns the bytes of mid. */
+    size_t (*prepare)(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps);
+    /** Blurs one or more of the scales that are left, and returns their number. */
+    int (*queue)(LFVTask *task, Scale *scale, const LFVImage *dst, const LFVJob *job, int left);
+} Route;
+
 #define FOR_EACH_PLANE(task, p)                         \
     for (int p = 0; p < (task)->in->fmt.nb_planes; p++) \
         if (lfv_channels(&(task)->in->fmt, p, ((const LFVConvolvePlan *)(task)->plan)->planes))
@@ -73,9 +74,8 @@ static int real_tile_size(const LFVSeparableTaps *taps, int rows)
 }
 
 /* All planes of a frame take the route that the most demanding of them needs. */
-static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+static void find_demands(const LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
-    const LFVDevice *dev = lfv_cuda(task)->device;
     /* The least that the format allows, which stands if no plane is filtered. */
     int precision = lfv_is_float(&task->in->fmt) ? LFV_PRECISION_FLOAT : LFV_PRECISION_16;
     const int bytes = task->in->fmt.bytes;
@@ -94,24 +94,58 @@ static void choose_route(const LFVTask *task, Scale *scale, const LFVSeparableTa
     scale->down =
         bytes == 1 && scale->across == 2 && reach_down <= LFV_FUSED_REACH(1) ? 1 : scale->across;
     scale->limbs = precision == LFV_PRECISION_24 ? 3 : 2;
-    if (precision == LFV_PRECISION_FLOAT && real_tile <= LFV_MAX_SHARED && !dev->variant.two_pass)
-        scale->route = ROUTE_REAL_FUSED;
-    /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
-    else if (precision > LFV_PRECISION_24 || scale->limbs > bytes + 1 || dev->arch < 75 ||
-             !dev->has_tensor_cores || dev->variant.no_mma)
-        scale->route = ROUTE_DIRECT;
-    else if ((bytes == 1 && precision > LFV_PRECISION_16) ||
-             scale->across > LFV_FUSED_K_STEPS + 1 - bytes || dev->variant.two_pass)
-        scale->route = ROUTE_TWO_PASS;
-    else
-        scale->route = ROUTE_FUSED;
-    /* Only that fused kernel has sums of more than 32 bits. */
-    if (scale->route == ROUTE_FUSED && precision > LFV_PRECISION_16)
-        scale->limbs = 3;
+    scale->precision = precision;
+    scale->real_tile = real_tile;
 }
 
-static void prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+static int suits_matrix(const LFVTask *task, const Scale *scale, const LFVSeparableTaps *taps)
 {
+    LFVFilter2dPlan product = { 0 };
+
+    /* separable gives the same taps to all planes. */
+    return task->op == &lfv_op_separable && !lfv_cuda(task)->device->variant.two_pass &&
+           lfv_outer_product(&product, taps);
+}
+
+static int suits_real_fused(const LFVTask *task, const Scale *scale, const LFVSeparableTaps *taps)
+{
+    return scale->precision == LFV_PRECISION_FLOAT && scale->real_tile <= LFV_MAX_SHARED &&
+           !lfv_cuda(task)->device->variant.two_pass;
+}
+
+static int suits_two_pass(const LFVTask *task, const Scale *scale, const LFVSeparableTaps *taps)
+{
+    const LFVDevice *dev = lfv_cuda(task)->device;
+
+    /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
+    return scale->precision <= LFV_PRECISION_24 && scale->limbs <= task->in->fmt.bytes + 1 &&
+           dev->arch >= 75 && dev->has_tensor_cores && !dev->variant.no_mma;
+}
+
+static int suits_fused(const LFVTask *task, const Scale *scale, const LFVSeparableTaps *taps)
+{
+    const int bytes = task->in->fmt.bytes;
+
+    return suits_two_pass(task, scale, taps) &&
+           (bytes > 1 || scale->precision <= LFV_PRECISION_16) &&
+           scale->across <= LFV_FUSED_K_STEPS + 1 - bytes &&
+           !lfv_cuda(task)->device->variant.two_pass;
+}
+
+static size_t prepare_matrix(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+{
+    LFVFilter2dPlan product = { 0 };
+
+    lfv_outer_product(&product, taps);
+    lfv_cuda_matrix_prepare(task, &scale->matrix, &product);
+    return 0;
+}
+
+static size_t prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+{
+    /* Only that kernel has sums of more than 32 bits. */
+    if (scale->precision > LFV_PRECISION_16)
+        scale->limbs = 3;
     assert(scale->across <= LFV_FUSED_K_STEPS);
     LFV_FIND_KERNEL(task, scale->fused, LFVFusedArgs, mma_fused, "mma_fused_%s_limbs%d_k%dx%d",
                     lfv_type_name(&task->in->fmt), scale->limbs, scale->across, scale->down);
@@ -128,6 +162,7 @@ static void prepare_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *t
                                      .row_shift = taps[p].row.shift,
                                      .column_shift = taps[p].column.shift };
     }
+    return 0;
 }
 
 /* data is the taps in the form that the kernel reads. */
@@ -156,7 +191,36 @@ static LFVPassTaps upload_toeplitz(LFVTask *task, const LFVTaps *taps, LFVToepli
     return out;
 }
 
-static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+/* Returns the bytes of mid. */
+static size_t lay_out_mid(const LFVTask *task, Scale *scale)
+{
+    size_t size = 0;
+
+    FOR_EACH_PLANE (task, p) {
+        LFVPassPlane *pass = &scale->pass[p];
+
+        pass->mid = size;
+        pass->mid_pitch = LFV_MIN(pass->mid_pitch, scale->strip);
+        size += (size_t)scale->geometry.mid_sample * pass->mid_pitch * pass->mid_rows;
+    }
+    return size;
+}
+
+/* mid holds the vertical border too, which would dwarf a flat picture. So that goes in strips. */
+static size_t choose_strip(const LFVTask *task, Scale *scale)
+{
+    LFVImage frame;
+    size_t budget =
+        5 * lfv_image_layout(&frame, &task->in->fmt, task->in->w, task->in->h, NULL) + (16 << 20);
+    size_t size;
+
+    scale->strip = lfv_cuda(task)->device->variant.strips ? NARROWEST_STRIP : 8 * LFV_MAX_SIDE;
+    while ((size = lay_out_mid(task, scale)) > budget && scale->strip > NARROWEST_STRIP)
+        scale->strip /= 2;
+    return size;
+}
+
+static size_t prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     const char *type = lfv_type_name(&task->in->fmt);
     int bytes = task->in->fmt.bytes, limbs = scale->limbs, k_steps = 0;
@@ -189,6 +253,7 @@ static void prepare_two_pass(LFVTask *task, Scale *scale, const LFVSeparableTaps
         .columns_shared = 2 * LFV_MMA_GROUPS(k_steps) * limbs * LFV_MMA_CELL,
         .mid_sample = limbs,
     };
+    return choose_strip(task, scale);
 }
 
 /* In whole groups of four, of which the first starts with skew zeros. */
@@ -211,7 +276,7 @@ static void upload_plain_taps(LFVTask *task, LFVPassPlane *pass, const LFVSepara
     pass->column = upload_padded(task, &both->column, tap_size, 0);
 }
 
-static void prepare_real_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+static size_t prepare_real_fused(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     LFV_FIND_KERNEL(task, scale->columns, LFVPassArgs, real, "real_fused");
     FOR_EACH_PLANE (task, p) {
@@ -227,9 +292,10 @@ static void prepare_real_fused(LFVTask *task, Scale *scale, const LFVSeparableTa
         pass->tile_rows = LFV_ALIGN(pass->fused_rows + taps[p].column.count - 1, 4);
         g->columns_shared = LFV_MAX(g->columns_shared, real_tile_size(&taps[p], pass->fused_rows));
     }
+    return 0;
 }
 
-static void prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+static size_t prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
 {
     const char *type =
         taps->precision == LFV_PRECISION_DOUBLE ? "f64" : lfv_type_name(&task->in->fmt);
@@ -260,86 +326,13 @@ static void prepare_direct(LFVTask *task, Scale *scale, const LFVSeparableTaps *
         .columns_h = LFV_DIRECT_COLUMNS_H,
         .mid_sample = 4,
     };
-}
-
-/* Returns the bytes of mid. */
-static size_t lay_out_mid(const LFVTask *task, Scale *scale)
-{
-    size_t size = 0;
-
-    FOR_EACH_PLANE (task, p) {
-        LFVPassPlane *pass = &scale->pass[p];
-
-        pass->mid = size;
-        pass->mid_pitch = LFV_MIN(pass->mid_pitch, scale->strip);
-        size += (size_t)scale->geometry.mid_sample * pass->mid_pitch * pass->mid_rows;
-    }
-    return size;
-}
-
-/* mid holds the vertical border too, which would dwarf a flat picture. So that goes in strips. */
-static size_t choose_strip(const LFVTask *task, Scale *scale)
-{
-    LFVImage frame;
-    size_t budget =
-        5 * lfv_image_layout(&frame, &task->in->fmt, task->in->w, task->in->h, NULL) + (16 << 20);
-    size_t size;
-
-    scale->strip = lfv_cuda(task)->device->variant.strips ? NARROWEST_STRIP : 8 * LFV_MAX_SIDE;
-    while ((size = lay_out_mid(task, scale)) > budget && scale->strip > NARROWEST_STRIP)
-        scale->strip /= 2;
-    return size;
-}
-
-/* Returns the bytes of mid. */
-static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
-{
-    LFVFilter2dPlan product = { 0 };
-
-    choose_route(task, scale, taps);
-    /* separable gives the same taps to all planes. */
-    if (task->op == &lfv_op_separable && !lfv_cuda(task)->device->variant.two_pass &&
-        lfv_outer_product(&product, taps))
-        scale->route = ROUTE_MATRIX;
-
-    switch (scale->route) {
-    case ROUTE_FUSED:
-        prepare_fused(task, scale, taps);
-        return 0;
-    case ROUTE_MATRIX:
-        lfv_cuda_matrix_prepare(task, &scale->matrix, &product);
-        return 0;
-    case ROUTE_REAL_FUSED:
-        prepare_real_fused(task, scale, taps);
-        return 0;
-    case ROUTE_TWO_PASS:
-        prepare_two_pass(task, scale, taps);
-        return choose_strip(task, scale);
-    default:
-        prepare_direct(task, scale, taps);
-        return choose_strip(task, scale);
-    }
-}
-
-static void prepare(LFVTask *task, void *state)
-{
-    const LFVConvolvePlan *plan = task->plan;
-    State *s = state;
-    size_t largest = 0;
-
-    for (int i = 0; i < plan->nb_scales; i++) {
-        size_t size = prepare_scale(task, &s->scale[i], plan->taps[i]);
-
-        largest = LFV_MAX(largest, size);
-    }
-    s->mid = lfv_cuda_alloc(task, largest);
-    if (plan->dog)
-        lfv_cuda_alloc_image(task, &s->coarsest, task->in);
+    return choose_strip(task, scale);
 }
 
 static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVImage *dst, int i)
 {
-    int same = scale[i].route == ROUTE_FUSED && scale[i].fused.function == scale[0].fused.function;
+    int same =
+        scale[i].route == scale[0].route && scale[i].fused.function == scale[0].fused.function;
 
     FOR_EACH_PLANE (task, p)
         same &= dst[i].pitch[p] == dst[0].pitch[p] &&
@@ -347,8 +340,17 @@ static int can_share_launch(const LFVTask *task, const Scale *scale, const LFVIm
     return same;
 }
 
-/* Blurs as many of the next scales as can share one tile, and returns their number. */
-static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, const LFVImage *src,
+static int queue_matrix(LFVTask *task, Scale *scale, const LFVImage *dst, const LFVJob *job,
+                        int left)
+{
+    const LFVConvolvePlan *plan = task->plan;
+
+    lfv_cuda_matrix_queue(task, &scale->matrix, job, plan->border, plan->planes);
+    return 1;
+}
+
+/* Blurs as many of the next scales as can share one tile. */
+static int queue_fused(LFVTask *task, Scale *scale, const LFVImage *dst, const LFVJob *job,
                        int left)
 {
     const LFVConvolvePlan *plan = task->plan;
@@ -358,7 +360,7 @@ static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, c
     while (args.nb_outputs < left && can_share_launch(task, scale, dst, args.nb_outputs))
         args.nb_outputs++;
     FOR_EACH_PLANE (task, p) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, job->src, plan->planes);
         int layer = lfv_grid_add(&layers, &plane, LFV_FUSED_W * task->in->fmt.bytes,
                                  LFV_FUSED_H(task->in->fmt.bytes, scale->down));
 
@@ -375,26 +377,28 @@ static int queue_fused(LFVTask *task, const Scale *scale, const LFVImage *dst, c
     return args.nb_outputs;
 }
 
-static void queue_real_fused(LFVTask *task, const Scale *scale, const LFVImage *dst,
-                             const LFVImage *src)
+static int queue_real_fused(LFVTask *task, Scale *scale, const LFVImage *dst, const LFVJob *job,
+                            int left)
 {
     const LFVConvolvePlan *plan = task->plan;
     LFVPassArgs args = { 0 };
     LFVPlaneGrid layers = lfv_grid_begin(task, &args.frame, plan->border, LFV_PASS_THREADS);
 
     FOR_EACH_PLANE (task, p) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, job->src, plan->planes);
 
         args.pass[lfv_grid_add(&layers, &plane, 4 * LFV_DIRECT_COLUMNS_W,
                                scale->pass[p].fused_rows)] = scale->pass[p];
     }
     layers.grid.shared = scale->geometry.columns_shared;
     LFV_LAUNCH(task, scale->columns, args, layers.grid);
+    return 1;
 }
 
-static void queue_passes(LFVTask *task, const State *s, const Scale *scale, const LFVImage *dst,
-                         const LFVImage *src)
+static int queue_passes(LFVTask *task, Scale *scale, const LFVImage *dst, const LFVJob *job,
+                        int left)
 {
+    const State *s = lfv_cuda(task)->state;
     const LFVConvolvePlan *plan = task->plan;
     const Geometry *g = &scale->geometry;
     int bytes = task->in->fmt.bytes, widest = 0;
@@ -403,7 +407,7 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
     LFVPlaneGrid columns = lfv_grid_begin(task, &second.frame, plan->border, LFV_PASS_THREADS);
 
     FOR_EACH_PLANE (task, p) {
-        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, src, plan->planes);
+        LFVKernelPlane plane = lfv_cuda_plane(task, p, dst, job->src, plan->planes);
         LFVPassPlane pass = scale->pass[p];
         int layer =
             lfv_grid_add_rows(&rows, &plane, bytes * g->rows_w, pass.tile_rows, pass.mid_rows);
@@ -422,6 +426,42 @@ static void queue_passes(LFVTask *task, const State *s, const Scale *scale, cons
         LFV_LAUNCH(task, scale->rows, first, rows.grid);
         LFV_LAUNCH(task, scale->columns, second, columns.grid);
     }
+    return 1;
+}
+
+/* A scale takes the first that suits it. The last takes anything. */
+static const Route routes[] = {
+    { suits_matrix, prepare_matrix, queue_matrix },
+    { suits_real_fused, prepare_real_fused, queue_real_fused },
+    { suits_fused, prepare_fused, queue_fused },
+    { suits_two_pass, prepare_two_pass, queue_passes },
+    { NULL, prepare_direct, queue_passes },
+};
+
+/* Returns the bytes of mid. */
+static size_t prepare_scale(LFVTask *task, Scale *scale, const LFVSeparableTaps *taps)
+{
+    find_demands(task, scale, taps);
+    scale->route = routes;
+    while (scale->route->suits && !scale->route->suits(task, scale, taps))
+        scale->route++;
+    return scale->route->prepare(task, scale, taps);
+}
+
+static void prepare(LFVTask *task, void *state)
+{
+    const LFVConvolvePlan *plan = task->plan;
+    State *s = state;
+    size_t largest = 0;
+
+    for (int i = 0; i < plan->nb_scales; i++) {
+        size_t size = prepare_scale(task, &s->scale[i], plan->taps[i]);
+
+        largest = LFV_MAX(largest, size);
+    }
+    s->mid = lfv_cuda_alloc(task, largest);
+    if (plan->dog)
+        lfv_cuda_alloc_image(task, &s->coarsest, task->in);
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -432,17 +472,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 
     for (int i = 0; i < plan->nb_scales; i++)
         dst[i] = i < task->nb_outputs ? job->dst[i] : lfv_cuda_align(task, &s->coarsest, job->src);
-    for (int i = 0, done; i < plan->nb_scales; i += done) {
-        done = 1;
-        if (s->scale[i].route == ROUTE_MATRIX)
-            lfv_cuda_matrix_queue(task, &s->scale[i].matrix, job, plan->border, plan->planes);
-        else if (s->scale[i].route == ROUTE_REAL_FUSED)
-            queue_real_fused(task, &s->scale[i], &dst[i], job->src);
-        else if (s->scale[i].route == ROUTE_FUSED)
-            done = queue_fused(task, &s->scale[i], &dst[i], job->src, plan->nb_scales - i);
-        else
-            queue_passes(task, s, &s->scale[i], &dst[i], job->src);
-    }
+    for (int i = 0; i < plan->nb_scales;)
+        i += s->scale[i].route->queue(task, &s->scale[i], &dst[i], job, plan->nb_scales - i);
     for (int i = 0; i < task->nb_outputs; i++) {
         if (plan->dog)
             lfv_dog_step(plan, &dst[i], &dst[i + 1], i);
