@@ -23,8 +23,6 @@ typedef struct BackgroundContext {
 #define OFFSET(x) OWN(params.x)
 static const AVOption background_options[] = {
     LFV_BACKGROUND_OPTIONS(LFV_AVOPTION)
-    LFV_TIMING_OPTION,
-    LFV_SIGN_OPTION(LFV_AVOPTION)
     { "file",    "start from this picture, or from samples of this video", OWN(file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED },
     { "samples", "frames to take from that video", OWN(samples),   AV_OPT_TYPE_INT, { .i64 = 25 }, 1, LFV_MAX_SAMPLES, LFV_FIXED },
     { "model",   "what to make of the samples",    OWN(statistic), AV_OPT_TYPE_INT, { .i64 = LFV_STATISTIC_MEDIAN }, 0, LFV_STATISTIC_MAX, LFV_FIXED, .unit = "model" },
@@ -32,6 +30,7 @@ static const AVOption background_options[] = {
     LFV_CONST("mean",   "for an empty scene with noise", LFV_STATISTIC_MEAN,   "model"),
     LFV_CONST("min",    "for light objects that rest",   LFV_STATISTIC_MIN,    "model"),
     LFV_CONST("max",    "for dark objects that rest",    LFV_STATISTIC_MAX,    "model"),
+    LFV_TIMING_OPTION,
     { NULL }
 };
 // clang-format on

@@ -17,7 +17,6 @@ typedef struct BinarizeContext {
 static const AVOption binarize_options[] = {
     LFV_BINARIZE_OPTIONS(LFV_AVOPTION)
     LFV_TIMING_OPTION,
-    LFV_FURTHER_BINARIZE_OPTIONS(LFV_AVOPTION)
     { NULL }
 };
 // clang-format on

@@ -15,20 +15,10 @@ typedef struct BlobsContext {
 // clang-format off
 #define OFFSET(x) offsetof(BlobsContext, params.x)
 static const AVOption blobs_options[] = {
-    LFV_SELECTION_OPTIONS(LFV_AVOPTION, selection.)
-    LFV_MEASURE_OPTIONS,
     LFV_BLOBS_OPTIONS(LFV_AVOPTION)
     LFV_TRACK_OPTIONS,
-    LFV_TIMING_OPTION,
-    LFV_ASYNC_DEPTH_OPTION,
-    LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, selection., LFV_OUTPUT_LABELS)
-    LFV_LABELS_OUTPUT(LFV_AVOPTION)
-    LFV_FURTHER_MEASURE_OPTIONS,
-    LFV_EDGE_OPTION(LFV_AVOPTION)
-    LFV_FURTHER_TRACK_OPTIONS,
-    { "count",        "number of objects (0: not known)",     LFV_MEASURE(tracking.count),        AV_OPT_TYPE_INT,    { .i64 = 0 },  0, LFV_MAX_COUNT, LFV_FIXED },
-    LFV_FEATURE_OPTIONS(LFV_AVOPTION)
-    LFV_ATTACH_ROWS_OPTION,
+    { "count", "number of objects (0: not known)", LFV_MEASURE(tracking.count), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_COUNT, LFV_FIXED },
+    LFV_MEASURE_OPTIONS,
     { NULL }
 };
 // clang-format on

@@ -15,14 +15,9 @@ typedef struct CentroidContext {
 // clang-format off
 #define OFFSET(x) offsetof(CentroidContext, params.x)
 static const AVOption centroid_options[] = {
-    LFV_SELECTION_OPTIONS(LFV_AVOPTION, )
-    LFV_MEASURE_OPTIONS,
+    LFV_SELECTION_OPTIONS(LFV_AVOPTION, , LFV_OUTPUT_PREVIEW)
     { "projections", "add every row's and column's sum", LFV_MEASURE(projections), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME },
-    LFV_TIMING_OPTION,
-    LFV_ASYNC_DEPTH_OPTION,
-    LFV_FURTHER_SELECTION_OPTIONS(LFV_AVOPTION, , LFV_OUTPUT_PREVIEW)
-    LFV_FURTHER_MEASURE_OPTIONS,
-    LFV_ATTACH_ROWS_OPTION,
+    LFV_MEASURE_OPTIONS,
     { NULL }
 };
 // clang-format on

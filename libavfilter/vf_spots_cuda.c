@@ -13,13 +13,8 @@ typedef struct SpotsContext {
 #define OFFSET(x) offsetof(SpotsContext, params.x)
 static const AVOption spots_options[] = {
     LFV_SPOTS_OPTIONS(LFV_AVOPTION)
-    LFV_MEASURE_OPTIONS,
-    LFV_FURTHER_MEASURE_OPTIONS,
     LFV_TRACK_OPTIONS,
-    LFV_FURTHER_TRACK_OPTIONS,
-    LFV_TIMING_OPTION,
-    LFV_ASYNC_DEPTH_OPTION,
-    LFV_ATTACH_ROWS_OPTION,
+    LFV_MEASURE_OPTIONS,
     { NULL }
 };
 // clang-format on

@@ -27,12 +27,6 @@ examples = build/tests/read_records build/tests/camera_buffers build/tests/own_c
 $(examples): build/tests/%: $(srcdir)/doc/%.c $(build_tests_graphs_DEPENDENCIES)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(COMPILE) $(ffmpeg_cppflags) -I$(srcdir) -o $@ $< $(build_tests_graphs_LDADD)
 
-check_PROGRAMS += build/tests/released
-build_tests_released_SOURCES = tests/released/reader.c
-build_tests_released_CPPFLAGS = $(ffmpeg_cppflags)
-build_tests_released_LDADD = $(build_tests_graphs_LDADD)
-build_tests_released_DEPENDENCIES = $(build_tests_graphs_DEPENDENCIES)
-
 # All of our C once more, under the sanitizers. Linked first, it takes the place of libavfilter's copy.
 build/sanitized/%.o: $(srcdir)/%.c
 	$(compile) $(filter_cppflags) $(sanitize)

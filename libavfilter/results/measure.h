@@ -23,7 +23,7 @@ typedef struct LFVMeasureContext {
     int track;
     LFVTrackParams tracking;
 
-    uint16_t *labels; ///< the levels of regions_file
+    uint16_t *labels;  ///< the levels of regions_file
     int labels_w, labels_h;
     const char *objects, *limits; ///< see ff_lfv_list_init()
     int64_t left_out, unshared_frames, untraced_frames;
@@ -56,31 +56,23 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     { "stats_mode", "what to do with a file that this process has written", LFV_MEASURE(files.anew), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1, LFV_FIXED, .unit = "stats_mode" }, \
     LFV_CONST("continue", "go on with its rows, frame numbers and ids", 0, "stats_mode"), \
     LFV_CONST("new",      "start it again",                             1, "stats_mode"), \
-    { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }
-
-/** These follow LFV_FURTHER_SELECTION_OPTIONS. */
-#define LFV_FURTHER_MEASURE_OPTIONS \
+    { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }, \
     { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "summary_file", "write each object's time and distance in each region to this file", LFV_MEASURE(files.summary_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
-    { "scale", "length of a pixel in the summary", LFV_MEASURE(files.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }
+    { "scale", "length of a pixel in the summary", LFV_MEASURE(files.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }, \
+    { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
+    { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }, \
+    LFV_TIMING_OPTION
 
 #define LFV_TRACK_OPTIONS \
     { "track",        "keep each id with its object",         LFV_MEASURE(track),   AV_OPT_TYPE_BOOL, { .i64 = 0 },   0, 1, LFV_FIXED }, \
     { "max_distance", "from where an object was expected",    LFV_MEASURE(tracking.max_distance), AV_OPT_TYPE_DOUBLE, { .dbl = 50 }, 0, 2 * LFV_MAX_SIDE, LFV_RUNTIME }, \
-    { "max_gap",      "frames that an object may be missing", LFV_MEASURE(tracking.max_gap),      AV_OPT_TYPE_INT,    { .i64 = 10 }, 0, LFV_MAX_GAP, LFV_RUNTIME }
-
-#define LFV_FURTHER_TRACK_OPTIONS \
+    { "max_gap",      "frames that an object may be missing", LFV_MEASURE(tracking.max_gap),      AV_OPT_TYPE_INT,    { .i64 = 10 }, 0, LFV_MAX_GAP, LFV_RUNTIME }, \
     { "motion",       "where an object is expected",          LFV_MEASURE(tracking.motion),       AV_OPT_TYPE_INT,    { .i64 = LFV_MOTION_AUTO }, 0, LFV_MOTION_VELOCITY, LFV_RUNTIME, .unit = "motion" }, \
     LFV_CONST("auto",     "as suits each object",     LFV_MOTION_AUTO,     "motion"), \
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"), \
     LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"), \
     { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME }
-
-#define LFV_ATTACH_ROWS_OPTION \
-    { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }
-
-#define LFV_ASYNC_DEPTH_OPTION \
-    { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }
 // clang-format on
 
 #endif /* LFV_FILTER_RESULTS_MEASURE_H */

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -21,10 +22,11 @@ static int plan_background(LFVTask *task, const void *arg)
 {
     const LFVBackgroundParams *par = arg;
     LFVBackgroundPlan *plan = task->plan;
+    const double rate = par->rate != -1 ? par->rate : par->start ? 0 : 0.01;
 
-    plan->rate = par->start && par->rate == LFV_DEFAULT_RATE
-                     ? 0
-                     : (int32_t)lrint(ldexp(par->rate, LFV_RATE_BITS));
+    if (rate < 0)
+        return lfv_fail(&task->error, EINVAL, "rate: %g is not from 0 to 1", rate);
+    plan->rate = (int32_t)lrint(ldexp(rate, LFV_RATE_BITS));
     plan->sign = par->sign ? par->sign : LFV_SIGN_BOTH;
     if (par->start && !plan->started && alloc_estimate(task)) {
         memcpy(plan->estimate, par->start, sizeof(*par->start) * task->in->w * task->in->h);
@@ -90,7 +92,7 @@ static void run_background(LFVTask *task, const LFVJob *job)
 #define OFFSET(field) offsetof(LFVBackgroundParams, field)
 const LFVOp lfv_op_background = {
     .name = "background",
-    .options = LFV_OPTION_TABLE(LFV_BACKGROUND_OPTIONS(LFV_OPTION) LFV_SIGN_OPTION(LFV_OPTION)),
+    .options = LFV_OPTION_TABLE(LFV_BACKGROUND_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVBackgroundParams),
     .plan_size = sizeof(LFVBackgroundPlan),
     .plan = plan_background,

@@ -10,20 +10,15 @@
 #include "vision/ops.h"
 #include "estimate.h"
 
-/* The double after 0.01, so that a rate of 0.01 that was asked for can be told from the default. */
-#define LFV_DEFAULT_RATE 0.010000000000000002
-
 typedef struct LFVBackgroundParams {
-    double rate;           ///< the share of each frame in the estimate, from 0 to 1
-    int sign;              ///< an LFVSign, or 0 for both
+    double rate; ///< the share of each frame in the estimate, from 0 to 1; -1 for the default
+    int sign;    ///< an LFVSign, or 0 for both
     const uint32_t *start; ///< the estimate of each pixel; NULL takes the first frame
 } LFVBackgroundParams;
 
 // clang-format off
 #define LFV_BACKGROUND_OPTIONS(X) \
-    X(DOUBLE, "rate", "share of each frame in the estimate", rate, LFV_DEFAULT_RATE, 0, 1, RUNTIME)
-
-#define LFV_SIGN_OPTION(X) \
+    X(DOUBLE, "rate", "share of each frame in the estimate (-1: 0.01, or 0 with file)", rate, -1, -1, 1, RUNTIME) \
     X(ENUM,  "sign",    "which differences count", sign, 0, 0, LFV_SIGN_LIGHTER, "sign", RUNTIME) \
     X(CONST, "both",    "",                        0, "sign") \
     X(CONST, "darker",  "than the background",     LFV_SIGN_DARKER, "sign") \

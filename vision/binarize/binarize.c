@@ -206,8 +206,7 @@ static void run_binarize(LFVTask *task, const LFVJob *job)
 #define OFFSET(field) offsetof(LFVBinarizeParams, field)
 const LFVOp lfv_op_binarize = {
     .name = "binarize",
-    .options =
-        LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION) LFV_FURTHER_BINARIZE_OPTIONS(LFV_OPTION)),
+    .options = LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVBinarizeParams),
     .plan_size = sizeof(LFVBinarizePlan),
     .plan = plan_binarize,

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <math.h>
 
-#include "binarize.h"
+#include "color.h"
 #include "vision/base/gray.h"
 #include "vision/base/parse.h"
 #include "vision/convert/convert.h"
@@ -88,7 +88,7 @@ static int plan_mask(LFVTask *task, LFVColorPlan *plan, const LFVBinarizeParams 
             return ret;
         in.fmt = lfv_planar_format(in.fmt.depth, 0, 1);
     }
-    return lfv_task_add_child(task, &plan->mask.task, &lfv_op_binarize, &gray, &in);
+    return lfv_task_add_child(task, &plan->mask.task, task->op, &gray, &in);
 }
 
 int lfv_color_plan(LFVTask *task, LFVColorPlan *plan, const LFVBinarizeParams *par)

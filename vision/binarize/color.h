@@ -12,17 +12,7 @@
 
 #include "vision/base/task.h"
 #include "hsv.h"
-
-enum LFVCompared {
-    LFV_COMPARE_GRAY,
-    LFV_COMPARE_Y,
-    LFV_COMPARE_U,
-    LFV_COMPARE_V,
-    LFV_COMPARE_R,
-    LFV_COMPARE_G,
-    LFV_COMPARE_B,
-    LFV_COMPARE_A,
-};
+#include "params.h"
 
 /** A child task, or NULL, and the picture that it writes, which is in the backend's memory. */
 typedef struct LFVColorStep {
@@ -38,9 +28,8 @@ typedef struct LFVColorPlan {
 
 typedef void LFVAllocImage(LFVTask *task, LFVImage *image, const LFVSpec *spec);
 
-struct LFVBinarizeParams;
-
-int lfv_color_plan(LFVTask *task, LFVColorPlan *plan, const struct LFVBinarizeParams *params);
+/** The task is a binarize, which is also what makes the mask. */
+int lfv_color_plan(LFVTask *task, LFVColorPlan *plan, const LFVBinarizeParams *params);
 
 void lfv_color_alloc_pictures(LFVTask *task, LFVColorPlan *plan, LFVAllocImage *alloc);
 

@@ -366,14 +366,7 @@ static int count_inputs(const void *params)
 #define OFFSET(field) offsetof(LFVBlobsParams, field)
 const LFVOp lfv_op_blobs = {
     .name = "blobs",
-    // clang-format off
-    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, selection.)
-                                LFV_BLOBS_OPTIONS(LFV_OPTION)
-                                LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, selection., LFV_OUTPUT_LABELS)
-                                LFV_LABELS_OUTPUT(LFV_OPTION)
-                                LFV_EDGE_OPTION(LFV_OPTION)
-                                LFV_FEATURE_OPTIONS(LFV_OPTION)),
-    // clang-format on
+    .options = LFV_OPTION_TABLE(LFV_BLOBS_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .count_inputs = count_inputs,

@@ -31,26 +31,23 @@ typedef struct LFVBlobsParams {
     int shape, outline, intensity;
 } LFVBlobsParams;
 
-/* These follow the selection's. */
 // clang-format off
-#define LFV_BLOBS_OPTIONS(X) \
-    X(INT, "connectivity", "4 or 8 neighbours",                      connectivity, 8, 4, 8, RUNTIME) \
-    X(INT, "min_area",     "smallest area that counts",              min_area, 1, 0, INT32_MAX, RUNTIME) \
-    X(INT, "max_area",     "largest area that counts (0: no limit)", max_area, 0, 0, INT32_MAX, RUNTIME) \
-    X(INT, "max_blobs",    "keep this many of the largest",          max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME)
-
-#define LFV_LABELS_OUTPUT(X) \
-    X(CONST, "labels", "the number of each pixel's blob, in gray16", LFV_OUTPUT_LABELS, "output")
-
 #define LFV_EDGE_OPTION(X) \
     X(ENUM,  "edge", "objects that touch the edge of the picture or region", edge, LFV_EDGE_KEEP, 0, LFV_EDGE_DROP, "edge", RUNTIME) \
     X(CONST, "keep", "", LFV_EDGE_KEEP, "edge") \
     X(CONST, "drop", "", LFV_EDGE_DROP, "edge")
 
-#define LFV_FEATURE_OPTIONS(X) \
-    X(BOOL, "shape",     "add perimeter and hull_area",                  shape, 0, FIXED) \
-    X(BOOL, "outline",   "add the outer contour to records and jsonl",   outline, 0, FIXED) \
-    X(BOOL, "intensity", "add min, mean and max of a second input",      intensity, 0, FIXED)
+#define LFV_BLOBS_OPTIONS(X) \
+    LFV_SELECTION_OPTIONS(X, selection., LFV_OUTPUT_LABELS) \
+    X(CONST, "labels",       "the number of each pixel's blob, in gray16", LFV_OUTPUT_LABELS, "output") \
+    X(INT,   "connectivity", "4 or 8 neighbours",                          connectivity, 8, 4, 8, RUNTIME) \
+    X(INT,   "min_area",     "smallest area that counts",                  min_area, 1, 0, INT32_MAX, RUNTIME) \
+    X(INT,   "max_area",     "largest area that counts (0: no limit)",     max_area, 0, 0, INT32_MAX, RUNTIME) \
+    X(INT,   "max_blobs",    "keep this many of the largest",              max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME) \
+    LFV_EDGE_OPTION(X) \
+    X(BOOL,  "shape",        "add perimeter and hull_area",                shape, 0, FIXED) \
+    X(BOOL,  "outline",      "add the outer contour to records and jsonl", outline, 0, FIXED) \
+    X(BOOL,  "intensity",    "add min, mean and max of a second input",    intensity, 0, FIXED)
 // clang-format on
 
 typedef struct LFVBlobsPlan {

@@ -265,10 +265,7 @@ static void run_centroid(LFVTask *task, const LFVJob *job)
 #define OFFSET(field) offsetof(LFVSelectionParams, field)
 const LFVOp lfv_op_centroid = {
     .name = "centroid",
-    // clang-format off
-    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, )
-                                LFV_FURTHER_SELECTION_OPTIONS(LFV_OPTION, , LFV_OUTPUT_PREVIEW)),
-    // clang-format on
+    .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, , LFV_OUTPUT_PREVIEW)),
     .params_size = sizeof(LFVSelectionParams),
     .plan_size = sizeof(LFVCentroidPlan),
     .plan = plan_centroid,

@@ -25,7 +25,6 @@ typedef struct LFVSpotsParams {
     X(DOUBLE, "min_mass",   "smallest mass that counts",                     min_mass, 0, 0, INT32_MAX, RUNTIME) \
     X(INT,    "max_spots",  "keep this many of the heaviest",                max_spots, LFV_MAX_BLOBS, 1, LFV_MAX_BLOBS, RUNTIME) \
     LFV_ROI_OPTIONS(X, selection.) \
-    LFV_FURTHER_ROI_OPTIONS(X, selection.) \
     LFV_OUTPUT_OPTION(X, selection., LFV_OUTPUT_PREVIEW) \
     LFV_EDGE_OPTION(X)
 // clang-format on

@@ -38,13 +38,15 @@ typedef struct LFVSelectionParams {
 #define LFV_SNR_OPTION(X, at) \
     X(DOUBLE, "snr", "distance of the threshold noise from the median, in sigmas", at snr, 6, 0, 1000, RUNTIME)
 
-#define LFV_SELECTION_OPTIONS(X, at) \
+#define LFV_SELECTION_OPTIONS(X, at, last_output) \
     LFV_THRESHOLD_OPTIONS(X, at) \
     X(ENUM,  "weight",    "what a passing pixel weighs",           at weight, LFV_WEIGHT_BINARY, 0, LFV_WEIGHT_EXCESS, "weight", RUNTIME) \
     X(CONST, "binary",    "1",                                     LFV_WEIGHT_BINARY, "weight") \
     X(CONST, "intensity", "its value",                             LFV_WEIGHT_INTENSITY, "weight") \
     X(CONST, "excess",    "its distance from the threshold",       LFV_WEIGHT_EXCESS, "weight") \
-    LFV_ROI_OPTIONS(X, at)
+    LFV_ROI_OPTIONS(X, at) \
+    LFV_SNR_OPTION(X, at) \
+    LFV_OUTPUT_OPTION(X, at, last_output)
 
 #define LFV_ROI_OPTIONS(X, at) \
     X(INT,   "roi_x",     "left edge of the region",               at roi.x, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
@@ -53,15 +55,7 @@ typedef struct LFVSelectionParams {
     X(INT,   "roi_h",     "height of the region (0: to the edge)", at roi.h, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
     X(ENUM,  "roi_shape", "shape of the region",                   at roi.shape, LFV_REGION_RECT, 0, LFV_REGION_ELLIPSE, "roi_shape", RUNTIME) \
     X(CONST, "rect",      "the rectangle",                         LFV_REGION_RECT, "roi_shape") \
-    X(CONST, "ellipse",   "the ellipse inside it",                 LFV_REGION_ELLIPSE, "roi_shape")
-
-/** In a filter, these come after all options of the first release. */
-#define LFV_FURTHER_SELECTION_OPTIONS(X, at, last_output) \
-    LFV_SNR_OPTION(X, at) \
-    LFV_FURTHER_ROI_OPTIONS(X, at) \
-    LFV_OUTPUT_OPTION(X, at, last_output)
-
-#define LFV_FURTHER_ROI_OPTIONS(X, at) \
+    X(CONST, "ellipse",   "the ellipse inside it",                 LFV_REGION_ELLIPSE, "roi_shape") \
     X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME) \
     X(STRING, "grid",       "divide the region into numbered cells: COLUMNSxROWS",      at roi.grid, NULL, FIXED)
 
