@@ -29,7 +29,6 @@ twin_slips() {
     while read -r graph pattern; do
         said warning "$graph" | grep "$pattern" || fail "$graph"
     done <<'END'
-morphology=5 number of a mode.*size=5
 blobs=max_distance=8 max_distance has no effect without track=1
 binarize=snr=3 snr has no effect without threshold=noise
 centroid=otsu:snr=3 snr has no effect

@@ -42,15 +42,16 @@ typedef struct LFVMorphParams {
 } LFVMorphParams;
 
 // clang-format off
-#define LFV_MORPH_MODE_OPTION(X) \
-    X(ENUM,  "mode",     "the operation",           mode, LFV_MORPH_ERODE, 0, LFV_MORPH_BLACKHAT, "mode", RUNTIME) \
-    X(CONST, "erode",    "the minimum",             LFV_MORPH_ERODE, "mode") \
-    X(CONST, "dilate",   "the maximum",             LFV_MORPH_DILATE, "mode") \
-    X(CONST, "open",     "erode, then dilate",      LFV_MORPH_OPEN, "mode") \
-    X(CONST, "close",    "dilate, then erode",      LFV_MORPH_CLOSE, "mode") \
-    X(CONST, "gradient", "dilation minus erosion",  LFV_MORPH_GRADIENT, "mode") \
-    X(CONST, "tophat",   "input minus its opening", LFV_MORPH_TOPHAT, "mode") \
-    X(CONST, "blackhat", "closing minus the input", LFV_MORPH_BLACKHAT, "mode")
+/** @param first is added to the number of each mode */
+#define LFV_MORPH_MODE_OPTION(X, field, first) \
+    X(ENUM,  "mode",     "the operation",           field, (first) + LFV_MORPH_ERODE, 0, (first) + LFV_MORPH_BLACKHAT, "mode", RUNTIME) \
+    X(CONST, "erode",    "the minimum",             (first) + LFV_MORPH_ERODE, "mode") \
+    X(CONST, "dilate",   "the maximum",             (first) + LFV_MORPH_DILATE, "mode") \
+    X(CONST, "open",     "erode, then dilate",      (first) + LFV_MORPH_OPEN, "mode") \
+    X(CONST, "close",    "dilate, then erode",      (first) + LFV_MORPH_CLOSE, "mode") \
+    X(CONST, "gradient", "dilation minus erosion",  (first) + LFV_MORPH_GRADIENT, "mode") \
+    X(CONST, "tophat",   "input minus its opening", (first) + LFV_MORPH_TOPHAT, "mode") \
+    X(CONST, "blackhat", "closing minus the input", (first) + LFV_MORPH_BLACKHAT, "mode")
 
 #define LFV_MORPH_OPTIONS(X) \
     X(STRING, "size",       "N or WxH, up to 255 (default 3)",       size, NULL, RUNTIME) \

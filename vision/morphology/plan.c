@@ -204,7 +204,8 @@ void lfv_morph_compose(LFVTask *task, const LFVJob *job, const LFVImage *spare, 
 #define OFFSET(field) offsetof(LFVMorphParams, field)
 const LFVOp lfv_op_morphology = {
     .name = "morphology",
-    .options = LFV_OPTION_TABLE(LFV_MORPH_MODE_OPTION(LFV_OPTION) LFV_MORPH_OPTIONS(LFV_OPTION)),
+    .options =
+        LFV_OPTION_TABLE(LFV_MORPH_MODE_OPTION(LFV_OPTION, mode, 0) LFV_MORPH_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVMorphParams),
     .plan_size = sizeof(LFVMorphPlan),
     .takes_float = 1,
