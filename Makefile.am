@@ -60,6 +60,7 @@ bin_PROGRAMS = build/bin/cuda-find-fastest-device
 build_bin_cuda_find_fastest_device_SOURCES = \
     tools/fastest/main.c tools/fastest/probe.c tools/fastest/report.c
 build_bin_cuda_find_fastest_device_LDADD = $(tool_libs)
+tools/fastest/main.o: $(srcdir)/configure.ac
 dist_man1_MANS = doc/cuda-find-fastest-device.1
 
 # A copy, because the script runs the ffmpeg that lies beside it.
@@ -79,7 +80,7 @@ bench: $(BUILT_SOURCES)
 
 # ---- FFmpeg
 
-export KERNELS KERNEL_COMPILER LEAN DOWNLOADS FFMPEG_FLAGS
+export PACKAGE_VERSION KERNELS KERNEL_COMPILER LEAN DOWNLOADS FFMPEG_FLAGS
 build_ffmpeg = MAKE='$(MAKE)' CC='$(CC)' PREFIX='$(prefix)' $(srcdir)/build-aux/build-ffmpeg
 
 all-local: $(library)
@@ -91,6 +92,12 @@ graft: $(BUILT_SOURCES)
 
 ungraft:
 	$(srcdir)/build-aux/graft --undo '$(TREE)'
+
+patch:
+	$(srcdir)/build-aux/patch-ffmpeg '$(TREE)'
+
+unpatch:
+	$(srcdir)/build-aux/patch-ffmpeg --undo '$(TREE)'
 
 manifest = $(pkgdatadir)/installed-files
 install-exec-local:
@@ -116,7 +123,7 @@ include tests/Makefile.inc
 EXTRA_DIST = README.md MANIFEST.in pyproject.toml setup.py quickstart .ci .clang-format .clang-tidy cuda doc \
     fate/ref fate/tests.mak libavfilter libavformat patches python tests tools vision \
     $(addprefix build-aux/,build-ffmpeg build-redistributable build-wheel-libraries check-releases choose-compiler \
-        compile-kernel fetch graft install-ffmpeg lean-flags lint list-filters make-deb packages texi-to-markdown.py)
+        compile-kernel fetch graft install-ffmpeg lean-flags lint list-filters make-deb packages patch-ffmpeg texi-to-markdown.py)
 dist-hook:
 	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps -o -name __pycache__ -o -name '*.egg-info' \) -prune -exec rm -rf {} +
 
@@ -129,4 +136,4 @@ clean-local:
 distclean-local:
 	rm -rf $(addprefix build/,downloads python mypy nv-* nv.done *.log)
 
-.PHONY: FORCE bench graft ungraft wheel deb
+.PHONY: FORCE bench graft ungraft patch unpatch wheel deb

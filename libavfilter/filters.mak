@@ -7,10 +7,8 @@ LFV_OBJECTS = $(patsubst $(SRC_PATH)/libavfilter/%.c,%.o,$(wildcard $(SRC_PATH)/
 
 # Only the sources need libavformat and libavcodec.
 LFV_DECODE = $(filter $(LFV)/decode/%,$(LFV_OBJECTS))
-LFV_HOOKS  = $(filter $(LFV)/hooks/%,$(LFV_OBJECTS))
-LFV_SHARED = $(filter-out $(LFV_DECODE) $(LFV_HOOKS),$(LFV_OBJECTS)) $(LFV)/library.o framesync.o
+LFV_SHARED = $(filter-out $(LFV_DECODE),$(LFV_OBJECTS)) $(LFV)/library.o framesync.o
 
-OBJS                              += $(LFV_HOOKS)
 OBJS-$(CONFIG_DECODE_FILTER)      += $(LFV_DECODE)
 OBJS-$(CONFIG_DECODE_CUDA_FILTER) += $(LFV_DECODE)
 

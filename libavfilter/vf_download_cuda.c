@@ -26,7 +26,6 @@ typedef struct Allocator {
 
 typedef struct DownloadContext {
     LFVOriginContext origin;
-    int has_waited;
     AVBufferPool *pool;
     int buffer_size;
     Allocator *allocator; ///< the pool's
@@ -171,7 +170,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
     int foreseen, ret;
 
     /* libavfilter asks again once it has merged the lists of the other links. */
-    if (!s->has_waited++ || (foreseen = ff_lfv_foresee_format(inlink)) == AVERROR(EAGAIN))
+    if (!s->origin.has_waited++ || (foreseen = ff_lfv_foresee_format(inlink)) == AVERROR(EAGAIN))
         return AVERROR(EAGAIN);
     if (!ff_lfv_list_has(inlink->incfg.formats, AV_PIX_FMT_CUDA)) {
         av_log(inlink->dst, AV_LOG_ERROR, "The input is software frames already.\n");

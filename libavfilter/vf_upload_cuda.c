@@ -45,7 +45,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out)
 {
     AVFilterFormats *list = NULL;
-    int ret = 0;
+    int ret = ff_lfv_check_cuda_is_taken(ctx, &((UploadContext *)ctx->priv)->origin.has_waited);
 
     for (const AVPixFmtDescriptor *desc = NULL; ret >= 0 && (desc = av_pix_fmt_desc_next(desc));) {
         const enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);

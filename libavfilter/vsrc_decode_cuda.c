@@ -118,10 +118,11 @@ static int list_tags(AVFilterFormatsConfig *out, enum AVPixelFormat pix_fmt, con
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out)
 {
-    const DecodeContext *s = ctx->priv;
-    int ret = start(s->setup.ctx);
+    DecodeContext *s = ctx->priv;
+    int ret = s->setup.pools ? ff_lfv_check_cuda_is_taken(ctx, &s->origin.has_waited) : 0;
 
-    if (ret < 0 || (ret = list_tags(out[0], s->origin.sw_format, s->first)) < 0)
+    if (ret < 0 || (ret = start(s->setup.ctx)) < 0 ||
+        (ret = list_tags(out[0], s->origin.sw_format, s->first)) < 0)
         return ret;
     ret = ff_formats_ref(ff_make_formats_list_singleton(s->first->format), &out[0]->formats);
     return LFV_ALPHA_MODE_OF(out[0], s->first, ret);

@@ -83,7 +83,7 @@ check-local:
 fate: all
 	$(srcdir)/tests/run fate
 
-RELEASES = 9.0 8.1 7.1
+RELEASES = 9.0 8.1 7.1 9.0-unpatched 8.1-unpatched 7.1-unpatched
 check-releases: $(BUILT_SOURCES)
 	@$(MAKE) $(library)
 	+@MAKE='$(MAKE)' CC='$(CC)' PREFIX='$(prefix)' $(srcdir)/build-aux/check-releases $(RELEASES)

@@ -7,6 +7,7 @@
 #include "libavutil/hwcontext.h"
 
 #include "filter.h"
+#include "host.h"
 
 /* An application can push anything into a graph, and a kernel would read it blindly. */
 static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
@@ -25,7 +26,7 @@ static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
                "graph.\n");
         return AVERROR(EINVAL);
     }
-    if ((ret = ff_lfv_check_crop(ctx, in)) < 0)
+    if ((ret = ff_lfv_check_host(ctx)) < 0 || (ret = ff_lfv_check_crop(ctx, in)) < 0)
         return ret;
     return pix_fmt == s->pix_fmt[input] ? 0 : ff_lfv_set_format(ctx, input, pix_fmt);
 }
@@ -150,9 +151,8 @@ int ff_lfv_activate(AVFilterContext *ctx)
         wanted |= ff_outlink_frame_wanted(ctx->outputs[i]);
     }
     if (!open) {
-        ff_lfv_ring_discard(ctx);
         ff_inlink_set_status(inlink, AVERROR_EOF);
-        return finish(ctx);
+        return (ret = ff_lfv_ring_discard(ctx)) < 0 ? ret : finish(ctx);
     }
     if ((ret = ff_inlink_consume_frame(inlink, in)) != 0) {
         /* More frames, or the end, may be waiting behind this one. */

@@ -95,6 +95,11 @@ int ff_lfv_wait_for_lists(const AVFilterContext *ctx);
 int ff_lfv_fix_levels(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                       AVFilterFormatsConfig **out);
 
+/* negotiate.c */
+
+int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
+                         AVFilterFormatsConfig **out);
+
 /* pool.c */
 
 /**
@@ -124,8 +129,8 @@ int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, AVFrame *source, cons
 /** Sends on all frames in flight. */
 int ff_lfv_ring_drain(AVFilterContext *ctx);
 
-/** Drops them, with their results. */
-void ff_lfv_ring_discard(AVFilterContext *ctx);
+/** For a filter whose output has been closed: drops the frames in flight. */
+int ff_lfv_ring_discard(AVFilterContext *ctx);
 
 /** Drops them, but delivers their results: ffmpeg frees a graph without ending its input. */
 void ff_lfv_ring_uninit(AVFilterContext *ctx);
@@ -157,7 +162,7 @@ LFVColor ff_lfv_color(const AVFilterLink *link, const AVFrame *frame);
 LFVImage ff_lfv_whole_frame(const AVFrame *frame);
 
 /** Fails if the crop fields leave nothing. */
-int ff_lfv_check_crop(void *log, const AVFrame *frame);
+int ff_lfv_check_crop(AVFilterContext *ctx, const AVFrame *frame);
 
 /** The picture of a frame: what its crop fields leave. */
 LFVImage ff_lfv_picture(const LFVFormat *fmt, const AVFrame *frame);
@@ -209,7 +214,6 @@ extern const AVFilterPad ff_lfv_one_input[1], ff_lfv_two_inputs[2], ff_lfv_three
     ff_lfv_one_output[1];
 
 // clang-format off
-/** Options may go unnamed, so one that is added to a released filter goes after this one. */
 #define LFV_TIMING_OPTION \
     { "timing", "log the time a frame at the end", offsetof(LFVContext, timed), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }
 

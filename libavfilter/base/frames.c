@@ -7,6 +7,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "filter.h"
+#include "host.h"
 #include "video.h"
 
 LFVImage ff_lfv_whole_frame(const AVFrame *frame)
@@ -20,14 +21,14 @@ LFVImage ff_lfv_whole_frame(const AVFrame *frame)
     return image;
 }
 
-int ff_lfv_check_crop(void *log, const AVFrame *frame)
+int ff_lfv_check_crop(AVFilterContext *ctx, const AVFrame *frame)
 {
     const size_t w = frame->width, h = frame->height;
 
     if (frame->crop_left < w && frame->crop_right < w - frame->crop_left && frame->crop_top < h &&
         frame->crop_bottom < h - frame->crop_top)
-        return 0;
-    av_log(log, AV_LOG_ERROR, "The crop fields of a frame leave no picture.\n");
+        return ff_lfv_check_host_cropping(ctx, frame);
+    av_log(ctx, AV_LOG_ERROR, "The crop fields of a frame leave no picture.\n");
     return AVERROR(EINVAL);
 }
 

@@ -4,42 +4,41 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "libavutil/avstring.h"
 #include "libavutil/hwcontext.h"
 
 #include "filter.h"
-
-/* After these, frames are as the link says again, or have left the graph. */
-static const char absorb_changes[] = "scale,buffersink,nullsink";
-
-/* These pass on whatever frames they get. */
-static const char pass_changes[] = "upload_cuda,download_cuda,copymarks,null,split,trim,fps,"
-                                   "framestep,setpts,settb,setsar,setparams,metadata,sidedata,"
-                                   "sendcmd,realtime,showinfo";
+#include "host.h"
 
 static const char *remedy(const AVFilterContext *ctx)
 {
     if (ctx->inputs[0]->format == AV_PIX_FMT_CUDA)
         return "Use download_cuda, and then scale";
-    /* ffmpeg puts one before each encoder. */
-    if (!strcmp(ctx->filter->name, "format"))
+    if (ff_lfv_has_role(ctx, LFV_FIXES_FORMAT))
         return "Put scale before it, or for an encoder at the end of the graph";
     return "Put scale before it";
 }
 
 static int announce(void *log, AVFilterContext *ctx, int new_format)
 {
-    const char *name = ctx->filter->name;
+    const int may_feed_encoder = ff_lfv_has_role(ctx, LFV_FIXES_FORMAT);
+    const char *patch = may_feed_encoder ? LFV_MISSING_FFMPEG_CHANGED_FRAMES
+                        : ff_lfv_has_role(ctx, LFV_READS_BY_LINK)
+                            ? LFV_MISSING_SHOWINFO_CHANGED_FRAMES
+                            : NULL;
+    LFVContext *ours = ff_lfv_base_of(ctx);
     int ret = 0;
 
-    if (av_match_name(name, absorb_changes))
+    if (ff_lfv_has_role(ctx, LFV_ABSORBS_CHANGES))
         return 0;
-    if (LFV_INTERNAL_FLAGS(ctx->filter) & LFV_FLAG_HAS_BASE) {
-        ((LFVContext *)ctx->priv)->input_changes = 1;
-    } else if (!av_match_name(name, pass_changes) && (new_format || strcmp(name, "format") != 0)) {
+    if (ours) {
+        ours->input_changes = 1;
+    } else if (!ff_lfv_has_role(ctx, LFV_PASSES_CHANGES) && (new_format || !may_feed_encoder)) {
         av_log(log, AV_LOG_ERROR, "The %s changes in mid-stream, and %s cannot follow that. %s.\n",
-               new_format ? "format" : "size", name, remedy(ctx));
+               new_format ? "format" : "size", ctx->filter->name, remedy(ctx));
         return AVERROR(EINVAL);
+    } else if (patch) {
+        return ff_lfv_lacks_patch(log, patch, "A change of size or format in mid-stream",
+                                  "put scale before the encoder and before showinfo");
     }
     for (unsigned i = 0; ret >= 0 && i < ctx->nb_outputs; i++)
         ret = announce(log, ctx->outputs[i]->dst, new_format);
@@ -56,19 +55,45 @@ int ff_lfv_announce_changes(AVFilterLink *outlink, const AVFrame *frame)
     const int new_format =
         ff_lfv_inner_format(frame->format, frame->hw_frames_ctx) !=
         ff_lfv_inner_format(outlink->format, ff_filter_link(outlink)->hw_frames_ctx);
+    const int ret = ff_lfv_check_host(outlink->src);
 
-    if (!new_format && frame->width == outlink->w && frame->height == outlink->h)
-        return 0;
+    if (ret < 0 || (!new_format && frame->width == outlink->w && frame->height == outlink->h))
+        return ret;
     return announce(outlink->src, outlink->dst, new_format);
 }
 
 int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx)
 {
     if (!ctx->nb_inputs)
-        return !strcmp(ctx->filter->name, "decode_cuda") &&
+        return ff_lfv_has_role(ctx, LFV_DECODES_TO_GPU) &&
                !((const LFVOriginContext *)ctx->priv)->is_live;
     for (unsigned i = 0; i < ctx->nb_inputs; i++)
         if (!ff_lfv_comes_from_decoded_files(ctx->inputs[i]->src))
             return 0;
     return 1;
+}
+
+int ff_lfv_reaches_application(const AVFilterContext *ctx)
+{
+    for (unsigned i = 0; i < ctx->nb_outputs; i++)
+        if (ff_lfv_reaches_application(ctx->outputs[i]->dst))
+            return 1;
+    return ff_lfv_has_role(ctx, LFV_GIVES_TO_APPLICATION);
+}
+
+int ff_lfv_check_cuda_is_taken(const AVFilterContext *ctx, int *has_waited)
+{
+    if (!(*has_waited)++)
+        return AVERROR(EAGAIN);
+    for (unsigned i = 0; i < ctx->nb_outputs; i++) {
+        const AVFilterLink *link = ctx->outputs[i];
+
+        if (link->outcfg.formats && !ff_lfv_list_has(link->outcfg.formats, AV_PIX_FMT_CUDA)) {
+            av_log(link->dst, AV_LOG_ERROR,
+                   "This filter, or one after it, needs software frames. Put download_cuda before "
+                   "it, or for an encoder at the end of the graph.\n");
+            return AVERROR(EINVAL);
+        }
+    }
+    return 0;
 }

@@ -9,16 +9,14 @@
 
 #include "libavutil/frame.h"
 
-#include "compat.h"
-
-/** Marks, in flags_internal, the filters whose private context starts with an LFVContext. */
-#define LFV_FLAG_HAS_BASE (1 << 30)
+#include "roles.h"
 
 /** The start of the private context of a filter that makes CUDA frames. */
 typedef struct LFVOriginContext {
     const AVClass *class;
     int device_index;
     int has_opened; ///< its device is one that it made
+    int has_waited; ///< for a round of format negotiation
     /* A source knows these once its formats have been queried. */
     enum AVPixelFormat sw_format;
     int is_live;
@@ -30,10 +28,20 @@ enum AVPixelFormat ff_lfv_inner_format(enum AVPixelFormat format, const AVBuffer
 /** Whether all frames of a filter come from decode_cuda, and none from a live input. */
 int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx);
 
+/** Whether any frame of a filter can leave the graph, and does not just end in a nullsink. */
+int ff_lfv_reaches_application(const AVFilterContext *ctx);
+
+/**
+ * For the query_formats() of a filter that gives CUDA frames. If a later filter cannot take them,
+ * it fails and names the remedy, which libavfilter would not. To learn that, it first returns
+ * AVERROR(EAGAIN) once.
+ */
+int ff_lfv_check_cuda_is_taken(const AVFilterContext *ctx, int *has_waited);
+
 /**
  * If a frame differs from its link in size or format, warns the filters behind the link. Ours
  * follow such a change. Most of FFmpeg's would read past a frame's end, so this fails if the frame
- * would reach one of those.
+ * would reach one of those. It also calls ff_lfv_check_host().
  */
 int ff_lfv_announce_changes(AVFilterLink *outlink, const AVFrame *frame);
 

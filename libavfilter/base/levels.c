@@ -6,7 +6,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "libavutil/avstring.h"
 #include "libavutil/pixdesc.h"
 
 #include "filter.h"
@@ -22,7 +21,7 @@ static const AVFilterLink *origin(const AVFilterLink *link, size_t offset, int *
          link = link->src->inputs[0]) {
         if (LIST_AT(link, offset)->nb_formats == 1 || !LIST_AT(link->src->inputs[0], offset))
             break;
-        *is_converted |= av_match_name(link->src->filter->name, "scale,zscale,convert");
+        *is_converted |= ff_lfv_has_role(link->src, LFV_CONVERTS);
     }
     return link;
 }

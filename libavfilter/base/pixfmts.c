@@ -7,7 +7,6 @@
 #include "config.h"
 #include "libavutil/pixdesc.h"
 
-#include "filter.h"
 #include "pixfmts.h"
 
 static int place_component(LFVFormat *fmt, const AVPixFmtDescriptor *desc, int i)
@@ -71,56 +70,4 @@ int ff_lfv_list_has(const AVFilterFormats *list, int value)
         if (list->formats[i] == value)
             return 1;
     return 0;
-}
-
-/*
- * Each twin also lets the other's frames in, and a filter for integers lets float in. They are
- * refused at set-up, where a message can say what to do; negotiation could not.
- */
-static AVFilterFormats *list_formats(int gray_only)
-{
-    AVFilterFormats *list = NULL;
-    int ret = ff_add_format(&list, AV_PIX_FMT_CUDA);
-
-    for (const AVPixFmtDescriptor *desc = NULL; ret >= 0 && (desc = av_pix_fmt_desc_next(desc));) {
-        enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);
-        LFVFormat fmt;
-
-        if (ff_lfv_describe_format(&fmt, pix_fmt, gray_only))
-            ret = ff_add_format(&list, pix_fmt);
-    }
-    return list;
-}
-
-static int offer_numbers(AVFilterFormatsConfig *out)
-{
-    int ret = ff_lfv_take_any_tags(out);
-
-    if (ret >= 0 && !out->formats)
-        ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_GRAY16), &out->formats);
-    return ret;
-}
-
-int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
-                         AVFilterFormatsConfig **out)
-{
-    const LFVContext *s = ctx->priv;
-    const int measures = !!s->filter->deliver, fixes_levels = measures && !s->cuda;
-    int ret = fixes_levels ? ff_lfv_wait_for_lists(ctx) : 0;
-
-    if (ret >= 0 && measures && ctx->nb_inputs > 1 && (ret = ff_lfv_take_any_tags(in[1])) >= 0 &&
-        !s->cuda)
-        ret = ff_formats_ref(list_formats(1), &in[1]->formats);
-    for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_inputs; i++)
-        ret = ff_formats_ref(list_formats(s->gray_only), &in[i]->formats);
-    for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_outputs; i++)
-        ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_CUDA), &out[i]->formats);
-    if (ret >= 0 && s->writes_numbers)
-        ret = offer_numbers(out[0]);
-    if (ret >= 0 && s->filter->query_output)
-        ret = s->filter->query_output(ctx, out[0]);
-    if (ret >= 0 && fixes_levels)
-        ret = ff_lfv_fix_levels(ctx, in, out);
-    /* Those that have no list yet share one. */
-    return ret < 0 ? ret : ff_set_common_formats2(ctx, in, out, list_formats(s->gray_only));
 }

@@ -19,9 +19,6 @@
  */
 int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_only);
 
-int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
-                         AVFilterFormatsConfig **out);
-
 /** With these lists of its own, a link cannot change the tags of the first input. */
 static inline int ff_lfv_take_any_tags(AVFilterFormatsConfig *config)
 {

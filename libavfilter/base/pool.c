@@ -9,6 +9,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "filter.h"
+#include "host.h"
 
 /* The frame that a filter writes, and the one that the next filter still reads. */
 #define WARM_FRAMES 2
@@ -16,6 +17,25 @@
 static void free_buffers(AVHWFramesContext *frames)
 {
     av_buffer_pool_uninit((AVBufferPool **)&frames->user_opaque);
+}
+
+static int init_pool(void *log, AVBufferRef *pool)
+{
+    const AVHWFramesContext *frames = (const void *)pool->data;
+    int ret;
+
+    if (LFV_MISSING_CUDA_ODD_YUV420P && frames->sw_format == AV_PIX_FMT_YUV420P &&
+        frames->height & 1)
+        return ff_lfv_lacks_patch(log, LFV_MISSING_CUDA_ODD_YUV420P, "yuv420p of odd height",
+                                  "use nv12");
+    if ((ret = av_hwframe_ctx_init(pool)) >= 0)
+        return ret;
+    if (LFV_MISSING_CUDA_FORMATS && ret == AVERROR(ENOSYS))
+        return ff_lfv_lacks_patch(log, LFV_MISSING_CUDA_FORMATS, "That format in a CUDA frame",
+                                  "use the software twins");
+    av_log(log, AV_LOG_ERROR, "Cannot make a pool of %s CUDA frames: %s.\n",
+           av_get_pix_fmt_name(frames->sw_format), av_err2str(ret));
+    return ret;
 }
 
 int ff_lfv_pool_alloc(void *log, AVBufferRef **pool, AVBufferRef *device,
@@ -36,11 +56,8 @@ int ff_lfv_pool_alloc(void *log, AVBufferRef **pool, AVBufferRef *device,
     frames->sw_format = pix_fmt;
     frames->width = w;
     frames->height = h;
-    if ((ret = av_hwframe_ctx_init(*pool)) < 0) {
-        av_log(log, AV_LOG_ERROR, "Cannot make a pool of %s CUDA frames: %s.\n",
-               av_get_pix_fmt_name(pix_fmt), av_err2str(ret));
+    if ((ret = init_pool(log, *pool)) < 0)
         av_buffer_unref(pool);
-    }
     return ret;
 }
 

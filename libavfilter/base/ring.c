@@ -53,9 +53,11 @@ int ff_lfv_ring_drain(AVFilterContext *ctx)
     return drain_to(ctx, 0, TO_OUTPUT);
 }
 
-void ff_lfv_ring_discard(AVFilterContext *ctx)
+/* Their results go too, as software would not have come to them, unless rows are all that counts.
+ */
+int ff_lfv_ring_discard(AVFilterContext *ctx)
 {
-    drain_to(ctx, 0, TO_NOWHERE);
+    return drain_to(ctx, 0, ff_lfv_reaches_application(ctx) ? TO_NOWHERE : TO_ROWS);
 }
 
 void ff_lfv_ring_uninit(AVFilterContext *ctx)

@@ -4,6 +4,9 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "libavutil/avstring.h"
+
+#include "base/host.h"
 #include "input.h"
 
 /* Jumps in the timestamps of a transport stream, beyond which a new recording has begun. */
@@ -15,6 +18,11 @@
 static int is_interrupted(void *in)
 {
     return atomic_load(&((LFVInput *)in)->interrupted);
+}
+
+static int is_standard_input(const char *name)
+{
+    return !strcmp(name, "-") || av_match_name(name, "/dev/stdin,/dev/fd/0,pipe:,pipe:0,fd:");
 }
 
 static int open_format(LFVInput *in)
@@ -29,6 +37,10 @@ static int open_format(LFVInput *in)
         av_log(in->log, AV_LOG_ERROR, "format_name: no demuxer is called '%s'.\n", o->format_name);
         return AVERROR_DEMUXER_NOT_FOUND;
     }
+    /* ffmpeg would take some of the bytes for keys. */
+    if (LFV_MISSING_FFMPEG_STANDARD_INPUT && is_standard_input(o->filename))
+        return ff_lfv_lacks_patch(in->log, LFV_MISSING_FFMPEG_STANDARD_INPUT,
+                                  "Reading standard input", "read a named pipe");
     if (!(in->format = avformat_alloc_context()))
         return AVERROR(ENOMEM);
     in->format->interrupt_callback = (AVIOInterruptCB){ is_interrupted, in };
@@ -66,6 +78,9 @@ static int open_stream(LFVInput *in)
         return ret;
     }
     in->stream = in->format->streams[ret];
+    if (LFV_MISSING_TIFF_SILENT_ERRORS && in->stream->codecpar->codec_id == AV_CODEC_ID_TIFF)
+        return ff_lfv_lacks_patch(in->log, LFV_MISSING_TIFF_SILENT_ERRORS,
+                                  "Reading TIFF without libtiff", "save the pictures as PNG");
     if (in->format->iformat->flags & AVFMT_TS_DISCONT && in->stream->start_time != AV_NOPTS_VALUE)
         in->offset = -in->stream->start_time;
     else if (in->format->start_time != AV_NOPTS_VALUE)

@@ -12,6 +12,7 @@
 
 #include "cuda/runtime/nvdec.h"
 #include "cuts.h"
+#include "base/host.h"
 #include "decode.h"
 
 /* Beyond this, the threads of one decoder wait for each other. */
@@ -61,6 +62,24 @@ static int64_t free_host_memory(void)
     return FFMIN(machine, container);
 }
 
+/* An NVDEC that hides damage, or garbles some streams, is not used. */
+static int check_nvdec(const LFVDecodeSetup *setup, int *engines)
+{
+    const char *const patches[] = { LFV_MISSING_NVDEC_DAMAGE, LFV_MISSING_NVDEC_MONOCHROME,
+                                    LFV_MISSING_NVDEC_ODD_SIZES };
+
+    for (int i = 0; *engines && i < LFV_COUNT(patches); i++) {
+        if (!patches[i])
+            continue;
+        if (setup->choice == LFV_DECODER_GPU)
+            return ff_lfv_lacks_patch(setup->ctx, patches[i], "decoder=gpu", "use decoder=auto");
+        av_log(setup->ctx, AV_LOG_WARNING,
+               "Only the CPU decodes, because this FFmpeg lacks %s of lavfi-vision.\n", patches[i]);
+        *engines = 0;
+    }
+    return 0;
+}
+
 static int ask_gpu(const LFVDecodeSetup *setup, int *engines, int64_t *free_memory)
 {
     const AVCodecParameters *par = setup->stream->par;
@@ -75,7 +94,7 @@ static int ask_gpu(const LFVDecodeSetup *setup, int *engines, int64_t *free_memo
     ret = ff_lfv_report(setup->ctx, lfv_device_free_memory(device, &bytes, &err), &err);
     *free_memory = (int64_t)bytes;
     lfv_device_free(&device);
-    return ret;
+    return ret < 0 ? ret : check_nvdec(setup, engines);
 }
 
 /* In FFV1, damage that one thread meets spoils the earlier frames that others are decoding. */

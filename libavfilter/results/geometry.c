@@ -4,23 +4,11 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "libavutil/avstring.h"
 #include "libavutil/eval.h"
 #include "libavutil/mem.h"
+#include "libavutil/pixdesc.h"
 
-#include "hooks/hooks.h"
 #include "geometry.h"
-
-static const char cannot_be_followed[] =
-    "rotate,perspective,lenscorrection,shear,zoompan,scroll,deshake,v360,remap,"
-    "displace,swaprect,hstack,vstack,xstack,tile,follow,follow_cuda";
-
-static int is_named(const AVFilterContext *ctx, const char *name)
-{
-    const char *rest;
-
-    return av_strstart(ctx->filter->name, name, &rest) && (!*rest || !strcmp(rest, "_cuda"));
-}
 
 static int64_t option_of(const AVFilterContext *ctx, const char *name)
 {
@@ -54,8 +42,10 @@ static double corner_of(const AVFilterContext *ctx, int axis)
 
 static LFVMapping crop_or_pad(LFVGeometry *g, const AVFilterContext *ctx)
 {
-    const AVPixFmtDescriptor *desc = ff_lfv_hook_layout(ctx->inputs[0]);
-    const int crops = is_named(ctx, "crop"), is_exact = crops && option_of(ctx, "exact");
+    AVFilterLink *link = ctx->inputs[0];
+    const AVPixFmtDescriptor *desc =
+        av_pix_fmt_desc_get(ff_lfv_inner_format(link->format, ff_filter_link(link)->hw_frames_ctx));
+    const int crops = ff_lfv_has_role(ctx, LFV_CROPS), is_exact = crops && option_of(ctx, "exact");
     LFVMapping m = { 0 };
 
     for (int i = 0; i < 2; i++) {
@@ -98,15 +88,17 @@ static LFVMapping transposition(const AVFilterContext *ctx)
 
 static LFVMapping change_by(LFVGeometry *g, const AVFilterContext *ctx)
 {
-    if (is_named(ctx, "crop") || is_named(ctx, "pad"))
+    if (ff_lfv_has_role(ctx, LFV_CROPS | LFV_PADS))
         return crop_or_pad(g, ctx);
-    if (is_named(ctx, "transpose"))
+    if (ff_lfv_has_role(ctx, LFV_TRANSPOSES))
         return transposition(ctx);
-    if (is_named(ctx, "hflip") || is_named(ctx, "vflip"))
-        return ctx->is_disabled ? LFV_NO_CHANGE
-                                : turn(0, is_named(ctx, "hflip"), is_named(ctx, "vflip"));
-    if (av_match_name(ctx->filter->name, cannot_be_followed) ||
-        (is_named(ctx, "warp") && (has_text(ctx, "matrix") || has_text(ctx, "distortion"))))
+    if (ff_lfv_has_role(ctx, LFV_FLIPS_X | LFV_FLIPS_Y))
+        return ctx->is_disabled
+                   ? LFV_NO_CHANGE
+                   : turn(0, ff_lfv_has_role(ctx, LFV_FLIPS_X), ff_lfv_has_role(ctx, LFV_FLIPS_Y));
+    if (ff_lfv_has_role(ctx, LFV_MOVES_UNPREDICTABLY) ||
+        (ff_lfv_has_role(ctx, LFV_WARPS) &&
+         (has_text(ctx, "matrix") || has_text(ctx, "distortion"))))
         g->unknown = ctx;
     return LFV_NO_CHANGE;
 }
@@ -136,15 +128,15 @@ static const AVFilterContext *last_in_common(const AVFilterContext *a, const AVF
 
 static int makes_record(const AVFilterContext *ctx, int kind)
 {
-    return kind == LFV_KIND_CENTROID ? is_named(ctx, "centroid")
-                                     : is_named(ctx, "blobs") || is_named(ctx, "spots");
+    return ff_lfv_has_role(ctx,
+                           kind == LFV_KIND_CENTROID ? LFV_MEASURES_CENTROID : LFV_MEASURES_BLOBS);
 }
 
 static int is_measured_as(const AVFilterContext *ctx, const AVFilterContext *stop, int kind)
 {
     for (; ctx && ctx != stop; ctx = before(ctx))
-        if (makes_record(ctx, kind) ||
-            (is_named(ctx, "copymarks") && is_measured_as(ctx->inputs[1]->src, stop, kind)))
+        if (makes_record(ctx, kind) || (ff_lfv_has_role(ctx, LFV_COPIES_MARKS) &&
+                                        is_measured_as(ctx->inputs[1]->src, stop, kind)))
             return 1;
     return 0;
 }
@@ -156,7 +148,7 @@ static LFVMapping change_since(LFVGeometry *g, const AVFilterContext *ctx, int k
 
     if (makes_record(ctx, kind) || !before(ctx))
         return LFV_NO_CHANGE;
-    if (is_named(ctx, "copymarks")) {
+    if (ff_lfv_has_role(ctx, LFV_COPIES_MARKS)) {
         const AVFilterContext *marks = ctx->inputs[1]->src,
                               *fork = last_in_common(marks, before(ctx));
 
@@ -170,7 +162,7 @@ static LFVMapping change_since(LFVGeometry *g, const AVFilterContext *ctx, int k
     }
     m = change_since(g, before(ctx), kind);
     /* follow moves records into its own coordinates, which is right if they were in its input's. */
-    if (is_named(ctx, "follow") && !lfv_mapping_changes(m)) {
+    if (ff_lfv_has_role(ctx, LFV_FOLLOWS) && !lfv_mapping_changes(m)) {
         const LFVFollowContext *follow = ctx->priv;
 
         g->pan = (LFVPoint){ -(double)follow->left / ctx->outputs[0]->w,

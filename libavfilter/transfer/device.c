@@ -6,7 +6,6 @@
 
 #include "config.h"
 
-#include "libavutil/avstring.h"
 #include "libavutil/hwcontext.h"
 #if CONFIG_CUDA
 #include "libavutil/hwcontext_cuda_internal.h"
@@ -32,7 +31,7 @@ int ff_lfv_open_device(AVFilterContext *ctx)
         const AVFilterContext *other = ctx->graph->filters[i];
         const LFVOriginContext *theirs = other->priv;
 
-        if (av_match_name(other->filter->name, "decode_cuda,upload_cuda") && theirs->has_opened &&
+        if (ff_lfv_has_role(other, LFV_DECODES_TO_GPU | LFV_UPLOADS) && theirs->has_opened &&
             theirs->device_index == s->device_index)
             return av_buffer_replace(&ctx->hw_device_ctx, other->hw_device_ctx);
     }

@@ -99,7 +99,7 @@ int ff_lfv_foresee_format(AVFilterLink *link)
 {
     AVFilterContext *src = link->src;
     const AVFilterFormats *offered = link->incfg.formats;
-    const char *name = src->filter->name;
+    const LFVContext *ours = ff_lfv_base_of(src);
     enum AVPixelFormat named;
     int input;
 
@@ -107,17 +107,17 @@ int ff_lfv_foresee_format(AVFilterLink *link)
         return AVERROR(EAGAIN);
     if (offered->formats[0] != AV_PIX_FMT_CUDA || offered->nb_formats > 1)
         return foresee_choice(src, offered);
-    if (!strcmp(name, "decode_cuda"))
+    if (ff_lfv_has_role(src, LFV_DECODES_TO_GPU))
         return ((const LFVOriginContext *)src->priv)->sw_format;
     if (!src->nb_inputs)
-        return strcmp(name, "buffer") != 0 ? AVERROR(ENOSYS) : foresee_buffer(link);
-    if (LFV_INTERNAL_FLAGS(src->filter) & LFV_FLAG_HAS_BASE &&
-        ((const LFVContext *)src->priv)->writes_numbers)
+        return ff_lfv_has_role(src, LFV_TAKES_FROM_APPLICATION) ? foresee_buffer(link)
+                                                                : AVERROR(ENOSYS);
+    if (ours && ours->writes_numbers)
         return AV_PIX_FMT_GRAY16;
-    if (av_match_name(name, "convert_cuda,scale_cuda") &&
+    if (ff_lfv_has_role(src, LFV_NAMES_FORMAT) &&
         av_opt_get_pixel_fmt(src->priv, "format", 0, &named) >= 0 && named != AV_PIX_FMT_NONE)
         return named;
     input = ff_lfv_foresee_format(src->inputs[0]);
-    return input < 0 || strcmp(name, "upload_cuda") != 0 ? input
-                                                         : ff_lfv_require_held_format(src, input);
+    return input < 0 || !ff_lfv_has_role(src, LFV_UPLOADS) ? input
+                                                           : ff_lfv_require_held_format(src, input);
 }

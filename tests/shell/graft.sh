@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# The graft, on a copy of the files that it edits.
+# The graft and the patches, on a copy of the files that they edit.
 
 graft() {
     "$PROJECT/build-aux/graft" tree "$BUILD/liblavfi-vision.a" clang /nowhere
@@ -10,7 +10,44 @@ plant() {
     mkdir tree
     (cd "$FFMPEG_TREE" && grep -rl --include={'*.[ch]',configure,Makefile,'*.texi'} ' begin lavfi-vision' . |
         xargs cp --parents -t "$OLDPWD/tree" RELEASE)
+    sed -n 's|^+++ b/||p' "$PROJECT"/patches/*.patch | sort -u | (cd "$FFMPEG_TREE" && xargs cp --parents -t "$OLDPWD/tree")
     "$PROJECT/build-aux/graft" --undo tree
+}
+
+patch_tree() {
+    "$PROJECT/build-aux/patch-ffmpeg" "$@" tree
+}
+
+test_the_patches_are_optional_repeatable_and_reversible() {
+    plant
+    cp -a tree patched
+    patch_tree --undo
+    cp -a tree stock
+    graft 2>said
+    grep 'lacks [0-9]* patches' said
+    grep 'LFV_MISSING_CUDA_CROP .*patches/.*cuda-crop.patch' tree/libavfilter/lavfi-vision/missing_patches.h
+    # The graft by itself changes none of FFmpeg's code.
+    same "$(diff -rq stock tree | sed -n 's|^Files stock/\([^ ]*\) .*|\1|p' | xargs)" \
+        'configure doc/filters.texi libavfilter/Makefile libavfilter/allfilters.c libavformat/Makefile libavformat/allformats.c tests/Makefile'
+    patch_tree
+    patch_tree
+    "$PROJECT/build-aux/graft" --undo tree
+    diff -r patched tree
+}
+
+test_a_patch_that_does_not_fit_changes_nothing() {
+    plant
+    patch_tree --undo
+    sed -i s/CU_TR_FILTER_MODE_LINEAR/other/ tree/libavfilter/vf_chromakey_cuda.c
+    cp -a tree before
+    refused 'cuda-half-pixel.patch does not fit' patch_tree
+    diff -r before tree
+}
+
+test_no_patch_knows_of_the_filters() {
+    local names
+    names=$("$PROJECT/build-aux/list-filters" | awk '{ print $2 ($1 == "single" ? "" : "_cuda") }' | paste -sd'|')
+    nothing "$(grep -rihE "lfv|lavfi.vision|\b($names|centroid|blobs|tiffstack)\b" "$PROJECT/patches" --include='*.patch')"
 }
 
 test_repeatable_and_reversible() {
@@ -49,7 +86,7 @@ spoil() {
 }
 
 test_a_tree_that_does_not_fit_is_left_alone() {
-    spoil libavutil/hwcontext_cuda.c s/cuMemcpy2DAsync/other/ "hwcontext_cuda.c.*lacks.*cuMemcpy2DAsync"
+    spoil libavfilter/Makefile 's/# multimedia filters/# other/' 'libavfilter/Makefile.*lacks.*multimedia filters'
     spoil RELEASE 's/.*/6.1.2/' 'FFmpeg 6.1.2.*7.1, 8.1 and 9.0'
     spoil libavfilter/allfilters.c s/ff_vf_dilation/ff_vf_dilate/ 'of its own named dilate'
 }
@@ -65,5 +102,5 @@ test_a_cuda_filter_that_the_tree_has_is_left_out() {
 }
 
 test_the_version_is_shown() {
-    same "$(ffmpeg -version | grep -o 'lavfi-vision [0-9.]*$')" "lavfi-vision $(cuda-find-fastest-device --version | grep -oE '[0-9]+(\.[0-9]+)+' | head -n 1)"
+    same "$(ffmpeg -version | grep -m 1 -o 'lavfi-vision-[0-9.]*')" "lavfi-vision-$(cuda-find-fastest-device --version | grep -oE '[0-9]+(\.[0-9]+)+' | head -n 1)"
 }

@@ -92,20 +92,18 @@ uploaded_as() {
         sed -En 's/^\[auto_scale.*-> .*fmt:([a-z0-9]+) .*/\1/p' | head -n 1
 }
 
-test_gray_is_converted_only_for_stock_filters() {
+test_an_upload_keeps_gray() {
     local upload
-    needs filter scale_cuda
     for upload in hwupload hwupload_cuda; do
-        [[ $(uploaded_as gray "$upload,scale_cuda=48:32") =~ ^(nv12|yuv|rgb|bgr) ]]
-        [[ $(uploaded_as gray "$upload,format=cuda|nv12") =~ ^(nv12|yuv|rgb|bgr) ]]
+        same "$(uploaded_as ya8 "$upload,centroid_cuda" | grep -c .)" 1
         nothing "$(uploaded_as gray16le "$upload,centroid_cuda")"
-        nothing "$(uploaded_as gray16le "$upload,hwdownload,format=gray16le")"
     done
 }
 
 gpu_gray_through_a_stock_filter() {
     needs_real_gpu "FFmpeg's own kernels"
-    ff -lavfi "$(pictures gray),hwupload_cuda,scale_cuda=48:32" -f null -
+    refused 'format: gray' ff -lavfi "$(pictures gray),hwupload_cuda,scale_cuda=48:32" -f null -
+    ff -lavfi "$(pictures gray),format=nv12,hwupload_cuda,scale_cuda=48:32" -f null -
 }
 
 # remedy PATTERN GRAPH OUTPUT...
@@ -118,6 +116,6 @@ test_a_refusal_names_its_remedy() {
     needs filter scale_cuda
     remedy 'hflip.*Put download_cuda before' "$(pictures nv12),upload_cuda,gaussian_cuda,hflip" -f null -
     remedy 'download_cuda before it, or for an encoder' "$(pictures nv12),upload_cuda,gaussian_cuda" out.avi
-    remedy 'scale_cuda.*Put upload_cuda before' "$(pictures nv12),scale_cuda" -f null -
-    remedy 'not take gray, put convert_cuda=nv12' "$(pictures gray),hwupload_cuda,gaussian_cuda,scale_cuda=8:8" -f null -
+    remedy 'download_cuda before it, or for an encoder' "$(pictures nv12),upload_cuda" out.avi
+    remedy 'download_cuda before it, or for an encoder' "decode_cuda=$PROJECT/tests/data/open-gop.mp4" out.avi
 }

@@ -1,0 +1,73 @@
+/*
+ * The table of what other filters do.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "libavutil/avstring.h"
+
+#include "roles.h"
+
+// clang-format off
+static const struct {
+    const char *names;
+    unsigned roles;
+} table[] = {
+    /* FFmpeg's own. */
+    { "buffer",                   LFV_TAKES_FROM_APPLICATION },
+    { "buffersink",               LFV_GIVES_TO_APPLICATION | LFV_ABSORBS_CHANGES },
+    { "nullsink",                 LFV_ABSORBS_CHANGES },
+    { "format",                   LFV_FIXES_FORMAT },
+    { "scale",                    LFV_CONVERTS | LFV_ABSORBS_CHANGES },
+    { "zscale",                   LFV_CONVERTS },
+    { "showinfo",                 LFV_PASSES_CHANGES | LFV_READS_BY_LINK },
+    { "null,split,trim,fps,framestep,setpts,settb,setsar,setparams,metadata,sidedata,sendcmd,"
+      "realtime",                 LFV_PASSES_CHANGES },
+    { "crop,crop_cuda",           LFV_CROPS },
+    { "pad,pad_cuda",             LFV_PADS },
+    { "transpose,transpose_cuda", LFV_TRANSPOSES },
+    { "hflip",                    LFV_FLIPS_X },
+    { "vflip",                    LFV_FLIPS_Y },
+    { "rotate,perspective,lenscorrection,shear,zoompan,scroll,deshake,v360,remap,displace,swaprect,"
+      "hstack,vstack,xstack,tile", LFV_MOVES_UNPREDICTABLY },
+    { "hwupload,hwupload_cuda",   LFV_STOCK_UPLOAD },
+    { "hwdownload",               LFV_STOCK_DOWNLOAD },
+    { "scale_cuda",               LFV_NAMES_FORMAT | LFV_KEEPS_CROP_FIELDS },
+    { "bilateral_cuda",           LFV_SHIFTS_HALF_A_PIXEL | LFV_GIVES_POOL_SIZE },
+    { "chromakey_cuda",           LFV_SHIFTS_HALF_A_PIXEL },
+    { "overlay_cuda",             LFV_GIVES_POOL_SIZE },
+
+    /* Ours, and crop_cuda above. */
+    { "decode_cuda",              LFV_DECODES_TO_GPU },
+    { "upload_cuda",              LFV_UPLOADS | LFV_PASSES_CHANGES },
+    { "download_cuda",            LFV_PASSES_CHANGES },
+    { "convert",                  LFV_CONVERTS },
+    { "convert_cuda",             LFV_NAMES_FORMAT },
+    { "warp,warp_cuda",           LFV_WARPS },
+    { "follow,follow_cuda",       LFV_FOLLOWS | LFV_MOVES_UNPREDICTABLY },
+    { "centroid,centroid_cuda",   LFV_MEASURES_CENTROID },
+    { "blobs,blobs_cuda,spots,spots_cuda", LFV_MEASURES_BLOBS },
+    { "copymarks",                LFV_COPIES_MARKS | LFV_PASSES_CHANGES },
+};
+// clang-format on
+
+int ff_lfv_has_role(const AVFilterContext *ctx, unsigned roles)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(table); i++)
+        if (table[i].roles & roles && av_match_name(ctx->filter->name, table[i].names))
+            return 1;
+    return 0;
+}
+
+const AVFilterContext *ff_lfv_find_role(const AVFilterGraph *graph, unsigned roles)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (ff_lfv_has_role(graph->filters[i], roles))
+            return graph->filters[i];
+    return NULL;
+}
+
+struct LFVContext *ff_lfv_base_of(const AVFilterContext *ctx)
+{
+    return LFV_INTERNAL_FLAGS(ctx->filter) & LFV_FLAG_HAS_BASE ? ctx->priv : NULL;
+}

@@ -1,0 +1,65 @@
+/*
+ * What the other filters of a graph do, as far as it matters to ours. No other file knows a filter
+ * by its name.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_BASE_ROLES_H
+#define LFV_FILTER_BASE_ROLES_H
+
+#include "compat.h"
+
+enum LFVRole {
+    /* When the size or the format changes in mid-stream. */
+    LFV_ABSORBS_CHANGES = 1 << 0, ///< frames are as the link says again, or have left the graph
+    LFV_PASSES_CHANGES = 1 << 1,  ///< it passes on whatever frames it gets
+    LFV_FIXES_FORMAT = 1 << 2,    ///< it passes on any size; ffmpeg puts one before each encoder
+    LFV_READS_BY_LINK = 1 << 3,   ///< it passes them on only if it has been patched
+
+    /* Formats. */
+    LFV_CONVERTS = 1 << 4,     ///< it gives whatever format and range the next filter wants
+    LFV_NAMES_FORMAT = 1 << 5, ///< its option format, if set, is what its CUDA frames hold
+
+    /* Moving pixels, other than by a resize. */
+    LFV_CROPS = 1 << 6,
+    LFV_PADS = 1 << 7,
+    LFV_TRANSPOSES = 1 << 8,
+    LFV_FLIPS_X = 1 << 9,
+    LFV_FLIPS_Y = 1 << 10,
+    LFV_WARPS = 1 << 11,
+    LFV_FOLLOWS = 1 << 12,
+    LFV_MOVES_UNPREDICTABLY = 1 << 13,
+
+    /* Records. */
+    LFV_MEASURES_CENTROID = 1 << 14,
+    LFV_MEASURES_BLOBS = 1 << 15,
+    LFV_COPIES_MARKS = 1 << 16,
+
+    /* Where frames come from, and where they go. */
+    LFV_DECODES_TO_GPU = 1 << 17, ///< its private context starts with an LFVOriginContext
+    LFV_UPLOADS = 1 << 18,        ///< and so does this one's
+    LFV_STOCK_UPLOAD = 1 << 19,
+    LFV_STOCK_DOWNLOAD = 1 << 20,
+    LFV_TAKES_FROM_APPLICATION = 1 << 21,
+    LFV_GIVES_TO_APPLICATION = 1 << 22,
+
+    /* Faults of FFmpeg's own CUDA filters, which patches mend. */
+    LFV_SHIFTS_HALF_A_PIXEL = 1 << 23,
+    LFV_GIVES_POOL_SIZE = 1 << 24,
+    LFV_KEEPS_CROP_FIELDS = 1 << 25,
+};
+
+/** Marks, in flags_internal, the filters whose private context starts with an LFVContext. */
+#define LFV_FLAG_HAS_BASE (1 << 30)
+
+/** Whether a filter has any of these roles. */
+int ff_lfv_has_role(const AVFilterContext *ctx, unsigned roles);
+
+/** The first filter of a graph that has any of these roles, or NULL. */
+const AVFilterContext *ff_lfv_find_role(const AVFilterGraph *graph, unsigned roles);
+
+/** The context of one of our filters that work on pixels; NULL for any other filter. */
+struct LFVContext *ff_lfv_base_of(const AVFilterContext *ctx);
+
+#endif /* LFV_FILTER_BASE_ROLES_H */

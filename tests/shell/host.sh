@@ -1,0 +1,96 @@
+# shellcheck shell=bash disable=SC2154
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# What the filters ask of the FFmpeg that they are in. With the series of patches each case gives the
+# right result. With UNPATCHED set, the tree has none, and a case that needs one must name it.
+
+pictures() {
+    echo "testsrc2=s=320x240:d=0.12,format=yuv444p,noise=alls=40:allf=t,scale=${2:-98x66},format=$1"
+}
+
+md5() {
+    ff -init_hw_device cuda -lavfi "$1" -f md5 -
+}
+
+# with PATCH WANT COMMAND...: it prints that, or in a tree without the patch fails and names it.
+with() {
+    if [ -z "${UNPATCHED-}" ]; then
+        same "$("${@:3}")" "$2"
+    else
+        "${@:3}" >/dev/null 2>error && fail "it passed: ${*:3}"
+        test -f "$PROJECT/$(grep -o -m 1 "patches/[0-9./]*-$1.patch" error)" || fail "$(cat error)"
+    fi
+}
+
+# like_software PATCH SOURCE CUDA_GRAPH [SOFTWARE_GRAPH]
+like_software() {
+    with "$1" "$(md5 "$2,${4:-null}")" md5 "$2,$3"
+}
+
+test_the_tree_is_as_it_should_be() {
+    local missing
+    missing=$("$PROJECT/build-aux/patch-ffmpeg" --missing "$FFMPEG_TREE" | wc -l)
+    if [ -z "${UNPATCHED-}" ]; then same "$missing" 0; else test "$missing" -ge 19; fi
+}
+
+gpu_the_filters_need_no_patch() {
+    local format graph='gaussian=1.5,dilate=4,median%,crop%=80:50,blobs=otsu:max_blobs=9:track=1:stats_file=rows%,drawmarks,follow'
+    for format in yuv420p yuv444p; do
+        same "$(md5 "$(pictures $format 97x65),upload_cuda,$(spell "$graph"),download_cuda")" "$(md5 "$(pictures $format 97x65),$(twin='' spell "$graph")")"
+        cmp rows rows_cuda
+    done
+    same "$(md5 "$(pictures nv12),upload_cuda,hwdownload,format=nv12")" "$(md5 "$(pictures nv12)")"
+}
+
+gpu_formats_and_transfers() {
+    like_software cuda-formats "$(pictures gray16)" upload_cuda,gaussian_cuda,download_cuda gaussian
+    like_software cuda-formats "$(pictures yuv420p12)" upload_cuda,download_cuda
+    like_software cuda-transfer-errors "$(pictures nv12),vflip" hwupload,gaussian_cuda,download_cuda gaussian
+    like_software cuda-transfer-size "$(pictures nv12 97x65)" upload_cuda,hwdownload,format=nv12
+    like_software cuda-transfer-flipped "$(pictures nv12)" upload_cuda,hwdownload,format=nv12,vflip vflip
+}
+
+gpu_crop_and_vflip() {
+    like_software cuda-crop "$(pictures nv12)" upload_cuda,crop=41:33:7:5,gaussian_cuda,hwdownload,format=nv12 crop=41:33:7:5,gaussian
+    like_software cuda-vflip "$(pictures nv12)" upload_cuda,vflip,gaussian_cuda,download_cuda vflip,gaussian
+}
+
+gpu_stock_kernels_that_move_the_picture() {
+    [ -n "${UNPATCHED-}" ] || skip 'the stock group has these'
+    with cuda-half-pixel - md5 "$(pictures nv12),upload_cuda,bilateral_cuda,download_cuda"
+    with cuda-half-pixel - md5 "$(pictures nv12),upload_cuda,chromakey_cuda,centroid_cuda"
+    with cuda-frame-size - md5 "$(pictures nv12 97x65),upload_cuda,split,overlay_cuda,download_cuda"
+}
+
+# The stand-in's NVDEC has engines, but no session to give.
+test_nvdec() {
+    local video=$PROJECT/tests/data/open-gop.mp4
+    LFV_STAND_IN_NVDEC=3 on_stand_in ff -v warning -lavfi "decode_cuda=$video,download_cuda" -f md5 got 2>said
+    same "$(cat got)" "$(ff -i "$video" -f md5 -)"
+    same "$(grep -c 'Only the CPU decodes.*nvdec-damage.patch' said)" "$([ -n "${UNPATCHED-}" ] && echo 1 || echo 0)"
+    [ -z "${UNPATCHED-}" ] || LFV_STAND_IN_NVDEC=3 with nvdec-damage - on_stand_in ff -lavfi "decode_cuda=$video:decoder=gpu" -f null -
+}
+
+test_standard_input() {
+    ff -lavfi "$(pictures gray)" in.y4m
+    piped() {
+        ffmpeg -v error -lavfi decode=- -f md5 - <in.y4m
+    }
+    with ffmpeg-standard-input "$(ff -i in.y4m -f md5 -)" piped
+}
+
+test_tiff_without_libtiff() {
+    ff -lavfi "$(pictures gray)" %d.tif
+    with tiff-silent-errors "$(ff -lavfi "$(pictures gray)" -f md5 -)" ff -lavfi decode=%d.tif -f md5 -
+}
+
+test_frames_that_shrink() {
+    ff -lavfi "$(paint 64x48 yuvj420p 100 128 128)" 1.jpg
+    ff -lavfi "$(paint 32x24 yuvj420p 100 128 128)" 2.jpg
+    sizes() {
+        ff -v info -lavfi decode=%d.jpg,showinfo -f null - 2>&1 | tee /dev/stderr | grep -o ' s:[0-9x]*' | xargs
+    }
+    with showinfo-changed-frames 's:64x48 s:32x24' sizes
+    ff -lavfi decode=%d.jpg -c:v mjpeg out.avi 2>said && fail 'the encoder took it'
+    grep "$([ -z "${UNPATCHED-}" ] && echo 'size or format of the frames has changed' || echo ffmpeg-changed-frames.patch)" said
+}
+
