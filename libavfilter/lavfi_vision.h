@@ -21,13 +21,22 @@ extern "C" {
 #include <libavutil/frame.h>
 
 #define LFV_RECORD_UUID          "\x6b\x1f\x52\xc7\x9d\x3a\x4e\x85\xb1\x64\x2c\xe9\x70\x0d\xa8\x36"
-#define LFV_RECORD_VERSION       3 /* the latest */
+#define LFV_RECORD_VERSION       4 /* the latest */
 #define LFV_RECORD_HEADER_SIZE   72
 #define LFV_RECORD_OBJECT_SIZE   144 /* in version 1 */
 #define LFV_RECORD_OBJECT_SIZE_2 160
 #define LFV_RECORD_OBJECT_SIZE_3 200
-#define LFV_RECORD_MAX_SIZE      (512 * 1024)
+#define LFV_RECORD_MAX_SIZE      (512 * 1024) /* of a record that an encoder is given */
 #define LFV_RECORD_NO_OUTLINE    UINT32_MAX
+
+/* Records before version 4 do not describe their columns. They have as many of these as fit. */
+#define LFV_RECORD_EARLY_COLUMNS                                                                \
+    "id:i8,x1:i4,y1:i4,x2:i4,y2:i4,area:u8,mass:u8,m10:i8,m01:i8,m20:i16,m11:i16,m02:i16,x:f8," \
+    "y:f8,angle:f8,major:f8,minor:f8,region:i4,merged:i4,peak_x:i4,peak_y:i4,perimeter:f8,"     \
+    "hull_area:f8,mean:f8,min:u4,max:u4,outline_length:u4,outline_first:u4"
+/* The members of LFVRecordObject are those, and every centroid and blob has the first ones. */
+#define LFV_RECORD_MEMBERS          28
+#define LFV_RECORD_REQUIRED_MEMBERS 17
 
 enum LFVRecordKind {
     LFV_RECORD_CENTROID = 1,
@@ -42,6 +51,7 @@ enum LFVRecordFlag {
     LFV_RECORD_SHAPE = 16,      /**< objects have a perimeter and a hull_area */
     LFV_RECORD_OUTLINES = 32,   /**< objects have an outline */
     LFV_RECORD_INTENSITY = 64,  /**< objects have a min, a mean and a max */
+    LFV_RECORD_EXCERPT = 128,   /**< objects or outlines were left out to fit an encoder */
 };
 
 /** A checked view of a record's bytes. It is valid for as long as they are. */
@@ -61,7 +71,16 @@ typedef struct LFVRecord {
     uint32_t outlines_left_out; /**< of listed objects, for want of room */
     uint32_t nb_points;         /**< in all outlines */
     const uint8_t *points;
+    const char *columns; /**< NAME:TYPE for each, with commas between them */
+    const uint8_t *objects;
+    int offsets[LFV_RECORD_MEMBERS]; /**< in an object, of each member of LFVRecordObject, or -1 */
 } LFVRecord;
+
+/** Where a column is in each object of a record. */
+typedef struct LFVRecordColumn {
+    char type; /**< i, u or f for a signed, an unsigned or a real number; 0 if it is not there */
+    int size, offset;
+} LFVRecordColumn;
 
 /** high * 2^64 + low */
 typedef struct LFVRecordWide {
@@ -126,6 +145,7 @@ static inline int lfv_record_kind(const uint8_t *data, size_t size)
                : 0;
 }
 
+/** For versions 1 to 3. Later ones describe their objects, and LFVRecord has the size. */
 static inline size_t lfv_record_object_size(int version)
 {
     return version == 1   ? LFV_RECORD_OBJECT_SIZE
@@ -133,79 +153,123 @@ static inline size_t lfv_record_object_size(int version)
                           : LFV_RECORD_OBJECT_SIZE_3;
 }
 
-/** Whether the outlines that are there follow one another, and come to so many points. */
-static inline int lfv_record_outlines_add_up(const uint8_t *objects, uint64_t count,
-                                             uint64_t nb_points)
+/**
+ * Reads the description of the column after this one, which starts zeroed.
+ * @return the next description, which is empty after the last; NULL if this one is malformed
+ */
+static inline const char *lfv_record_next_column(LFVRecordColumn *column, const char *text)
 {
+    text += strcspn(text, ":,");
+    if (text[0] != ':' || !text[1])
+        return NULL;
+    column->offset += column->size;
+    column->type = text[1];
+    column->size = 0;
+    for (text += 2; *text >= '0' && *text <= '9' && column->size < 100; text++)
+        column->size = 10 * column->size + *text - '0';
+    if (!column->size || column->offset > 0xFFFF || (*text && *text != ','))
+        return NULL;
+    return *text ? text + 1 : text;
+}
+
+/**
+ * Finds a column by its name, which ends at a colon or at the end of the string.
+ * @return 0, or AVERROR(ENOENT) if the record does not have it
+ */
+static inline int lfv_record_find_column(LFVRecordColumn *column, const LFVRecord *record,
+                                         const char *name)
+{
+    const size_t length = strcspn(name, ":");
+
+    memset(column, 0, sizeof(*column));
+    for (const char *text = record->columns; text && *text;) {
+        const int matches = !strncmp(text, name, length) && text[length] == ':';
+
+        text = lfv_record_next_column(column, text);
+        if (matches && (size_t)column->offset < record->object_size)
+            return 0;
+    }
+    memset(column, 0, sizeof(*column));
+    return AVERROR(ENOENT);
+}
+
+/** Checks the descriptions of version 4, and sets the size of an object. */
+static inline int lfv_record_describe(LFVRecord *record, size_t size)
+{
+    const uint8_t *start = record->data + LFV_RECORD_HEADER_SIZE;
+    const uint8_t *end = (const uint8_t *)memchr(start, 0, size - LFV_RECORD_HEADER_SIZE);
+    const char *text = end ? (const char *)start : NULL;
+    LFVRecordColumn column = { 0, 0, 0 };
+
+    while (text && *text)
+        text = lfv_record_next_column(&column, text);
+    if (!text || !column.size)
+        return AVERROR_INVALIDDATA;
+    record->columns = (const char *)start;
+    record->objects = end + 1;
+    record->object_size = (size_t)column.offset + column.size;
+    return 0;
+}
+
+/** Finds the column of each member of LFVRecordObject. */
+static inline int lfv_record_find_members(LFVRecord *record)
+{
+    const int is_known = record->kind == LFV_RECORD_CENTROID || record->kind == LFV_RECORD_BLOBS;
+    const char *text = LFV_RECORD_EARLY_COLUMNS;
+    LFVRecordColumn member = { 0, 0, 0 }, found;
+
+    for (int i = 0; text && i < LFV_RECORD_MEMBERS; i++) {
+        const int is_there = lfv_record_find_column(&found, record, text) >= 0;
+
+        text = lfv_record_next_column(&member, text);
+        if (is_there && (found.type != member.type || found.size != member.size))
+            return AVERROR_PATCHWELCOME;
+        if (!is_there && is_known && i < LFV_RECORD_REQUIRED_MEMBERS)
+            return AVERROR_INVALIDDATA;
+        record->offsets[i] = is_there ? found.offset : -1;
+    }
+    return 0;
+}
+
+/** Whether the outlines that are there follow one another, and come to the record's points. */
+static inline int lfv_record_outlines_add_up(const LFVRecord *record)
+{
+    const int length_at = record->offsets[LFV_RECORD_MEMBERS - 2],
+              first_at = record->offsets[LFV_RECORD_MEMBERS - 1];
     uint64_t next = 0;
 
-    for (; count; count--, objects += LFV_RECORD_OBJECT_SIZE_3) {
-        const uint64_t first = lfv_record_integer(objects + 196, 4);
+    for (int i = 0; length_at >= 0 && first_at >= 0 && i < record->nb_objects; i++) {
+        const uint8_t *object = record->objects + i * record->object_size;
+        const uint64_t first = lfv_record_integer(object + first_at, 4);
 
         if (first == LFV_RECORD_NO_OUTLINE)
             continue;
         if (first != next)
             return 0;
-        next += lfv_record_integer(objects + 192, 4);
+        next += lfv_record_integer(object + length_at, 4);
     }
-    return next == nb_points;
+    return next == record->nb_points;
 }
 
-/**
- * Checks the payload of an unregistered SEI message, from its UUID on.
- * @return 0; AVERROR(ENOENT) if it is someone else's; AVERROR_PATCHWELCOME if it is of a later
- *         version; AVERROR_INVALIDDATA if it is cut short or does not add up
- */
-static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_t size)
+/** Reads the fields that every version starts with. The record has its data, kind and version. */
+static inline int lfv_record_read_header(LFVRecord *record, size_t size)
 {
-    uint64_t version, flags, width, height, depth, count, object_size, expected, nb_points = 0;
-    int kind = lfv_record_kind(data, size);
-    size_t skipped = lfv_record_wrapping(data, size);
+    /* The flags that versions 1, 2 and 3 have. */
+    static const uint32_t early_flags[] = { 3, 15, 127 };
+    const uint8_t *data = record->data;
+    const uint64_t width = lfv_record_integer(data + 28, 4),
+                   height = lfv_record_integer(data + 32, 4),
+                   depth = lfv_record_integer(data + 36, 4),
+                   count = lfv_record_integer(data + 40, 4);
+    const int is_early = record->version < 4;
 
-    if (skipped) {
-        data += skipped;
-        size -= skipped;
-    }
-    memset(record, 0, sizeof(*record));
-    if (size < 16 || memcmp(data, LFV_RECORD_UUID, 16) != 0)
-        return AVERROR(ENOENT);
-    version = size < 18 ? 0 : lfv_record_integer(data + 16, 2);
-    if (version > LFV_RECORD_VERSION)
-        return AVERROR_PATCHWELCOME;
-    if (!version || size < LFV_RECORD_HEADER_SIZE || size > LFV_RECORD_MAX_SIZE)
+    record->flags = (uint32_t)lfv_record_integer(data + 24, 4) &
+                    (is_early ? early_flags[record->version - 1] : UINT32_MAX);
+    if (size != lfv_record_integer(data + 20, 4) || width - 1 >= INT32_MAX ||
+        height - 1 >= INT32_MAX || depth - 1 >= (is_early ? 16u : 32u) || count > INT32_MAX ||
+        !record->kind || (is_early && record->kind > LFV_RECORD_BLOBS) ||
+        (record->kind == LFV_RECORD_CENTROID && count > 1 && !(record->flags & LFV_RECORD_REGIONS)))
         return AVERROR_INVALIDDATA;
-    flags = lfv_record_integer(data + 24, 4);
-    width = lfv_record_integer(data + 28, 4);
-    height = lfv_record_integer(data + 32, 4);
-    depth = lfv_record_integer(data + 36, 4);
-    count = lfv_record_integer(data + 40, 4);
-    if (version == 1)
-        flags &= ~(uint64_t)(LFV_RECORD_REGIONS | LFV_RECORD_MERGED);
-    if (version < 3)
-        flags &= ~(uint64_t)(LFV_RECORD_SHAPE | LFV_RECORD_OUTLINES | LFV_RECORD_INTENSITY);
-    object_size = lfv_record_object_size((int)version);
-    expected = LFV_RECORD_HEADER_SIZE + count * object_size +
-               (flags & LFV_RECORD_PROJECTIONS ? 4 * (width + height) : 0);
-    if (flags & LFV_RECORD_OUTLINES) {
-        nb_points = expected + 8 <= size ? lfv_record_integer(data + expected + 4, 4) : 0;
-        expected += 8 + 4 * nb_points;
-    }
-    if (size != expected || size != lfv_record_integer(data + 20, 4) || width - 1 >= INT32_MAX ||
-        height - 1 >= INT32_MAX || depth - 1 >= 16 ||
-        (kind != LFV_RECORD_BLOBS &&
-         (kind != LFV_RECORD_CENTROID || (count > 1 && !(flags & LFV_RECORD_REGIONS)))))
-        return AVERROR_INVALIDDATA;
-    if (version > 2 && !lfv_record_outlines_add_up(data + LFV_RECORD_HEADER_SIZE, count, nb_points))
-        return AVERROR_INVALIDDATA;
-
-    if (flags & LFV_RECORD_OUTLINES) {
-        record->nb_points = (uint32_t)nb_points;
-        record->points = data + size - 4 * nb_points;
-        record->outlines_left_out = (uint32_t)lfv_record_integer(record->points - 8, 4);
-    }
-    record->data = data;
-    record->kind = kind;
-    record->flags = (uint32_t)flags;
     record->width = (int)width;
     record->height = (int)height;
     record->depth = (int)depth;
@@ -215,12 +279,65 @@ static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_
     record->area = lfv_record_integer(data + 56, 8);
     record->peak_x = (int32_t)lfv_record_integer(data + 64, 4);
     record->peak_y = (int32_t)lfv_record_integer(data + 68, 4);
-    record->version = (int)version;
-    record->object_size = (size_t)object_size;
+    if (!is_early)
+        return lfv_record_describe(record, size);
+    record->columns = LFV_RECORD_EARLY_COLUMNS;
+    record->objects = data + LFV_RECORD_HEADER_SIZE;
+    record->object_size = lfv_record_object_size(record->version);
     return 0;
 }
 
-/** Finds a frame's record of one kind. Returns as lfv_record_parse(): AVERROR(ENOENT) for none. */
+/** Checks that the objects, the projections and the outlines fill the record. */
+static inline int lfv_record_read_body(LFVRecord *record, size_t size)
+{
+    uint64_t end = (uint64_t)(record->objects - record->data) +
+                   (uint64_t)record->nb_objects * record->object_size;
+
+    if (record->flags & LFV_RECORD_PROJECTIONS)
+        end += 4 * ((uint64_t)record->width + record->height);
+    if (record->flags & LFV_RECORD_OUTLINES) {
+        if (end + 8 > size)
+            return AVERROR_INVALIDDATA;
+        record->outlines_left_out = (uint32_t)lfv_record_integer(record->data + end, 4);
+        record->nb_points = (uint32_t)lfv_record_integer(record->data + end + 4, 4);
+        record->points = record->data + end + 8;
+        end += 8 + 4 * (uint64_t)record->nb_points;
+    }
+    return end == size && lfv_record_outlines_add_up(record) ? 0 : AVERROR_INVALIDDATA;
+}
+
+/**
+ * Checks the payload of an unregistered SEI message, from its UUID on.
+ * @return 0; AVERROR(ENOENT) if it is someone else's; AVERROR_PATCHWELCOME if it is of a later
+ *         version; AVERROR_INVALIDDATA if it is cut short or does not add up
+ */
+static inline int lfv_record_parse(LFVRecord *record, const uint8_t *data, size_t size)
+{
+    const size_t skipped = lfv_record_wrapping(data, size);
+    int ret = AVERROR_INVALIDDATA;
+
+    memset(record, 0, sizeof(*record));
+    if (size - skipped < 16 || memcmp(data + skipped, LFV_RECORD_UUID, 16) != 0)
+        return AVERROR(ENOENT);
+    record->kind = lfv_record_kind(data, size);
+    record->data = data + skipped;
+    size -= skipped;
+    record->version = size < 18 ? 0 : (int)lfv_record_integer(record->data + 16, 2);
+    if (record->version > LFV_RECORD_VERSION)
+        ret = AVERROR_PATCHWELCOME;
+    else if (record->version && size >= LFV_RECORD_HEADER_SIZE &&
+             (ret = lfv_record_read_header(record, size)) >= 0 &&
+             (ret = lfv_record_find_members(record)) >= 0)
+        ret = lfv_record_read_body(record, size);
+    if (ret < 0)
+        memset(record, 0, sizeof(*record));
+    return ret;
+}
+
+/**
+ * Finds a frame's record of one kind: the whole one, which comes before any excerpt.
+ * @return as lfv_record_parse(); AVERROR(ENOENT) for none
+ */
 static inline int lfv_record_find(LFVRecord *record, const AVFrame *frame, int kind)
 {
     for (int i = 0; i < frame->nb_side_data; i++) {
@@ -241,53 +358,98 @@ static inline LFVRecordWide lfv_record_wide(const uint8_t *at)
     return wide;
 }
 
+/** Copies a number of 4, 8 or 16 bytes into a member of that size. */
+static inline void lfv_record_load(void *member, size_t size, const uint8_t *at)
+{
+    if (size == 4) {
+        const uint32_t bits = (uint32_t)lfv_record_integer(at, 4);
+
+        memcpy(member, &bits, sizeof(bits));
+    } else if (size == 8) {
+        const uint64_t bits = lfv_record_integer(at, 8);
+
+        memcpy(member, &bits, sizeof(bits));
+    } else {
+        *(LFVRecordWide *)member = lfv_record_wide(at);
+    }
+}
+
 /** @return 0, or AVERROR(ERANGE) unless 0 <= index < record->nb_objects */
 static inline int lfv_record_object(LFVRecordObject *object, const LFVRecord *record, int index)
 {
-    const uint8_t *at;
+    /* In the order of LFV_RECORD_EARLY_COLUMNS. */
+#define LFV_MEMBER(name)                    \
+    {                                       \
+        &object->name, sizeof(object->name) \
+    }
+    const struct {
+        void *at;
+        size_t size;
+    } members[LFV_RECORD_MEMBERS] = {
+        LFV_MEMBER(id),
+        LFV_MEMBER(x1),
+        LFV_MEMBER(y1),
+        LFV_MEMBER(x2),
+        LFV_MEMBER(y2),
+        LFV_MEMBER(area),
+        LFV_MEMBER(mass),
+        LFV_MEMBER(m10),
+        LFV_MEMBER(m01),
+        LFV_MEMBER(m20),
+        LFV_MEMBER(m11),
+        LFV_MEMBER(m02),
+        LFV_MEMBER(x),
+        LFV_MEMBER(y),
+        LFV_MEMBER(angle),
+        LFV_MEMBER(major),
+        LFV_MEMBER(minor),
+        LFV_MEMBER(region),
+        LFV_MEMBER(merged),
+        LFV_MEMBER(peak_x),
+        LFV_MEMBER(peak_y),
+        LFV_MEMBER(perimeter),
+        LFV_MEMBER(hull_area),
+        LFV_MEMBER(mean),
+        LFV_MEMBER(min),
+        LFV_MEMBER(max),
+        LFV_MEMBER(outline_length),
+        LFV_MEMBER(outline_first),
+    };
+#undef LFV_MEMBER
 
     memset(object, 0, sizeof(*object));
     object->perimeter = object->hull_area = object->mean = NAN;
     object->outline_first = LFV_RECORD_NO_OUTLINE;
     if (index < 0 || index >= record->nb_objects)
         return AVERROR(ERANGE);
-    at = record->data + LFV_RECORD_HEADER_SIZE + (size_t)index * record->object_size;
-    object->id = (int64_t)lfv_record_integer(at, 8);
-    object->x1 = (int32_t)lfv_record_integer(at + 8, 4);
-    object->y1 = (int32_t)lfv_record_integer(at + 12, 4);
-    object->x2 = (int32_t)lfv_record_integer(at + 16, 4);
-    object->y2 = (int32_t)lfv_record_integer(at + 20, 4);
-    object->area = lfv_record_integer(at + 24, 8);
-    object->mass = lfv_record_integer(at + 32, 8);
-    object->m10 = (int64_t)lfv_record_integer(at + 40, 8);
-    object->m01 = (int64_t)lfv_record_integer(at + 48, 8);
-    object->m20 = lfv_record_wide(at + 56);
-    object->m11 = lfv_record_wide(at + 72);
-    object->m02 = lfv_record_wide(at + 88);
-    object->x = lfv_record_real(at + 104);
-    object->y = lfv_record_real(at + 112);
-    object->angle = lfv_record_real(at + 120);
-    object->major = lfv_record_real(at + 128);
-    object->minor = lfv_record_real(at + 136);
-    if (record->version == 1) {
-        object->peak_x = record->peak_x;
-        object->peak_y = record->peak_y;
-        return 0;
-    }
-    object->region = (int32_t)lfv_record_integer(at + 144, 4);
-    object->merged = (int32_t)lfv_record_integer(at + 148, 4);
-    object->peak_x = (int32_t)lfv_record_integer(at + 152, 4);
-    object->peak_y = (int32_t)lfv_record_integer(at + 156, 4);
-    if (record->version == 2)
-        return 0;
-    object->perimeter = lfv_record_real(at + 160);
-    object->hull_area = lfv_record_real(at + 168);
-    object->mean = lfv_record_real(at + 176);
-    object->min = (uint32_t)lfv_record_integer(at + 184, 4);
-    object->max = (uint32_t)lfv_record_integer(at + 188, 4);
-    object->outline_length = (uint32_t)lfv_record_integer(at + 192, 4);
-    object->outline_first = (uint32_t)lfv_record_integer(at + 196, 4);
+    object->peak_x = record->peak_x;
+    object->peak_y = record->peak_y;
+    for (int i = 0; i < LFV_RECORD_MEMBERS; i++)
+        if (record->offsets[i] >= 0)
+            lfv_record_load(members[i].at, members[i].size,
+                            record->objects + index * record->object_size + record->offsets[i]);
     return 0;
+}
+
+/**
+ * Reads any column of an object, even one that is newer than this header.
+ * @return NaN if there is no such object, or the column is no number of up to 8 bytes
+ */
+static inline double lfv_record_value(const LFVRecord *record, const LFVRecordColumn *column,
+                                      int index)
+{
+    const uint8_t *at;
+    uint64_t bits, sign;
+
+    if (index < 0 || index >= record->nb_objects || column->size < 1 || column->size > 8)
+        return NAN;
+    at = record->objects + index * record->object_size + column->offset;
+    bits = lfv_record_integer(at, column->size);
+    sign = (uint64_t)1 << (8 * column->size - 1);
+    return column->type == 'u'                        ? (double)bits
+           : column->type == 'i'                      ? (double)(int64_t)((bits ^ sign) - sign)
+           : column->type == 'f' && column->size == 8 ? lfv_record_real(at)
+                                                      : NAN;
 }
 
 /**
@@ -309,11 +471,11 @@ static inline int lfv_record_outline_point(int64_t *x, int64_t *y, const LFVReco
 
 static inline int64_t lfv_record_sum(const LFVRecord *record, int skip, int index, int count)
 {
-    size_t start = LFV_RECORD_HEADER_SIZE + (size_t)record->nb_objects * record->object_size;
+    const size_t start = (size_t)record->nb_objects * record->object_size;
 
     if (!(record->flags & LFV_RECORD_PROJECTIONS) || index < 0 || index >= count)
         return AVERROR(ERANGE);
-    return (int64_t)lfv_record_integer(record->data + start + 4 * ((size_t)skip + index), 4);
+    return (int64_t)lfv_record_integer(record->objects + start + 4 * ((size_t)skip + index), 4);
 }
 
 /** @return the sum of a column's weights, or AVERROR(ERANGE) if the record does not have it */
