@@ -95,7 +95,7 @@ static void check_outlines(AVFilterContext *ctx, const LFVResult *result)
         s->has_missed_outlines = 1;
         av_log(ctx, AV_LOG_WARNING, "marks=outline: %s.\n",
                result->features & LFV_FEATURE_OUTLINE
-                   ? "outlines that are too long for a record are not drawn"
+                   ? "some outlines are missing from the records, and are not drawn"
                    : "the records have none. Use blobs with outline=1");
     }
 }
@@ -124,7 +124,7 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind <= LFV_KIND_BLOBS; kind++) {
         LFVResult result;
 
-        if ((ret = ff_lfv_record_read(ctx, &result, in, kind)) > 0) {
+        if ((ret = ff_lfv_marks_read(ctx, &s->watch, &result, in, kind)) > 0) {
             ff_lfv_find_geometry(ctx, &s->geometry, kind);
             if (!has_panned++)
                 lfv_sketch_pan(&s->sketch, (int)lrint(s->geometry.pan.x * job->src->w),

@@ -128,10 +128,11 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
 {
     FollowContext *s = ctx->priv;
     LFVResult results[2] = { 0 };
-    int has_centroid = ff_lfv_record_read(ctx, &results[0], in, LFV_KIND_CENTROID),
+    int has_centroid = ff_lfv_marks_read(ctx, &s->watch, &results[0], in, LFV_KIND_CENTROID),
         ret = has_centroid;
 
-    if (ret >= 0 && (ret = ff_lfv_record_read(ctx, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
+    if (ret >= 0 &&
+        (ret = ff_lfv_marks_read(ctx, &s->watch, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
         const int is_outdated = !ff_lfv_marks_are_new(in, LFV_KIND_CENTROID) &&
                                 ff_lfv_marks_are_new(in, LFV_KIND_BLOBS);
         const int names_a_blob = s->id >= 0 && (ret || !results[0].has_regions);

@@ -1,5 +1,5 @@
 /*
- * A result as named text.
+ * Numbers as text.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "libavutil/avassert.h"
+#include "libavutil/intreadwrite.h"
 #include "libavutil/macros.h"
 
 #include "fields.h"
@@ -77,60 +78,32 @@ void ff_lfv_print_level(LFVField *field, double value)
     field->text[field->length] = 0;
 }
 
-static LFVField *whole(LFVField *field, const char *name, int known, int64_t value)
+static void print_real(LFVField *field, enum LFVStyle style, double value)
 {
-    *field = (LFVField){ .name = name };
-    if (known)
-        ff_lfv_print_whole(field, value);
-    return field + 1;
+    if (style == LFV_STYLE_LEVEL)
+        ff_lfv_print_level(field, value);
+    else if (style == LFV_STYLE_TIME)
+        print_fixed(field, value, 6);
+    else /* What would round to -90 is the same axis as 90, which is in range. */
+        print_fixed(field, style == LFV_STYLE_AXIS && value <= -89.99995 ? 90 : value, DECIMALS);
 }
 
-static LFVField *real(LFVField *field, const char *name, int known, double value)
+void ff_lfv_print_cell(LFVField *field, const LFVColumn *column, const LFVRow *row)
 {
-    *field = (LFVField){ .name = name };
-    if (known)
-        print_fixed(field, value, DECIMALS);
-    return field + 1;
-}
+    const void *value = (const char *)row + column->offset;
 
-int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *object)
-{
-    static const LFVObject none;
-    const LFVObject *o = object ? object : &none;
-    const LFVFeatures *features = lfv_object_features(o);
-    int centroid = result->kind == LFV_KIND_CENTROID, found = object && (!centroid || o->mass);
-    LFVField *f = whole(fields, centroid ? "found" : "id", 1, centroid ? found : o->id);
-
-    f = real(f, "x", found, o->x);
-    f = real(f, "y", found, o->y);
-    f = whole(f, "area", 1, (int64_t)(object ? o->area : result->area));
-    f = whole(f, "mass", 1, (int64_t)o->mass);
-    f = whole(f, "x1", found, o->x1);
-    f = whole(f, "y1", found, o->y1);
-    f = whole(f, "x2", found, o->x2);
-    f = whole(f, "y2", found, o->y2);
-    /* What would round to -90 is the same axis as 90, which is in range. */
-    f = real(f, "angle", found, o->angle <= -89.99995 ? 90 : o->angle);
-    f = real(f, "major", found, o->major);
-    f = real(f, "minor", found, o->minor);
-    if (centroid) {
-        f = whole(f, "peak_x", found, o->peak_x);
-        f = whole(f, "peak_y", found, o->peak_y);
-        f->name = "threshold";
-        ff_lfv_print_level(f++, result->threshold);
+    field->text[0] = field->length = 0;
+    if ((column->presence == LFV_IF_FOUND && !row->found) ||
+        (column->presence == LFV_IF_INTENSITY_KNOWN && isnan(row->features.mean)))
+        return;
+    av_assert1(column->size == 4 || column->size == 8);
+    if (column->type == 'f') {
+        if (!isnan(*(const double *)value))
+            print_real(field, column->style, *(const double *)value);
+    } else if (column->size == 8) {
+        print_decimal(field, *(const int64_t *)value, 0);
+    } else {
+        print_decimal(field,
+                      column->type == 'i' ? (int64_t)(int32_t)AV_RN32A(value) : AV_RN32A(value), 0);
     }
-    if (result->has_regions)
-        f = whole(f, "region", 1, o->region);
-    if (result->has_merged)
-        f = whole(f, "merged", 1, o->merged);
-    if (result->features & LFV_FEATURE_SHAPE) {
-        f = real(f, "perimeter", !isnan(features->perimeter), features->perimeter);
-        f = real(f, "hull_area", !isnan(features->hull_area), features->hull_area);
-    }
-    if (result->features & LFV_FEATURE_INTENSITY) {
-        f = whole(f, "min", !isnan(features->mean), features->min);
-        f = real(f, "mean", !isnan(features->mean), features->mean);
-        f = whole(f, "max", !isnan(features->mean), features->max);
-    }
-    return (int)(f - fields);
 }

@@ -1,6 +1,5 @@
 /*
- * A result as named text: the columns of a stats file, and the keys of frame metadata.
- * No number here depends on the locale.
+ * Numbers as text, for stats files and frame metadata. No number here depends on the locale.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,19 +7,16 @@
 #ifndef LFV_FILTER_RESULTS_FIELDS_H
 #define LFV_FILTER_RESULTS_FIELDS_H
 
-#include "vision/base/result.h"
+#include "columns.h"
 
-#define LFV_MAX_FIELDS   20
 #define LFV_MAX_DECIMALS 12
 
 typedef struct LFVField {
-    const char *name;
-    char text[24]; ///< empty where nothing was found
+    char text[24]; ///< empty where there is no value
     int length;
 } LFVField;
 
-/** @param object NULL for the names alone, or for a centroid that was not found */
-int ff_lfv_fields(LFVField *fields, const LFVResult *result, const LFVObject *object);
+void ff_lfv_print_cell(LFVField *field, const LFVColumn *column, const LFVRow *row);
 
 void ff_lfv_print_whole(LFVField *field, int64_t value);
 void ff_lfv_print_fixed(LFVField *field, double value, int decimals);

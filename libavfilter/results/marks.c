@@ -7,6 +7,7 @@
 #include "libavutil/avstring.h"
 #include "libavutil/mem.h"
 
+#include "base/host.h"
 #include "fields.h"
 #include "marks.h"
 #include "record.h"
@@ -33,15 +34,20 @@ static int remove_keys(AVDictionary **metadata, int kind)
 /* The keys must be new, so that the search for an earlier value is spared. */
 static int add_centroid_keys(AVDictionary **metadata, const LFVResult *result)
 {
-    LFVField fields[LFV_MAX_FIELDS];
-    int count = ff_lfv_fields(fields, result, result->nb_objects ? result->objects : NULL), ret = 0;
+    LFVColumns columns;
+    LFVRow row;
+    int ret = 0;
 
-    for (int i = 0; ret >= 0 && i < count; i++) {
+    ff_lfv_list_columns(&columns, ff_lfv_traits(result), LFV_IN_TEXT);
+    ff_lfv_fill_row(&row, result, result->nb_objects ? result->objects : NULL);
+    for (int i = LFV_FRAME_COLUMNS; ret >= 0 && i < columns.count; i++) {
         char key[48] = "lavfi.centroid.";
+        LFVField field;
 
-        av_strlcat(key, fields[i].name, sizeof(key));
-        if (*fields[i].text)
-            ret = av_dict_set(metadata, key, fields[i].text, AV_DICT_MULTIKEY);
+        av_strlcat(key, columns.list[i]->name, sizeof(key));
+        ff_lfv_print_cell(&field, columns.list[i], &row);
+        if (field.length)
+            ret = av_dict_set(metadata, key, field.text, AV_DICT_MULTIKEY);
     }
     return ret;
 }
@@ -151,6 +157,24 @@ int ff_lfv_boxes_attach(AVFrame *frame, const LFVResult *result, int wanted)
 int ff_lfv_marks_are_new(const AVFrame *frame, int kind)
 {
     return !!av_dict_get(frame->metadata, key_prefix(kind), NULL, AV_DICT_IGNORE_SUFFIX);
+}
+
+int ff_lfv_marks_read(void *log, LFVRecordWatch *watch, LFVResult *result, const AVFrame *frame,
+                      int kind)
+{
+    const int ret = ff_lfv_record_read(log, result, frame, kind);
+
+    if (ret <= 0 || !result->is_excerpt)
+        return ret;
+    if (LFV_MISSING_LARGE_SEI && ff_lfv_marks_are_new(frame, kind))
+        return ff_lfv_lacks_patch(log, LFV_MISSING_LARGE_SEI, "A record of more than 512 KiB",
+                                  "lower max_blobs");
+    if (!watch->had_excerpt)
+        av_log(log, AV_LOG_WARNING,
+               "A stored record was cut to fit an encoder, and lacks its smaller objects or its "
+               "longer outlines. Measure the video again to have them all.\n");
+    watch->had_excerpt = 1;
+    return ret;
 }
 
 int ff_lfv_marks_remove(AVFrame *frame, int kind)

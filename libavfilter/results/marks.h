@@ -10,7 +10,7 @@
 #include "libavutil/detection_bbox.h"
 #include "libavutil/frame.h"
 
-#include "vision/base/result.h"
+#include "record.h"
 
 /** Replaces the record and the metadata of the result's kind. */
 int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result);
@@ -26,6 +26,10 @@ int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy);
 
 /** Gives dst the records, metadata and boxes of src, in place of its own of the same kinds. */
 int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src);
+
+/** As ff_lfv_record_read(), but it does not let a part of a result pass for the whole. */
+int ff_lfv_marks_read(void *log, LFVRecordWatch *watch, LFVResult *result, const AVFrame *frame,
+                      int kind);
 
 /** Removes the record, the metadata and the boxes of one kind. */
 int ff_lfv_marks_remove(AVFrame *frame, int kind);

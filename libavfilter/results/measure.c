@@ -10,6 +10,7 @@
 
 #include "vision/base/gray.h"
 #include "base/pictures.h"
+#include "handover.h"
 #include "marks.h"
 #include "measure.h"
 
@@ -97,21 +98,16 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     return s->regions_file ? read_regions(ctx, &selection_of(priv)->roi, in) : 0;
 }
 
-/* It says which fields the filter's results have. */
-static LFVResult any_result(const LFVMeasureContext *s)
+static unsigned traits_of(const LFVMeasureContext *s)
 {
-    LFVResult like = *s->base.task->result;
-
-    like.has_merged = s->tracking.count > 0;
-    return like;
+    return ff_lfv_traits(s->base.task->result) | (s->tracking.count ? LFV_TRAIT_MERGED : 0);
 }
 
-static int open_files(AVFilterContext *ctx)
+static int take_series(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
-    const LFVResult like = any_result(s);
 
-    return ff_lfv_files_open(ctx, &s->files, &like);
+    return ff_lfv_take_series(ctx, &s->series, &s->files, traits_of(s));
 }
 
 /* ffmpeg turns only software frames upright. */
@@ -178,20 +174,22 @@ static void check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t 
 static int attach_rows(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result,
                        int64_t number, double time)
 {
-    const LFVResult like = any_result(ctx->priv);
+    const unsigned traits = traits_of(ctx->priv);
+    char types[LFV_MAX_COLUMNS + 1];
     AVBPrint rows;
     int ret = AVERROR(ENOMEM);
 
     if (!((const LFVMeasureContext *)ctx->priv)->attach_rows)
         return 0;
     av_bprint_init(&rows, 0, AV_BPRINT_SIZE_UNLIMITED);
-    ff_lfv_print_header(&rows, LFV_STATS_CSV, &like);
+    ff_lfv_print_header(&rows, LFV_STATS_CSV, traits);
     if (result)
         ff_lfv_print_rows(&rows, LFV_STATS_CSV, number, time, result);
     if (av_bprint_is_complete(&rows))
         ret = av_dict_set(&frame->metadata, "lavfi.rows", rows.str, 0);
     av_bprint_finalize(&rows, NULL);
-    return ret;
+    ff_lfv_print_types(types, traits);
+    return ret < 0 ? ret : av_dict_set(&frame->metadata, "lavfi.row_types", types, 0);
 }
 
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
@@ -204,14 +202,14 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     int64_t number;
     int ret;
 
-    if (!s->files.series) {
+    if (!s->series) {
         check_orientation(ctx, frame);
         check_regions(ctx);
-        if ((ret = open_files(ctx)) < 0)
+        if ((ret = take_series(ctx)) < 0)
             return ret;
     }
-    av_assert0(s->files.series);
-    number = s->files.series->frames++;
+    av_assert0(s->series);
+    number = s->series->frames++;
     if (!measured) {
         ret = ff_lfv_marks_remove(frame, s->base.task->result->kind);
         return ret < 0 ? ret : attach_rows(ctx, frame, NULL, number, time);
@@ -222,23 +220,23 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
         result.column_sums = result.row_sums = NULL;
     result.has_merged = s->tracking.count > 0;
     check_limits(ctx, &result, number);
-    if ((s->track && (ret = lfv_tracker_update(&s->files.series->tracker, &s->tracking, &result,
-                                               number, time)) < 0) ||
+    if ((s->track && (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number,
+                                               time)) < 0) ||
         (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0 ||
         (ret = attach_rows(ctx, frame, &result, number, time)) < 0)
         return ret;
-    return ff_lfv_files_add(ctx, &s->files, &result, number, time, s->tracking.max_gap);
+    return ff_lfv_series_add(ctx, s->series, &result, number, time, s->tracking.max_gap);
 }
 
 /* The rows of an earlier run must not pass for those of one that got no frame. */
 int ff_lfv_measure_finish(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
-    const int ret = s->files.series || !s->base.task ? 0 : open_files(ctx);
+    const int ret = s->series || !s->base.task ? 0 : take_series(ctx);
 
-    return ret < 0 ? ret : ff_lfv_files_finish(ctx, &s->files);
+    return s->series ? ff_lfv_series_finish(ctx, s->series) : ret;
 }
 
 av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
@@ -250,5 +248,5 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
                s->objects);
     av_freep(&s->labels);
     ff_lfv_tally_close(ctx, &s->tally);
-    ff_lfv_files_close(ctx, &s->files);
+    ff_lfv_hand_back_series(ctx, &s->series);
 }

@@ -9,13 +9,14 @@
 
 #include "vision/threshold/selection.h"
 #include "base/filter.h"
-#include "files.h"
+#include "rows.h"
+#include "series.h"
 #include "tally.h"
 
 /** The start of the private context. The operation's parameters start with LFVSelectionParams. */
 typedef struct LFVMeasureContext {
     LFVContext base;
-    LFVFiles files;
+    LFVSeriesOptions files;
     int bboxes;
     int attach_rows;
     int projections;
@@ -23,6 +24,7 @@ typedef struct LFVMeasureContext {
     int track;
     LFVTrackParams tracking;
 
+    LFVSeries *series; ///< NULL before the first frame
     uint16_t *labels;  ///< the levels of regions_file
     int labels_w, labels_h;
     const char *objects, *limits; ///< see ff_lfv_list_init()

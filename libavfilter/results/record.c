@@ -4,13 +4,15 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <stdlib.h>
-
+#include "libavutil/avassert.h"
 #include "libavutil/intfloat.h"
 #include "libavutil/intreadwrite.h"
 #include "libavutil/log.h"
 #include "libavutil/mem.h"
 
+#include "base/host.h"
+#include "columns.h"
+#include "excerpt.h"
 #include "lavfi_vision.h"
 #include "record.h"
 
@@ -44,156 +46,84 @@ void ff_lfv_record_remove(AVFrame *frame, int kind)
     av_frame_remove_side_data(frame, doomed);
 }
 
-static av_always_inline uint8_t *put(uint8_t *at, LFVWide value, int bytes)
-{
-    uint8_t all[16];
+/* The columns of a result's records. */
+typedef struct Layout {
+    LFVColumns columns;
+    size_t object_size;
+    size_t fixed_size; ///< of all but the objects and the points of their outlines
+} Layout;
 
-    AV_WL64(all, (uint64_t)value);
-    AV_WL64(all + 8, (uint64_t)(value / ((LFVWide)1 << 64)));
+static void lay_out(Layout *layout, const LFVResult *result)
+{
+    ff_lfv_list_columns(&layout->columns, ff_lfv_traits(result), LFV_IN_RECORD);
+    layout->object_size = 0;
+    layout->fixed_size = LFV_RECORD_HEADER_SIZE +
+                         (result->row_sums ? 4 * (result->w + result->h) : 0) +
+                         (result->features & LFV_FEATURE_OUTLINE ? 8 : 0);
+    for (int i = 0; i < layout->columns.count; i++) {
+        layout->object_size += layout->columns.list[i]->size;
+        layout->fixed_size += strlen(layout->columns.list[i]->description) + 1;
+    }
+}
+
+static size_t record_size(const Layout *layout, const LFVExcerpt *part)
+{
+    return layout->fixed_size + part->nb_objects * layout->object_size +
+           4 * (size_t)part->nb_points;
+}
+
+static av_always_inline uint8_t *put(uint8_t *at, uint64_t value, int bytes)
+{
+    uint8_t all[8];
+
+    AV_WL64(all, value);
     return (uint8_t *)memcpy(at, all, bytes) + bytes;
 }
 
-/* The oldest that can hold it, so that programs built against an older header read all they can. */
-static int version_for(const LFVResult *result)
+static uint8_t *put_header(uint8_t *at, const LFVResult *r, const LFVExcerpt *part, size_t size)
 {
-    return result->features ? 3 : result->has_regions || result->has_merged ? 2 : 1;
-}
-
-/* What of a result fits into a record. */
-typedef struct Contents {
-    int count;             ///< of objects
-    uint64_t lowest_rank;  ///< of an object that is listed
-    uint64_t last_outline; ///< the highest outline_rank() of one that is there
-    uint32_t nb_points, outlines_left_out;
-    uint32_t size;
-} Contents;
-
-/* Larger objects rank higher, and of two alike the earlier one. */
-static uint64_t rank_of(const LFVResult *result, int i)
-{
-    return result->objects[i].area << 32 | (UINT32_MAX - i);
-}
-
-/* Shorter outlines come first, so that as few as possible are left out. */
-static uint64_t outline_rank(const LFVResult *result, int i)
-{
-    return (uint64_t)lfv_object_features(&result->objects[i])->outline_length << 32 | i;
-}
-
-static int has_outline(const LFVResult *result, const Contents *contents, int i)
-{
-    return lfv_object_features(&result->objects[i])->outline &&
-           outline_rank(result, i) <= contents->last_outline;
-}
-
-static void choose_objects(Contents *contents, const LFVResult *result, uint64_t *ranks)
-{
-    for (int i = 0; i < result->nb_objects; i++)
-        ranks[i] = rank_of(result, i);
-    qsort(ranks, result->nb_objects, sizeof(*ranks), lfv_ascending);
-    contents->lowest_rank = ranks[result->nb_objects - contents->count];
-}
-
-static void choose_outlines(Contents *contents, const LFVResult *result, uint64_t *ranks)
-{
-    const uint32_t room = (LFV_RECORD_MAX_SIZE - contents->size) / 4;
-    int count = 0;
-
-    for (int i = 0; i < result->nb_objects; i++) {
-        const LFVFeatures *features = lfv_object_features(&result->objects[i]);
-
-        if (rank_of(result, i) < contents->lowest_rank)
-            continue;
-        contents->outlines_left_out += features->outline_length > 0;
-        if (features->outline)
-            ranks[count++] = outline_rank(result, i);
-    }
-    qsort(ranks, count, sizeof(*ranks), lfv_ascending);
-    for (int i = 0; i < count && contents->nb_points + (ranks[i] >> 32) <= room; i++) {
-        contents->last_outline = ranks[i];
-        contents->nb_points += ranks[i] >> 32;
-        contents->outlines_left_out--;
-    }
-    contents->size += 4 * contents->nb_points;
-}
-
-static int choose_contents(Contents *contents, const LFVResult *result)
-{
-    const int outlines = result->features & LFV_FEATURE_OUTLINE;
-    const int each = (int)lfv_record_object_size(version_for(result));
-    const int fixed = LFV_RECORD_HEADER_SIZE + (outlines ? 8 : 0);
-    const int count = FFMIN(result->nb_objects, (LFV_RECORD_MAX_SIZE - fixed) / each);
-    uint64_t *ranks;
-
-    *contents = (Contents){ .count = count,
-                            .size = fixed + count * each +
-                                    (result->row_sums ? 4 * (result->w + result->h) : 0) };
-    if (count == result->nb_objects && !outlines)
-        return 0;
-    if (!(ranks = av_malloc_array(result->nb_objects + 1, sizeof(*ranks))))
-        return AVERROR(ENOMEM);
-    if (count < result->nb_objects)
-        choose_objects(contents, result, ranks);
-    if (outlines)
-        choose_outlines(contents, result, ranks);
-    av_free(ranks);
-    return 0;
-}
-
-static uint8_t *put_header(uint8_t *at, const LFVResult *r, const Contents *contents)
-{
-    const int has_peak = r->kind == LFV_KIND_CENTROID && contents->count && !r->has_regions;
-    const uint32_t flags = (r->tracked ? LFV_RECORD_TRACKED : 0) |
-                           (r->row_sums ? LFV_RECORD_PROJECTIONS : 0) |
-                           (r->has_regions ? LFV_RECORD_REGIONS : 0) |
-                           (r->has_merged ? LFV_RECORD_MERGED : 0) | r->features << FEATURES_SHIFT;
-    const uint32_t words[] = { contents->size,
-                               flags,
-                               r->w,
-                               r->h,
-                               r->depth,
-                               contents->count,
-                               (uint32_t)(r->left_out + r->nb_objects - contents->count) };
+    const int has_peak = r->kind == LFV_KIND_CENTROID && part->nb_objects && !r->has_regions;
+    const int is_excerpt =
+        r->is_excerpt || part->nb_objects < r->nb_objects || part->last_outline != UINT64_MAX;
+    const uint32_t flags =
+        (r->tracked ? LFV_RECORD_TRACKED : 0) | (r->row_sums ? LFV_RECORD_PROJECTIONS : 0) |
+        (r->has_regions ? LFV_RECORD_REGIONS : 0) | (r->has_merged ? LFV_RECORD_MERGED : 0) |
+        r->features << FEATURES_SHIFT | (is_excerpt ? LFV_RECORD_EXCERPT : 0);
+    const uint32_t left_out = (uint32_t)(r->left_out + r->nb_objects - part->nb_objects);
+    const uint32_t words[] = { size, flags, r->w, r->h, r->depth, part->nb_objects, left_out };
 
     memcpy(at, LFV_RECORD_UUID, sizeof(LFV_RECORD_UUID) - 1);
-    at = put(put(at + 16, version_for(r), 2), r->kind, 2);
+    at = put(put(at + 16, LFV_RECORD_VERSION, 2), r->kind, 2);
     for (int i = 0; i < LFV_COUNT(words); i++)
         at = put(at, words[i], 4);
     at = put(put(at, av_double2int(r->threshold), 8), r->area, 8);
     return put(put(at, has_peak ? r->objects->peak_x : 0, 4), has_peak ? r->objects->peak_y : 0, 4);
 }
 
-static uint8_t *put_object(uint8_t *at, const LFVResult *result, const LFVObject *o)
+static uint8_t *put_descriptions(uint8_t *at, const LFVColumns *columns)
 {
-    const int has_peak = result->kind == LFV_KIND_CENTROID;
-    const int32_t added[] = { o->region, o->merged, has_peak * o->peak_x, has_peak * o->peak_y };
-    const int32_t box[] = { o->x1, o->y1, o->x2, o->y2 };
-    const uint64_t sums[] = { o->area, o->mass, o->m10, o->m01 };
-    const double shape[] = { o->x, o->y, o->angle, o->major, o->minor };
+    for (int i = 0; i < columns->count; i++) {
+        const size_t length = strlen(columns->list[i]->description);
 
-    at = put(at, o->id, 8);
-    for (int i = 0; i < 4; i++)
-        at = put(at, box[i], 4);
-    for (int i = 0; i < 4; i++)
-        at = put(at, sums[i], 8);
-    at = put(put(put(at, o->m20, 16), o->m11, 16), o->m02, 16);
-    for (int i = 0; i < 5; i++)
-        at = put(at, av_double2int(shape[i]), 8);
-    for (int i = 0; version_for(result) > 1 && i < 4; i++)
-        at = put(at, added[i], 4);
+        at = (uint8_t *)memcpy(at, columns->list[i]->description, length) + length;
+        *at++ = i + 1 < columns->count ? ',' : 0;
+    }
     return at;
 }
 
-static uint8_t *put_features(uint8_t *at, const LFVFeatures *features, uint32_t outline_first)
+static uint8_t *put_row(uint8_t *at, const LFVColumns *columns, const LFVRow *row)
 {
-    const double reals[] = { features->perimeter, features->hull_area, features->mean };
-    const uint32_t words[] = { features->min, features->max, features->outline_length,
-                               outline_first };
+    for (int i = 0; i < columns->count; i++) {
+        const void *value = (const char *)row + columns->list[i]->offset;
 
-    for (int i = 0; i < LFV_COUNT(reals); i++)
-        at = put(at, av_double2int(reals[i]), 8);
-    for (int i = 0; i < LFV_COUNT(words); i++)
-        at = put(at, words[i], 4);
+        if (columns->list[i]->size == 4)
+            at = put(at, AV_RN32(value), 4);
+        else if (columns->list[i]->size == 8)
+            at = put(at, AV_RN64(value), 8);
+        else
+            at = put(put(at, (uint64_t)((const LFVWide *)value)[0], 8),
+                     (uint64_t)(((const LFVWide *)value)[0] >> 64), 8);
+    }
     return at;
 }
 
@@ -208,61 +138,91 @@ static void put_outline(uint8_t *at, const LFVOutlinePoint *outline, size_t leng
 
 /* Their outlines go to points. */
 static uint8_t *put_objects(uint8_t *at, uint8_t *points, const LFVResult *result,
-                            const Contents *contents)
+                            const LFVColumns *columns, const LFVExcerpt *part)
 {
-    size_t next = 0;
+    uint32_t next = 0;
+    LFVRow row;
 
     for (int i = 0; i < result->nb_objects; i++) {
-        const LFVFeatures *features;
-        int outlined;
-
-        if (rank_of(result, i) < contents->lowest_rank)
+        if (!ff_lfv_excerpt_has_object(part, result, i))
             continue;
-        at = put_object(at, result, &result->objects[i]);
-        if (!result->features)
-            continue;
-        features = lfv_object_features(&result->objects[i]);
-        outlined = has_outline(result, contents, i);
-        at = put_features(at, features, outlined ? next : LFV_RECORD_NO_OUTLINE);
-        if (outlined) {
-            put_outline(points + 4 * next, features->outline, features->outline_length);
-            next += features->outline_length;
+        ff_lfv_fill_row(&row, result, &result->objects[i]);
+        row.outline_first = LFV_RECORD_NO_OUTLINE;
+        if (ff_lfv_excerpt_has_outline(part, result, i)) {
+            row.outline_first = next;
+            put_outline(points + 4 * (size_t)next, row.features.outline,
+                        row.features.outline_length);
+            next += row.features.outline_length;
         }
+        at = put_row(at, columns, &row);
     }
     return at;
 }
 
-int ff_lfv_record_write(AVFrame *frame, const LFVResult *r)
+static int add_record(AVFrame *frame, const LFVResult *r, const Layout *layout,
+                      const LFVExcerpt *part)
 {
-    Contents contents;
-    AVFrameSideData *sd;
-    uint8_t *at;
-    const int ret = choose_contents(&contents, r);
+    const size_t size = record_size(layout, part);
+    AVFrameSideData *sd = av_frame_new_side_data(frame, AV_FRAME_DATA_SEI_UNREGISTERED, size);
+    uint8_t *at, *points;
 
-    if (ret < 0)
-        return ret;
-    ff_lfv_record_remove(frame, r->kind);
-    sd = av_frame_new_side_data(frame, AV_FRAME_DATA_SEI_UNREGISTERED, contents.size);
     if (!sd)
         return AVERROR(ENOMEM);
-    at = put_header(sd->data, r, &contents);
-    at = put_objects(at, sd->data + contents.size - 4 * (size_t)contents.nb_points, r, &contents);
+    points = sd->data + size - 4 * (size_t)part->nb_points;
+    at = put_descriptions(put_header(sd->data, r, part, size), &layout->columns);
+    at = put_objects(at, points, r, &layout->columns, part);
     for (int i = 0; r->row_sums && i < r->w + r->h; i++)
         at = put(at, i < r->w ? r->column_sums[i] : r->row_sums[i - r->w], 4);
     if (r->features & LFV_FEATURE_OUTLINE)
-        put(put(at, contents.outlines_left_out, 4), contents.nb_points, 4);
+        at = put(put(at, part->outlines_left_out, 4), part->nb_points, 4);
+    av_assert0(at == points);
     return 0;
 }
 
-static LFVWide join(LFVRecordWide wide)
+int ff_lfv_record_write(AVFrame *frame, const LFVResult *result)
 {
-    return (LFVWide)wide.high << 64 | wide.low;
+    LFVExcerpt part = ff_lfv_whole_result(result);
+    Layout layout;
+    int ret = 0;
+
+    lay_out(&layout, result);
+    ff_lfv_record_remove(frame, result->kind);
+    if (record_size(&layout, &part) > LFV_RECORD_MAX_SIZE) {
+        /* Without that patch, an encoder would take the whole record too, and crash. */
+        if (!LFV_MISSING_LARGE_SEI)
+            ret = add_record(frame, result, &layout, &part);
+        if (ret >= 0)
+            ret = ff_lfv_choose_excerpt(&part, result, LFV_RECORD_MAX_SIZE - layout.fixed_size,
+                                        layout.object_size);
+    }
+    return ret < 0 ? ret : add_record(frame, result, &layout, &part);
+}
+
+/* Leaves a row's value as it is if the record lacks the column. */
+static void get_row(LFVRow *row, const LFVColumns *columns, const LFVRecordColumn *stored,
+                    const uint8_t *object)
+{
+    for (int i = 0; i < columns->count; i++) {
+        void *value = (char *)row + columns->list[i]->offset;
+        const uint8_t *at = object + stored[i].offset;
+
+        if (stored[i].type != columns->list[i]->type || stored[i].size != columns->list[i]->size)
+            continue;
+        if (stored[i].size == 4)
+            AV_WN32(value, AV_RL32(at));
+        else if (stored[i].size == 8)
+            AV_WN64(value, AV_RL64(at));
+        else
+            *(LFVWide *)value = (LFVWide)AV_RL64(at + 8) << 64 | AV_RL64(at);
+    }
 }
 
 /* One block holds the objects, then their features, and then the points of their outlines. */
 static int read_objects(LFVResult *result, const LFVRecord *r)
 {
     const size_t nb_features = result->features ? r->nb_objects : 0;
+    LFVRecordColumn stored[LFV_MAX_COLUMNS];
+    LFVColumns columns;
     LFVFeatures *features;
     LFVOutlinePoint *points;
 
@@ -274,24 +234,23 @@ static int read_objects(LFVResult *result, const LFVRecord *r)
     points = (LFVOutlinePoint *)(features + nb_features);
     for (size_t i = 0; i < r->nb_points; i++)
         points[i] = (LFVOutlinePoint){ AV_RL16(r->points + 4 * i), AV_RL16(r->points + 4 * i + 2) };
-    for (LFVRecordObject o; lfv_record_object(&o, r, result->nb_objects) >= 0;) {
-        const int outlined = o.outline_length && o.outline_first != LFV_RECORD_NO_OUTLINE;
 
-        if (nb_features)
-            *features = (LFVFeatures){ o.perimeter,
-                                       o.hull_area,
-                                       o.mean,
-                                       o.min,
-                                       o.max,
-                                       o.outline_length,
-                                       outlined ? points + o.outline_first : NULL };
-        result->objects[result->nb_objects++] = (LFVObject){
-            o.id,        o.x1,        o.y1,        o.x2,     o.y2,
-            o.area,      o.mass,      o.m10,       o.m01,    nb_features ? features++ : NULL,
-            join(o.m20), join(o.m11), join(o.m02), o.x,      o.y,
-            o.angle,     o.major,     o.minor,     o.region, o.merged,
-            o.peak_x,    o.peak_y
-        };
+    ff_lfv_list_columns(&columns, ff_lfv_traits(result), LFV_IN_RECORD);
+    for (int i = 0; i < columns.count; i++)
+        lfv_record_find_column(&stored[i], r, columns.list[i]->name);
+    for (int i = 0; i < r->nb_objects; i++) {
+        LFVRow row = { .outline_first = LFV_RECORD_NO_OUTLINE,
+                       .object = { .peak_x = r->peak_x, .peak_y = r->peak_y } };
+
+        row.features = *lfv_object_features(&row.object);
+        get_row(&row, &columns, stored, r->objects + i * r->object_size);
+        if (row.features.outline_length && row.outline_first != LFV_RECORD_NO_OUTLINE)
+            row.features.outline = points + row.outline_first;
+        if (nb_features) {
+            features[i] = row.features;
+            row.object.features = &features[i];
+        }
+        result->objects[result->nb_objects++] = row.object;
     }
     return 1;
 }
@@ -316,6 +275,7 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
                            .threshold = r.threshold,
                            .tracked = !!(r.flags & LFV_RECORD_TRACKED),
                            .left_out = r.left_out,
+                           .is_excerpt = !!(r.flags & LFV_RECORD_EXCERPT),
                            .area = r.area,
                            .has_regions = !!(r.flags & LFV_RECORD_REGIONS),
                            .has_merged = !!(r.flags & LFV_RECORD_MERGED),
@@ -325,17 +285,17 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
 
 int ff_lfv_record_copy(AVFrame *dst, const AVFrame *src, int kind)
 {
-    for (int i = 0; i < src->nb_side_data; i++) {
-        if (is_record(src->side_data[i], kind)) {
-            int ret;
+    int found = 0, ret = 0;
 
+    for (int i = 0; ret >= 0 && i < src->nb_side_data; i++) {
+        if (!is_record(src->side_data[i], kind))
+            continue;
+        if (!found)
             ff_lfv_record_remove(dst, kind);
-            ret =
-                av_frame_side_data_clone(&dst->side_data, &dst->nb_side_data, src->side_data[i], 0);
-            return ret < 0 ? ret : 1;
-        }
+        found = 1;
+        ret = av_frame_side_data_clone(&dst->side_data, &dst->nb_side_data, src->side_data[i], 0);
     }
-    return 0;
+    return ret < 0 ? ret : found;
 }
 
 void ff_lfv_record_watch(LFVRecordWatch *watch, const AVFrame *frame)

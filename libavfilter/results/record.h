@@ -12,8 +12,8 @@
 #include "vision/base/result.h"
 
 /**
- * Replaces the frame's record of this kind. Of too many objects it keeps the largest, and of too
- * many outlines the shortest.
+ * Replaces the frame's record of this kind. One that is too large for an encoder is followed by an
+ * excerpt that is not.
  */
 int ff_lfv_record_write(AVFrame *frame, const LFVResult *result);
 
@@ -30,7 +30,7 @@ void ff_lfv_record_remove(AVFrame *frame, int kind);
 
 /** For a filter that is there to use records. Starts zeroed. */
 typedef struct LFVRecordWatch {
-    int had_frame, had_record;
+    int had_frame, had_record, had_excerpt;
 } LFVRecordWatch;
 
 /** @param frame may be NULL, for one that did not come */

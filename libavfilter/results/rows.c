@@ -5,55 +5,89 @@
  */
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
+
+#include "libavutil/avstring.h"
 
 #include "fields.h"
 #include "rows.h"
 
-void ff_lfv_print_header(AVBPrint *text, int format, const LFVResult *like)
-{
-    LFVField fields[LFV_MAX_FIELDS];
-    int count = ff_lfv_fields(fields, like, NULL);
+/* A frame's result on its way to text. */
+typedef struct Printer {
+    AVBPrint *text;
+    const LFVResult *result;
+    LFVColumns columns;
+    LFVRow row;
+} Printer;
 
-    if (format != LFV_STATS_CSV)
-        return;
-    av_bprintf(text, "frame,pts_time");
-    for (int i = 0; i < count; i++)
-        av_bprintf(text, ",%s", fields[i].name);
-    av_bprintf(text, "\n");
+void ff_lfv_print_header(AVBPrint *text, int format, unsigned traits)
+{
+    LFVColumns columns;
+
+    ff_lfv_list_columns(&columns, traits, LFV_IN_TEXT);
+    for (int i = 0; format == LFV_STATS_CSV && i < columns.count; i++) {
+        av_bprint_append_data(text, columns.list[i]->name, strlen(columns.list[i]->name));
+        av_bprint_chars(text, i + 1 < columns.count ? ',' : '\n', 1);
+    }
 }
 
-/* It copies all of the field's text, which is quicker than a part. */
-static char *put_cell(char *at, const LFVField *field)
+void ff_lfv_print_types(char types[LFV_MAX_COLUMNS + 1], unsigned traits)
 {
-    memcpy(at, field->text, sizeof(field->text));
-    at[field->length] = ',';
-    return at + field->length + 1;
+    LFVColumns columns;
+
+    ff_lfv_list_columns(&columns, traits, LFV_IN_TEXT);
+    for (int i = 0; i < columns.count; i++)
+        types[i] = ff_lfv_is_always_whole(columns.list[i], traits) ? 'i' : 'f';
+    types[columns.count] = 0;
 }
 
-static void print_csv(AVBPrint *text, const LFVField *frame, const LFVField *time,
-                      const LFVResult *result, const LFVObject *object)
+int ff_lfv_is_stats_text(const char *head)
 {
-    LFVField fields[LFV_MAX_FIELDS];
-    const int count = ff_lfv_fields(fields, result, object);
-    char row[(2 + LFV_MAX_FIELDS) * sizeof(fields->text)],
-        *end = put_cell(put_cell(row, frame), time);
+    char key[16] = "";
 
-    for (int i = 0; i < count; i++)
-        end = put_cell(end, &fields[i]);
-    end[-1] = '\n';
-    av_bprint_append_data(text, row, end - row);
+    for (unsigned traits = 0; traits <= LFV_TRAIT_ALL; traits++) {
+        AVBPrint header;
+
+        av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
+        ff_lfv_print_header(&header, LFV_STATS_CSV, traits);
+        if (traits & LFV_TRAIT_KINDS && av_strstart(head, header.str, NULL))
+            return 1;
+    }
+    return av_sscanf(head, "{\"frame\":%*[0-9],\"pts_time\":%*[^,],\"%15[a-z]", key) == 1 &&
+           av_match_name(key, "found,regions,threshold");
 }
 
-static void print_members(AVBPrint *text, const LFVResult *result, const LFVObject *object)
+static void print_csv(Printer *p, const LFVObject *objects, int count)
 {
-    LFVField fields[LFV_MAX_FIELDS];
-    int count = ff_lfv_fields(fields, result, object);
+    LFVField field;
+    char line[LFV_MAX_COLUMNS * sizeof(field.text)], *end = line, *after_frame = line;
 
-    for (int i = 0; i < count; i++)
-        av_bprintf(text, "%s\"%s\":%s", i ? "," : "", fields[i].name,
-                   *fields[i].text ? fields[i].text : "null");
+    for (int k = 0; k < count; k++, end = after_frame) {
+        ff_lfv_fill_row(&p->row, p->result, &objects[k]);
+        /* The frame's own cells stay from the first line. */
+        for (int i = k ? LFV_FRAME_COLUMNS : 0; i < p->columns.count; i++) {
+            ff_lfv_print_cell(&field, p->columns.list[i], &p->row);
+            /* To copy all of the field is quicker than to copy a part. */
+            memcpy(end, field.text, sizeof(field.text));
+            end += field.length;
+            *end++ = ',';
+            if (i < LFV_FRAME_COLUMNS)
+                after_frame = end;
+        }
+        end[-1] = '\n';
+        av_bprint_append_data(p->text, line, end - line);
+    }
+}
+
+static void print_members(const Printer *p, int first, int end)
+{
+    for (int i = first; i < end; i++) {
+        LFVField field;
+
+        ff_lfv_print_cell(&field, p->columns.list[i], &p->row);
+        av_bprintf(p->text, "%s\"%s\":%s", i > first ? "," : "", p->columns.list[i]->name,
+                   field.length ? field.text : "null");
+    }
 }
 
 static void print_sums(AVBPrint *text, const char *name, const uint32_t *sums, int count)
@@ -75,56 +109,58 @@ static void print_outline(AVBPrint *text, const LFVObject *o)
                    o->y1 + features->outline[i].y, i + 1 < features->outline_length ? ',' : ']');
 }
 
-static void print_list(AVBPrint *text, const char *name, const LFVResult *result,
-                       const LFVObject *objects, int count)
+static void print_object(Printer *p, const LFVObject *object)
 {
-    av_bprintf(text, "\"%s\":[", name);
-    for (int i = 0; i < count; i++) {
-        av_bprintf(text, i ? ",{" : "{");
-        print_members(text, result, &objects[i]);
-        if (result->features & LFV_FEATURE_OUTLINE)
-            print_outline(text, &objects[i]);
-        av_bprintf(text, "}");
-    }
-    av_bprintf(text, "]");
+    ff_lfv_fill_row(&p->row, p->result, object);
+    print_members(p, LFV_FRAME_COLUMNS, p->columns.count);
+    if (p->result->features & LFV_FEATURE_OUTLINE)
+        print_outline(p->text, object);
 }
 
-static void print_blobs(AVBPrint *text, const LFVResult *result)
+static void print_list(Printer *p, const char *name, const LFVObject *objects, int count)
 {
-    LFVField threshold;
+    av_bprintf(p->text, "\"%s\":[", name);
+    for (int i = 0; i < count; i++) {
+        av_bprintf(p->text, i ? ",{" : "{");
+        print_object(p, &objects[i]);
+        av_bprintf(p->text, "}");
+    }
+    av_bprintf(p->text, "]");
+}
 
-    ff_lfv_print_level(&threshold, result->threshold);
-    av_bprintf(text, "\"threshold\":%s,\"left_out\":%" PRId64 ",", threshold.text,
-               result->left_out);
-    print_list(text, "blobs", result, result->objects, result->nb_objects);
+static void print_json(Printer *p, const LFVObject *objects, int count)
+{
+    const LFVResult *result = p->result;
+
+    av_bprintf(p->text, "{");
+    print_members(p, 0, LFV_FRAME_COLUMNS);
+    av_bprintf(p->text, ",");
+    if (result->regions) {
+        print_list(p, "regions", objects, count);
+    } else if (result->kind == LFV_KIND_CENTROID) {
+        print_object(p, objects);
+    } else {
+        LFVField threshold;
+
+        ff_lfv_print_level(&threshold, result->threshold);
+        av_bprintf(p->text, "\"threshold\":%s,\"left_out\":%" PRId64 ",", threshold.text,
+                   result->left_out);
+        print_list(p, "blobs", objects, count);
+    }
+    print_sums(p->text, "column_sums", result->column_sums, result->w);
+    print_sums(p->text, "row_sums", result->row_sums, result->h);
+    av_bprintf(p->text, "}\n");
 }
 
 void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,
                        const LFVResult *result)
 {
-    const int centroid = result->kind == LFV_KIND_CENTROID;
     /* A centroid has its row, or one for each region, even if nothing was found. */
-    const LFVObject *rows = result->regions ? result->regions : result->objects;
-    const int count = centroid ? LFV_MAX(result->nb_regions, 1) : result->nb_objects;
-    LFVField number = { 0 }, stamp = { 0 };
+    const LFVObject *objects = result->regions ? result->regions : result->objects;
+    const int count =
+        result->kind == LFV_KIND_CENTROID ? LFV_MAX(result->nb_regions, 1) : result->nb_objects;
+    Printer printer = { text, result, .row = { .frame = frame, .pts_time = time } };
 
-    if (!isnan(time))
-        ff_lfv_print_fixed(&stamp, time, 6);
-    if (format == LFV_STATS_CSV) {
-        ff_lfv_print_whole(&number, frame);
-        for (int i = 0; i < count; i++)
-            print_csv(text, &number, &stamp, result, &rows[i]);
-        return;
-    }
-    av_bprintf(text, "{\"frame\":%" PRId64 ",\"pts_time\":%s,", frame,
-               isnan(time) ? "null" : stamp.text);
-    if (result->regions)
-        print_list(text, "regions", result, rows, count);
-    else if (centroid)
-        print_members(text, result, rows);
-    else
-        print_blobs(text, result);
-    print_sums(text, "column_sums", result->column_sums, result->w);
-    print_sums(text, "row_sums", result->row_sums, result->h);
-    av_bprintf(text, "}\n");
+    ff_lfv_list_columns(&printer.columns, ff_lfv_traits(result), LFV_IN_TEXT);
+    (format == LFV_STATS_CSV ? print_csv : print_json)(&printer, objects, count);
 }

@@ -9,22 +9,21 @@
 
 #include "libavutil/bprint.h"
 
-#include "vision/base/result.h"
+#include "columns.h"
 
 enum LFVStatsFormat {
     LFV_STATS_CSV,
     LFV_STATS_JSONL,
 };
 
-/** @param like any result of the filter, even one of no frame yet */
-void ff_lfv_print_header(AVBPrint *text, int format, const LFVResult *like);
+/** @param traits as ff_lfv_traits() gives them */
+void ff_lfv_print_header(AVBPrint *text, int format, unsigned traits);
 
-/** A number that differs between rows with different columns. */
-static inline int ff_lfv_rows_layout(int format, const LFVResult *like)
-{
-    return like->features << 5 | like->kind << 3 | like->has_regions << 2 | like->has_merged << 1 |
-           format;
-}
+/** For each column of the CSV: i if every row has a whole number there, and else f. */
+void ff_lfv_print_types(char types[LFV_MAX_COLUMNS + 1], unsigned traits);
+
+/** Whether a file that starts so is a stats file. A table that was made from one is not. */
+int ff_lfv_is_stats_text(const char *head);
 
 /** @param time in seconds; NaN if the frame has none */
 void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,

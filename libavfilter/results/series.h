@@ -1,5 +1,9 @@
 /*
- * What a measuring filter carries from one frame to the next.
+ * A series is the frames that share one count and one set of ids. It owns all that a measuring
+ * filter carries from one frame to the next: the tracker, the summary and the files.
+ *
+ * A filter has its series from its first frame until it is freed. A series without files ends
+ * there. One with files is handed over to the next filter that names them; see handover.h.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,23 +12,43 @@
 #define LFV_FILTER_RESULTS_SERIES_H
 
 #include "vision/track/tracker.h"
-#include "stats.h"
+#include "file.h"
 #include "summary.h"
+
+typedef struct LFVSeriesOptions {
+    char *stats_path, *summary_path; ///< or NULL
+    int stats_format;                ///< an LFVStatsFormat
+    int anew;                        ///< start over, even with files that this process has written
+    double scale;
+} LFVSeriesOptions;
 
 /** Starts zeroed. */
 typedef struct LFVSeries {
     int64_t frames;
     LFVTracker tracker;
     LFVSummary summary;
+
+    LFVResultFile stats_file, summary_file;
+    int stats_format;
+    unsigned traits; ///< of its results, which decide the columns
+
+    /* While a filter has it. */
+    const LFVSeriesOptions *options;
+    int summary_is_stale;
+    int64_t summary_due; ///< by av_gettime_relative()
 } LFVSeries;
 
-/** Counts frames and ids from 0 again, and frees what the series holds. */
-void ff_lfv_series_reset(LFVSeries *series);
+/** Makes the files ready for rows. With is_new, the stats file loses the rows that it had. */
+int ff_lfv_series_start(void *log, LFVSeries *series, int is_new);
 
-/**
- * The series of the rows in a file. It lasts as long as the process, so that a filter which goes on
- * with the file goes on with its frame numbers and tracks. NULL if there is no memory.
- */
-LFVSeries *ff_lfv_series_of_file(LFVStats *stats);
+/** Takes in a frame's result. The last three are as for ff_lfv_summary_add(). */
+int ff_lfv_series_add(void *log, LFVSeries *series, const LFVResult *result, int64_t frame,
+                      double time, int max_gap);
+
+/** Writes the summary, unless the file has all of it. */
+int ff_lfv_series_finish(void *log, LFVSeries *series);
+
+/** Frees what the series holds. */
+void ff_lfv_series_uninit(LFVSeries *series);
 
 #endif /* LFV_FILTER_RESULTS_SERIES_H */

@@ -9,6 +9,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "libavutil/avstring.h"
 #include "libavutil/error.h"
 #include "libavutil/log.h"
 #include "libavutil/mem.h"
@@ -16,6 +17,8 @@
 #include "vision/track/nearest.h"
 #include "fields.h"
 #include "summary.h"
+
+static const char header[] = "id,region,first_time,last_time,frames,seconds,distance,mean_speed\n";
 
 /* All of one object's visits to one region. */
 typedef struct Stay {
@@ -108,14 +111,23 @@ static void print_number(AVBPrint *text, double value, int decimals)
     av_bprintf(text, ",%s", field.text);
 }
 
-void ff_lfv_summary_print(AVBPrint *text, const LFVSummary *summary, double scale)
+void ff_lfv_summary_print_header(AVBPrint *text)
+{
+    av_bprintf(text, "%s", header);
+}
+
+int ff_lfv_is_summary_text(const char *head)
+{
+    return av_strstart(head, header, NULL);
+}
+
+void ff_lfv_summary_print_rows(AVBPrint *text, const LFVSummary *summary, double scale)
 {
     /* A pixel may be a micron, and the unit a metre. */
     int decimals = 4;
 
     while (20 * scale * pow(10, decimals - 4) < 1)
         decimals++;
-    av_bprintf(text, "id,region,first_time,last_time,frames,seconds,distance,mean_speed\n");
     for (int id = 0; id < summary->nb_paths; id++) {
         for (const Stay *stay = summary->paths[id].stays; stay; stay = stay->next) {
             av_bprintf(text, "%d,%d", id, stay->region);

@@ -29,8 +29,13 @@ typedef struct LFVSummary {
 int ff_lfv_summary_add(void *log, LFVSummary *summary, const LFVResult *result, int64_t frame,
                        double time, int max_gap);
 
-/** Prints the whole CSV. Lengths are pixels times scale. */
-void ff_lfv_summary_print(AVBPrint *text, const LFVSummary *summary, double scale);
+void ff_lfv_summary_print_header(AVBPrint *text);
+
+/** Whether a file that starts so is a summary. */
+int ff_lfv_is_summary_text(const char *head);
+
+/** Lengths are pixels times scale. */
+void ff_lfv_summary_print_rows(AVBPrint *text, const LFVSummary *summary, double scale);
 
 void ff_lfv_summary_reset(LFVSummary *summary);
 

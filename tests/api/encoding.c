@@ -1,5 +1,5 @@
 /*
- * Records through libx264 and back, the largest one too.
+ * Records through libx264 and back. Of one that is too large for that, its excerpt comes back.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -10,15 +10,24 @@
 #include "tests.h"
 
 #define FRAMES 4
-#define WIDTH  160
-#define HEIGHT 120
+#define WIDTH  320
+#define HEIGHT 240
+#define BLOBS  (WIDTH * HEIGHT / 4 - 1)
+
+static int find_last(LFVRecord *record, const AVFrame *frame, int kind)
+{
+    for (int i = frame->nb_side_data - 1; i >= 0; i--)
+        if (lfv_record_kind(frame->side_data[i]->data, frame->side_data[i]->size) == kind)
+            return lfv_record_parse(record, frame->side_data[i]->data, frame->side_data[i]->size);
+    return AVERROR(ENOENT);
+}
 
 static int compare_records(const AVFrame *sent, const AVFrame *back)
 {
     for (int kind = LFV_RECORD_CENTROID; kind <= LFV_RECORD_BLOBS; kind++) {
         LFVRecord a, b;
 
-        OK(lfv_record_find(&a, sent, kind));
+        OK(find_last(&a, sent, kind));
         OK(lfv_record_find(&b, back, kind));
         EXPECT(!memcmp(a.data, b.data, lfv_record_integer(a.data + 20, 4)), "frame %d differs",
                (int)sent->pts);
@@ -72,7 +81,7 @@ int test_encoding(AVBufferRef *device)
     frame = frame_new(AV_PIX_FMT_YUV420P, WIDTH, HEIGHT);
     OK(graph_open(&g, "centroid%=projections=1,blobs%=max_blobs=65536", frame, device));
     for (int n = 0; n < FRAMES; n++) {
-        /* None, one, and then 4799 blobs, of which the last is the largest. */
+        /* None, one, and then megabytes of blobs, of which the last is the largest. */
         for (int i = 0; n == 2 && i < WIDTH * HEIGHT / 4; i++)
             frame_fill(frame, 2 * i % WIDTH, 2 * i / WIDTH * 2, 1, 1);
         if (n)
@@ -81,9 +90,12 @@ int test_encoding(AVBufferRef *device)
         OK(graph_run(&g, &sent[n], frame));
     }
     OK(lfv_record_find(&record, sent[2], LFV_RECORD_BLOBS));
-    OK(lfv_record_object(&last, &record, 3639));
-    EXPECT(record.nb_objects == 3640 && record.left_out == 4799 - 3640 && last.area == 3,
-           "the largest record");
+    EXPECT(record.nb_objects == BLOBS && !record.left_out && !record.flags, "the whole record");
+    OK(find_last(&record, sent[2], LFV_RECORD_BLOBS));
+    OK(lfv_record_object(&last, &record, record.nb_objects - 1));
+    EXPECT(record.nb_objects == 3639 && record.left_out == BLOBS - 3639 && last.area == 3 &&
+               record.flags == LFV_RECORD_EXCERPT,
+           "the excerpt has %d blobs", record.nb_objects);
     failed = round_trip(x264, sent);
     for (int n = 0; n < FRAMES; n++)
         av_frame_free(&sent[n]);

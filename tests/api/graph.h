@@ -13,6 +13,8 @@
 #include "libavfilter/lavfi_vision.h"
 #include "tests/check.h"
 
+#define OK(call) EXPECT((call) >= 0, "%s failed", #call)
+
 typedef struct Graph {
     AVFilterGraph *graph;
     AVFilterContext *source, *sink;

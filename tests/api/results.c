@@ -125,7 +125,8 @@ static int has_point(const LFVRecord *record, const LFVRecordObject *o, int inde
            got_y == y;
 }
 
-/* A comb has 360,000 points, where a record has room for 131,000. Beside it is a square of 3x3. */
+/* A comb has 360,000 points, where an excerpt has room for 131,000. Beside it is a square of 3x3.
+ */
 int test_outlines(AVBufferRef *device)
 {
     static const char *const graphs[] = {
@@ -149,9 +150,15 @@ int test_outlines(AVBufferRef *device)
         OK(graph_run(&g, &out, frame));
         OK(lfv_record_find(&record, out, LFV_RECORD_BLOBS));
         OK(lfv_record_object(&comb, &record, 0));
+        EXPECT(!record.outlines_left_out && record.nb_points == comb.outline_length + 8 &&
+                   has_point(&record, &comb, 599, comb.x1, comb.y2),
+               "the whole record, in %s", graphs[i]);
+        OK(lfv_record_parse(&record, out->side_data[1]->data, out->side_data[1]->size));
+        OK(lfv_record_object(&comb, &record, 0));
         OK(lfv_record_object(&square, &record, 1));
-        EXPECT(record.version == 3 && record.outlines_left_out == 1 && record.nb_points == 8,
-               "the header, in %s", graphs[i]);
+        EXPECT(record.flags & LFV_RECORD_EXCERPT && record.outlines_left_out == 1 &&
+                   record.nb_points == 8,
+               "the excerpt, in %s", graphs[i]);
         EXPECT(comb.outline_length == 300 * 2 * 598 + 299 * 2 + 600 &&
                    comb.outline_first == LFV_RECORD_NO_OUTLINE && comb.hull_area == 598 * 599,
                "the comb, in %s", graphs[i]);

@@ -10,8 +10,6 @@
 #include "graph.h"
 
 /* A failing test returns at once, and leaves its frames to the end of the process. */
-#define OK(call) EXPECT((call) >= 0, "%s failed", #call)
-
 typedef int Test(AVBufferRef *device);
 
 /* instances.c */

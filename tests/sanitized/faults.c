@@ -1,5 +1,5 @@
 /*
- * The CUDA filters' host code on the stand-in driver, which runs no kernels.
+ * The CUDA filters' host code on the stand-in driver, which is told to skip the kernels.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

@@ -158,7 +158,7 @@ int fuzz_commands(void)
     return for_each_example(command_software);
 }
 
-/* The stand-in writes no picture, so this tries only the launchers. */
+/* The stand-in is told to skip the kernels, so this tries only the launchers. */
 static int command_cuda(const Suite *suite, const char *example)
 {
     const LFVStandIn *driver = reset_driver(0);

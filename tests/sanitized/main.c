@@ -24,8 +24,12 @@ int main(void)
     failed |= report("sanitized: fuzz commands", fuzz_commands());
     failed |= report("sanitized: fuzz grids and counts", fuzz_fixed_options());
     failed |= report("sanitized: fuzz records", fuzz_records());
+    failed |= report("sanitized: records of version 1 still open", test_records_of_version_1());
     failed |= report("sanitized: records of version 2 still open", test_records_of_version_2());
     failed |= report("sanitized: records of version 3 still open", test_records_of_version_3());
+    failed |= report("sanitized: records of version 4 still open", test_records_of_version_4());
+    failed |=
+        report("sanitized: a record with an unknown column", test_records_with_unknown_column());
     if (!avfilter_get_by_name("gaussian_cuda")) {
         printf("SKIP sanitized: driver faults (this build has no CUDA filters)\n");
         return failed;

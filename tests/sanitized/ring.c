@@ -1,6 +1,6 @@
 /*
- * When a measuring filter lets its frames go. The stand-in runs no kernels, so that the results are
- * the same at any depth is left to tests/shell/measure.sh.
+ * When a measuring filter lets its frames go. The stand-in skips the kernels, so that the results
+ * are the same at any depth is left to tests/shell/measure.sh.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

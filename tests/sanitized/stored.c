@@ -6,6 +6,7 @@
 
 #include <libavfilter/buffersink.h>
 #include <libavutil/avstring.h>
+#include <libavutil/intreadwrite.h>
 #include <libavutil/mem.h>
 
 #include "tests/api/source.h"
@@ -51,6 +52,34 @@ static int check_record(const AVFrame *frame, int kind, const Known *known, int 
     return 0;
 }
 
+static int check_rectangle(const AVFrame *frame, int kind)
+{
+    LFVRecordObject o;
+    LFVRecord record;
+
+    EXPECT(lfv_record_find(&record, frame, kind) >= 0 && record.version == 1 &&
+               record.nb_objects == 1 && record.depth == 8 && record.width == frame->width,
+           "the header of kind %d", kind);
+    EXPECT(lfv_record_object(&o, &record, 0) >= 0 && o.x1 == 10 && o.y1 == 20 && o.x2 == 16 &&
+               o.y2 == 24 && o.area == 35 && o.x == 13 && o.y == 22 && o.major == 2 && !o.angle &&
+               o.m10 == 13 * (int64_t)o.mass && o.m11.low == 13 * 22 * o.mass &&
+               o.m20.low == (13 * 13 + 4) * o.mass && !o.region && isnan(o.perimeter),
+           "the object of kind %d", kind);
+    EXPECT(kind != LFV_RECORD_CENTROID || (o.peak_x == 10 && o.peak_y == 20), "the peak");
+    return 0;
+}
+
+/* The picture has a rectangle of 7x5 at (10, 20). */
+int test_records_of_version_1(void)
+{
+    AVFrame *frame = first_frame("records-v1.h264");
+    const int failed =
+        check_rectangle(frame, LFV_RECORD_CENTROID) || check_rectangle(frame, LFV_RECORD_BLOBS);
+
+    av_frame_free(&frame);
+    return failed;
+}
+
 /*
  * The picture is 64x32, with squares of 8x8 at (10, 4), (18, 4) and (44, 20). It went through
  * centroid=grid=2x1,blobs=grid=2x1:count=3.
@@ -74,7 +103,7 @@ int test_records_of_version_2(void)
     return failed;
 }
 
-static int check_features(const AVFrame *frame)
+static int check_features(const AVFrame *frame, int version)
 {
     static const int outline[][2] = { { 10, 4 }, { 10, 5 }, { 10, 6 }, { 11, 6 },
                                       { 12, 6 }, { 12, 5 }, { 12, 4 }, { 11, 4 } };
@@ -82,7 +111,7 @@ static int check_features(const AVFrame *frame)
     LFVRecord record;
     int64_t x, y;
 
-    EXPECT(lfv_record_find(&record, frame, LFV_RECORD_BLOBS) >= 0 && record.version == 3 &&
+    EXPECT(lfv_record_find(&record, frame, LFV_RECORD_BLOBS) >= 0 && record.version == version &&
                record.flags == (LFV_RECORD_SHAPE | LFV_RECORD_OUTLINES | LFV_RECORD_INTENSITY) &&
                record.nb_points == 9 && !record.outlines_left_out,
            "the header");
@@ -106,8 +135,77 @@ static int check_features(const AVFrame *frame)
 int test_records_of_version_3(void)
 {
     AVFrame *frame = first_frame("records-v3.h264");
-    const int failed = check_features(frame);
+    const int failed = check_features(frame, 3);
 
     av_frame_free(&frame);
+    return failed;
+}
+
+/* The same picture and graph. */
+int test_records_of_version_4(void)
+{
+    AVFrame *frame = first_frame("records-v4.h264");
+    const int failed = check_features(frame, 4);
+
+    av_frame_free(&frame);
+    return failed;
+}
+
+/* Gives a frame the record of one blob, with a column before the others that holds -300. */
+static void add_column(AVFrame *frame, const LFVRecord *record)
+{
+    static const char description[] = "unheard_of:i2,";
+    const size_t added = strlen(description), text = strlen(record->columns) + 1;
+    const size_t size = LFV_RECORD_HEADER_SIZE + added + text + 2 + record->object_size;
+    const AVFrameSideData *sd =
+        must(av_frame_new_side_data(frame, AV_FRAME_DATA_SEI_UNREGISTERED, size));
+    uint8_t *at = mempcpy(sd->data, record->data, LFV_RECORD_HEADER_SIZE);
+
+    at = mempcpy(mempcpy(at, description, added), record->columns, text);
+    AV_WL16(at, (uint16_t)-300);
+    memcpy(at + 2, record->objects, record->object_size);
+    AV_WL32(sd->data + 20, size);
+}
+
+static int check_unknown_column(AVFrame *frame, AVFrame **out, Graph *g)
+{
+    LFVRecordColumn column;
+    LFVRecord record;
+
+    frame_fill(frame, 30, 20, 3, 3);
+    OK(graph_open(g, "blobs", frame, NULL));
+    OK(graph_run(g, out, frame));
+    OK(lfv_record_find(&record, *out, LFV_RECORD_BLOBS));
+    add_column(frame, &record);
+    graph_close(g);
+
+    OK(lfv_record_find(&record, frame, LFV_RECORD_BLOBS));
+    OK(lfv_record_find_column(&column, &record, "unheard_of"));
+    EXPECT(lfv_record_value(&record, &column, 0) == -300 &&
+               isnan(lfv_record_value(&record, &column, 1)),
+           "the new column");
+    OK(lfv_record_find_column(&column, &record, "x"));
+    EXPECT(lfv_record_value(&record, &column, 0) == 31 &&
+               frame_object(frame, LFV_RECORD_BLOBS).y == 21 &&
+               lfv_record_find_column(&column, &record, "perimeter") == AVERROR(ENOENT),
+           "the others");
+    OK(graph_open(g, "follow=9:9", frame, NULL));
+    OK(graph_run(g, out, frame));
+    EXPECT((*out)->data[0][4 * (*out)->linesize[0] + 4] == 255 &&
+               frame_object(*out, LFV_RECORD_BLOBS).x == 4,
+           "follow has missed the blob");
+    return 0;
+}
+
+/* A later release may add one without a new version. */
+int test_records_with_unknown_column(void)
+{
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 40, 30), *out = NULL;
+    Graph g = { 0 };
+    const int failed = check_unknown_column(frame, &out, &g);
+
+    graph_close(&g);
+    av_frame_free(&frame);
+    av_frame_free(&out);
     return failed;
 }

@@ -44,8 +44,11 @@ int fuzz_fixed_options(void);
 int fuzz_records(void);
 
 /* stored.c */
+int test_records_of_version_1(void);
 int test_records_of_version_2(void);
 int test_records_of_version_3(void);
+int test_records_of_version_4(void);
+int test_records_with_unknown_column(void);
 
 /* kernels.c */
 int test_kernels(void);

@@ -15,6 +15,8 @@ mask: it sets its own size	dilate=5:mask=111
 anchor_x: 3 is outside.*0 to 2	dilate=3:anchor_x=3
 anchor_y: 1 is outside.*0 to 0	separable=1|1:anchor_y=1
 size: '256'.*1 to 255	dilate=256
+mode: 5 is not the name of a mode.*size=5	morphology=5
+rate: -0.5 is not from 0 to 1	background=-0.5
 size: 4x4 has an even side	morphology=size=4:shape=disk
 iterations.*1 - 255	dilate=iterations=256
 row: 'nan' is not a finite	separable=1 nan
@@ -91,7 +93,7 @@ test_a_stats_file_destroys_nothing() {
     ln -s in.y4m link.csv
     refused "'in.y4m' is an input" ff -i in.y4m -vf centroid=stats_file=in.y4m -f null -
     refused "'link.csv' is an input" ff -lavfi decode=in.y4m,blobs=stats_file=link.csv -f null -
-    refused "'other.avi' is not a text file" ff -i in.y4m -vf centroid=stats_file=other.avi -f null -
+    refused "'other.avi' holds something other than earlier results" ff -i in.y4m -vf centroid=stats_file=other.avi -f null -
     refused "'out.avi' is an output" ff -i in.y4m -vf centroid=stats_file=out.avi out.avi
     cksum in.y4m other.avi | cmp before
     echo earlier >log
@@ -99,12 +101,36 @@ test_a_stats_file_destroys_nothing() {
     same "$(cut -d, -f1 log | xargs)" 'earlier frame 0 1'
 }
 
+test_results_replace_nothing_but_results() {
+    local option file source=color=s=4x2:d=0.08,format=gray
+    run $source centroid=stats_file=rows.csv:summary_file=sums.csv -f null -
+    echo 'Mouse 7 limps.' >notes.txt
+    printf 'mouse,grams\n7,24.5\n' >weights.csv
+    printf 'P5\n4 2\n255\nAAAAAAAA' >empty.pgm
+    echo '{"frame":3,"note":"blurred"}' >notes.jsonl
+    # Tables that a user has made from results.
+    cut -d, -f1,2,4,5 rows.csv >fewer.csv
+    sed 's/$/,behaviour/' rows.csv >more.csv
+    sed 's/$/,sex/' sums.csv >groups.csv
+    sed 's/$/\r/' rows.csv >spreadsheet.csv
+    cksum ./*.* >before
+    for option in stats_file=rows.csv:summary_file summary_file=sums.csv:stats_file; do
+        for file in notes.txt weights.csv empty.pgm notes.jsonl fewer.csv more.csv groups.csv spreadsheet.csv; do
+            refused "${option#*:}: '$file' holds something other" run $source "background=file=empty.pgm,blobs=$option=$file" -f null -
+        done
+    done
+    cksum ./*.* | cmp before
+    touch nothing.csv
+    run $source centroid=stats_file=nothing.csv -f null -
+    cmp rows.csv nothing.csv
+}
+
 twin_a_run_without_frames_leaves_a_header() {
     run color=s=32x32:d=0.08,format=gray centroid=stats_file=rows.csv -f null -
     head -n 1 rows.csv >header
     run color=s=32x32:d=0.08,trim=start=5,format=gray centroid=stats_file=rows.csv -f null -
     cmp header rows.csv
-    echo old >rows.csv
+    run color=s=32x32:d=0.08,format=gray blobs=stats_file=rows.csv -f null -
     ff -lavfi color=s=32x32:d=0.08 in.y4m
     ff -ss 9 -i in.y4m -vf centroid=stats_file=rows.csv -f null -
     cmp header rows.csv

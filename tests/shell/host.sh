@@ -94,3 +94,11 @@ test_frames_that_shrink() {
     grep "$([ -z "${UNPATCHED-}" ] && echo 'size or format of the frames has changed' || echo ffmpeg-changed-frames.patch)" said
 }
 
+# 10,000 dots, which fill makes white.
+test_every_blob_of_a_large_record_is_drawn() {
+    drawn() {
+        rows "$(paint 400x400 gray '100*eq(mod(X,4),1)*eq(mod(Y,4),1)')" \
+            'split[a][b];[b]blobs=50:max_blobs=20000[m];[a][m]copymarks,follow=400:400,drawmarks=fill:color=white,centroid=200' area
+    }
+    with large-sei 10000 drawn
+}

@@ -20,3 +20,29 @@ twin_columns_and_keys() {
         "$(echo blobs.count centroid.{found,x,y,area,mass,x1,y1,x2,y2,angle,major,minor,peak_x,peak_y,threshold} | tr ' ' '\n' | sort | xargs)"
 }
 
+# The first lines of files that release 1.0 wrote.
+test_earlier_results_are_known_as_such() {
+    local line fields=x,y,area,mass,x1,y1,x2,y2,angle,major,minor
+    while read -r line; do
+        echo "$line" >old
+        run "$(scene)" centroid=stats_file=old -f null -
+        same "$(columns area <old)" 4
+    done <<END
+frame,pts_time,found,$fields,peak_x,peak_y,threshold
+frame,pts_time,found,$fields,peak_x,peak_y,threshold,region
+frame,pts_time,id,$fields
+frame,pts_time,id,$fields,region,merged,perimeter,hull_area,min,mean,max
+id,region,first_time,last_time,frames,seconds,distance,mean_speed
+{"frame":0,"pts_time":0.000000,"found":0,"x":null}
+{"frame":0,"pts_time":null,"regions":[]}
+{"frame":12,"pts_time":-0.040000,"threshold":127,"left_out":0,"blobs":[]}
+END
+}
+
+twin_the_types_of_the_columns() {
+    types() {
+        run "$(scene)" "$1:attach_rows=1,metadata=print:key=lavfi.row_types:file=-" -f null - | sed -n 's/^lavfi.row_types=//p'
+    }
+    same "$(types centroid=127)" ififfiiffffffffff
+    same "$(types blobs=count=1:shape=1)" ififfiiiiiifffiff
+}

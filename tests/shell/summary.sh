@@ -68,3 +68,47 @@ test_it_harms_no_other_file() {
     refused "summary_file: cannot open 'no/a'" ff -i in.mkv -vf centroid=summary_file=no/a -f null -
     refused "summary_file: cannot write to '/dev/full'" ff -i in.mkv -vf centroid=summary_file=/dev/full -f null -
 }
+
+test_it_survives_a_killed_run() {
+    local signal process
+    for signal in HUP KILL; do
+        ffmpeg -nostdin -v error -lavfi color=white:s=8x8:d=60,realtime,centroid=summary_file=$signal.csv -f null - &
+        process=$!
+        for _ in {1..300}; do
+            [ ! -f $signal.csv ] || [ "$(wc -l <$signal.csv)" -lt 2 ] || break
+            sleep 0.1
+        done
+        refused 'another filter is writing' ff -lavfi color=d=0.04,centroid=summary_file=$signal.csv -f null -
+        kill -$signal $process
+        wait $process && fail 'the run ended by itself'
+        awk -F, 'NR == 2 && NF == 8 && $5 >= 1 && $6 == ($5 - 1) / 25 { found = 1 } END { exit !found }' $signal.csv
+    done
+}
+
+test_it_keeps_the_links_and_the_permissions_of_its_file() {
+    mkdir results
+    install -m 640 /dev/null results/a.csv
+    ln -s results/a.csv link.csv
+    run "$(walker)" centroid=summary_file=link.csv -f null -
+    same "$(columns frames <results/a.csv) $(stat -c %a results/a.csv) $(ls -A results)" '11 640 a.csv'
+}
+
+# There is room for the header, but not for the rows of 64 regions.
+twin_a_full_disk_fails_the_run_however_it_ends() {
+    local graph end source=color=white:s=32x32:d=2,format=gray
+    local measure=centroid=grid=8x8:summary_file=a.csv
+    refused "cannot write to '/dev/full'" run $source centroid=summary_file=/dev/full -frames:v 5 -f null -
+    trap '' XFSZ
+    ulimit -f 1
+    for graph in $measure "split[a][b];[a]$measure,nullsink;[b]null" "split[a][b];[a][b]blobs=intensity=1,$measure"; do
+        for end in -frames:v=99 -frames:v=9 -t=0.4; do
+            refused 'summary_file: cannot write.*too large' run $source "$graph" "${end%=*}" "${end#*=}" -f null -
+            same "$(wc -l <a.csv) $(find . -name '.summary*' | wc -l)" '1 0'
+        done
+    done
+}
+
+twin_a_branch_keeps_its_rows_when_the_output_ends() {
+    run "$(walker)" 'split[a][b];[a]centroid=async_depth=4:summary_file=a.csv,nullsink;[b]null' -frames:v 6 -f null -
+    test "$(columns frames <a.csv)" -ge 6
+}

@@ -1,0 +1,96 @@
+/*
+ * The table of columns.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#include "columns.h"
+
+#define NONE      0
+#define EVERY     LFV_TRAIT_KINDS
+#define CENTROID  LFV_TRAIT_CENTROID
+#define BLOBS     LFV_TRAIT_BLOBS
+#define REGIONS   LFV_TRAIT_REGIONS
+#define MERGED    LFV_TRAIT_MERGED
+#define SHAPE     LFV_TRAIT_SHAPE
+#define OUTLINE   LFV_TRAIT_OUTLINE
+#define INTENSITY LFV_TRAIT_INTENSITY
+
+// clang-format off
+/* It does not compile unless the member has that size. */
+#define SIZE_OF(member, size) sizeof(char[sizeof(((LFVRow *)NULL)->member) == (size) ? (size) : -1])
+
+#define COLUMN(owner, name, type, size, in_text, in_record, presence, style)                  \
+    { #name, #name ":" #type #size, #type[0], SIZE_OF(owner name, size),                      \
+      offsetof(LFVRow, owner name), { in_text, in_record }, LFV_##presence, LFV_STYLE_##style }
+
+/* Users read stats files by position too, so a new column of text goes after the present ones. */
+static const LFVColumn table[] = {
+    /*                name            type   in text    in a record      in text: when       and how */
+    COLUMN(,          frame,          i,  8, EVERY,     NONE,            ALWAYS,             PLAIN),
+    COLUMN(,          pts_time,       f,  8, EVERY,     NONE,            ALWAYS,             TIME),
+    COLUMN(,          found,          i,  4, CENTROID,  NONE,            ALWAYS,             PLAIN),
+    COLUMN(object.,   id,             i,  8, BLOBS,     EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   x,              f,  8, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   y,              f,  8, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   area,           u,  8, EVERY,     EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   mass,           u,  8, EVERY,     EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   x1,             i,  4, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   y1,             i,  4, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   x2,             i,  4, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   y2,             i,  4, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   angle,          f,  8, EVERY,     EVERY,           IF_FOUND,           AXIS),
+    COLUMN(object.,   major,          f,  8, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   minor,          f,  8, EVERY,     EVERY,           IF_FOUND,           PLAIN),
+    COLUMN(object.,   m10,            i,  8, NONE,      EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   m01,            i,  8, NONE,      EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   m20,            i, 16, NONE,      EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   m11,            i, 16, NONE,      EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   m02,            i, 16, NONE,      EVERY,           ALWAYS,             PLAIN),
+    COLUMN(object.,   peak_x,         i,  4, CENTROID,  CENTROID,        IF_FOUND,           PLAIN),
+    COLUMN(object.,   peak_y,         i,  4, CENTROID,  CENTROID,        IF_FOUND,           PLAIN),
+    COLUMN(,          threshold,      f,  8, CENTROID,  NONE,            ALWAYS,             LEVEL),
+    COLUMN(object.,   region,         i,  4, REGIONS,   REGIONS,         ALWAYS,             PLAIN),
+    COLUMN(object.,   merged,         i,  4, MERGED,    MERGED,          ALWAYS,             PLAIN),
+    COLUMN(features., perimeter,      f,  8, SHAPE,     SHAPE,           ALWAYS,             PLAIN),
+    COLUMN(features., hull_area,      f,  8, SHAPE,     SHAPE,           ALWAYS,             PLAIN),
+    COLUMN(features., min,            u,  4, INTENSITY, INTENSITY,       IF_INTENSITY_KNOWN, PLAIN),
+    COLUMN(features., mean,           f,  8, INTENSITY, INTENSITY,       IF_INTENSITY_KNOWN, PLAIN),
+    COLUMN(features., max,            u,  4, INTENSITY, INTENSITY,       IF_INTENSITY_KNOWN, PLAIN),
+    COLUMN(features., outline_length, u,  4, NONE,      SHAPE | OUTLINE, ALWAYS,             PLAIN),
+    COLUMN(,          outline_first,  u,  4, NONE,      OUTLINE,         ALWAYS,             PLAIN),
+};
+// clang-format on
+
+_Static_assert(LFV_COUNT(table) <= LFV_MAX_COLUMNS, "a list has room for all columns");
+
+unsigned ff_lfv_traits(const LFVResult *result)
+{
+    return (result->kind == LFV_KIND_CENTROID ? CENTROID : BLOBS) |
+           (result->has_regions ? REGIONS : 0) | (result->has_merged ? MERGED : 0) |
+           (result->features & LFV_FEATURE_SHAPE ? SHAPE : 0) |
+           (result->features & LFV_FEATURE_OUTLINE ? OUTLINE : 0) |
+           (result->features & LFV_FEATURE_INTENSITY ? INTENSITY : 0);
+}
+
+void ff_lfv_list_columns(LFVColumns *columns, unsigned traits, enum LFVMedium medium)
+{
+    columns->count = 0;
+    for (int i = 0; i < LFV_COUNT(table); i++)
+        if (table[i].traits[medium] & traits)
+            columns->list[columns->count++] = &table[i];
+}
+
+int ff_lfv_is_always_whole(const LFVColumn *column, unsigned traits)
+{
+    return column->type != 'f' &&
+           (column->presence == LFV_ALWAYS || (column->presence == LFV_IF_FOUND && traits & BLOBS));
+}
+
+void ff_lfv_fill_row(LFVRow *row, const LFVResult *result, const LFVObject *object)
+{
+    row->threshold = result->threshold;
+    row->found = object && (result->kind != LFV_KIND_CENTROID || object->mass);
+    row->object = object ? *object : (LFVObject){ .area = result->area };
+    row->features = *lfv_object_features(&row->object);
+}

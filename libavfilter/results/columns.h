@@ -1,0 +1,95 @@
+/*
+ * The columns of a result. The record, the CSV, JSON, the metadata and Python all come from the one
+ * table in columns.c.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#ifndef LFV_FILTER_RESULTS_COLUMNS_H
+#define LFV_FILTER_RESULTS_COLUMNS_H
+
+#include "vision/base/result.h"
+
+#define LFV_MAX_COLUMNS 32
+
+/** What decides the columns that a result has. */
+enum LFVTrait {
+    LFV_TRAIT_CENTROID = 1,
+    LFV_TRAIT_BLOBS = 2,
+    LFV_TRAIT_KINDS = LFV_TRAIT_CENTROID | LFV_TRAIT_BLOBS,
+    LFV_TRAIT_REGIONS = 4,
+    LFV_TRAIT_MERGED = 8,
+    LFV_TRAIT_SHAPE = 16,
+    LFV_TRAIT_OUTLINE = 32,
+    LFV_TRAIT_INTENSITY = 64,
+    LFV_TRAIT_ALL = 127,
+};
+
+/** Where columns go. */
+enum LFVMedium {
+    LFV_IN_TEXT,
+    LFV_IN_RECORD,
+    LFV_NB_MEDIA,
+};
+
+/** How a real number is printed. NaN is always left empty. */
+enum LFVStyle {
+    LFV_STYLE_PLAIN, ///< four decimals
+    LFV_STYLE_TIME,  ///< six
+    LFV_STYLE_LEVEL, ///< as few as it needs
+    LFV_STYLE_AXIS,  ///< four, in degrees above -90 and up to 90
+};
+
+/** When a column has a value in text. */
+enum LFVPresence {
+    LFV_ALWAYS,
+    LFV_IF_FOUND,
+    LFV_IF_INTENSITY_KNOWN,
+};
+
+/** The values of all columns, for one object of one frame. */
+typedef struct LFVRow {
+    int64_t frame;
+    double pts_time; ///< NaN if the frame has none
+    double threshold;
+    int32_t found;
+    uint32_t outline_first; ///< the place of its outline in a record
+    LFVObject object;
+    LFVFeatures features;
+} LFVRow;
+
+typedef struct LFVColumn {
+    const char *name;
+    const char *description; ///< NAME:TYPE, as a record has it
+    char type;               ///< i, u or f: a signed, an unsigned or a real number
+    int size;                ///< in bytes
+    size_t offset;           ///< in an LFVRow
+    /** For each medium: a result has the column there if it has any of these traits. */
+    unsigned traits[LFV_NB_MEDIA];
+    enum LFVPresence presence;
+    enum LFVStyle style;
+} LFVColumn;
+
+typedef struct LFVColumns {
+    const LFVColumn *list[LFV_MAX_COLUMNS];
+    int count;
+} LFVColumns;
+
+/** In text, the first columns are those of the frame, and not of the object. */
+#define LFV_FRAME_COLUMNS 2
+
+unsigned ff_lfv_traits(const LFVResult *result);
+
+/** Lists the columns that results with these traits have, in order. */
+void ff_lfv_list_columns(LFVColumns *columns, unsigned traits, enum LFVMedium medium);
+
+/** Whether a column of text holds a whole number in every row of such results. */
+int ff_lfv_is_always_whole(const LFVColumn *column, unsigned traits);
+
+/**
+ * Sets all of a row but its frame, its time and the place of its outline.
+ * @param object NULL for a centroid that was not found
+ */
+void ff_lfv_fill_row(LFVRow *row, const LFVResult *result, const LFVObject *object);
+
+#endif /* LFV_FILTER_RESULTS_COLUMNS_H */
