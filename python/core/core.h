@@ -70,8 +70,8 @@ int core_to_gpu(PyObject *object, void *device);
 /** Takes the frame, even if it fails. */
 PyObject *core_wrap_frame(AVFrame *frame);
 
-/** The frame's CSV, or NULL. */
-const char *core_rows_of(const AVFrame *frame);
+/** Adds the frame's CSV rows, if it has any. An empty table first gets their types and header. */
+void core_add_rows(AVBPrint *table, const AVFrame *frame);
 
 extern PyMethodDef core_dlpack_functions[], core_flow_functions[], core_frame_functions[],
     core_gpu_functions[], core_graph_functions[], core_row_functions[];

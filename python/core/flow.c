@@ -93,7 +93,7 @@ static PyObject *pull_frame(PyObject *module, PyObject *capsule)
 }
 
 typedef struct Batch {
-    AVBPrint rows; ///< under one header
+    AVBPrint rows;
     int nb_frames;
     double end; ///< of the last frame, in seconds
 } Batch;
@@ -106,12 +106,7 @@ static int fill_batch(Graph *g, Batch *batch, double seconds)
 
     while (ret >= 0 && av_gettime_relative() < deadline &&
            (ret = av_buffersink_get_frame(g->sink, frame)) >= 0) {
-        const char *rows = core_rows_of(frame), *body = rows ? strchr(rows, '\n') : NULL;
-
-        if (body) {
-            rows = batch->rows.len ? body + 1 : rows;
-            av_bprint_append_data(&batch->rows, rows, strlen(rows));
-        }
+        core_add_rows(&batch->rows, frame);
         batch->nb_frames++;
         batch->end = time_of(g, frame->pts) + time_of(g, frame->duration);
         av_frame_unref(frame);

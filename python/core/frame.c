@@ -27,18 +27,33 @@ PyObject *core_wrap_frame(AVFrame *frame)
     return capsule;
 }
 
-const char *core_rows_of(const AVFrame *frame)
+void core_add_rows(AVBPrint *table, const AVFrame *frame)
 {
-    const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "lavfi.rows", NULL, 0);
+    const AVDictionaryEntry *types = av_dict_get(frame->metadata, "lavfi.row_types", NULL, 0);
+    const AVDictionaryEntry *rows = av_dict_get(frame->metadata, "lavfi.rows", NULL, 0);
+    const char *header_end = types && rows ? strchr(rows->value, '\n') : NULL, *text;
 
-    return entry ? entry->value : NULL;
+    if (!header_end)
+        return;
+    text = table->len ? header_end + 1 : rows->value;
+    if (!table->len)
+        av_bprintf(table, "%s\n", types->value);
+    av_bprint_append_data(table, text, strlen(text));
 }
 
 static PyObject *frame_rows(PyObject *module, PyObject *capsule)
 {
     const AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
+    PyObject *bytes;
+    AVBPrint table;
 
-    return frame ? Py_BuildValue("y", core_rows_of(frame)) : NULL;
+    if (!frame)
+        return NULL;
+    av_bprint_init(&table, 0, AV_BPRINT_SIZE_UNLIMITED);
+    core_add_rows(&table, frame);
+    bytes = av_bprint_is_complete(&table) ? PyBytes_FromString(table.str) : PyErr_NoMemory();
+    av_bprint_finalize(&table, NULL);
+    return bytes;
 }
 
 static PyObject *describe_component(const AVFrame *frame, const AVPixFmtDescriptor *desc, int index)

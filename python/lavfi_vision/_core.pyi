@@ -58,7 +58,7 @@ def pull_rows(
 def parse_rows(text: bytes, kinds: str, /) -> bytearray:
     """Cells of 8 bytes. kinds has an i or an f for each column."""
 
-def frame_rows(frame: Frame, /) -> bytes | None: ...
+def frame_rows(frame: Frame, /) -> bytes: ...
 def describe_frame(
     frame: Frame, /
 ) -> tuple[str, int, tuple[tuple[int, int, int, int, int, int, int], ...]]:

@@ -157,7 +157,7 @@ class Frame(Picture):
     def objects(self) -> _rows.Rows:
         """This frame's rows of the graph's last measuring filter, with the CSV's columns."""
         csv = _core.frame_rows(self._memory.frame)
-        if csv is None:
+        if not csv:
             raise Error("No centroid, blobs or spots has measured this frame.")
         return _rows.parse(csv)
 

@@ -11,23 +11,19 @@ from . import _core
 
 Rows: TypeAlias = NDArray[numpy.void]
 
-# Columns that are never empty and hold whole numbers. All others are floats, with NaN for empty.
-_WHOLE = {"frame", "id", "found", "area", "mass", "region", "merged"}
-_WHOLE_IN_LISTS = _WHOLE | {"x1", "y1", "x2", "y2"}
-
 
 @functools.cache
-def _layout(header: bytes) -> tuple[numpy.dtype[numpy.void], str]:
+def _dtype(kinds: bytes, header: bytes) -> numpy.dtype[numpy.void]:
     names = header.decode().split(",")
-    whole = _WHOLE_IN_LISTS if "id" in names else _WHOLE
-    kinds = "".join("i" if name in whole else "f" for name in names)
-    return numpy.dtype([(n, f"{kind}8") for n, kind in zip(names, kinds)]), kinds
+    return numpy.dtype([(n, f"{kind}8") for n, kind in zip(names, kinds.decode())])
 
 
 def parse(csv: bytes) -> Rows:
-    header, _, body = csv.partition(b"\n")
-    dtype, kinds = _layout(header)
-    return numpy.frombuffer(_core.parse_rows(body, kinds), dtype)
+    """A line before the header has the filter's letter for the type of each column."""
+    kinds, header, body = csv.split(b"\n", 2)
+    return numpy.frombuffer(
+        _core.parse_rows(body, kinds.decode()), _dtype(kinds, header)
+    )
 
 
 class Table:
