@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 AC_PREREQ([2.69])
-AC_INIT([lavfi-vision], [1.0])
+AC_INIT([lavfi-vision], [2.0])
 AC_CONFIG_SRCDIR([vision/base/task.c])
 AC_CONFIG_AUX_DIR([build-aux/automake])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
@@ -10,6 +10,8 @@ dnl The software twins rely on the vectoriser, which older compilers run only at
 : "${CFLAGS=-O3 -g}"
 : "${ARFLAGS=cr}"
 AC_PROG_CC
+dnl Only the tests need it, to run the kernels on the CPU.
+AC_PROG_CXX
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
