@@ -63,7 +63,8 @@ build/emulated/%.o: $(srcdir)/%.cu build/kernels/%.o $(srcdir)/tests/stand-in/li
 	    -iquote $(srcdir) -MMD -MP -c -o $@ $(@:.o=.cc)
 emulated_objects = $(if $(filter none,$(KERNELS)),,$(call objects,emulated,cuda/*/*.cu))
 
-check_DATA = $(examples) build/tests/stand-in/libcuda.so.1 build/tests/stand-in/libnvcuvid.so.1
+stand_ins = build/tests/stand-in/libcuda.so.1 build/tests/stand-in/libnvcuvid.so.1
+check_DATA = $(examples) $(stand_ins)
 stand_in = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
     $(srcdir)/tests/stand-in/unused-calls $(nv_headers)/ffnvcodec/dynlink_loader.h >$@.c && \
     $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ $^ $@.c -lm -lpthread
@@ -80,12 +81,12 @@ test-programs: $(check_PROGRAMS) $(check_DATA)
 check-local:
 	$(srcdir)/tests/run
 
-fate: all
+fate: all $(stand_ins)
 	$(srcdir)/tests/run fate
 
 RELEASES = 9.0 8.1 7.1 9.0-unpatched 8.1-unpatched 7.1-unpatched
 check-releases: $(BUILT_SOURCES)
-	@$(MAKE) $(library)
+	@$(MAKE) $(library) $(stand_ins)
 	+@MAKE='$(MAKE)' CC='$(CC)' PREFIX='$(prefix)' $(srcdir)/build-aux/check-releases $(RELEASES)
 
 .PHONY: test-programs fate check-releases

@@ -73,12 +73,17 @@ int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx)
     return 1;
 }
 
-int ff_lfv_reaches_application(const AVFilterContext *ctx)
+int ff_lfv_may_be_cut_short(const AVFilterContext *ctx)
 {
-    for (unsigned i = 0; i < ctx->nb_outputs; i++)
-        if (ff_lfv_reaches_application(ctx->outputs[i]->dst))
+    for (unsigned i = 0; i < ctx->nb_outputs; i++) {
+        const AVFilterContext *next = ctx->outputs[i]->dst;
+
+        if (ff_lfv_has_role(next, LFV_ENDS_EARLY) ||
+            (next->nb_inputs > 1 && !ff_lfv_has_role(next, LFV_COPIES_MARKS)) ||
+            ff_lfv_may_be_cut_short(next))
             return 1;
-    return ff_lfv_has_role(ctx, LFV_GIVES_TO_APPLICATION);
+    }
+    return 0;
 }
 
 int ff_lfv_check_cuda_is_taken(const AVFilterContext *ctx, int *has_waited)

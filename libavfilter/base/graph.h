@@ -28,8 +28,8 @@ enum AVPixelFormat ff_lfv_inner_format(enum AVPixelFormat format, const AVBuffer
 /** Whether all frames of a filter come from decode_cuda, and none from a live input. */
 int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx);
 
-/** Whether any frame of a filter can leave the graph, and does not just end in a nullsink. */
-int ff_lfv_reaches_application(const AVFilterContext *ctx);
+/** Whether a later filter may end the stream before its input does, as trim or shortest=1 do. */
+int ff_lfv_may_be_cut_short(const AVFilterContext *ctx);
 
 /**
  * For the query_formats() of a filter that gives CUDA frames. If a later filter cannot take them,

@@ -53,11 +53,13 @@ int ff_lfv_ring_drain(AVFilterContext *ctx)
     return drain_to(ctx, 0, TO_OUTPUT);
 }
 
-/* Their results go too, as software would not have come to them, unless rows are all that counts.
+/*
+ * Where a later filter has ended the stream, software would not have come to these frames, so they
+ * get no rows. Where the run itself is ending, nothing that was measured is lost.
  */
 int ff_lfv_ring_discard(AVFilterContext *ctx)
 {
-    return drain_to(ctx, 0, ff_lfv_reaches_application(ctx) ? TO_NOWHERE : TO_ROWS);
+    return drain_to(ctx, 0, ff_lfv_may_be_cut_short(ctx) ? TO_NOWHERE : TO_ROWS);
 }
 
 void ff_lfv_ring_uninit(AVFilterContext *ctx)

@@ -15,13 +15,13 @@ static const struct {
 } table[] = {
     /* FFmpeg's own. */
     { "buffer",                   LFV_TAKES_FROM_APPLICATION },
-    { "buffersink",               LFV_GIVES_TO_APPLICATION | LFV_ABSORBS_CHANGES },
-    { "nullsink",                 LFV_ABSORBS_CHANGES },
+    { "buffersink,nullsink",      LFV_ABSORBS_CHANGES },
+    { "trim",                     LFV_PASSES_CHANGES | LFV_ENDS_EARLY },
     { "format",                   LFV_FIXES_FORMAT },
     { "scale",                    LFV_CONVERTS | LFV_ABSORBS_CHANGES },
     { "zscale",                   LFV_CONVERTS },
     { "showinfo",                 LFV_PASSES_CHANGES | LFV_READS_BY_LINK },
-    { "null,split,trim,fps,framestep,setpts,settb,setsar,setparams,metadata,sidedata,sendcmd,"
+    { "null,split,fps,framestep,setpts,settb,setsar,setparams,metadata,sidedata,sendcmd,"
       "realtime",                 LFV_PASSES_CHANGES },
     { "crop,crop_cuda",           LFV_CROPS },
     { "pad,pad_cuda",             LFV_PADS },

@@ -42,7 +42,7 @@ enum LFVRole {
     LFV_STOCK_UPLOAD = 1 << 19,
     LFV_STOCK_DOWNLOAD = 1 << 20,
     LFV_TAKES_FROM_APPLICATION = 1 << 21,
-    LFV_GIVES_TO_APPLICATION = 1 << 22,
+    LFV_ENDS_EARLY = 1 << 22,
 
     /* Faults of FFmpeg's own CUDA filters, which patches mend. */
     LFV_SHIFTS_HALF_A_PIXEL = 1 << 23,

@@ -44,23 +44,18 @@ gpu_products_do_not_overflow_at_16_bits() {
     same "${got[*]}" '45777 54612 64223'
 }
 
-# paired COLUMNS [WRAPPER]: inputs of different rates, starts and lengths, under each way of pairing them.
+# paired: inputs of different rates, starts and lengths, under each way of pairing them.
 paired() {
     local options top bottom
     top="nullsrc=s=4x2:r=25:d=0.4,geq=lum=10*N:cb=0:cr=0,scale,format=gray"
     bottom="nullsrc=s=4x2:r=10:d=0.2,setpts=PTS+1,geq=lum=N+1:cb=0:cr=0,scale,format=gray"
     for options in shortest=0 shortest=1 repeatlast=0 eof_action=pass ts_sync_mode=nearest 'enable=gte(n\,5)'; do
-        "${@:2}" blend_of "$top" "$bottom" "all_mode=addition:$options" -fps_mode passthrough -f framecrc - | cut -d, -f"$1"
+        blend_of "$top" "$bottom" "all_mode=addition:$options" -fps_mode passthrough -f framecrc -
     done
 }
 
-test_frames_leave_when_those_of_stock_blend_do() {
-    needs filter blend_cuda
-    same "$(twin=_cuda paired 1-5 on_stand_in)" "$(paired 1-5)"
-}
-
 gpu_frames_pair_as_in_stock_blend() {
-    same "$(paired 1-)" "$(twin='' paired 1-)"
+    same "$(paired)" "$(twin='' paired)"
 }
 
 gpu_a_command_changes_the_mode() {

@@ -112,3 +112,7 @@ twin_a_branch_keeps_its_rows_when_the_output_ends() {
     run "$(walker)" 'split[a][b];[a]centroid=async_depth=4:summary_file=a.csv,nullsink;[b]null' -frames:v 6 -f null -
     test "$(columns frames <a.csv)" -ge 6
 }
+
+twin_frames_in_flight_get_no_rows_behind_a_trim() {
+    same "$(summary "$(walker)" centroid=async_depth=4:summary_file=a.csv,trim=end_frame=3,blobs=127 | cut -d, -f5) $(columns frames <a.csv)" '3 4'
+}

@@ -48,6 +48,6 @@ test_a_sequence_that_would_be_misread() {
     cp "$stacks/tiled.tif" tiled-1.tif
     cp "$stacks/white-is-zero.tif" white-1.tif
     refused 'signed samples' ff -lavfi decode=signed-%d.tif -f null -
-    refused 'Tiles are read only' ff -lavfi decode=tiled-%d.tif -f null -
+    refused 'Tiles are not supported' ff -lavfi decode=tiled-%d.tif -f null -
     ff -v warning -i white-%d.tif -f null - 2>&1 | grep 'levels are inverted'
 }

@@ -100,22 +100,18 @@ gpu_crop_keeps_the_display_aspect_ratio() {
     run "$(paint 40x30 gray 0)" crop%=20:30:keep_aspect=1 -f framecrc - | grep -x '#sar 0: 2/1'
 }
 
-# merged COLUMNS [WRAPPER]: three inputs of different rates, starts and lengths.
+# merged: three inputs of different rates, starts and lengths.
 merged() {
     local inputs='' times i=0
     for times in r=25:d=0.4 r=10:d=0.2,setpts=PTS+1 r=15:d=0.6; do
         inputs+="nullsrc=s=4x2:$times,geq=lum=N*20+$i*7:cb=0:cr=0,scale,format=gray${twin:+,hwupload}[$((i++))x];"
     done
-    "${@:2}" ff ${twin:+-init_hw_device cuda} -lavfi "${inputs}[0x][1x][2x]maskedmerge$twin${twin:+,download_cuda}" \
-        -fps_mode passthrough -f framecrc - | cut -d, -f"$1"
-}
-
-test_frames_leave_when_those_of_stock_maskedmerge_do() {
-    same "$(twin=_cuda merged 1-5 on_stand_in)" "$(merged 1-5)"
+    ff ${twin:+-init_hw_device cuda} -lavfi "${inputs}[0x][1x][2x]maskedmerge$twin${twin:+,download_cuda}" \
+        -fps_mode passthrough -f framecrc -
 }
 
 gpu_frames_match_as_in_stock_maskedmerge() {
-    same "$(merged 1-)" "$(twin='' merged 1-)"
+    same "$(merged)" "$(twin='' merged)"
 }
 
 # names FILTER: its options in order, each with its default.

@@ -14,6 +14,7 @@ disk() {
 
 # follows VIDEO X Y: it finds one thing, which in every frame n is within a pixel of those expressions.
 follows() {
+    rm -rf out
     lavfi-vision-track "$1" out >log
     awk -F, "NR > 1 { n = \$1; wrong += \$3 != 0 || (\$4 - ($2)) ^ 2 + (\$5 - ($3)) ^ 2 > 1 } END { exit wrong || NR != 51 }" out/track.csv
 }
@@ -118,6 +119,7 @@ test_bad_input() {
 # found VIDEO: reads a reference's rows of frame, x and y. In 90% of them an object is to be within 20 px.
 found() {
     cat >reference
+    rm -rf out
     lavfi-vision-track "$1" out >log
     awk -F, 'NR == FNR { if (FNR > 1) { n = ++count[$1]; x[$1, n] = $4; y[$1, n] = $5 } next }
         { for (n = count[$1 + 0]; n > 0; n--) if ((x[$1 + 0, n] - $2) ^ 2 + (y[$1 + 0, n] - $3) ^ 2 <= 400) { near++; break } }
