@@ -135,9 +135,10 @@ static int claim(void *log, LFVSeries **out, LFVSeries *wanted)
 
 static int start(void *log, LFVSeries **series, int is_new)
 {
-    const int ret = ff_lfv_series_start(log, *series, is_new);
+    int ret;
 
-    if (ret >= 0)
+    av_assert0(*series);
+    if ((ret = ff_lfv_series_start(log, *series, is_new)) >= 0)
         return 0;
     /* Its files may still hold an earlier run, which no later filter must go on with. */
     if (is_new) {

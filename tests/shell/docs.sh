@@ -5,7 +5,7 @@
 # The stand-in has no NVDEC, so it is sent the frames that would come from there.
 without_nvdec() {
     local start='-i input.mp4[ \\\n]*-(vf|lavfi)[ \\\n]*"?'
-    sed -zE "$([ "$GPU" = real ] || echo "s/-hwaccel cuda -hwaccel_output_format cuda ($start)/\1format=nv12,upload_cuda,/g")"
+    if [ "$GPU" = real ]; then cat; else sed -zE "s/-hwaccel cuda -hwaccel_output_format cuda ($start)/\1format=nv12,upload_cuda,/g"; fi
 }
 
 # Without a GPU, as the manual says to. NVENC is replaced even with one, as not every GPU has it.

@@ -70,11 +70,12 @@ test_nvdec() {
     [ -z "${UNPATCHED-}" ] || LFV_STAND_IN_NVDEC=3 with nvdec-damage - on_stand_in ff -lavfi "decode_cuda=$video:decoder=gpu" -f null -
 }
 
+piped() {
+    ffmpeg -v error -lavfi decode=- -f md5 - <in.y4m
+}
+
 test_standard_input() {
     ff -lavfi "$(pictures gray)" in.y4m
-    piped() {
-        ffmpeg -v error -lavfi decode=- -f md5 - <in.y4m
-    }
     with ffmpeg-standard-input "$(ff -i in.y4m -f md5 -)" piped
 }
 
@@ -83,22 +84,24 @@ test_tiff_without_libtiff() {
     with tiff-silent-errors "$(ff -lavfi "$(pictures gray)" -f md5 -)" ff -lavfi decode=%d.tif -f md5 -
 }
 
+sizes() {
+    ff -v info -lavfi decode=%d.jpg,showinfo -f null - 2>&1 | tee /dev/stderr | grep -o ' s:[0-9x]*' | xargs
+}
+
 test_frames_that_shrink() {
     ff -lavfi "$(paint 64x48 yuvj420p 100 128 128)" 1.jpg
     ff -lavfi "$(paint 32x24 yuvj420p 100 128 128)" 2.jpg
-    sizes() {
-        ff -v info -lavfi decode=%d.jpg,showinfo -f null - 2>&1 | tee /dev/stderr | grep -o ' s:[0-9x]*' | xargs
-    }
     with showinfo-changed-frames 's:64x48 s:32x24' sizes
     ff -lavfi decode=%d.jpg -c:v mjpeg out.avi 2>said && fail 'the encoder took it'
     grep "$([ -z "${UNPATCHED-}" ] && echo 'size or format of the frames has changed' || echo ffmpeg-changed-frames.patch)" said
 }
 
 # 10,000 dots, which fill makes white.
+drawn() {
+    rows "$(paint 400x400 gray '100*eq(mod(X,4),1)*eq(mod(Y,4),1)')" \
+        'split[a][b];[b]blobs=50:max_blobs=20000[m];[a][m]copymarks,follow=400:400,drawmarks=fill:color=white,centroid=200' area
+}
+
 test_every_blob_of_a_large_record_is_drawn() {
-    drawn() {
-        rows "$(paint 400x400 gray '100*eq(mod(X,4),1)*eq(mod(Y,4),1)')" \
-            'split[a][b];[b]blobs=50:max_blobs=20000[m];[a][m]copymarks,follow=400:400,drawmarks=fill:color=white,centroid=200' area
-    }
     with large-sei 10000 drawn
 }
