@@ -121,7 +121,7 @@ include tests/Makefile.inc
 # ---- Housekeeping
 
 EXTRA_DIST = NEWS README.md MANIFEST.in pyproject.toml setup.py quickstart .ci .clang-format .clang-tidy cuda doc \
-    fate/ref fate/tests.mak libavfilter libavformat patches python tests tools vision \
+    fate/ref fate/tests.mak libavcodec libavfilter libavformat patches python tests tools vision \
     $(addprefix build-aux/,build-ffmpeg build-redistributable build-wheel-libraries check-releases choose-compiler \
         compile-kernel fetch graft install-ffmpeg lean-flags lint list-filters make-deb packages patch-ffmpeg texi-to-markdown.py)
 dist-hook:

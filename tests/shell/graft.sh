@@ -28,7 +28,7 @@ test_the_patches_are_optional_repeatable_and_reversible() {
     grep 'LFV_MISSING_CUDA_CROP .*patches/.*cuda-crop.patch' tree/libavfilter/lavfi-vision/missing_patches.h
     # The graft by itself changes none of FFmpeg's code.
     same "$(diff -rq stock tree | sed -n 's|^Files stock/\([^ ]*\) .*|\1|p' | xargs)" \
-        'configure doc/filters.texi libavfilter/Makefile libavfilter/allfilters.c libavformat/Makefile libavformat/allformats.c tests/Makefile'
+        'configure doc/filters.texi libavcodec/Makefile libavcodec/allcodecs.c libavfilter/Makefile libavfilter/allfilters.c libavformat/Makefile libavformat/allformats.c tests/Makefile'
     patch_tree
     patch_tree
     "$PROJECT/build-aux/graft" --undo tree
@@ -67,7 +67,7 @@ test_repeatable_and_reversible() {
 test_a_new_filter_needs_only_its_file() {
     plant
     mkdir project
-    cp -R "$PROJECT"/{build-aux,configure.ac,cuda,doc,fate,libavfilter,libavformat,patches,vision} project
+    cp -R "$PROJECT"/{build-aux,configure.ac,cuda,doc,fate,libavcodec,libavfilter,libavformat,patches,vision} project
     echo 'LFV_DEFINE_PAIR(box_3x3, "A box", BoxContext);' >project/libavfilter/vf_box_3x3_cuda.c
     PROJECT=project graft
     grep -q 'ff_vf_box_3x3_cuda;' tree/libavfilter/allfilters.c
