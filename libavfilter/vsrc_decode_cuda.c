@@ -24,7 +24,7 @@ typedef struct DecodeContext {
 // clang-format off
 #define OFFSET(x) offsetof(DecodeContext, x)
 #define COMMON_OPTIONS \
-    { "filename",      "the file, pattern of pictures or URL (-: standard input)", OFFSET(input.filename), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "filename",      "the file, folder, glob, pattern or URL (-: standard input)", OFFSET(input.filename), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "format_name",   "the demuxer, where it cannot be guessed",        OFFSET(input.format_name),   AV_OPT_TYPE_STRING,   { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "f",             "the demuxer, where it cannot be guessed",        OFFSET(input.format_name),   AV_OPT_TYPE_STRING,   { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "format_opts",   "options for the demuxer",                        OFFSET(input.format_opts),   AV_OPT_TYPE_DICT,     { .str = NULL }, 0, 0, LFV_FIXED }, \
@@ -37,7 +37,14 @@ typedef struct DecodeContext {
     { "memory",        "bytes to use (0: a quarter of what is free)",    OFFSET(setup.memory),        AV_OPT_TYPE_INT64,    { .i64 = 0 }, 0, INT64_C(1) << 50, LFV_FIXED }, \
     { "ignore_errors", "go on past damage, with a warning",              OFFSET(input.ignore_errors), AV_OPT_TYPE_BOOL,     { .i64 = 0 }, 0, 1, LFV_FIXED }
 
-static const AVOption decode_options[] = { COMMON_OPTIONS, { NULL } };
+#define RECORDING_OPTIONS \
+    { "channel",       "the channel of a TIFF hyperstack, from 1",       OFFSET(input.channel),       AV_OPT_TYPE_INT,      { .i64 = 0 }, -1, INT_MAX, LFV_FIXED, .unit = "axis" }, \
+    { "slice",         "the slice of a TIFF hyperstack, from 1",         OFFSET(input.slice),         AV_OPT_TYPE_INT,      { .i64 = 0 }, -1, INT_MAX, LFV_FIXED, .unit = "axis" }, \
+    { "position",      "the position of a TIFF hyperstack, from 1",      OFFSET(input.position),      AV_OPT_TYPE_INT,      { .i64 = 0 }, -1, INT_MAX, LFV_FIXED, .unit = "axis" }, \
+    LFV_CONST("all", "each in turn", -1, "axis"), \
+    { "rate",          "the true frames a second (0: as the input says)", OFFSET(input.rate),         AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 1e9, LFV_FIXED }
+
+static const AVOption decode_options[] = { COMMON_OPTIONS, RECORDING_OPTIONS, { NULL } };
 
 static const AVOption decode_cuda_options[] = {
     COMMON_OPTIONS,
@@ -47,6 +54,7 @@ static const AVOption decode_cuda_options[] = {
     LFV_CONST("gpu",  "only NVDEC",                                        LFV_DECODER_GPU,  "decoder"),
     LFV_CONST("cpu",  "only the CPU",                                      LFV_DECODER_CPU,  "decoder"),
     { "sessions", "NVDEC sessions (0: one for each engine)", OFFSET(setup.sessions), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_JOBS, LFV_FIXED },
+    RECORDING_OPTIONS,
     { NULL }
 };
 // clang-format on
@@ -143,8 +151,8 @@ static int config_output(AVFilterLink *outlink)
         outlink->colorspace = s->first->colorspace;
         outlink->color_range = s->first->color_range;
     }
-    outlink->time_base = stream->time_base;
-    link->frame_rate = stream->frame_rate;
+    outlink->time_base = s->first->time_base;
+    link->frame_rate = s->input.rate.num ? s->input.rate : stream->frame_rate;
     return av_buffer_replace(&link->hw_frames_ctx, s->first->hw_frames_ctx);
 }
 

@@ -6,6 +6,7 @@
 
 #include "libavutil/hwcontext.h"
 
+#include "vision/convert/colorspace.h"
 #include "filter.h"
 #include "host.h"
 
@@ -34,13 +35,12 @@ static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
 /* Fills in the job's sources from a frame of each input, and makes the task fit them. */
 static int start_job(AVFilterContext *ctx, LFVJob *job, AVFrame *const *in)
 {
-    const LFVContext *s = ctx->priv;
-    LFVSpec specs[LFV_MAX_INPUTS];
+    LFVContext *s = ctx->priv;
+    LFVSpec specs[LFV_MAX_INPUTS] = { 0 };
+    int ret;
 
     for (int i = 0; i < (int)ctx->nb_inputs; i++) {
-        int ret = check_frame(ctx, i, in[i]);
-
-        if (ret < 0)
+        if ((ret = check_frame(ctx, i, in[i])) < 0)
             return ret;
         specs[i] = s->setup.in[i];
         job->src[i] = ff_lfv_picture(&specs[i].fmt, in[i]);
@@ -48,7 +48,9 @@ static int start_job(AVFilterContext *ctx, LFVJob *job, AVFrame *const *in)
         specs[i].h = job->src[i].h;
         specs[i].color = ff_lfv_color(ctx->inputs[i], in[i]);
     }
-    return ff_lfv_plan(ctx, specs);
+    ret =
+        ff_lfv_check_levels(ctx, &s->levels, (LFVLevels){ specs->fmt.depth, lfv_range_of(specs) });
+    return ret < 0 ? ret : ff_lfv_plan(ctx, specs);
 }
 
 /* Takes the frame of each output, and sends it on unless ret is an error. */

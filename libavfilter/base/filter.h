@@ -61,6 +61,7 @@ typedef struct LFVContext {
     enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
     int has_waited;                             ///< for a round of format negotiation
     int input_changes;                          ///< a change of format or size has been announced
+    LFVLevels levels;                           ///< of the first input's last frame
     LFVSetup setup;
     AVBufferRef *device_ref;
     struct LFVDevice *device;

@@ -5,7 +5,10 @@
  */
 
 #include "libavutil/hwcontext.h"
+#include "libavutil/mem.h"
+#include "libavutil/pixdesc.h"
 
+#include "vision/threshold/selection.h"
 #include "filter.h"
 #include "host.h"
 
@@ -60,6 +63,52 @@ int ff_lfv_announce_changes(AVFilterLink *outlink, const AVFrame *frame)
     if (ret < 0 || (!new_format && frame->width == outlink->w && frame->height == outlink->h))
         return ret;
     return announce(outlink->src, outlink->dst, new_format);
+}
+
+/* NULL before a source, and while the graph is being freed. */
+static AVFilterContext *filter_before(const AVFilterContext *ctx)
+{
+    return ctx->nb_inputs && ctx->inputs[0] ? ctx->inputs[0]->src : NULL;
+}
+
+static int has_number_for_threshold(AVFilterContext *ctx)
+{
+    uint8_t *text = NULL;
+    const int has_number = ff_lfv_base_of(ctx) &&
+                           (av_opt_get(ctx->priv, "threshold", 0, &text) >= 0 ||
+                            av_opt_get(ctx->priv, "low", 0, &text) >= 0) &&
+                           *text && lfv_threshold_method((const char *)text) == LFV_THRESHOLD_FIXED;
+
+    av_free(text);
+    return has_number;
+}
+
+int ff_lfv_check_levels(AVFilterContext *ctx, LFVLevels *known, LFVLevels now)
+{
+    const int has_changed =
+        known->depth && (known->depth != now.depth || known->range != now.range);
+
+    for (AVFilterContext *user = ctx; has_changed && user; user = filter_before(user)) {
+        if (!has_number_for_threshold(user))
+            continue;
+        av_log(ctx, AV_LOG_ERROR,
+               "The format changes in mid-stream, from a depth of %d bits in %s range to %d in %s "
+               "range, so the threshold of %s would mean another brightness. Put "
+               "convert=gray16:range=full before it, and give the threshold in those levels.\n",
+               known->depth, av_color_range_name(known->range), now.depth,
+               av_color_range_name(now.range), user->filter->name);
+        return AVERROR(EINVAL);
+    }
+    *known = now;
+    return 0;
+}
+
+int ff_lfv_is_given_cuda_frames(const AVFilterContext *ctx)
+{
+    for (; filter_before(ctx); ctx = filter_before(ctx))
+        if (ctx->inputs[0]->format != AV_PIX_FMT_CUDA)
+            return 0;
+    return ff_lfv_has_role(ctx, LFV_TAKES_FROM_APPLICATION);
 }
 
 int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx)

@@ -25,6 +25,20 @@ typedef struct LFVOriginContext {
 /** The format of a frame or a link, or with a frames context the format inside that. */
 enum AVPixelFormat ff_lfv_inner_format(enum AVPixelFormat format, const AVBufferRef *pool);
 
+/** What the levels of a picture mean. It is all zeros before the first picture. */
+typedef struct LFVLevels {
+    int depth, range;
+} LFVLevels;
+
+/**
+ * Fails if the levels have changed, and this filter or one before it has a number for its
+ * threshold, which would then mean another brightness. Otherwise it notes the new ones.
+ */
+int ff_lfv_check_levels(AVFilterContext *ctx, LFVLevels *known, LFVLevels now);
+
+/** Whether the application gives the graph CUDA frames, which reach this filter as such. */
+int ff_lfv_is_given_cuda_frames(const AVFilterContext *ctx);
+
 /** Whether all frames of a filter come from decode_cuda, and none from a live input. */
 int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx);
 

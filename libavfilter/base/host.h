@@ -11,7 +11,7 @@
 #include "compat.h"
 /*
  * The graft writes this. For each patch NNNN-some-name.patch, LFV_MISSING_SOME_NAME is the path of
- * that file if the tree lacks it, and else NULL.
+ * that file if the tree lacks it, and else NULL. LFV_HAS_SOME_NAME is defined if the tree has it.
  */
 #include "lavfi-vision/missing_patches.h"
 
@@ -23,6 +23,16 @@ int ff_lfv_lacks_patch(void *log, const char *patch, const char *need, const cha
  * with their CUDA frames. The graph must be configured.
  */
 int ff_lfv_check_host(AVFilterContext *ctx);
+
+/** Whether the application wants the sources of its graph to stop waiting. */
+static inline int ff_lfv_graph_is_interrupted(AVFilterGraph *graph)
+{
+#ifdef LFV_HAS_GRAPH_INTERRUPT
+    return graph->is_interrupted && graph->is_interrupted(graph);
+#else
+    return 0;
+#endif
+}
 
 /** Checks that the crop fields of a frame, if it has any, are not left over from another picture.
  */

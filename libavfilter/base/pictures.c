@@ -11,6 +11,7 @@
 
 #include "vision/convert/colorspace.h"
 #include "vision/convert/convert.h"
+#include "decode/labels.h"
 #include "decode/samples.h"
 #include "transfer/transfer.h"
 
@@ -38,7 +39,7 @@ static int describe(Reader *r, LFVSpec *spec, AVFrame *frame)
 
 static int convert_and_take(const Reader *r, const LFVSpec *from, const AVFrame *frame, int most)
 {
-    const LFVSpec *to = r->request->keeps_depth ? from : r->request->like;
+    const LFVSpec *to = r->request->holds_labels ? from : r->request->like;
     /* Chroma is needed only for another matrix. */
     const LFVFormat fmt = !to->fmt.rgb && to->color.matrix == from->color.matrix
                               ? lfv_planar_format(to->fmt.depth, 0, 1)
@@ -48,7 +49,7 @@ static int convert_and_take(const Reader *r, const LFVSpec *from, const AVFrame 
         .matrix = to->color.matrix == from->color.matrix || !lfv_is_yuv(&fmt)
                       ? LFV_MATRIX_UNSPECIFIED
                       : to->color.matrix,
-        .range = r->request->keeps_depth ? LFV_RANGE_FULL : lfv_range_of(to),
+        .range = r->request->holds_labels ? LFV_RANGE_FULL : lfv_range_of(to),
     };
     LFVJob job = { .src = { ff_lfv_whole_frame(frame) } };
     uint8_t *memory = av_malloc(lfv_image_layout(job.dst, &fmt, from->w, from->h, NULL));
@@ -71,6 +72,24 @@ static int convert_and_take(const Reader *r, const LFVSpec *from, const AVFrame 
     return ret;
 }
 
+/* The scaler takes 1 for white, and would cut off all above it. */
+static int check_floats(const Reader *r, const AVFrame *frame)
+{
+    for (ptrdiff_t y = 0; frame->format == AV_PIX_FMT_GRAYF32 && y < frame->height; y++) {
+        const float *row = (const float *)(frame->data[0] + y * frame->linesize[0]);
+
+        for (int x = 0; x < frame->width; x++) {
+            if (row[x] >= 0 && row[x] <= 1)
+                continue;
+            av_log(r->ctx, AV_LOG_ERROR,
+                   "%s: '%s' has the value %g, which is no level. Save it with 8 or 16 bits.\n",
+                   r->request->option, r->request->filename, row[x]);
+            return AVERROR(EINVAL);
+        }
+    }
+    return 0;
+}
+
 static int take_frame(void *opaque, AVFrame *frame, int most)
 {
     Reader *r = opaque;
@@ -84,13 +103,17 @@ static int take_frame(void *opaque, AVFrame *frame, int most)
                request->like->h);
         return AVERROR(EINVAL);
     }
+    if ((ret = request->holds_labels ? ff_lfv_labels_to_gray(r->ctx, request->filename, frame)
+                                     : check_floats(r, frame)) < 0)
+        return ret;
     return (ret = describe(r, &spec, frame)) < 0 ? ret : convert_and_take(r, &spec, frame, most);
 }
 
 int ff_lfv_read_pictures(AVFilterContext *ctx, const LFVPictureRequest *request)
 {
     Reader r = { ctx, request };
-    const int ret = ff_lfv_sample_video(ctx, request->filename, request->count, take_frame, &r);
+    const int ret = ff_lfv_sample_video(ctx, request->filename, request->count,
+                                        request->holds_labels, take_frame, &r);
 
     ff_lfv_stock_uninit(&r.stock);
     return ret;

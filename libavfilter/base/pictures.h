@@ -10,7 +10,7 @@ typedef struct LFVPictureRequest {
     const char *option, *filename;
     int count;           ///< frames at most, spread evenly over the file
     const LFVSpec *like; ///< the video, whose size they must have
-    int keeps_depth; ///< they come at their own depth and in full range, not in the video's levels
+    int holds_labels;    ///< their levels are numbers, and are not converted to the video's
 
     /** Gets each picture, of which only the gray values count, and how many will come at most. */
     int (*take)(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most);

@@ -40,8 +40,10 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
 
     if (!ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only || (measures && input)) ||
         (s->cuda && !lfv_cuda_takes(&fmt)) || (lfv_is_float(&fmt) && !s->filter->op->takes_float)) {
-        av_log(ctx, AV_LOG_ERROR, "The format %s is not supported. Convert it with format=%s%s.\n",
-               fmt.name, lfv_is_float(&fmt) ? "gray16" : "nv12", s->cuda ? " before hwupload" : "");
+        av_log(ctx, AV_LOG_ERROR,
+               "The format %s is not supported. Convert it with format=%s%s%s.\n", fmt.name,
+               lfv_is_float(&fmt) ? "gray16" : "nv12", s->cuda ? " before hwupload" : "",
+               lfv_is_float(&fmt) ? ", which cuts off values below 0 and above 1" : "");
         return AVERROR(EINVAL);
     }
     if ((ret = ff_lfv_ring_drain(ctx)) < 0)

@@ -143,6 +143,7 @@ static void keep_parameter_set(LFVCutter *c, int type, Span unit)
     c->latest[type].offset = sets->len;
     c->latest[type].size = unit.size;
     av_bprint_append_data(sets, (const char *)unit.data, unit.size);
+    c->nb_sps += type == SPS;
     /* Sets that refer to a new one are read anew, even if their bytes are the same. */
     while (++type <= PPS)
         c->latest[type].size = 0;
@@ -243,6 +244,11 @@ enum LFVPacketKind ff_lfv_cutter_classify(LFVCutter *c, const AVPacket *packet)
     if ((c->is_unsafe |= changes_decoder(packet)))
         return LFV_PACKET_PLAIN;
     kind = classify(c, packet);
+    /*
+     * Where frames are timed by the order of decoding, as in AVI, their times depend on how many
+     * the decoder holds back. That is the most that any SPS so far has asked for.
+     */
+    c->is_unsafe |= c->nb_sps > 1 && packet->pts == AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE;
     return c->is_unsafe ? LFV_PACKET_PLAIN : kind;
 }
 

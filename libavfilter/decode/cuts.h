@@ -26,6 +26,7 @@ typedef struct LFVCutter {
     struct {
         unsigned offset, size;
     } latest[3];    ///< of the last VPS, SPS and PPS in there
+    int nb_sps;     ///< how many of those in there are an SPS
     int x264_build; ///< from the first packet, or -1; old builds must be decoded with their bugs
     int is_unsafe;  ///< the decoder has been told something that a new one could not be
 } LFVCutter;

@@ -10,6 +10,7 @@
 
 #include "libavcodec/avcodec.h"
 
+#include "libavcodec/lavfi-vision/assumed_time.h"
 #include "transfer/transfer.h"
 #include "input.h"
 #include "queue.h"
@@ -52,6 +53,16 @@ const AVCodec *ff_lfv_nvdec_codec(const LFVDecodeSetup *setup);
  */
 int ff_lfv_nvdec_copy(LFVUploader *up, LFVTask **task, AVFrame **frame, enum AVPixelFormat pix_fmt);
 
+/* memory.c */
+
+typedef struct LFVFreeMemory {
+    int64_t bytes;
+    int64_t addresses; ///< what RLIMIT_AS leaves, in which memory counts even if it is not used
+} LFVFreeMemory;
+
+/** @param root the folder that /proc and /sys are in; "" for the real ones */
+LFVFreeMemory ff_lfv_free_memory(const char *root);
+
 /* jobs.c */
 
 /** Whether one decoder may work on several frames at once. */
@@ -90,6 +101,13 @@ typedef struct LFVFrameClock {
 
 /** Sets the timestamp of a decoded frame. Returns 0 if one may be missing before it. */
 int ff_lfv_clock_stamp(LFVFrameClock *clock, const LFVStreamInfo *stream, AVFrame *frame);
+
+/**
+ * Gives a stamped frame its time at the rate that the user has stated. Without one, it notes in
+ * the frame's metadata where its time is only assumed, and then returns 1.
+ */
+int ff_lfv_clock_restamp(const LFVFrameClock *clock, const LFVStreamInfo *stream, AVRational rate,
+                         AVFrame *frame);
 
 /* pipeline.c */
 

@@ -7,6 +7,7 @@
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
 
+#include "base/host.h"
 #include "cuts.h"
 #include "decode.h"
 
@@ -30,6 +31,17 @@ typedef struct Decoder {
     LFVTask *nvdec_copy;
 } Decoder;
 
+/* NVDEC decodes JPEG, and on some GPUs 4:2:2 video, into surfaces that have less chroma. */
+static int keeps_chroma(const AVBufferRef *frames, enum AVPixelFormat decoded)
+{
+    const AVPixFmtDescriptor *whole = av_pix_fmt_desc_get(decoded);
+    const AVPixFmtDescriptor *kept =
+        av_pix_fmt_desc_get(ff_lfv_inner_format(AV_PIX_FMT_CUDA, frames));
+
+    return whole->nb_components < 3 || (kept->log2_chroma_w <= whole->log2_chroma_w &&
+                                        kept->log2_chroma_h <= whole->log2_chroma_h);
+}
+
 static int nvdec_takes(AVCodecContext *codec)
 {
     const Decoder *d = codec->opaque;
@@ -42,7 +54,8 @@ static int nvdec_takes(AVCodecContext *codec)
         (is_known || ff_lfv_nvdec_engines(d->setup, d->uploader.staging.device, codec->sw_pix_fmt,
                                           codec->coded_width, codec->coded_height)) &&
         avcodec_get_hw_frames_parameters(codec, codec->hw_device_ctx, AV_PIX_FMT_CUDA, &frames) >=
-            0;
+            0 &&
+        keeps_chroma(frames, codec->sw_pix_fmt);
 
     av_buffer_unref(&frames);
     return takes;
@@ -95,6 +108,10 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
     if (!kind)
         return lfv_fail(&d->error, -AVERROR_DECODER_NOT_FOUND, "This build has no %s decoder",
                         avcodec_get_name(par->codec_id));
+    if (LFV_MISSING_FFV1_DAMAGE && par->codec_id == AV_CODEC_ID_FFV1 &&
+        !setup->options->ignore_errors)
+        return ff_lfv_lacks_patch(setup->ctx, LFV_MISSING_FFV1_DAMAGE, "Finding damage in FFV1",
+                                  "trust the file with ignore_errors=1");
     if (!(codec = d->codec = avcodec_alloc_context3(kind)))
         return AVERROR(ENOMEM);
     if ((ret = avcodec_parameters_to_context(codec, par)) < 0 ||
@@ -175,13 +192,17 @@ static int meet_damage(Decoder *d, int ret)
 }
 
 /* A stream without timestamps says how long a frame lasts, which its demuxer can only guess. */
-static void set_duration(const Decoder *d, AVFrame *frame)
+static int set_duration(const Decoder *d, AVFrame *frame)
 {
     const AVRational rate = d->codec->framerate;
+    const int has_rate = rate.num > 0 && rate.den > 0;
 
-    if (!d->setup->stream->has_timestamps && rate.num > 0 && rate.den > 0)
+    if (!d->setup->stream->has_timestamps && has_rate)
         frame->duration = av_rescale_q(2 + frame->repeat_pict, av_inv_q(av_add_q(rate, rate)),
                                        d->setup->stream->time_base);
+    return d->setup->stream->rate_is_assumed && !has_rate
+               ? av_dict_set(&frame->metadata, LFV_ASSUMED_TIME_KEY, "", 0)
+               : 0;
 }
 
 /* Unless they say otherwise, gray and RGB have the full range. */
@@ -204,12 +225,11 @@ static int finish_frame(Decoder *d, AVFrame **frame)
     const LFVDecodeSetup *setup = d->setup;
     int ret;
 
-    set_duration(d, *frame);
     complete_tags(*frame);
     if (setup->stream->sample_aspect_ratio.num)
         (*frame)->sample_aspect_ratio = setup->stream->sample_aspect_ratio;
     ff_lfv_add_container_crop(*frame, setup->stream->par);
-    if ((ret = ff_lfv_check_crop(setup->ctx, *frame)) < 0)
+    if ((ret = set_duration(d, *frame)) < 0 || (ret = ff_lfv_check_crop(setup->ctx, *frame)) < 0)
         return ret;
     if ((*frame)->hw_frames_ctx)
         ret = ff_lfv_nvdec_copy(&d->uploader, &d->nvdec_copy, frame, decoded_format(*frame));

@@ -1,237 +1,321 @@
 /*
- * Opens an input, and gives its packets the timestamps that ffmpeg -i would.
+ * Joins the files of a recording into one stream of packets.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include "libavutil/avstring.h"
+#include "libavutil/opt.h"
 
+#include "libavcodec/lavfi-vision/assumed_time.h"
 #include "base/host.h"
 #include "input.h"
 
-/* Jumps in the timestamps of a transport stream, beyond which a new recording has begun. */
-#define JUMP_AHEAD (10 * AV_TIME_BASE)
-#define JUMP_BACK  (AV_TIME_BASE / 10)
 /* More than any codec holds a frame back. */
 #define REORDER_TIME (2 * AV_TIME_BASE)
 
-static int is_interrupted(void *in)
+/* A file never keeps anyone waiting, and its frames are cut off by the application itself. */
+static int is_interrupted(void *opaque)
 {
-    return atomic_load(&((LFVInput *)in)->interrupted);
+    LFVInput *in = opaque;
+
+    if (!in->info.par || in->info.live)
+        in->was_signalled |= ff_lfv_graph_is_interrupted(in->log->graph);
+    return in->was_signalled || atomic_load(&in->interrupted);
 }
 
-static int is_standard_input(const char *name)
+static int64_t format_option(const LFVInput *in, const char *name)
 {
-    return !strcmp(name, "-") || av_match_name(name, "/dev/stdin,/dev/fd/0,pipe:,pipe:0,fd:");
+    const AVDictionaryEntry *entry = av_dict_get(in->options->format_opts, name, NULL, 0);
+
+    return entry ? strtoll(entry->value, NULL, 10) : 0;
 }
 
-static int open_format(LFVInput *in)
+static int open_next_file(LFVInput *in)
 {
-    const LFVInputOptions *o = in->options;
-    const AVInputFormat *demuxer = o->format_name ? av_find_input_format(o->format_name) : NULL;
-    const AVDictionaryEntry *unused;
-    AVDictionary *options = NULL;
+    const char *name =
+        in->list.count ? in->list.files[in->next_file++].name : in->options->filename;
+    const AVDictionaryEntry *others;
+    const int ret = ff_lfv_demuxer_open(&in->demuxer, name);
+
+    if (ret < 0 || !in->list.count ||
+        !(others = av_dict_get(in->demuxer.format->metadata, "other_files", NULL, 0)))
+        return ret;
+    return ff_lfv_take_files(&in->list, name, others->value);
+}
+
+static int is_tiff_stack(const LFVDemuxer *d)
+{
+    return !strcmp(d->format->iformat->name, "tiffstack");
+}
+
+/* Whole files then go to the decoders, which work on several at once. */
+static int is_list_of_pictures(const LFVInput *in)
+{
+    const AVFormatContext *format = in->demuxer.format;
+
+    if (!in->list.count)
+        return 0;
+    if (is_tiff_stack(&in->demuxer))
+        return in->demuxer.stream->nb_frames == 1;
+    return !strcmp(format->iformat->name, "image2") ||
+           (strstr(format->iformat->name, "_pipe") && ff_lfv_is_named_as_picture(format->url));
+}
+
+/* A demuxer has the option framerate if its files have no times. tiffstack knows for itself. */
+static int assumes_rate(const LFVInput *in)
+{
+    const AVFormatContext *format = in->demuxer.format;
+    const AVClass *class = format->iformat->priv_class;
+
+    return class && !AV_IS_INPUT_DEVICE(class->category) &&
+           av_opt_find(format->priv_data, "framerate", NULL, 0, 0) &&
+           !av_dict_get(in->options->format_opts, "framerate", NULL, 0) &&
+           (!is_tiff_stack(&in->demuxer) ||
+            (in->info.is_pictures &&
+             !av_cmp_q(in->info.frame_rate, av_make_q(LFV_ASSUMED_RATE, 1))));
+}
+
+static int describe_stream(LFVInput *in)
+{
+    const LFVDemuxer *d = &in->demuxer;
+    LFVStreamInfo *info = &in->info;
     int ret;
 
-    if (o->format_name && !demuxer) {
-        av_log(in->log, AV_LOG_ERROR, "format_name: no demuxer is called '%s'.\n", o->format_name);
-        return AVERROR_DEMUXER_NOT_FOUND;
-    }
-    /* ffmpeg would take some of the bytes for keys. */
-    if (LFV_MISSING_FFMPEG_STANDARD_INPUT && is_standard_input(o->filename))
-        return ff_lfv_lacks_patch(in->log, LFV_MISSING_FFMPEG_STANDARD_INPUT,
-                                  "Reading standard input", "read a named pipe");
-    if (!(in->format = avformat_alloc_context()))
-        return AVERROR(ENOMEM);
-    in->format->interrupt_callback = (AVIOInterruptCB){ is_interrupted, in };
-    if ((ret = av_dict_copy(&options, o->format_opts, 0)) < 0 ||
-        (ret = avformat_open_input(&in->format, strcmp(o->filename, "-") ? o->filename : "pipe:",
-                                   demuxer, &options)) < 0) {
-        av_log(in->log, AV_LOG_ERROR, "Cannot open '%s': %s.\n", o->filename, av_err2str(ret));
-    } else if ((unused = av_dict_iterate(options, NULL))) {
-        av_log(in->log, AV_LOG_ERROR, "format_opts: %s has no option '%s'.\n",
-               in->format->iformat->name, unused->key);
-        ret = AVERROR_OPTION_NOT_FOUND;
-    } else if ((ret = avformat_find_stream_info(in->format, NULL)) < 0) {
-        av_log(in->log, AV_LOG_ERROR, "Cannot read '%s': %s.\n", o->filename, av_err2str(ret));
-    }
-    av_dict_free(&options);
-    return ret;
-}
-
-static int64_t in_ticks(const LFVInput *in, int64_t microseconds)
-{
-    return av_rescale_q(microseconds, AV_TIME_BASE_Q, in->stream->time_base);
-}
-
-static int open_stream(LFVInput *in)
-{
-    const LFVInputOptions *o = in->options;
-    int ret = open_format(in);
-
-    if (ret < 0)
+    *info = (LFVStreamInfo){
+        .par = avcodec_parameters_alloc(),
+        .time_base = d->stream->time_base,
+        .frame_rate = d->frame_rate,
+        .sample_aspect_ratio = d->stream->sample_aspect_ratio,
+        .has_timestamps = !(d->format->iformat->flags & AVFMT_NOTIMESTAMPS),
+        .live = d->is_live,
+        .is_pictures = is_list_of_pictures(in),
+    };
+    if ((ret = info->par ? avcodec_parameters_copy(info->par, d->stream->codecpar)
+                         : AVERROR(ENOMEM)) < 0)
         return ret;
-    ret = av_find_best_stream(in->format, AVMEDIA_TYPE_VIDEO, o->stream_index, -1, NULL, 0);
-    if (ret < 0) {
-        av_log(in->log, AV_LOG_ERROR, "'%s' has no video stream%s.\n", o->filename,
-               o->stream_index < 0 ? "" : " of that stream_index");
-        return ret;
+    if ((info->rate_is_assumed = assumes_rate(in)))
+        info->par->framerate = av_make_q(0, 1);
+    if (info->is_pictures) {
+        info->has_timestamps = 1;
+        in->next_file = 0;
+        if (is_tiff_stack(d))
+            info->par->codec_id = AV_CODEC_ID_TIFF;
     }
-    in->stream = in->format->streams[ret];
-    if (LFV_MISSING_TIFF_SILENT_ERRORS && in->stream->codecpar->codec_id == AV_CODEC_ID_TIFF)
-        return ff_lfv_lacks_patch(in->log, LFV_MISSING_TIFF_SILENT_ERRORS,
-                                  "Reading TIFF without libtiff", "save the pictures as PNG");
-    if (in->format->iformat->flags & AVFMT_TS_DISCONT && in->stream->start_time != AV_NOPTS_VALUE)
-        in->offset = -in->stream->start_time;
-    else if (in->format->start_time != AV_NOPTS_VALUE)
-        in->offset = -in_ticks(in, in->format->start_time);
-    in->last_dts = in->next_dts = in->end_time = AV_NOPTS_VALUE;
-    in->nb_packets = 0;
     return 0;
-}
-
-static int is_live(const AVFormatContext *format)
-{
-    if (format->pb)
-        return !(format->pb->seekable & AVIO_SEEKABLE_NORMAL);
-    return strcmp(format->iformat->name, "image2") != 0;
 }
 
 int ff_lfv_input_open(LFVInput *in)
 {
-    int ret = open_stream(in);
+    int ret = ff_lfv_list_files(in->log, &in->list, in->options->filename,
+                                format_option(in, "start_number"));
 
-    if (ret < 0)
-        return ret;
-    in->info = (LFVStreamInfo){
-        .par = avcodec_parameters_alloc(),
-        .time_base = in->stream->time_base,
-        .frame_rate = av_guess_frame_rate(in->format, in->stream, NULL),
-        .sample_aspect_ratio = in->stream->sample_aspect_ratio,
-        .has_timestamps = !(in->format->iformat->flags & AVFMT_NOTIMESTAMPS),
-        .live = is_live(in->format),
-    };
-    return in->info.par ? avcodec_parameters_copy(in->info.par, in->stream->codecpar)
-                        : AVERROR(ENOMEM);
+    in->demuxer = (LFVDemuxer){ in->log, in->options, { is_interrupted, in }, in->list.count > 0 };
+    return ret < 0 || (ret = open_next_file(in)) < 0 ? ret : describe_stream(in);
 }
 
 void ff_lfv_input_close(LFVInput *in)
 {
-    avformat_close_input(&in->format);
+    ff_lfv_demuxer_close(&in->demuxer);
+    ff_lfv_free_files(&in->list);
     avcodec_parameters_free(&in->info.par);
-    av_packet_free(&in->raw);
 }
 
+static int64_t picture_time(const LFVInput *in, int index)
+{
+    return in->base + (in->list.files[index].number - in->list.files[0].number) / in->list.step;
+}
+
+/* With rate, the time of a frame depends on how many have come before it. */
 int ff_lfv_input_seek(LFVInput *in)
 {
-    const int64_t target = in_ticks(in, in->options->start - REORDER_TIME) - in->offset;
+    const int64_t time = in->options->start - REORDER_TIME;
 
-    if (in->options->start <= REORDER_TIME || in->info.live ||
-        in->format->iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS) ||
-        avformat_seek_file(in->format, in->stream->index, INT64_MIN, target, target, 0) < 0)
+    if (time <= 0 || in->options->rate.num || (in->list.count && !in->info.is_pictures))
         return 0;
-    av_packet_free(&in->raw);
+    if (!in->list.count)
+        return ff_lfv_demuxer_seek(&in->demuxer, time);
+    while (in->next_file < in->list.count - 1 &&
+           av_compare_ts(picture_time(in, in->next_file + 1), in->info.time_base, time,
+                         AV_TIME_BASE_Q) <= 0)
+        in->next_file++;
     return 1;
+}
+
+static void start_list_again(LFVInput *in)
+{
+    in->next_file = 0;
+    for (int i = 0; i < in->list.count; i++)
+        in->list.files[i].is_taken = 0;
 }
 
 int ff_lfv_input_rewind(LFVInput *in)
 {
-    avformat_close_input(&in->format);
-    av_packet_free(&in->raw);
-    return open_stream(in);
+    start_list_again(in);
+    in->base = in->end = in->demuxer.is_follower = 0;
+    return in->info.is_pictures ? 0 : open_next_file(in);
 }
 
-static void note_end(LFVInput *in, const AVPacket *packet)
+/* A set of stacks or videos may have any numbers, unless a pattern has asked for each. */
+static int check_for_gap(const LFVInput *in, LFVError *err)
 {
-    const int64_t time = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
-    const AVRational unit = in->format->streams[packet->stream_index]->time_base;
+    const LFVFile *file = &in->list.files[in->next_file];
+    int ret;
 
-    if (time != AV_NOPTS_VALUE)
-        in->end_time = FFMAX(
-            in->end_time, av_rescale_q(av_sat_add64(time, packet->duration), unit, AV_TIME_BASE_Q));
-    if (packet->pos >= 0) {
-        in->position = packet->pos;
-        in->size = packet->size;
-    }
+    if (!in->next_file || file->number == file[-1].number + in->list.step)
+        return 0;
+    ret = lfv_fail(err, ENOENT, "The sequence has a gap: %s %" PRId64 " is missing, before '%s'",
+                   in->info.is_pictures ? "picture" : "file", file[-1].number + in->list.step,
+                   av_basename(file->name));
+    if (!in->options->ignore_errors && (in->info.is_pictures || in->list.is_pattern))
+        return ret;
+    av_log(in->log, AV_LOG_WARNING, "%s.\n", err->text);
+    return 0;
 }
 
-static int read_from_demuxer(LFVInput *in, AVPacket *packet)
+/* Returns AVERROR_EOF if there is no further file. */
+static int find_next_file(LFVInput *in, LFVError *err)
+{
+    while (in->next_file < in->list.count && in->list.files[in->next_file].is_taken)
+        in->next_file++;
+    if (in->next_file < in->list.count)
+        return check_for_gap(in, err);
+    if (!in->list.count || !format_option(in, "loop") || in->end == in->base)
+        return AVERROR_EOF;
+    start_list_again(in);
+    in->base = in->end;
+    return 0;
+}
+
+static int read_picture(LFVInput *in, AVPacket *packet, LFVError *err)
+{
+    AVIOContext *pb = NULL;
+    const char *name;
+    int64_t size;
+    int ret = find_next_file(in, err);
+
+    if (ret < 0)
+        return ret;
+    name = in->list.files[in->next_file].name;
+    if ((ret = avio_open(&pb, name, AVIO_FLAG_READ)) >= 0)
+        ret = (size = avio_size(pb)) > 0 && size < INT_MAX ? av_get_packet(pb, packet, (int)size)
+                                                           : AVERROR_INVALIDDATA;
+    avio_closep(&pb);
+    packet->pts = packet->dts = picture_time(in, in->next_file++);
+    packet->duration = 1;
+    packet->pos = -1;
+    packet->flags |= AV_PKT_FLAG_KEY;
+    in->end = packet->pts + 1;
+    return ret < 0 ? lfv_fail(err, ret == AVERROR_EOF ? EIO : -ret, "'%s' cannot be read: %s",
+                              av_basename(name), av_err2str(ret))
+                   : 0;
+}
+
+static int has_the_same_side_data(const AVCodecParameters *a, const AVCodecParameters *b,
+                                  enum AVPacketSideDataType type)
+{
+    const AVPacketSideData *x =
+        av_packet_side_data_get(a->coded_side_data, a->nb_coded_side_data, type);
+    const AVPacketSideData *y =
+        av_packet_side_data_get(b->coded_side_data, b->nb_coded_side_data, type);
+
+    return x && y ? x->size == y->size && !memcmp(x->data, y->data, x->size) : x == y;
+}
+
+/* What keeps the file that is open from going to the decoders of the first, or NULL. */
+static const char *find_difference(const LFVInput *in)
+{
+    const AVCodecParameters *a = in->info.par, *b = in->demuxer.stream->codecpar;
+
+    if (a->width != b->width || a->height != b->height || a->format != b->format ||
+        !has_the_same_side_data(a, b, AV_PKT_DATA_FRAME_CROPPING))
+        return "size or format";
+    if (a->codec_id != b->codec_id || a->codec_tag != b->codec_tag ||
+        a->extradata_size != b->extradata_size ||
+        (a->extradata_size && memcmp(a->extradata, b->extradata, a->extradata_size) != 0))
+        return "codec or encoder settings";
+    if (!has_the_same_side_data(a, b, AV_PKT_DATA_DISPLAYMATRIX))
+        return "rotation";
+    if (!in->options->rate.num && av_cmp_q(in->info.time_base, in->demuxer.stream->time_base))
+        return "frame rate or time base";
+    return NULL;
+}
+
+static int join_next_file(LFVInput *in, LFVError *err)
+{
+    const char *name, *difference;
+    int ret = find_next_file(in, err);
+
+    if (ret < 0)
+        return ret;
+    name = av_basename(in->list.files[in->next_file].name);
+    in->base = in->end;
+    in->demuxer.is_follower = 1;
+    if ((ret = open_next_file(in)) < 0)
+        return lfv_fail(err, ret == AVERROR_EOF ? EIO : -ret, "'%s' cannot be opened", name);
+    if ((difference = find_difference(in)))
+        return lfv_fail(err, EINVAL, "'%s' differs from the first file in its %s", name,
+                        difference);
+    return 0;
+}
+
+static int passes_over(const LFVInput *in, int ret, const LFVError *err)
+{
+    if (ret >= 0 || ret == AVERROR_EOF || ret == AVERROR(ENOMEM) || !in->options->ignore_errors ||
+        in->was_signalled || atomic_load(&in->interrupted))
+        return 0;
+    av_log(in->log, AV_LOG_WARNING, "%s. The rest of that file is left out.\n", err->text);
+    return 1;
+}
+
+static int read_from_pictures(LFVInput *in, AVPacket *packet, LFVError *err)
 {
     int ret;
 
-    while ((ret = av_read_frame(in->format, packet)) >= 0) {
-        note_end(in, packet);
-        if (packet->stream_index == in->stream->index && packet->size)
-            break;
+    while (passes_over(in, ret = read_picture(in, packet, err), err))
         av_packet_unref(packet);
+    return ret;
+}
+
+static int read_from_videos(LFVInput *in, AVPacket *packet, LFVError *err)
+{
+    int ret;
+
+    while ((ret = ff_lfv_demuxer_read(&in->demuxer, packet, err)) == AVERROR_EOF ||
+           passes_over(in, ret, err)) {
+        av_packet_unref(packet);
+        if ((ret = join_next_file(in, err)) < 0)
+            return passes_over(in, ret, err) ? AVERROR_EOF : ret;
     }
-    if (ret < 0 || in->info.live || strcmp(in->format->iformat->name, "rawvideo") != 0 ||
-        packet->size != (int)in->format->packet_size)
+    if (ret < 0)
         return ret;
-    if (!(in->raw = av_packet_alloc()))
-        return AVERROR(ENOMEM);
-    in->raw->size = packet->size;
-    return av_packet_copy_props(in->raw, packet);
-}
-
-static int describe_raw_frame(LFVInput *in, AVPacket *packet)
-{
-    AVPacket *raw = in->raw;
-    const int64_t left = avio_size(in->format->pb) - raw->pos - raw->size;
-
-    if (left <= 0)
-        return AVERROR_EOF;
-    raw->pos += raw->size;
-    raw->dts = raw->pts += raw->duration;
-    raw->flags |= left < raw->size ? AV_PKT_FLAG_CORRUPT : 0;
-    packet->size = raw->size;
-    return av_packet_copy_props(packet, raw);
-}
-
-/* Recordings that were joined end to end go on where the one before has ended. */
-static void close_jump(LFVInput *in, const AVPacket *packet)
-{
-    const int64_t dts = packet->dts + in->offset;
-
-    if (in->next_dts != AV_NOPTS_VALUE && (FFABS(dts - in->next_dts) > in_ticks(in, JUMP_AHEAD) ||
-                                           dts < in->last_dts - in_ticks(in, JUMP_BACK))) {
-        av_log(in->log, AV_LOG_WARNING, "The timestamps jump by %.3f s, which is left out.\n",
-               (double)(dts - in->next_dts) * av_q2d(in->info.time_base));
-        in->offset -= dts - in->next_dts;
-    }
-    in->last_dts = packet->dts + in->offset;
-    in->next_dts = in->last_dts + packet->duration;
-}
-
-static int64_t shift(const LFVInput *in, int64_t time)
-{
-    return time == AV_NOPTS_VALUE || !in->info.has_timestamps ? AV_NOPTS_VALUE
-                                                              : av_sat_add64(time, in->offset);
+    if (packet->pts != AV_NOPTS_VALUE)
+        packet->pts = av_sat_add64(packet->pts, in->base);
+    if (packet->dts != AV_NOPTS_VALUE)
+        packet->dts = av_sat_add64(packet->dts, in->base);
+    if (!(packet->flags & AV_PKT_FLAG_DISCARD))
+        in->end = FFMAX(in->end,
+                        av_sat_add64(FFMAX(packet->pts, packet->dts), FFMAX(packet->duration, 1)));
+    return 0;
 }
 
 static int is_past_duration(const LFVInput *in, const AVPacket *packet)
 {
     const LFVInputOptions *o = in->options;
 
-    return o->duration && packet->dts > in_ticks(in, o->start + o->duration + REORDER_TIME);
+    return o->duration && !o->rate.num &&
+           packet->dts > av_rescale_q(o->start + o->duration + REORDER_TIME, AV_TIME_BASE_Q,
+                                      in->info.time_base);
 }
 
 int ff_lfv_input_read(LFVInput *in, AVPacket *packet, LFVError *err)
 {
-    int ret = in->raw ? describe_raw_frame(in, packet) : read_from_demuxer(in, packet);
+    const enum AVCodecID codec = in->info.par->codec_id;
+    const int ret = (in->info.is_pictures ? read_from_pictures : read_from_videos)(in, packet, err);
 
-    if (ret == AVERROR_EOF)
-        return ff_lfv_input_check_ending(in, err);
-    if (ret < 0)
-        return lfv_fail(err, -ret, "The input cannot be read to its end: %s", av_err2str(ret));
-    if (in->format->iformat->flags & AVFMT_TS_DISCONT && packet->dts != AV_NOPTS_VALUE)
-        close_jump(in, packet);
-    packet->pts = shift(in, packet->pts);
-    packet->dts = shift(in, packet->dts);
-    in->nb_packets++;
-    if (is_past_duration(in, packet))
+    if (in->was_signalled || is_past_duration(in, packet))
         return AVERROR_EOF;
-    if (packet->flags & AV_PKT_FLAG_CORRUPT && (!in->options->ignore_errors || !packet->data))
-        return lfv_fail(err, -AVERROR_INVALIDDATA, "The input is truncated or damaged");
-    return 0;
+    if (ret < 0 || (codec != AV_CODEC_ID_PGM && codec != AV_CODEC_ID_PPM))
+        return ret;
+    return ff_lfv_keep_netpbm_levels(packet);
 }

@@ -1,5 +1,5 @@
 /*
- * Reads the packets of one video stream.
+ * Reads the packets of a recording, which may be in several files.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -9,40 +9,32 @@
 
 #include <stdatomic.h>
 
-#include "libavformat/avformat.h"
+#include "libavfilter/avfilter.h"
 
-#include "vision/base/error.h"
-
-typedef struct LFVInputOptions {
-    char *filename, *format_name;
-    AVDictionary *format_opts;
-    int stream_index;
-    int64_t start, duration; ///< in microseconds; a duration of 0 has no end
-    int ignore_errors;
-} LFVInputOptions;
+#include "demuxer.h"
+#include "files.h"
 
 /** What decoders need to know. It is a copy, as a demuxer may change its own while it reads. */
 typedef struct LFVStreamInfo {
     AVCodecParameters *par;
     AVRational time_base, frame_rate, sample_aspect_ratio;
     int has_timestamps;
-    int live; ///< the input cannot seek, and may come as it happens
+    int live;            ///< the input cannot seek, and may come as it happens
+    int is_pictures;     ///< each frame is a file, and is timed by its number
+    int rate_is_assumed; ///< unless the decoder finds one in the stream
 } LFVStreamInfo;
 
 typedef struct LFVInput {
-    void *log;
+    AVFilterContext *log;
     const LFVInputOptions *options;
-    atomic_int interrupted; ///< set by any thread, to end a wait for the network
+    atomic_int interrupted; ///< set by any thread, to end a wait for a pipe or the network
+    int was_signalled;      ///< the application has asked the graph to stop, and so it has ended
     LFVStreamInfo info;
 
-    AVFormatContext *format;
-    AVStream *stream;
-    int64_t offset;             ///< added to timestamps, so that the file starts at 0
-    int64_t last_dts, next_dts; ///< with that offset
-    int64_t nb_packets;         ///< read since the input was opened
-    int64_t end_time;           ///< of all streams so far, in microseconds, as the file has it
-    int64_t position, size;     ///< of the last packet that had a position
-    AVPacket *raw; ///< the last packet, where the file is nothing but frames of one size
+    LFVFileList list;
+    int next_file;
+    LFVDemuxer demuxer;
+    int64_t base, end; ///< the times at which the current file starts, and its packets so far end
 } LFVInput;
 
 /** For an input of which log and options are set. It logs why it fails, and must then be closed. */
@@ -56,15 +48,15 @@ int ff_lfv_input_seek(LFVInput *in);
 int ff_lfv_input_rewind(LFVInput *in);
 
 /**
- * Returns AVERROR_EOF only at the end of an input that is whole.
+ * Returns AVERROR_EOF only at the end of an input that is whole, or with ignore_errors.
  * A packet of a raw file may come without data: its bytes are then to be read from pos,
  * which several threads can do at once.
  */
 int ff_lfv_input_read(LFVInput *in, AVPacket *packet, LFVError *err);
 
-/* ending.c */
+/* netpbm.c */
 
-/** Where the demuxer has found the end: AVERROR_EOF, or an error if there should have been more. */
-int ff_lfv_input_check_ending(const LFVInput *in, LFVError *err);
+/** Has a PGM or PPM picture decoded to its stored levels, and not stretched to the full range. */
+int ff_lfv_keep_netpbm_levels(AVPacket *packet);
 
 #endif /* LFV_FILTER_DECODE_INPUT_H */

@@ -4,10 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <stdlib.h>
-
 #include "libavutil/cpu.h"
-#include "libavutil/file_open.h"
 #include "libavutil/imgutils.h"
 
 #include "cuda/runtime/nvdec.h"
@@ -28,6 +25,8 @@
 #define NVDEC_FRAMES    24
 /* A thread has the frame that it decodes, and as much again in tables. */
 #define FRAMES_A_THREAD 2
+/* A thread maps this much for its stack and its heap, whether it uses it or not. */
+#define ADDRESSES_A_THREAD (72 << 20)
 /* CUDA frames are handed over in batches of about this size. */
 #define BATCH_BYTES (4 << 20)
 /* Packets are read ahead only to find the cuts. */
@@ -37,30 +36,6 @@
 typedef struct Jobs {
     int gpu, cpu, threads;
 } Jobs;
-
-/* The number after a label in a text file, or INT64_MAX. */
-static int64_t read_number(const char *path, const char *label, int64_t unit)
-{
-    FILE *file = avpriv_fopen_utf8(path, "r");
-    char text[512] = "";
-    const char *at;
-    int64_t number;
-
-    if (!file)
-        return INT64_MAX;
-    text[fread(text, 1, sizeof(text) - 1, file)] = 0;
-    fclose(file);
-    number = (at = strstr(text, label)) ? strtoll(at + strlen(label), NULL, 10) : 0;
-    return number > 0 ? number * unit : INT64_MAX;
-}
-
-static int64_t free_host_memory(void)
-{
-    const int64_t machine = read_number("/proc/meminfo", "MemAvailable:", 1024);
-    const int64_t container = read_number("/sys/fs/cgroup/memory.max", "", 1);
-
-    return FFMIN(machine, container);
-}
 
 /* An NVDEC that hides damage, or garbles some streams, is not used. */
 static int check_nvdec(const LFVDecodeSetup *setup, int *engines)
@@ -157,7 +132,8 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
     const int size = av_image_get_buffer_size(par->format, par->width, par->height, 64);
     const int64_t frame_bytes = size > 0 ? size : 4LL * par->width * par->height;
     const int intra = ff_lfv_is_intra_only(par);
-    const int64_t host_memory = free_host_memory();
+    const LFVFreeMemory host = ff_lfv_free_memory("");
+    const int64_t host_memory = host.bytes;
     LFVQueueLimits *limits = &setup->limits;
     int64_t free_memory = host_memory, memory;
     int engines = 0, ret;
@@ -170,9 +146,10 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
                avcodec_get_name(par->codec_id));
         return AVERROR(ENOSYS);
     }
-    memory = setup->memory ? setup->memory : free_memory / 4;
+    memory = setup->memory ? FFMIN(setup->memory, free_memory / 2) : free_memory / 4;
     jobs = choose_jobs(setup, engines);
-    while (frames_in_decoders(&jobs, intra) * frame_bytes > FFMIN(memory, host_memory) / 2)
+    while (frames_in_decoders(&jobs, intra) * frame_bytes > FFMIN(memory, host_memory) / 2 ||
+           (int64_t)jobs.cpu * (jobs.threads + 1) * ADDRESSES_A_THREAD > host.addresses / 2)
         if (!give_up_some(&jobs))
             break;
     if (frames_in_decoders(&jobs, intra) * frame_bytes > memory)

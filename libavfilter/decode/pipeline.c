@@ -79,12 +79,12 @@ void ff_lfv_pipeline_free(LFVPipeline **pipeline)
 
     if (!p)
         return;
-    if (p->nb_frames && !p->status)
-        av_log(p->setup.ctx, AV_LOG_INFO,
-               "Stopped after %" PRId64 " frames, before the end of the input.\n", p->nb_frames);
     stop(p);
     for (int i = 0; i < p->nb_threads; i++)
         pthread_join(p->thread[i].id, NULL);
+    if (p->nb_frames && (!p->status || p->input.was_signalled))
+        av_log(p->setup.ctx, AV_LOG_INFO,
+               "Stopped after %" PRId64 " frames, before the end of the input.\n", p->nb_frames);
     ff_lfv_queue_free(&p->queue);
     ff_lfv_input_close(&p->input);
     av_freep(pipeline);
@@ -96,9 +96,9 @@ const LFVStreamInfo *ff_lfv_pipeline_stream(const LFVPipeline *p)
 }
 
 /* Half a tick earlier still counts, as a time that is typed is rounded. */
-static int is_from(const LFVPipeline *p, const AVFrame *frame, int64_t time)
+static int is_from(const AVFrame *frame, int64_t time)
 {
-    return frame->pts >= av_rescale_q(time, AV_TIME_BASE_Q, p->input.info.time_base);
+    return frame->pts >= av_rescale_q(time, AV_TIME_BASE_Q, frame->time_base);
 }
 
 static int next_frame(LFVPipeline *p, AVFrame **frame, LFVError *err)
@@ -109,11 +109,21 @@ static int next_frame(LFVPipeline *p, AVFrame **frame, LFVError *err)
     while ((ret = ff_lfv_queue_get_frame(p->queue, frame, err)) >= 0) {
         /* A frame after one that a fault has taken would get the other's number. */
         has_gap |= !ff_lfv_clock_stamp(&p->clock, &p->input.info, *frame) && ret > 0;
-        if (o->duration && is_from(p, *frame, o->start + o->duration)) {
+        if ((ret = ff_lfv_clock_restamp(&p->clock, &p->input.info, o->rate, *frame)) < 0) {
+            av_frame_free(frame);
+            return lfv_fail(err, -ret, "Out of memory");
+        }
+        if (ret && p->clock.nb_frames == 2)
+            av_log(
+                p->setup.ctx, AV_LOG_INFO,
+                "The input states no frame rate, so %d a second is assumed. The option rate gives "
+                "the true one.\n",
+                LFV_ASSUMED_RATE);
+        if (o->duration && is_from(*frame, o->start + o->duration)) {
             av_frame_free(frame);
             return AVERROR_EOF;
         }
-        if (!has_gap && (!o->start || is_from(p, *frame, o->start)))
+        if (!has_gap && (!o->start || is_from(*frame, o->start)))
             return 0;
         av_frame_free(frame);
     }

@@ -6,6 +6,7 @@
  * decoding.
  */
 
+#include "libavcodec/codec_desc.h"
 #include "libavutil/mem.h"
 
 #include "decode.h"
@@ -146,7 +147,14 @@ static int decode_samples(Sampler *s)
     return ret < 0 ? ret : decode_packet(s, NULL);
 }
 
-static int sample(Sampler *s, int count)
+static int is_always_lossy(enum AVCodecID id)
+{
+    const AVCodecDescriptor *desc = avcodec_descriptor_get(id);
+
+    return desc && desc->props & AV_CODEC_PROP_LOSSY && !(desc->props & AV_CODEC_PROP_LOSSLESS);
+}
+
+static int sample(Sampler *s, int count, int must_be_exact)
 {
     const char *filename = s->input.options->filename;
     int ret = ff_lfv_input_open(&s->input);
@@ -156,6 +164,13 @@ static int sample(Sampler *s, int count)
     if (s->input.info.live) {
         av_log(s->input.log, AV_LOG_ERROR,
                "'%s' is a pipe or a live stream, and cannot be read twice. Save it to a file.\n",
+               filename);
+        return AVERROR(EINVAL);
+    }
+    if (must_be_exact && is_always_lossy(s->input.info.par->codec_id)) {
+        av_log(s->input.log, AV_LOG_ERROR,
+               "'%s' is saved with loss, as JPEG is, which turns the edge of each region into many "
+               "levels. Draw it again, and save it as PNG.\n",
                filename);
         return AVERROR(EINVAL);
     }
@@ -170,8 +185,8 @@ static int sample(Sampler *s, int count)
     return AVERROR_INVALIDDATA;
 }
 
-int ff_lfv_sample_video(void *log, const char *filename, int count, LFVTakeSample *take,
-                        void *opaque)
+int ff_lfv_sample_video(AVFilterContext *log, const char *filename, int count, int must_be_exact,
+                        LFVTakeSample *take, void *opaque)
 {
     const LFVInputOptions options = { .filename = (char *)filename,
                                       .stream_index = -1,
@@ -181,7 +196,7 @@ int ff_lfv_sample_video(void *log, const char *filename, int count, LFVTakeSampl
                   .frame = av_frame_alloc(),
                   .take = take,
                   .opaque = opaque };
-    const int ret = s.packet && s.frame ? sample(&s, count) : AVERROR(ENOMEM);
+    const int ret = s.packet && s.frame ? sample(&s, count, must_be_exact) : AVERROR(ENOMEM);
 
     ff_lfv_stock_uninit(&s.upright);
     avcodec_free_context(&s.codec);

@@ -55,3 +55,24 @@ int ff_lfv_clock_stamp(LFVFrameClock *clock, const LFVStreamInfo *stream, AVFram
     clock->duration = expected_step(stream, frame, step);
     return follows;
 }
+
+int ff_lfv_clock_restamp(const LFVFrameClock *clock, const LFVStreamInfo *stream, AVRational rate,
+                         AVFrame *frame)
+{
+    int ret;
+
+    if (rate.num) {
+        /* A picture that is missing leaves its time empty. */
+        frame->pts = stream->is_pictures ? frame->pts : clock->nb_frames - 1;
+        frame->best_effort_timestamp = frame->pkt_dts = frame->pts;
+        frame->duration = 1;
+        frame->time_base = av_inv_q(rate);
+        return av_dict_set(&frame->metadata, LFV_ASSUMED_TIME_KEY, NULL, 0);
+    }
+    if (!av_dict_get(frame->metadata, LFV_ASSUMED_TIME_KEY, NULL, 0))
+        return 0;
+    ret = av_dict_set_int(
+        &frame->metadata, LFV_ASSUMED_TIME_KEY,
+        av_rescale_q(frame->pts, frame->time_base, av_make_q(1, LFV_ASSUMED_RATE)), 0);
+    return ret < 0 ? ret : 1;
+}

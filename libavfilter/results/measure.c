@@ -8,6 +8,7 @@
 #include "libavutil/avstring.h"
 #include "libavutil/mem.h"
 
+#include "libavcodec/lavfi-vision/assumed_time.h"
 #include "vision/base/gray.h"
 #include "base/pictures.h"
 #include "handover.h"
@@ -65,7 +66,7 @@ static int read_regions(AVFilterContext *ctx, LFVRoiParams *roi, const LFVSpec *
                                         .filename = s->regions_file,
                                         .count = 1,
                                         .like = in,
-                                        .keeps_depth = 1,
+                                        .holds_labels = 1,
                                         .take = take_labels };
     const int ret =
         s->labels_w == in->w && s->labels_h == in->h ? 0 : ff_lfv_read_pictures(ctx, &request);
@@ -110,21 +111,48 @@ static int take_series(AVFilterContext *ctx)
     return ff_lfv_take_series(ctx, &s->series, &s->files, traits_of(s));
 }
 
-/* ffmpeg turns only software frames upright. */
-static void check_orientation(AVFilterContext *ctx, const AVFrame *frame)
+/* ffmpeg turns only software frames upright, so -hwaccel would change every position. */
+static int check_orientation(AVFilterContext *ctx, const AVFrame *frame)
 {
     const AVFrameSideData *sd = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
     const int32_t *matrix = sd && sd->size >= 9 * sizeof(*matrix) ? (const void *)sd->data : NULL;
 
-    if (matrix && frame->hw_frames_ctx &&
-        (matrix[0] <= 0 || matrix[4] <= 0 || matrix[1] || matrix[3]) &&
-        !ff_lfv_comes_from_decoded_files(ctx))
-        av_log(ctx, AV_LOG_WARNING,
-               "The frames are not upright, so positions differ from those in a player. Read the "
-               "file with decode_cuda, which turns them.\n");
+    if (!matrix || (matrix[0] > 0 && matrix[4] > 0 && !matrix[1] && !matrix[3]) ||
+        !ff_lfv_is_given_cuda_frames(ctx))
+        return 0;
+    av_log(
+        ctx, AV_LOG_ERROR,
+        "The frames are not upright, so positions would differ from those in a player. Read the "
+        "file with decode_cuda, which turns them, or give -display_rotation 0 to measure them as "
+        "they are stored.\n");
+    return AVERROR(EINVAL);
 }
 
-/* A smoothed brush, or JPEG, leaves a fringe of other levels around each region. */
+/* A time stays an assumed one for as long as no filter has changed the steps between frames. */
+static void check_time(AVFilterContext *ctx, const AVFrame *frame, double time)
+{
+    const LFVMeasureContext *s = ctx->priv;
+    const AVDictionaryEntry *entry = av_dict_get(frame->metadata, LFV_ASSUMED_TIME_KEY, NULL, 0);
+    const double shift =
+        entry ? time - (double)strtoll(entry->value, NULL, 10) / LFV_ASSUMED_RATE : NAN;
+    LFVSeries *series = s->series;
+    const int is_assumed = series->frames > 1 && fabs(shift - series->time_shift) < 1e-6;
+
+    series->time_shift = shift;
+    if (!is_assumed || series->summary.is_untimed)
+        return;
+    series->summary.is_untimed = 1;
+    if (s->files.summary_path ||
+        (ctx->graph && ff_lfv_find_role(ctx->graph, LFV_TAKES_FROM_APPLICATION)))
+        av_log(
+            ctx, s->files.summary_path ? AV_LOG_WARNING : AV_LOG_INFO,
+            "The input states no frame rate, so %d a second is assumed%s. Give the true one with "
+            "decode's option rate, or with -framerate before -i.\n",
+            LFV_ASSUMED_RATE,
+            s->files.summary_path ? ", and the summary has no seconds or speeds" : "");
+}
+
+/* A smoothed brush leaves a fringe of other levels around each region. */
 static void check_regions(AVFilterContext *ctx)
 {
     const LFVMeasureContext *s = ctx->priv;
@@ -144,7 +172,7 @@ static void check_regions(AVFilterContext *ctx)
     if (fringes)
         av_log(ctx, AV_LOG_WARNING,
                "regions: %d levels of '%s' are only specks or thin lines. Draw it without "
-               "anti-aliasing, and save it as PNG, not JPEG.\n",
+               "anti-aliasing.\n",
                fringes, s->regions_file);
 }
 
@@ -203,13 +231,16 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     int ret;
 
     if (!s->series) {
-        check_orientation(ctx, frame);
         check_regions(ctx);
-        if ((ret = take_series(ctx)) < 0)
+        if ((ret = check_orientation(ctx, frame)) < 0 || (ret = take_series(ctx)) < 0)
             return ret;
     }
     av_assert0(s->series);
+    /* ffmpeg builds a new graph for a new format, and only the series remembers the old one. */
+    if ((ret = ff_lfv_check_levels(ctx, &s->series->levels, s->base.levels)) < 0)
+        return ret;
     number = s->series->frames++;
+    check_time(ctx, frame, time);
     if (!measured) {
         ret = ff_lfv_marks_remove(frame, s->base.task->result->kind);
         return ret < 0 ? ret : attach_rows(ctx, frame, NULL, number, time);

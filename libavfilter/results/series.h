@@ -12,6 +12,7 @@
 #define LFV_FILTER_RESULTS_SERIES_H
 
 #include "vision/track/tracker.h"
+#include "base/graph.h"
 #include "file.h"
 #include "summary.h"
 
@@ -25,6 +26,8 @@ typedef struct LFVSeriesOptions {
 /** Starts zeroed. */
 typedef struct LFVSeries {
     int64_t frames;
+    LFVLevels levels;
+    double time_shift; ///< of the last frame, from the time that was assumed for it; else NaN
     LFVTracker tracker;
     LFVSummary summary;
 

@@ -130,14 +130,15 @@ void ff_lfv_summary_print_rows(AVBPrint *text, const LFVSummary *summary, double
         decimals++;
     for (int id = 0; id < summary->nb_paths; id++) {
         for (const Stay *stay = summary->paths[id].stays; stay; stay = stay->next) {
+            const double seconds = summary->is_untimed ? NAN : stay->seconds;
+
             av_bprintf(text, "%d,%d", id, stay->region);
             print_number(text, stay->first_time, 6);
             print_number(text, stay->last_time, 6);
             av_bprintf(text, ",%" PRId64, stay->frames);
-            print_number(text, stay->seconds, 6);
+            print_number(text, seconds, 6);
             print_number(text, scale * stay->distance, decimals);
-            print_number(text, stay->seconds > 0 ? scale * stay->distance / stay->seconds : NAN,
-                         decimals);
+            print_number(text, seconds > 0 ? scale * stay->distance / seconds : NAN, decimals);
             av_bprintf(text, "\n");
         }
     }

@@ -18,8 +18,9 @@ typedef struct LFVSummary {
     struct LFVPath *paths; ///< for each id
     unsigned paths_size;
     int nb_paths;
-    int w, h;      ///< of the last picture
-    int64_t since; ///< the first frame of that size
+    int w, h;       ///< of the last picture
+    int64_t since;  ///< the first frame of that size
+    int is_untimed; ///< the times are only assumed, so there are no seconds and no speeds
 } LFVSummary;
 
 /**

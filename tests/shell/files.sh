@@ -137,16 +137,24 @@ gpu_monochrome_h264() {
 test_a_rotation_that_hwaccel_leaves_out() {
     clip plain.mp4 64x48 100
     ff -display_rotation 90 -i plain.mp4 -c copy rotated.mp4
-    on_any_gpu ff -v warning -noautorotate -i rotated.mp4 -vf upload_cuda,centroid_cuda -f null - 2>said
-    grep 'not upright.*decode_cuda' said
-    on_any_gpu ff -v warning -i rotated.mp4 -vf upload_cuda,centroid_cuda -f null - 2>said
-    on_any_gpu ff -v warning -lavfi decode_cuda=rotated.mp4:autorotate=0,centroid_cuda -f null - 2>>said
-    same "$(grep -c upright said)" 0
+    # The lavfi device gives ffmpeg CUDA frames, as -hwaccel does.
+    refused 'not upright.*decode_cuda' on_any_gpu ff -f lavfi -i decode_cuda=rotated.mp4:autorotate=0 -vf centroid_cuda -f null -
+    on_any_gpu ff -noautorotate -i rotated.mp4 -vf upload_cuda,centroid_cuda -f null -
+    on_any_gpu ff -i rotated.mp4 -vf upload_cuda,centroid_cuda -f null -
+    on_any_gpu ff -lavfi decode_cuda=rotated.mp4:autorotate=0,centroid_cuda -f null -
 }
 
 gpu_a_rotation_behind_nvdec() {
     needs_real_gpu NVDEC
     clip plain.mp4 64x48 100
     ff -display_rotation 90 -i plain.mp4 -c copy rotated.mp4
-    decode rotated.mp4 gaussian,centroid -v warning -f null - 2>&1 | grep 'not upright.*decode_cuda'
+    refused 'not upright.*decode_cuda' decode rotated.mp4 gaussian,centroid -f null -
+    decoder_flags='-display_rotation 0' decode rotated.mp4 gaussian,centroid -f null -
+}
+
+gpu_nvdec_drops_no_chroma() {
+    needs_real_gpu NVDEC
+    ff -lavfi testsrc2=s=320x240:d=0.2 -pix_fmt yuvj422p -c:v mjpeg in.avi
+    refused 'NVDEC.*decoder=auto' ff -lavfi decode_cuda=in.avi:decoder=gpu -f null -
+    same "$(ff -lavfi decode_cuda=in.avi,download_cuda -f md5 -)" "$(ff -i in.avi -f md5 -)"
 }

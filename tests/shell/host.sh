@@ -29,7 +29,7 @@ like_software() {
 test_the_tree_is_as_it_should_be() {
     local missing
     missing=$("$PROJECT/build-aux/patch-ffmpeg" --missing "$FFMPEG_TREE" | wc -l)
-    if [ -z "${UNPATCHED-}" ]; then same "$missing" 0; else test "$missing" -ge 19; fi
+    if [ -z "${UNPATCHED-}" ]; then same "$missing" 0; else test "$missing" -ge 22; fi
 }
 
 gpu_the_filters_need_no_patch() {
@@ -82,6 +82,16 @@ test_standard_input() {
 test_tiff_without_libtiff() {
     ff -lavfi "$(pictures gray)" %d.tif
     with tiff-silent-errors "$(ff -lavfi "$(pictures gray)" -f md5 -)" ff -lavfi decode=%d.tif -f md5 -
+}
+
+test_ffv1() {
+    ff -lavfi "$(pictures gray)" -c:v ffv1 in.mkv
+    with ffv1-damage "$(ff -i in.mkv -f md5 -)" ff -lavfi decode=in.mkv -f md5 -
+}
+
+test_a_pgm_of_12_bits() {
+    printf 'P5 1 1 4095\n\x03\xe8' >in.pgm
+    same "$(ff -lavfi decode=in.pgm -f rawvideo - | numbers u2)" 1000
 }
 
 sizes() {

@@ -65,7 +65,9 @@ twin_region_pictures_that_cannot_serve() {
     refused 'regions: no pixel' rows "$(paint 99x99 gray 0)" centroid=regions=black.png
     refused 'is 99x99, but the video here is 9x9' rows "$(paint 9x9 gray 0)" blobs=regions=many.png
     refused 'give only one' rows "$(paint 99x99 gray 0)" blobs=regions=many.png:grid=2x2
-    run "$(paint 99x99 gray 255)" centroid=regions=lossy.jpg -v warning -f null - 2>&1 | grep 'only specks.*not JPEG'
+    refused 'saved with loss, as JPEG is' rows "$(paint 99x99 gray 255)" centroid=regions=lossy.jpg
+    ff -i lossy.jpg -pix_fmt gray fringed.png
+    run "$(paint 99x99 gray 255)" centroid=regions=fringed.png -v warning -f null - 2>&1 | grep 'only specks'
 }
 
 twin_blobs_at_the_edge() {
