@@ -27,12 +27,13 @@ examples = build/tests/read_records build/tests/camera_buffers build/tests/own_c
 $(examples): build/tests/%: $(srcdir)/doc/%.c $(build_tests_graphs_DEPENDENCIES)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(COMPILE) $(ffmpeg_cppflags) -I$(srcdir) -o $@ $< $(build_tests_graphs_LDADD)
 
-# All of our C once more, under the sanitizers. Linked first, it takes the place of libavfilter's copy.
+# All of our C once more, under the sanitizers. Linked first, it takes the place of FFmpeg's copy.
 build/sanitized/%.o: $(srcdir)/%.c
 	$(compile) $(filter_cppflags) $(sanitize)
 
 sanitized_sources = $(library_sources) libavfilter/*.c libavfilter/*/*.c tests/sanitized/*.c tests/harness/*.c \
-    tests/api/graph.c tests/api/source.c tools/formats.c
+    tests/api/graph.c tests/api/source.c tools/formats.c \
+    $(if $(findstring --enable-libtiff,$(FFMPEG_FLAGS)),libavcodec/*.c libavformat/*.c)
 sanitized_objects = $(filter-out %/harness/main.o,$(call objects,sanitized,$(sanitized_sources))) $(kernel_objects)
 
 check_PROGRAMS += build/tests/sanitized

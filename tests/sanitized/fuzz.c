@@ -23,7 +23,7 @@ static int pick(int low, int high)
     return lfv_random_in(&seed, low, high);
 }
 
-static int rounds(int count)
+int fuzz_rounds(int count)
 {
     const char *factor = getenv("FUZZ_FACTOR");
 
@@ -74,7 +74,7 @@ int fuzz_parsers(void)
 {
     int failed = 0;
 
-    for (int n = rounds(30000); n && !failed; n--) {
+    for (int n = fuzz_rounds(30000); n && !failed; n--) {
         char *text = random_text();
 
         failed = check_parsers(text);
@@ -138,7 +138,7 @@ static int command_example(const char *example, AVBufferRef *device, int statele
                                                   AV_PIX_FMT_GRAY16BE, AV_PIX_FMT_RGB24 };
     int failed = 0;
 
-    for (int n = rounds(device ? 2 : 8); n && !failed; n--) {
+    for (int n = fuzz_rounds(device ? 2 : 8); n && !failed; n--) {
         AVFrame *frame = frame_new(formats[n % (device ? 2 : 4)], pick(12, 30), pick(12, 30));
 
         frame_fill(frame, 3, 4, 5, 6);
@@ -189,7 +189,7 @@ int fuzz_fixed_options(void)
     int failed = 0, taken = 0;
 
     frame_fill(frame, 3, 4, 5, 6);
-    for (int n = rounds(3000); n && !failed; n--) {
+    for (int n = fuzz_rounds(3000); n && !failed; n--) {
         char *value = random_text();
         char *text = must(av_asprintf("%s='%s'", graphs[n % LFV_COUNT(graphs)], value));
         Graph g;
@@ -236,7 +236,7 @@ static int fuzz_records_of(const char *graph)
     frame_fill(frame, 3, 4, 5, 6);
     frame_fill(frame, 15, 2, 3, 3);
     failed = graph_open(&g, graph, frame, NULL) < 0 || graph_run(&g, &good, frame) < 0;
-    for (int n = rounds(15000), first = 1; n && !failed; n--, first = 0) {
+    for (int n = fuzz_rounds(15000), first = 1; n && !failed; n--, first = 0) {
         const AVFrameSideData *original = good->side_data[pick(0, 1)];
         size_t size = pick(0, 2) ? original->size : (size_t)pick(0, (int)original->size);
         AVBufferRef *bytes = must(av_buffer_alloc(size));

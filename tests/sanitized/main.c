@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <libavformat/avformat.h>
+
 #include "tests.h"
 
 int main(void)
@@ -24,6 +26,12 @@ int main(void)
     failed |= report("sanitized: fuzz commands", fuzz_commands());
     failed |= report("sanitized: fuzz grids and counts", fuzz_fixed_options());
     failed |= report("sanitized: fuzz records", fuzz_records());
+    failed |= report("sanitized: fuzz Netpbm headers and file names", fuzz_netpbm_and_names());
+    if (av_find_input_format("tiffstack"))
+        failed |= report("sanitized: fuzz TIFF stacks", fuzz_tiff());
+    else
+        printf("SKIP sanitized: fuzz TIFF stacks (this build has no libtiff)\n");
+    failed |= report("sanitized: memory limits of cgroups", test_memory_limits());
     failed |= report("sanitized: records of version 1 still open", test_records_of_version_1());
     failed |= report("sanitized: records of version 2 still open", test_records_of_version_2());
     failed |= report("sanitized: records of version 3 still open", test_records_of_version_3());

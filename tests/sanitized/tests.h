@@ -36,7 +36,14 @@ int test_every_fault(void);
 int test_steady_state(void);
 int test_foreign_frames(void);
 
+/* files.c */
+int fuzz_tiff(void);
+int fuzz_netpbm_and_names(void);
+int test_memory_limits(void);
+
 /* fuzz.c */
+/** That many, times FUZZ_FACTOR. */
+int fuzz_rounds(int count);
 int fuzz_parsers(void);
 int fuzz_commands(void);
 int fuzz_cuda_commands(void);
