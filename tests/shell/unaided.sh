@@ -49,6 +49,15 @@ test_the_printed_command_gives_the_same_rows() {
     same "$(wc -l <first.csv)" 51
 }
 
+test_a_sequence_needs_its_rate() {
+    ff -lavfi "$(frames=50 paint 160x120 gray "40+150*$(disk 20+2*N 60)")" %d.png
+    lavfi-vision-track %d.png out | grep 'states no frame rate'
+    same "$(columns seconds frames <out/summary.csv)" ' 50'
+    lavfi-vision-track --rate=1/2 %d.png out >log
+    same "$(columns seconds frames <out/summary.csv)" '98.000000 50'
+    refused 'no number of frames' lavfi-vision-track --rate=2,5 %d.png out
+}
+
 test_a_faint_light_spot_in_16_bits() {
     ff -lavfi "$(frames=50 paint 161x121 gray16 "1000+40*random(0)+300*$(disk 20+2*N 60)")" -c:v ffv1 in.mkv
     follows in.mkv 20+2*n 60
