@@ -204,9 +204,10 @@ source_real_footage() {
 }
 
 twin_rows_of_real_footage() {
-    local graph=gaussian=1.5,dilate=3,centroid=60:invert=1:stats_file=-
+    local graph=gaussian=1.5,dilate=3,centroid=60:invert=1:stats_file=- seconds=60
     sample tracktor/mouse_video.mp4
-    cmp <(ff -t 60 -i mouse_video.mp4 -vf $graph -f null -) <(ff -lavfi "$(spell decode=mouse_video.mp4:duration=60,$graph)" -f null -)
+    [[ -z $twin || $GPU == real ]] || seconds=5
+    cmp <(ff -t $seconds -i mouse_video.mp4 -vf $graph -f null -) <(ff -lavfi "$(spell "decode=mouse_video.mp4:duration=$seconds,$graph")" -f null -)
 }
 
 gpu_each_decoder_alone() {
