@@ -154,7 +154,7 @@ static int list_pattern(LFVFileList *list, glob_t *found, const char *pattern, i
 /* Notes, tables and thumbnails of the file manager may lie among the files of a recording. */
 static int list_matches(void *log, LFVFileList *list, const glob_t *found, int takes_any_kind)
 {
-    const char *known = NULL;
+    const char *known = "";
     int ret = 0;
 
     for (size_t i = 0; i < found->gl_pathc; i++) {
@@ -162,7 +162,7 @@ static int list_matches(void *log, LFVFileList *list, const glob_t *found, int t
 
         if (kind_of(name) < 0)
             continue;
-        if (known && kind_of(known) != kind_of(name)) {
+        if (*known && kind_of(known) != kind_of(name)) {
             av_log(log, AV_LOG_ERROR,
                    "'%s' and '%s' are files of different kinds. Choose one, as with *%s.\n", known,
                    name, strrchr(name, '.'));
@@ -174,7 +174,7 @@ static int list_matches(void *log, LFVFileList *list, const glob_t *found, int t
         const char *name = found->gl_pathv[i];
         const int is_folder = name[strlen(name) - 1] == '/';
 
-        if (!is_folder && (known ? kind_of(name) >= 0 : takes_any_kind))
+        if (!is_folder && (*known ? kind_of(name) >= 0 : takes_any_kind))
             ret = add_file(list, name, 0);
     }
     return ret;

@@ -26,12 +26,13 @@ static int next_word(const AVPacket *packet, int at)
 
 int ff_lfv_keep_netpbm_levels(AVPacket *packet)
 {
-    int start = 0, end = 2, maximum = 0, old_size = packet->size, is_gray, ret;
+    const int kind = packet->size > 2 && packet->data[0] == 'P' ? packet->data[1] : 0;
+    const int is_gray = kind == '2' || kind == '5', old_size = packet->size;
+    int start = 0, end = 2, maximum = 0, ret;
     const char *full;
 
-    if (packet->size < 2 || packet->data[0] != 'P' || !memchr("2356", packet->data[1], 4))
+    if (!is_gray && kind != '3' && kind != '6')
         return 0;
-    is_gray = packet->data[1] == '2' || packet->data[1] == '5';
     /* The width, the height and the maximum. */
     for (int i = 0; i < 3; i++) {
         maximum = 0;
