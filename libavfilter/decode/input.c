@@ -262,7 +262,7 @@ static int join_next_file(LFVInput *in, LFVError *err)
 static int passes_over(const LFVInput *in, int ret, const LFVError *err)
 {
     if (ret >= 0 || ret == AVERROR_EOF || ret == AVERROR(ENOMEM) || !in->options->ignore_errors ||
-        in->was_signalled || atomic_load(&in->interrupted))
+        in->reports_loss || in->was_signalled || atomic_load(&in->interrupted))
         return 0;
     av_log(in->log, AV_LOG_WARNING, "%s. The rest of that file is left out.\n", err->text);
     return 1;

@@ -27,6 +27,7 @@ typedef struct LFVStreamInfo {
 typedef struct LFVInput {
     AVFilterContext *log;
     const LFVInputOptions *options;
+    int reports_loss;       ///< a truncated file is an error even with ignore_errors
     atomic_int interrupted; ///< set by any thread, to end a wait for a pipe or the network
     int was_signalled;      ///< the application has asked the graph to stop, and so it has ended
     LFVStreamInfo info;

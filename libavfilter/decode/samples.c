@@ -191,7 +191,7 @@ int ff_lfv_sample_video(AVFilterContext *log, const char *filename, int count, i
     const LFVInputOptions options = { .filename = (char *)filename,
                                       .stream_index = -1,
                                       .ignore_errors = 1 };
-    Sampler s = { .input = { .log = log, .options = &options },
+    Sampler s = { .input = { .log = log, .options = &options, .reports_loss = 1 },
                   .packet = av_packet_alloc(),
                   .frame = av_frame_alloc(),
                   .take = take,

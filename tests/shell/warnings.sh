@@ -14,13 +14,15 @@ twin_settings_that_find_nothing_or_everything() {
     said warning centroid=invert=1 | grep 'covers 9[89]% of the picture'
 }
 
-# FFmpeg scales the levels of a PGM up to 16 bits.
+# ffmpeg -i scales the levels of a PGM up to 16 bits, unless a pixel format has its depth.
 test_a_pgm_of_twelve_bits() {
     {
         printf 'P2 5 5 4095\n'
         printf '100 %s %s %s 100\n' 100 100 100 1000 1000 1000 1000 1000 1000 1000 1000 1000 100 100 100
     } >in.pgm
-    ff -v warning -i in.pgm -vf centroid=500 -f null - 2>&1 | grep 'covers 100%.*scaled up'
+    sed s/4095/2047/ in.pgm >odd.pgm
+    ff -v warning -i odd.pgm -vf centroid=500 -f null - 2>&1 | grep 'covers 100%.*scaled up'
+    same "$(ff -i in.pgm -vf centroid=500:weight=intensity:stats_file=- -f null - | columns area mass)" '9 9000'
     same "$(ff -i in.pgm -vf convert=gray12,centroid=500:weight=intensity:stats_file=- -f null - | columns area mass)" '9 9000'
 }
 
