@@ -353,6 +353,12 @@ static int check_handle(const void *handle)
     return owned((uintptr_t)handle, 1) ? 0 : misuse(INVALID_VALUE);
 }
 
+/* The handles 0, 1 and 2 are the default streams, which every context has. */
+static int check_stream(void *stream)
+{
+    return (uintptr_t)stream <= 2 ? 0 : check_handle(stream);
+}
+
 typedef struct Function {
     char symbol[128];
     const EmulatedKernel *kernel; ///< NULL for one of FFmpeg's own
@@ -464,7 +470,7 @@ EXPORT(cuEventSynchronize, void *event)
 EXPORT(cuStreamWaitEvent, void *stream, void *event, unsigned flags)
 {
     CALL_IN_CONTEXT;
-    return check_handle(stream) | check_handle(event);
+    return check_stream(stream) | check_handle(event);
 }
 
 EXPORT(cuEventElapsedTime, float *milliseconds, void *start, void *end)
@@ -478,7 +484,7 @@ EXPORT(cuStreamSynchronize, void *stream)
 {
     CALL_IN_CONTEXT;
     lfv_stand_in.waits++;
-    return stream ? check_handle(stream) : 0;
+    return check_stream(stream);
 }
 
 EXPORT(cuMemsetD8Async, void *dst, unsigned char value, size_t size, void *stream)
