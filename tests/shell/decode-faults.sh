@@ -119,17 +119,10 @@ twin_rows_before_a_fault_are_kept() {
 }
 
 twin_an_interrupt() {
-    local status=0
     frames=250 h264 in.mp4 keyint=20
     ff -i in.mp4 -vf centroid=stats_file=want -f null -
     ffmpeg -nostdin -hide_banner -lavfi "$(spell decode=in.mp4:jobs=3:memory=8M,centroid=stats_file=got,realtime)" -f null - 2>said &
-    until [ -s got ] && [ "$(wc -l <got)" -gt 5 ]; do
-        kill -0 $!
-        sleep 0.02
-    done
-    kill -INT $!
-    wait $! || status=$?
-    same $status 255
+    interrupt got 5
     grep -q "Stopped after $(($(wc -l <got) - 1)) frames" said
     cmp got <(head -n "$(wc -l <got)" want)
 }

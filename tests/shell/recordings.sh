@@ -184,19 +184,13 @@ test_a_wrong_checksum_in_ffv1() {
 }
 
 test_an_interrupt_ends_a_stalled_pipe() {
-    local writer status=0
+    local writer
     frames=300 h264 in.ts keyint=20
     mkfifo pipe
     exec {writer}<>pipe
     timeout --preserve-status -s KILL 60 ffmpeg -nostdin -v error -lavfi decode=-,centroid=stats_file=rows -f null - <pipe &
     cat in.ts >&$writer
-    until [ -s rows ] && [ "$(wc -l <rows)" -gt 290 ]; do
-        kill -0 $!
-        sleep 0.02
-    done
-    kill -INT $!
-    wait $! || status=$?
-    same $status 255
+    interrupt rows 290
 }
 
 test_a_limit_on_addresses() {
