@@ -26,7 +26,7 @@ static toff_t seek_to(thandle_t bytes, toff_t offset, int whence)
 
 static toff_t size_of(thandle_t bytes)
 {
-    return bytestream2_size((const GetByteContext *)bytes);
+    return bytestream2_size(bytes);
 }
 
 static int develop_camera_raw(AVCodecContext *avctx, AVFrame *frame, const AVPacket *packet)
