@@ -79,9 +79,15 @@ test_standard_input() {
     with ffmpeg-standard-input "$(ff -i in.y4m -f md5 -)" piped
 }
 
-test_tiff_without_libtiff() {
+test_tiff_needs_libtiff_or_a_patch() {
+    local want
+    want=$(ff -lavfi "$(pictures gray)" -f md5 -)
     ff -lavfi "$(pictures gray)" %d.tif
-    with tiff-silent-errors "$(ff -lavfi "$(pictures gray)" -f md5 -)" ff -lavfi decode=%d.tif -f md5 -
+    if ffmpeg -hide_banner -decoders | grep -w libtiff >/dev/null; then
+        same "$(ff -lavfi decode=%d.tif -f md5 -)" "$want"
+    else
+        with tiff-silent-errors "$want" ff -lavfi decode=%d.tif -f md5 -
+    fi
 }
 
 test_ffv1() {
