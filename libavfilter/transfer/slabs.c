@@ -1,6 +1,6 @@
 /*
  * A pool that may grow to thousands of frames. Allocating and freeing each by itself would hold the
- * driver's lock for a second in all, so a large pool cuts its frames from slabs. A slab is a gray
+ * driver's lock for a second in all, so a large pool cuts its frames from slabs. A slab is a
  * frame of FFmpeg's own, and lives as long as any frame that was cut from it.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
@@ -13,6 +13,9 @@
 
 /* A frame starts on a row of its slab, which is aligned enough for any texture. */
 #define SLAB_WIDTH 4096
+/* Of the formats that have one plane, even an FFmpeg without the patches takes this one. */
+#define SLAB_FORMAT      AV_PIX_FMT_0RGB32
+#define SLAB_PIXEL_BYTES 4
 
 typedef struct Slabs {
     AVBufferRef *singles; ///< a pool of the frames' own format, for slabs of one frame
@@ -30,8 +33,8 @@ static int add_slab(Slabs *s)
         rows ? FFMIN(s->nb_frames / LFV_SLAB_SHARE, LFV_MAX_SLAB / SLAB_WIDTH / rows) : 0;
     AVBufferRef *pool = NULL;
     int ret = count < 2 ? av_buffer_replace(&pool, s->singles)
-                        : ff_lfv_pool_alloc(singles, &pool, singles->device_ref, AV_PIX_FMT_GRAY8,
-                                            SLAB_WIDTH, count * rows, NULL);
+                        : ff_lfv_pool_alloc(singles, &pool, singles->device_ref, SLAB_FORMAT,
+                                            SLAB_WIDTH / SLAB_PIXEL_BYTES, count * rows, NULL);
 
     av_frame_unref(s->slab);
     if (ret >= 0 && (ret = av_hwframe_get_buffer(pool, s->slab, 0)) >= 0) {

@@ -70,6 +70,12 @@ test_nvdec() {
     [ -z "${UNPATCHED-}" ] || LFV_STAND_IN_NVDEC=3 with nvdec-damage - on_stand_in ff -lavfi "decode_cuda=$video:decoder=gpu" -f null -
 }
 
+# Frames wait for the slow graph, so many that the pool cuts them from slabs.
+gpu_a_pool_that_grows() {
+    local video=$PROJECT/tests/data/open-gop.mp4
+    same "$(md5 "decode_cuda=$video,realtime=speed=8,download_cuda")" "$(md5 "decode=$video")"
+}
+
 piped() {
     ffmpeg -v error -lavfi decode=- -f md5 - <in.y4m
 }
