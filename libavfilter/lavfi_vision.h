@@ -44,14 +44,15 @@ enum LFVRecordKind {
 };
 
 enum LFVRecordFlag {
-    LFV_RECORD_TRACKED = 1,     /**< ids last from frame to frame */
-    LFV_RECORD_PROJECTIONS = 2, /**< the column sums and row sums are there */
-    LFV_RECORD_REGIONS = 4,     /**< objects have a region */
-    LFV_RECORD_MERGED = 8,      /**< objects say whether they share a blob */
-    LFV_RECORD_SHAPE = 16,      /**< objects have a perimeter and a hull_area */
-    LFV_RECORD_OUTLINES = 32,   /**< objects have an outline */
-    LFV_RECORD_INTENSITY = 64,  /**< objects have a min, a mean and a max */
-    LFV_RECORD_EXCERPT = 128,   /**< objects or outlines were left out to fit an encoder */
+    LFV_RECORD_TRACKED = 1,          /**< ids last from frame to frame */
+    LFV_RECORD_PROJECTIONS = 2,      /**< the column sums and row sums are there */
+    LFV_RECORD_REGIONS = 4,          /**< objects have a region */
+    LFV_RECORD_MERGED = 8,           /**< objects say whether they share a blob */
+    LFV_RECORD_SHAPE = 16,           /**< objects have a perimeter and a hull_area */
+    LFV_RECORD_OUTLINES = 32,        /**< objects have an outline */
+    LFV_RECORD_INTENSITY = 64,       /**< objects have a min, a mean and a max */
+    LFV_RECORD_EXCERPT = 128,        /**< objects or outlines were left out to fit an encoder */
+    LFV_RECORD_REAL_INTENSITY = 256, /**< the second input was float: see real_min and real_max */
 };
 
 /** A checked view of a record's bytes. It is valid for as long as they are. */
@@ -60,7 +61,7 @@ typedef struct LFVRecord {
     int kind;
     uint32_t flags;
     int width, height; /**< of the picture that the coordinates are in */
-    int depth;         /**< bits in a level */
+    int depth;         /**< bits in a level; 32 for floats, which add the column real_mass */
     int nb_objects;    /**< for a centroid, 1 if it was found, or the regions in which it was */
     uint32_t left_out; /**< blobs within the area limits that are not listed */
     double threshold;

@@ -25,8 +25,14 @@ static const AVOption centroid_options[] = {
 static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const int ret = ff_lfv_measure_check(ctx, priv, in);
-    const LFVRoiParams *roi = &((const CentroidContext *)priv)->params.roi;
+    const CentroidContext *s = priv;
+    const LFVRoiParams *roi = &s->params.roi;
 
+    if (s->measure.projections && s->params.weight != LFV_WEIGHT_BINARY && lfv_is_float(&in->fmt)) {
+        av_log(ctx, AV_LOG_ERROR,
+               "projections are whole numbers, so a float picture needs weight=binary.\n");
+        return AVERROR(EINVAL);
+    }
     if (roi->grid || roi->labels)
         ff_lfv_warn_if_set(ctx, "projections", "with grid or regions");
     return ret;

@@ -86,6 +86,10 @@ static int follow_link(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     const AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
     const int from_yuv = lfv_is_yuv(&s->base.setup.in->fmt);
 
+    if (!lfv_is_float(&in->fmt)) {
+        ff_lfv_warn_if_set(ctx, "scale", "on a picture of integers");
+        ff_lfv_warn_if_set(ctx, "offset", "on a picture of integers");
+    }
     if (!lfv_is_yuv(s->params.format ? s->params.format : &s->base.setup.in->fmt))
         return 0;
     if (outlink->colorspace != AVCOL_SPC_UNSPECIFIED &&

@@ -232,7 +232,9 @@ static int objects_equal(const LFVObject *a, const LFVObject *b)
 int lfv_results_equal(const LFVResult *a, const LFVResult *b)
 {
     int same = a->threshold == b->threshold && a->nb_objects == b->nb_objects &&
-               a->left_out == b->left_out && a->area == b->area && a->nb_runs == b->nb_runs;
+               a->left_out == b->left_out && a->area == b->area && a->nb_runs == b->nb_runs &&
+               a->range.lowest == b->range.lowest && a->range.highest == b->range.highest &&
+               a->range.has_missing == b->range.has_missing;
 
     for (int i = 0; same && i < a->nb_objects; i++)
         same = objects_equal(&a->objects[i], &b->objects[i]);

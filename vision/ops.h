@@ -23,6 +23,7 @@
     X(convert, convert)         \
     X(convolution, filter2d)    \
     X(crop, crop)               \
+    X(dequantize, floats)       \
     X(distance, distance)       \
     X(draw, draw)               \
     X(gaussian, convolve)       \
@@ -31,6 +32,8 @@
     X(maskedmerge, maskedmerge) \
     X(median, median)           \
     X(morphology, morphology)   \
+    X(quantize, floats)         \
+    X(range, floats)            \
     X(scalespace, convolve)     \
     X(separable, convolve)      \
     X(spots, spots)             \

@@ -80,7 +80,7 @@ typedef struct LFVKernelGray {
     uint64_t spans;
     uint64_t inside;   ///< an LFVBitmap's words if the spans have gaps, or 0
     uint64_t level_at; ///< an LFVKernelLevel, or 0 to take level
-    int32_t level, invert, weight;
+    int32_t level, invert, weight, zero;
     int32_t max_value, shift;
     uint32_t shares[2];  ///< of each byte of an RGB pixel, 16 bits each
     int32_t x, y, y_end; ///< the region's box, from a chunk's start

@@ -23,6 +23,14 @@ static const LFVLauncher *launcher_of(const LFVOp *op)
     return NULL;
 }
 
+static void prepare_conductor(LFVTask *task, void *state)
+{
+    task->op->prepare(task);
+}
+
+/* An operation that conducts its children launches nothing by itself. */
+static const LFVLauncher conductor = { .prepare = prepare_conductor };
+
 static int enter(LFVTask *task)
 {
     LFVCudaTask *c = lfv_cuda(task);
@@ -148,13 +156,14 @@ static int cuda_prepare(LFVTask *task, const void *device)
         .run_child = cuda_run_child,
         .copy = cuda_copy,
         .clear = cuda_clear,
+        .alloc_image = lfv_cuda_alloc_image,
         .release = cuda_release,
     };
     LFVCudaTask *c = lfv_task_alloc(task, 1, sizeof(*c));
 
     if (!c)
         return -ENOMEM;
-    c->launcher = launcher_of(task->op);
+    c->launcher = task->op->conduct ? &conductor : launcher_of(task->op);
     if (!c->launcher || !takes_formats(task))
         return lfv_fail(&task->error, ENOSYS, "%s has no kernel for this format", task->op->name);
     c->device = (LFVDevice *)device;

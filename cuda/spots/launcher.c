@@ -53,13 +53,14 @@ static void prepare(LFVTask *task, void *state)
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const State *s = state;
-    const LFVSpotMethod *m = &s->args.method;
+    const LFVSpotMethod *m = &((const LFVSpotsPlan *)task->plan)->method;
     const int threads = LFV_BLOBS_THREADS, cell_blocks = LFV_DIV_UP(m->across * m->down, threads);
     const int spot_blocks = LFV_DIV_UP((int)s->args.list.max_blobs, LFV_SPOTS_WARPS);
     const LFVKernelPlane plane = lfv_cuda_plane(task, 0, job->src, job->src, 0);
     const LFVKernelGray gray = lfv_cuda_selection_queue(task, &s->selection, &plane);
     LFVSpotsArgs a = s->args;
 
+    a.method = *m;
     a.list.plane = plane;
     a.list.gray = gray;
     a.kept_x = m->x - ((gray.x - plane.x0) >> plane.log2_pixel);

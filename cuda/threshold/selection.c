@@ -74,6 +74,10 @@ static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKer
     grid.h = LFV_MIN(grid.h, LFV_MAX(HISTOGRAM_BLOCKS / grid.w, 1));
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
     LFV_LAUNCH(task, cs->count, args, grid);
+    if (task->in->fmt.stands_for_float)
+        LFV_TASK_CU(task, cuMemsetD8Async,
+                    cs->histogram + sizeof(uint32_t) * lfv_missing_level(cs->sel), 0,
+                    sizeof(uint32_t), lfv_cuda(task)->device->stream);
     if (cs->sel->method == LFV_THRESHOLD_NOISE) {
         threads = LFV_MIN(levels / 4, LFV_OTSU_THREADS);
         LFV_LAUNCH(task, cs->noise, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
@@ -102,6 +106,7 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
     gray.level = (int)floor(sel->threshold);
     gray.invert = sel->invert;
     gray.weight = sel->weight;
+    gray.zero = sel->zero;
     gray.x = (plane->x0 + (sel->roi.x << plane->log2_pixel)) & ~15;
     gray.x_end = plane->x0 + ((sel->roi.x + sel->roi.w) << plane->log2_pixel);
     gray.y = sel->roi.y;

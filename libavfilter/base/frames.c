@@ -96,7 +96,7 @@ static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, in
     ret = av_frame_copy_props(*out, in);
     if (s->keeps_display_aspect)
         (*out)->sample_aspect_ratio = ff_lfv_output_aspect(s->task, in->sample_aspect_ratio);
-    if (s->task->op->converts_color || s->task->writes_numbers)
+    if (s->filter->op->converts_color || s->task->writes_numbers)
         tag_frame(*out, &spec->color);
     return ret;
 }

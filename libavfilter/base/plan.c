@@ -39,11 +39,17 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     int ret;
 
     if (!ff_lfv_describe_format(&fmt, pix_fmt, s->gray_only || (measures && input)) ||
-        (s->cuda && !lfv_cuda_takes(&fmt)) || (lfv_is_float(&fmt) && !s->filter->op->takes_float)) {
+        (s->cuda && !lfv_cuda_takes(&fmt))) {
         av_log(ctx, AV_LOG_ERROR,
-               "The format %s is not supported. Convert it with format=%s%s%s.\n", fmt.name,
-               lfv_is_float(&fmt) ? "gray16" : "nv12", s->cuda ? " before hwupload" : "",
-               lfv_is_float(&fmt) ? ", which cuts off values below 0 and above 1" : "");
+               "The format %s is not supported. Convert it with format=nv12%s.\n", fmt.name,
+               s->cuda ? " before hwupload" : "");
+        return AVERROR(EINVAL);
+    }
+    if (lfv_is_float(&fmt) && !s->filter->op->takes_float && !s->filter->op->for_floats) {
+        av_log(ctx, AV_LOG_ERROR,
+               "The format %s is not supported. Put convert%s=gray16 before this filter, with a "
+               "scale that spreads the values over the levels from 0 to 65535.\n",
+               fmt.name, s->cuda ? "_cuda" : "");
         return AVERROR(EINVAL);
     }
     if ((ret = ff_lfv_ring_drain(ctx)) < 0)
@@ -51,7 +57,10 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     lfv_task_free(&s->task);
     s->pix_fmt[input] = pix_fmt;
     s->setup.in[input].fmt = fmt;
-    if (measures)
+    if (measures && lfv_is_float(&fmt))
+        av_log(ctx, AV_LOG_INFO, "Measuring %s%s, in its own units.\n",
+               input ? "intensity in " : "", fmt.name);
+    else if (measures)
         av_log(ctx, AV_LOG_INFO, "Measuring %s%s, in levels from 0 to %d%s.\n",
                input ? "intensity in " : "", fmt.name, lfv_max_value(&fmt),
                range_note(&s->setup.in[input]));

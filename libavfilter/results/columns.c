@@ -6,15 +6,17 @@
 
 #include "columns.h"
 
-#define NONE      0
-#define EVERY     LFV_TRAIT_KINDS
-#define CENTROID  LFV_TRAIT_CENTROID
-#define BLOBS     LFV_TRAIT_BLOBS
-#define REGIONS   LFV_TRAIT_REGIONS
-#define MERGED    LFV_TRAIT_MERGED
-#define SHAPE     LFV_TRAIT_SHAPE
-#define OUTLINE   LFV_TRAIT_OUTLINE
-#define INTENSITY LFV_TRAIT_INTENSITY
+#define NONE       0
+#define EVERY      LFV_TRAIT_KINDS
+#define CENTROID   LFV_TRAIT_CENTROID
+#define BLOBS      LFV_TRAIT_BLOBS
+#define REGIONS    LFV_TRAIT_REGIONS
+#define MERGED     LFV_TRAIT_MERGED
+#define SHAPE      LFV_TRAIT_SHAPE
+#define OUTLINE    LFV_TRAIT_OUTLINE
+#define INTENSITY  LFV_TRAIT_INTENSITY
+#define FLOATS     LFV_TRAIT_FLOATS
+#define FLOATS_2ND LFV_TRAIT_FLOAT_INTENSITY
 
 // clang-format off
 /* It does not compile unless the member has that size. */
@@ -23,6 +25,11 @@
 #define COLUMN(owner, name, type, size, in_text, in_record, presence, style)                  \
     { #name, #name ":" #type #size, #type[0], SIZE_OF(owner name, size),                      \
       offsetof(LFVRow, owner name), { in_text, in_record }, LFV_##presence, LFV_STYLE_##style }
+
+/* In text, a float picture gives the column before this one a real number, from that member. */
+#define IN_FLOAT_UNITS(name, member, traits)                                      \
+    { #name, NULL, 'f', SIZE_OF(member, 8), offsetof(LFVRow, member), { traits }, \
+      LFV_ALWAYS, LFV_STYLE_FLOAT, .replaces = 1 }
 
 /* Users read stats files by position too, so a new column of text goes after the present ones. */
 static const LFVColumn table[] = {
@@ -35,6 +42,7 @@ static const LFVColumn table[] = {
     COLUMN(object.,   y,              f,  8, EVERY,     EVERY,           IF_FOUND,           PLAIN),
     COLUMN(object.,   area,           u,  8, EVERY,     EVERY,           ALWAYS,             PLAIN),
     COLUMN(object.,   mass,           u,  8, EVERY,     EVERY,           ALWAYS,             PLAIN),
+    IN_FLOAT_UNITS(mass, real_mass, FLOATS),
     COLUMN(object.,   x1,             i,  4, EVERY,     EVERY,           IF_FOUND,           PLAIN),
     COLUMN(object.,   y1,             i,  4, EVERY,     EVERY,           IF_FOUND,           PLAIN),
     COLUMN(object.,   x2,             i,  4, EVERY,     EVERY,           IF_FOUND,           PLAIN),
@@ -50,13 +58,20 @@ static const LFVColumn table[] = {
     COLUMN(object.,   peak_x,         i,  4, CENTROID,  CENTROID,        IF_FOUND,           PLAIN),
     COLUMN(object.,   peak_y,         i,  4, CENTROID,  CENTROID,        IF_FOUND,           PLAIN),
     COLUMN(,          threshold,      f,  8, CENTROID,  NONE,            ALWAYS,             LEVEL),
+    IN_FLOAT_UNITS(threshold, threshold, FLOATS),
     COLUMN(object.,   region,         i,  4, REGIONS,   REGIONS,         ALWAYS,             PLAIN),
     COLUMN(object.,   merged,         i,  4, MERGED,    MERGED,          ALWAYS,             PLAIN),
     COLUMN(features., perimeter,      f,  8, SHAPE,     SHAPE,           ALWAYS,             PLAIN),
     COLUMN(features., hull_area,      f,  8, SHAPE,     SHAPE,           ALWAYS,             PLAIN),
     COLUMN(features., min,            u,  4, INTENSITY, INTENSITY,       IF_INTENSITY_KNOWN, PLAIN),
+    IN_FLOAT_UNITS(min, features.real_min, FLOATS_2ND),
     COLUMN(features., mean,           f,  8, INTENSITY, INTENSITY,       IF_INTENSITY_KNOWN, PLAIN),
+    IN_FLOAT_UNITS(mean, features.mean, FLOATS_2ND),
     COLUMN(features., max,            u,  4, INTENSITY, INTENSITY,       IF_INTENSITY_KNOWN, PLAIN),
+    IN_FLOAT_UNITS(max, features.real_max, FLOATS_2ND),
+    COLUMN(,          real_mass,      f,  8, NONE,      FLOATS,          ALWAYS,             FLOAT),
+    COLUMN(features., real_min,       f,  8, NONE,      FLOATS_2ND,      ALWAYS,             FLOAT),
+    COLUMN(features., real_max,       f,  8, NONE,      FLOATS_2ND,      ALWAYS,             FLOAT),
     COLUMN(features., outline_length, u,  4, NONE,      SHAPE | OUTLINE, ALWAYS,             PLAIN),
     COLUMN(,          outline_first,  u,  4, NONE,      OUTLINE,         ALWAYS,             PLAIN),
 };
@@ -70,15 +85,22 @@ unsigned ff_lfv_traits(const LFVResult *result)
            (result->has_regions ? REGIONS : 0) | (result->has_merged ? MERGED : 0) |
            (result->features & LFV_FEATURE_SHAPE ? SHAPE : 0) |
            (result->features & LFV_FEATURE_OUTLINE ? OUTLINE : 0) |
-           (result->features & LFV_FEATURE_INTENSITY ? INTENSITY : 0);
+           (result->features & LFV_FEATURE_INTENSITY ? INTENSITY : 0) |
+           (result->depth == LFV_FLOAT_DEPTH ? FLOATS : 0) |
+           (result->has_real_intensity ? FLOATS_2ND : 0);
 }
 
 void ff_lfv_list_columns(LFVColumns *columns, unsigned traits, enum LFVMedium medium)
 {
     columns->count = 0;
-    for (int i = 0; i < LFV_COUNT(table); i++)
-        if (table[i].traits[medium] & traits)
-            columns->list[columns->count++] = &table[i];
+    for (const LFVColumn *column = table; column < table + LFV_COUNT(table); column++) {
+        if (!(column->traits[medium] & traits))
+            continue;
+        if (!column->replaces)
+            columns->list[columns->count++] = column;
+        else if (column[-1].traits[medium] & traits)
+            columns->list[columns->count - 1] = column;
+    }
 }
 
 int ff_lfv_is_always_whole(const LFVColumn *column, unsigned traits)
@@ -92,5 +114,6 @@ void ff_lfv_fill_row(LFVRow *row, const LFVResult *result, const LFVObject *obje
     row->threshold = result->threshold;
     row->found = object && (result->kind != LFV_KIND_CENTROID || object->mass);
     row->object = object ? *object : (LFVObject){ .area = result->area };
+    row->real_mass = (double)row->object.mass * result->mass_unit;
     row->features = *lfv_object_features(&row->object);
 }

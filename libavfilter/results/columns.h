@@ -10,7 +10,7 @@
 
 #include "vision/base/result.h"
 
-#define LFV_MAX_COLUMNS 32
+#define LFV_MAX_COLUMNS 48
 
 /** What decides the columns that a result has. */
 enum LFVTrait {
@@ -22,7 +22,9 @@ enum LFVTrait {
     LFV_TRAIT_SHAPE = 16,
     LFV_TRAIT_OUTLINE = 32,
     LFV_TRAIT_INTENSITY = 64,
-    LFV_TRAIT_ALL = 127,
+    LFV_TRAIT_FLOATS = 128,
+    LFV_TRAIT_FLOAT_INTENSITY = 256,
+    LFV_TRAIT_ALL = 511,
 };
 
 /** Where columns go. */
@@ -38,6 +40,7 @@ enum LFVStyle {
     LFV_STYLE_TIME,  ///< six
     LFV_STYLE_LEVEL, ///< as few as it needs
     LFV_STYLE_AXIS,  ///< four, in degrees above -90 and up to 90
+    LFV_STYLE_FLOAT, ///< nine digits, which tell any two floats apart
 };
 
 /** When a column has a value in text. */
@@ -52,6 +55,7 @@ typedef struct LFVRow {
     int64_t frame;
     double pts_time; ///< NaN if the frame has none
     double threshold;
+    double real_mass;
     int32_t found;
     uint32_t outline_first; ///< the place of its outline in a record
     LFVObject object;
@@ -68,6 +72,7 @@ typedef struct LFVColumn {
     unsigned traits[LFV_NB_MEDIA];
     enum LFVPresence presence;
     enum LFVStyle style;
+    int replaces; ///< it takes the place of the column before it, and is listed only with that
 } LFVColumn;
 
 typedef struct LFVColumns {

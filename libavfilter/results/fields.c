@@ -5,6 +5,7 @@
  */
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "libavutil/avassert.h"
@@ -69,7 +70,7 @@ void ff_lfv_print_whole(LFVField *field, int64_t value)
     print_decimal(field, value, 0);
 }
 
-void ff_lfv_print_level(LFVField *field, double value)
+static void print_level(LFVField *field, double value)
 {
     print_fixed(field, value, 6);
     while (field->text[field->length - 1] == '0')
@@ -78,10 +79,31 @@ void ff_lfv_print_level(LFVField *field, double value)
     field->text[field->length] = 0;
 }
 
+/* Floats may be of any size, so this one takes an exponent where it needs one. */
+static void print_float(LFVField *field, double value)
+{
+    static const char neutral[] = "0123456789+-e";
+    char text[sizeof(field->text)];
+    const char *point;
+
+    snprintf(text, sizeof(text), "%.9g", value);
+    /* Whatever else the text has is the decimal point of the locale. */
+    point = text + strspn(text, neutral);
+    field->length = snprintf(field->text, sizeof(field->text), "%.*s%s%s", (int)(point - text),
+                             text, *point ? "." : "", point + strcspn(point, neutral));
+}
+
+void ff_lfv_print_threshold(LFVField *field, const LFVResult *result)
+{
+    (result->depth == LFV_FLOAT_DEPTH ? print_float : print_level)(field, result->threshold);
+}
+
 static void print_real(LFVField *field, enum LFVStyle style, double value)
 {
     if (style == LFV_STYLE_LEVEL)
-        ff_lfv_print_level(field, value);
+        print_level(field, value);
+    else if (style == LFV_STYLE_FLOAT)
+        print_float(field, value);
     else if (style == LFV_STYLE_TIME)
         print_fixed(field, value, 6);
     else /* What would round to -90 is the same axis as 90, which is in range. */

@@ -21,7 +21,7 @@ void ff_lfv_print_cell(LFVField *field, const LFVColumn *column, const LFVRow *r
 void ff_lfv_print_whole(LFVField *field, int64_t value);
 void ff_lfv_print_fixed(LFVField *field, double value, int decimals);
 
-/** With no more decimals than it needs. */
-void ff_lfv_print_level(LFVField *field, double value);
+/** With no more digits than it needs. */
+void ff_lfv_print_threshold(LFVField *field, const LFVResult *result);
 
 #endif /* LFV_FILTER_RESULTS_FIELDS_H */

@@ -88,7 +88,8 @@ static uint8_t *put_header(uint8_t *at, const LFVResult *r, const LFVExcerpt *pa
     const uint32_t flags =
         (r->tracked ? LFV_RECORD_TRACKED : 0) | (r->row_sums ? LFV_RECORD_PROJECTIONS : 0) |
         (r->has_regions ? LFV_RECORD_REGIONS : 0) | (r->has_merged ? LFV_RECORD_MERGED : 0) |
-        r->features << FEATURES_SHIFT | (is_excerpt ? LFV_RECORD_EXCERPT : 0);
+        r->features << FEATURES_SHIFT | (is_excerpt ? LFV_RECORD_EXCERPT : 0) |
+        (r->has_real_intensity ? LFV_RECORD_REAL_INTENSITY : 0);
     const uint32_t left_out = (uint32_t)(r->left_out + r->nb_objects - part->nb_objects);
     const uint32_t words[] = { size, flags, r->w, r->h, r->depth, part->nb_objects, left_out };
 
@@ -246,6 +247,8 @@ static int read_objects(LFVResult *result, const LFVRecord *r)
         get_row(&row, &columns, stored, r->objects + i * r->object_size);
         if (row.features.outline_length && row.outline_first != LFV_RECORD_NO_OUTLINE)
             row.features.outline = points + row.outline_first;
+        if (row.object.mass)
+            result->mass_unit = row.real_mass / (double)row.object.mass;
         if (nb_features) {
             features[i] = row.features;
             row.object.features = &features[i];
@@ -276,6 +279,7 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
                            .tracked = !!(r.flags & LFV_RECORD_TRACKED),
                            .left_out = r.left_out,
                            .is_excerpt = !!(r.flags & LFV_RECORD_EXCERPT),
+                           .has_real_intensity = !!(r.flags & LFV_RECORD_REAL_INTENSITY),
                            .area = r.area,
                            .has_regions = !!(r.flags & LFV_RECORD_REGIONS),
                            .has_merged = !!(r.flags & LFV_RECORD_MERGED),

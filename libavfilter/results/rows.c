@@ -142,7 +142,7 @@ static void print_json(Printer *p, const LFVObject *objects, int count)
     } else {
         LFVField threshold;
 
-        ff_lfv_print_level(&threshold, result->threshold);
+        ff_lfv_print_threshold(&threshold, result);
         av_bprintf(p->text, "\"threshold\":%s,\"left_out\":%" PRId64 ",", threshold.text,
                    result->left_out);
         print_list(p, "blobs", objects, count);

@@ -33,6 +33,8 @@ void choose_case(const Subject *subject, Case *c, int seed)
         c->fmt = *lfv_format_find("grayf32");
     if (!subject->op->takes_float && lfv_is_float(&c->fmt))
         c->fmt = *lfv_format_find("gray");
+    if (subject->suite->only_format)
+        c->fmt = *lfv_format_find(subject->suite->only_format);
     c->w = random_side(c, 700);
     c->h = random_side(c, 200);
     if (one_in(c, 50)) {

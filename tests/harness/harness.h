@@ -30,6 +30,7 @@ typedef struct Case {
     int w, h;
     LFVColor color;
     int content;
+    int has_any_floats; ///< of either sign and any size, and now and then NaN or infinity
     int nb_frames;
 
     void *params;                ///< the operation's, which start as its defaults

@@ -136,6 +136,15 @@ static double brightness(Case *c, int x, int y, double density, int patch)
     }
 }
 
+static float any_float(Case *c, float brightness, double middle, int patch)
+{
+    static const float special[] = { NAN, -NAN, INFINITY, -INFINITY, -0.0f, 1e-42f };
+
+    if (patch % 2 && one_in(c, patch * patch))
+        return special[pick(c, 0, LFV_COUNT(special) - 1)];
+    return (float)((brightness - middle) * (patch % 3 ? 1000 : pow(10, patch - 26)));
+}
+
 void picture_paint(Case *c, const Picture *picture)
 {
     const LFVFormat *fmt = &picture->fmt;
@@ -156,6 +165,8 @@ void picture_paint(Case *c, const Picture *picture)
             /* Nor are those above it, in a raw file. */
             if (fmt->type == LFV_U16 && !fmt->shift && word == (uint32_t)lfv_max_value(fmt))
                 word += (x * 997 + y * 131) % (0x10000 - word);
+            if (c->has_any_floats)
+                real = any_float(c, real, density, patch);
             if (lfv_is_float(fmt))
                 memcpy(&word, &real, sizeof(word));
             for (int b = 0; b < fmt->bytes; b++)

@@ -24,6 +24,8 @@ typedef struct Suite {
      * for _cuda or nothing. They get random commands, and a failure of each driver call.
      */
     const char *examples[MAX_EXAMPLES];
+    /** The one format of an operation that is only ever a step for floats. It has no examples. */
+    const char *only_format;
     int stateful; ///< the same frame twice may give two outputs
 
     const void *hungriest; ///< the parameters that take most GPU memory; NULL for the defaults

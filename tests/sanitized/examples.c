@@ -13,7 +13,7 @@ int for_each_example(int (*test)(const Suite *suite, const char *example))
     for (const Subject *subject = subjects; subject->op; subject++) {
         const Suite *suite = subject->suite;
 
-        EXPECT(suite->examples[0], "%s has no example", subject->name);
+        EXPECT(suite->examples[0] || suite->only_format, "%s has no example", subject->name);
         for (int i = 0; i < MAX_EXAMPLES && suite->examples[i]; i++)
             EXPECT(!test(suite, suite->examples[i]), "in %s", suite->examples[i]);
     }

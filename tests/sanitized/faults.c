@@ -36,6 +36,8 @@ int is_left_clean(const LFVStandIn *driver)
            (pushed || (!driver->abandoned && !driver->misuses));
 }
 
+static const char float_graph[] = "split[a][b];[a][b]blobs%=otsu:intensity=1:output=preview";
+
 /* The numbers of the calls that a walk has made by each point. */
 typedef struct Milestones {
     int before_command, after_command, before_teardown;
@@ -44,7 +46,8 @@ typedef struct Milestones {
 /* Set-up, a frame, a command if there is a filter for it, another frame, and teardown. */
 static int walk(const LFVStandIn *driver, const char *text, Milestones *at)
 {
-    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 40, 24), *out = NULL;
+    AVFrame *frame = frame_new(text == float_graph ? AV_PIX_FMT_GRAYF32 : AV_PIX_FMT_NV12, 40, 24),
+            *out = NULL;
     AVBufferRef *device = NULL;
     Graph g = { 0 };
     int ret = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0);
@@ -114,7 +117,7 @@ int test_every_fault(void)
 
     av_log_set_callback(count_errors);
     failed = for_each_example(fail_example) || fail_each_call(long_graph) ||
-             fail_each_call("dilate%=timing=1");
+             fail_each_call(float_graph) || fail_each_call("dilate%=timing=1");
     av_log_set_callback(av_log_default_callback);
     return failed;
 }

@@ -43,7 +43,9 @@ static int check_shape(LFVDevice *device, const LFVStandIn *driver, const char *
     int failed = 0;
 
     for (const Subject *subject = subjects; subject->op; subject++)
-        if (subject->op->takes_float || !lfv_is_float(&spec.fmt))
+        if (subject->suite->only_format
+                ? !strcmp(subject->suite->only_format, format)
+                : subject->op->takes_float || subject->op->for_floats || !lfv_is_float(&spec.fmt))
             failed |= check_task(device, driver, subject, &spec);
     return failed;
 }

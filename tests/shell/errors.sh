@@ -43,7 +43,7 @@ END
 }
 
 twin_bad_pictures() {
-    refused 'grayf32le is not supported.*format=gray16' run "$(paint 8x8 grayf32 0)" centroid -f null -
+    refused 'grayf32le is not supported.*convert(_cuda)?=gray16' run "$(paint 8x8 grayf32 0)" canny -f null -
     refused '16385x1.*1 to 16384' run "$(paint 16385x1 gray 0)" gaussian -f null -
 }
 

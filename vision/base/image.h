@@ -44,7 +44,8 @@ typedef struct LFVFormat {
     int shift;        ///< unused bits below the level
     int swapped;      ///< samples are not in the host's byte order
     int rgb;
-    int palette; ///< data[1] holds 256 ARGB words; for measuring only
+    int palette;          ///< data[1] holds 256 ARGB words; for measuring only
+    int stands_for_float; ///< its levels are floats on a scale that changes with each picture
     int nb_planes;
     LFVLayout plane[LFV_MAX_PLANES];
 } LFVFormat;

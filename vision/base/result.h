@@ -12,6 +12,8 @@
 /* Second moments pass 2^64 on large 16-bit pictures. */
 __extension__ typedef unsigned __int128 LFVWide;
 
+#define LFV_FLOAT_DEPTH 32
+
 enum LFVKind {
     LFV_KIND_CENTROID = 1,
     LFV_KIND_BLOBS,
@@ -43,6 +45,7 @@ typedef struct LFVFeatures {
     double perimeter, hull_area;
     double mean;
     uint32_t min, max;
+    double real_min, real_max;      ///< in their place, if the result has_real_intensity
     uint32_t outline_length;        ///< 0 if it is not known
     const LFVOutlinePoint *outline; ///< NULL also if a record has left it out
 } LFVFeatures;
@@ -61,11 +64,19 @@ typedef struct LFVObject {
     int peak_x, peak_y; ///< of a centroid
 } LFVObject;
 
+/** The finite values of a float picture. Without any, both ends are 0. */
+typedef struct LFVValueRange {
+    double lowest, highest;
+    int has_missing; ///< a value is NaN or infinite
+} LFVValueRange;
+
 typedef struct LFVResult {
     int kind;
-    int w, h; ///< of the picture
-    int depth;
+    int w, h;  ///< of the picture
+    int depth; ///< LFV_FLOAT_DEPTH for floats
     double threshold;
+    double mass_unit;            ///< for floats: what a mass of 1 stands for
+    int has_real_intensity;      ///< the second input is float
     int tracked;                 ///< ids last from frame to frame
     int has_regions, has_merged; ///< those fields of the objects are in use
     int features;                ///< a mask of the LFVFeature that were asked for
@@ -82,6 +93,8 @@ typedef struct LFVResult {
     const LFVObject *regions; ///< each region's, found or not; NULL in a result that was read
     int nb_regions;
     const uint32_t *column_sums, *row_sums; ///< w and h of them, or NULL
+
+    LFVValueRange range; ///< all that the operation range finds
 } LFVResult;
 
 /** Adds a pixel to the sums and the box, but not to the area. x1 and y1 must start above any. */

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vision/floats/floats.h"
 #include "task.h"
 #include "timing.h"
 
@@ -54,11 +55,15 @@ void lfv_task_slices(LFVTask *task, LFVSlice *slice, const void *arg)
 static int host_submit(LFVTask *task, const LFVJob *job)
 {
     double start = task->timing ? lfv_now() : 0;
+    int ret = 0;
 
-    task->op->run(task, job);
+    if (task->op->conduct)
+        ret = task->op->conduct(task, job);
+    else
+        task->op->run(task, job);
     if (task->timing)
         lfv_timing_add(task->timing, lfv_now() - start);
-    return 0;
+    return ret;
 }
 
 static void host_run_child(LFVTask *child, const LFVJob *job)
@@ -81,7 +86,11 @@ static int host_clear(LFVTask *task, uint8_t *data, size_t size)
 static int host_prepare(LFVTask *task, const void *arg)
 {
     static const LFVBackend host = {
-        .submit = host_submit, .run_child = host_run_child, .copy = host_copy, .clear = host_clear
+        .submit = host_submit,
+        .run_child = host_run_child,
+        .copy = host_copy,
+        .clear = host_clear,
+        .alloc_image = lfv_task_alloc_image,
     };
 
     task->backend = &host;
@@ -94,7 +103,7 @@ int lfv_task_submit(LFVTask *task, const LFVJob *job)
     int ret;
 
     assert(lfv_task_in_flight(task) < task->depth);
-    ret = task->backend->submit(task, job);
+    ret = task->op->conduct ? host_submit(task, job) : task->backend->submit(task, job);
     task->submitted += ret >= 0 && task->result;
     return ret;
 }
@@ -104,7 +113,7 @@ int lfv_task_collect(LFVTask *task)
     int ret;
 
     assert(lfv_task_in_flight(task));
-    ret = task->backend->collect ? task->backend->collect(task) : 0;
+    ret = task->backend->collect && !task->op->conduct ? task->backend->collect(task) : 0;
     task->collected++;
     return ret;
 }
@@ -151,7 +160,7 @@ static int check_input(const LFVOp *op, const LFVSpec *in, LFVError *err)
     if (in->w < 1 || in->h < 1 || in->w > LFV_MAX_SIDE || in->h > LFV_MAX_SIDE)
         return lfv_fail(err, EINVAL, "The picture is %dx%d; each side must be from 1 to %d", in->w,
                         in->h, LFV_MAX_SIDE);
-    if (lfv_is_float(&in->fmt) && !op->takes_float)
+    if (lfv_is_float(&in->fmt) && !op->takes_float && !op->for_floats)
         return lfv_fail(err, EINVAL, "%s needs an integer format, not float", op->name);
     return 0;
 }
@@ -197,6 +206,9 @@ static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const L
     for (int i = 0; i < nb_inputs; i++)
         if ((ret = check_input(op, &setup->in[i], err)) < 0)
             return ret;
+    for (int i = 0; i < nb_inputs; i++)
+        if (op->for_floats && lfv_is_float(&setup->in[i].fmt))
+            op = &op->for_floats->op;
     *out = task = malloc(sizeof(*task));
     if (!task) {
         lfv_fail(err, ENOMEM, "Out of memory");

@@ -28,6 +28,8 @@ typedef struct LFVOp {
     /** In its place, where the parameters decide. */
     int (*count_inputs)(const void *params);
     int takes_float;
+    /** Without that: what takes its place if an input is float, or NULL. See floats.h. */
+    const struct LFVFloats *for_floats;
     /** Set if plan() reads the colour tags of the inputs, and sets those of the outputs. */
     int converts_color;
     /**
@@ -42,6 +44,11 @@ typedef struct LFVOp {
     int (*prepare)(LFVTask *task);
     /** The C path. It allocates nothing and cannot fail. */
     void (*run)(LFVTask *task, const LFVJob *job);
+    /**
+     * In place of run() and of a launcher: finishes a job by lfv_task_run() of the children, on
+     * whichever backend. prepare() is then called on each backend too.
+     */
+    int (*conduct)(LFVTask *task, const LFVJob *job);
 } LFVOp;
 
 /** Does slice index of count. */
@@ -62,6 +69,7 @@ typedef struct LFVBackend {
     void (*run_child)(LFVTask *child, const LFVJob *job);
     int (*copy)(LFVTask *task, const LFVImage *dst, const LFVImage *src);
     int (*clear)(LFVTask *task, uint8_t *data, size_t size);
+    void (*alloc_image)(LFVTask *task, LFVImage *image, const LFVSpec *spec);
     void (*release)(LFVTask *task);
 } LFVBackend;
 

@@ -18,6 +18,16 @@ typedef struct Pass {
     LFVThreshold threshold;
 } Pass;
 
+static void set_margin(LFVTask *task, double offset)
+{
+    LFVBinarizePlan *plan = task->plan;
+    const double levels = lfv_max_value(&task->in->fmt) + 1;
+
+    /* An offset beyond the largest difference changes nothing more. */
+    plan->margin =
+        (int64_t)floor(LFV_CLIP(offset, -levels, levels) * (plan->window * plan->window));
+}
+
 static int plan_binarize(LFVTask *task, const void *arg)
 {
     const LFVBinarizeParams *par = arg;
@@ -25,26 +35,47 @@ static int plan_binarize(LFVTask *task, const void *arg)
     LFVSelectionParams whole = { .threshold = par->window ? NULL : par->threshold,
                                  .invert = par->invert,
                                  .snr = par->snr };
-    const double levels = lfv_max_value(&task->in->fmt) + 1;
-    double upper = lfv_max_value(&task->in->fmt);
     int ret;
 
     if (par->component != LFV_COMPARE_GRAY || lfv_binarize_has_hsv(par)) {
+        if (task->in->fmt.stands_for_float)
+            return lfv_fail(&task->error, EINVAL,
+                            "component, hue, saturation and value need colours, and a float "
+                            "picture is gray");
         plan->color = lfv_task_alloc(task, 1, sizeof(*plan->color));
         return plan->color ? lfv_color_plan(task, plan->color, par) : -ENOMEM;
     }
     if (par->window && !(par->window & 1))
         return lfv_fail(&task->error, EINVAL, "window: %d is not an odd number up to %d",
                         par->window, LFV_MAX_WINDOW);
+    plan->given_upper = NAN;
     if (par->upper && !lfv_is_word(par->upper, "none") &&
-        (ret = lfv_parse_level(task, "upper", par->upper, &upper)) < 0)
+        (ret = lfv_parse_level(task, "upper", par->upper, &plan->given_upper)) < 0)
         return ret;
-    plan->upper = (int)floor(upper);
+    plan->upper = (int)floor(fmax(fmin(plan->given_upper, lfv_max_value(&task->in->fmt)), -1));
     plan->window = par->window;
-    /* An offset beyond the largest difference changes nothing more. */
-    plan->margin =
-        (int64_t)floor(LFV_CLIP(par->offset, -levels, levels) * (par->window * par->window));
+    set_margin(task, plan->given_offset = par->offset);
     return lfv_selection_plan(task, &plan->sel, &whole);
+}
+
+static int fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range)
+{
+    LFVBinarizePlan *plan = task->plan;
+    const double lower = plan->sel.given, upper = plan->given_upper;
+    /* Only a band's own values need levels, however narrow it is beside the picture's range. */
+    const LFVValueRange band = { fmin(lower, upper), fmax(lower, upper) };
+    int ret;
+
+    if (plan->window) {
+        fit->scale = lfv_scale_between(range->lowest, range->highest);
+        set_margin(task, plan->given_offset * fit->scale.gain);
+        ret = lfv_check_is_complete(task, range, "a window");
+    } else {
+        ret = lfv_selection_fit_scale(task, fit, isnan(lower + upper) ? range : &band);
+    }
+    if (ret >= 0 && !isnan(upper))
+        plan->upper = lfv_scale_cut(&fit->scale, upper);
+    return ret;
 }
 
 static int prepare_binarize(LFVTask *task)
@@ -209,6 +240,7 @@ const LFVOp lfv_op_binarize = {
     .options = LFV_OPTION_TABLE(LFV_BINARIZE_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVBinarizeParams),
     .plan_size = sizeof(LFVBinarizePlan),
+    .for_floats = LFV_FOR_FLOATS(binarize, .fit_scale = fit_scale),
     .plan = plan_binarize,
     .prepare = prepare_binarize,
     .run = run_binarize,

@@ -11,8 +11,9 @@
 #include "color.h"
 
 typedef struct LFVBinarizePlan {
-    LFVColorPlan *color; ///< if set, it stands for all of the rest
     LFVSelection sel;
+    LFVColorPlan *color;              ///< if set, it stands for all of the rest
+    double given_upper, given_offset; ///< for floats, in their units; the first may be NaN
     int upper;
     int window;
     int64_t margin; ///< above the mean means: value * window^2 - the window's sum > margin

@@ -370,6 +370,7 @@ const LFVOp lfv_op_blobs = {
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .count_inputs = count_inputs,
+    .for_floats = LFV_FOR_FLOATS(blobs, .fit_scale = lfv_selection_fit_scale),
     .plan = plan_blobs,
     .prepare = prepare_blobs,
     .run = run_blobs,

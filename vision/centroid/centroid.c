@@ -268,6 +268,7 @@ const LFVOp lfv_op_centroid = {
     .options = LFV_OPTION_TABLE(LFV_SELECTION_OPTIONS(LFV_OPTION, , LFV_OUTPUT_PREVIEW)),
     .params_size = sizeof(LFVSelectionParams),
     .plan_size = sizeof(LFVCentroidPlan),
+    .for_floats = LFV_FOR_FLOATS(centroid, .fit_scale = lfv_selection_fit_scale),
     .plan = plan_centroid,
     .prepare = prepare_centroid,
     .run = run_centroid,

@@ -4,8 +4,11 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <errno.h>
+#include <math.h>
 #include <string.h>
 
+#include "vision/floats/floats.h"
 #include "convert.h"
 
 /* A slice's scratch, in rows. */
@@ -196,6 +199,36 @@ static void run_convert(LFVTask *task, const LFVJob *job)
     lfv_task_slices(task, convert_slice, job);
 }
 
+static int choose_depth(const void *params)
+{
+    const LFVFormat *format = ((const LFVConvertParams *)params)->format;
+
+    return format && !lfv_is_float(format) ? format->depth : 16;
+}
+
+static int fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range)
+{
+    const struct LFVFloatOptions *options = &((const LFVConvertPlan *)task->plan)->floats;
+    const int max_value = lfv_max_value(&task->in->fmt);
+    const LFVScale scale = { options->scale, options->offset, 0, max_value, .infinite = max_value };
+    const double first = floor(lfv_unrounded_level(&scale, range->lowest)),
+                 last = floor(lfv_unrounded_level(&scale, range->highest));
+
+    fit->scale = scale;
+    if (options->clip)
+        return 0;
+    if (range->has_missing)
+        return lfv_fail(&task->error, ERANGE,
+                        "The picture holds NaN or infinity, which has no level. With clip=1, NaN "
+                        "becomes 0");
+    if (fmin(first, last) < 0 || fmax(first, last) > max_value)
+        return lfv_fail(&task->error, ERANGE,
+                        "The values from %g to %g would become levels from %g to %g, which do not "
+                        "fit in 0 to %d. Set scale and offset, or clip=1",
+                        range->lowest, range->highest, first, last, max_value);
+    return 0;
+}
+
 #define OFFSET(field) offsetof(LFVConvertParams, field)
 const LFVOp lfv_op_convert = {
     .name = "convert",
@@ -203,6 +236,8 @@ const LFVOp lfv_op_convert = {
     .params_size = sizeof(LFVConvertParams),
     .plan_size = sizeof(LFVConvertPlan),
     .converts_color = 1,
+    .for_floats = LFV_FOR_FLOATS(convert, .fit_scale = fit_scale, .choose_depth = choose_depth,
+                                 .writes_levels = 1),
     .plan = lfv_convert_plan,
     .prepare = prepare_convert,
     .run = run_convert,

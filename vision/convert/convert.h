@@ -1,5 +1,6 @@
 /*
- * Converts between integer formats: YUV, RGB and gray, at any depth and subsampling.
+ * Converts between integer formats: YUV, RGB and gray, at any depth and subsampling. Floats are
+ * first made gray levels of the depth of the output.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -14,6 +15,10 @@ typedef struct LFVConvertParams {
     const LFVFormat *format; ///< NULL keeps the input's
     int matrix; ///< of the output; with LFV_MATRIX_RGB or _UNSPECIFIED, the plan chooses
     int range;  ///< the same, with LFV_RANGE_UNSPECIFIED
+    struct LFVFloatOptions {
+        double scale, offset;
+        int clip;
+    } floats;
 } LFVConvertParams;
 
 // clang-format off
@@ -33,7 +38,10 @@ typedef struct LFVConvertParams {
     X(CONST, "limited",   "",                     LFV_RANGE_LIMITED,    "range") \
     X(CONST, "tv",        "limited",              LFV_RANGE_LIMITED,    "range") \
     X(CONST, "full",      "",                     LFV_RANGE_FULL,       "range") \
-    X(CONST, "pc",        "full",                 LFV_RANGE_FULL,       "range")
+    X(CONST, "pc",        "full",                 LFV_RANGE_FULL,       "range") \
+    X(DOUBLE, "scale",    "multiplies a float",   floats.scale, 1, -1e300, 1e300, FIXED) \
+    X(DOUBLE, "offset",   "is added after that",  floats.offset, 0, -1e300, 1e300, FIXED) \
+    X(BOOL,  "clip",      "a float that does not fit gets the nearest level", floats.clip, 0, FIXED)
 // clang-format on
 
 typedef struct LFVConvertPlan {
@@ -43,6 +51,7 @@ typedef struct LFVConvertPlan {
     /** At 8 bits, to opaque pixels of four bytes. Red has no U, blue no V, and all have luma alike.
      */
     int is_yuv420_to_rgb;
+    struct LFVFloatOptions floats;
     uint32_t *rows; ///< for the C path
 } LFVConvertPlan;
 

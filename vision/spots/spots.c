@@ -42,16 +42,34 @@ static void plan_method(LFVSpotMethod *m, const LFVSpotsParams *par, const LFVRo
         .h = roi->h,
         .radius = par->diameter / 2,
         .flip = par->selection.invert ? max_value : 0,
-        .min_peak = (uint32_t)fmax(ceil(ldexp(par->threshold, LFV_WEIGHT_BITS)), 1),
         .per_pixel = ((1ull << 40) + pixels / 2) / pixels,
         .peak_radius = peak_radius,
         .across = LFV_DIV_UP(roi->w, peak_radius + 1),
         .down = LFV_DIV_UP(roi->h, peak_radius + 1),
-        .min_mass = (uint32_t)fmax(ceil(par->min_mass), 1),
         .drops_at_edge = par->edge == LFV_EDGE_DROP,
         .separation = (int32_t)lrint(ldexp(separation, LFV_PLACE_BITS)),
     };
     plan_taps(m, par->sigma);
+}
+
+/* The gain is the levels in a unit of the options. */
+static void set_limits(LFVSpotsPlan *plan, double gain)
+{
+    const double peak = ceil(ldexp(plan->threshold * gain, LFV_WEIGHT_BITS));
+
+    plan->method.min_peak = (uint32_t)LFV_CLIP(peak, 1, INT32_MAX);
+    plan->method.min_mass = (uint32_t)LFV_CLIP(ceil(plan->min_mass * gain), 1, INT32_MAX);
+}
+
+static int fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range)
+{
+    LFVSpotsPlan *plan = task->plan;
+
+    fit->scale = lfv_scale_between(range->lowest, range->highest);
+    fit->mass_unit = 1 / fit->scale.gain;
+    fit->threshold = plan->threshold;
+    set_limits(plan, fit->scale.gain);
+    return lfv_check_is_complete(task, range, "the band-pass");
 }
 
 static int plan_spots(LFVTask *task, const void *arg)
@@ -69,7 +87,7 @@ static int plan_spots(LFVTask *task, const void *arg)
         return lfv_fail(&task->error, EINVAL,
                         "sigma: %g blurs away spots of diameter %d; lower it, or raise diameter",
                         par->sigma, par->diameter);
-    if (par->threshold > max_value)
+    if (par->threshold > max_value && !task->in->fmt.stands_for_float)
         return lfv_fail(&task->error, EINVAL,
                         "threshold: %g is not a level of this %d-bit format; it must be up to %d",
                         par->threshold, task->in->fmt.depth, max_value);
@@ -77,6 +95,9 @@ static int plan_spots(LFVTask *task, const void *arg)
     if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0)
         return ret;
     plan_method(&plan->method, par, &plan->sel.roi, max_value);
+    plan->threshold = par->threshold;
+    plan->min_mass = par->min_mass;
+    set_limits(plan, 1);
     plan->max_spots = LFV_MIN(par->max_spots, plan->method.across * plan->method.down);
     lfv_list_plan(task, &plan->result, &plan->sel.roi, plan->max_spots);
     plan->result.threshold = par->threshold;
@@ -296,6 +317,7 @@ const LFVOp lfv_op_spots = {
     .options = LFV_OPTION_TABLE(LFV_SPOTS_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVSpotsParams),
     .plan_size = sizeof(LFVSpotsPlan),
+    .for_floats = LFV_FOR_FLOATS(spots, .fit_scale = fit_scale),
     .plan = plan_spots,
     .prepare = prepare_spots,
     .run = run_spots,

@@ -34,6 +34,7 @@ typedef struct LFVSpotsPlan {
     LFVResult result;
     LFVSpotMethod method;
     int max_spots;
+    double threshold, min_mass; ///< as they were given
 
     /* The C path's memory. */
     uint32_t *weights;    ///< of the region's box

@@ -26,7 +26,7 @@ int lfv_parse_level(LFVTask *task, const char *option, const char *text, double 
     int max_value = lfv_max_value(&task->in->fmt),
         ret = lfv_parse_list(option, text, level, 1, &task->error);
 
-    if (ret >= 0 && (*level < -1 || *level >= max_value + 1))
+    if (ret >= 0 && !task->in->fmt.stands_for_float && (*level < -1 || *level >= max_value + 1))
         return lfv_fail(&task->error, EINVAL,
                         "%s: %g is not a level of this %d-bit format; it must be from -1 to %d",
                         option, *level, task->in->fmt.depth, max_value);
@@ -41,11 +41,55 @@ int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParam
     sel->weight = par->weight;
     sel->method = lfv_threshold_method(par->threshold);
     sel->snr = par->snr;
-    sel->threshold = lfv_max_value(&task->in->fmt) >> 1;
+    sel->given = NAN;
     if (par->threshold && sel->method == LFV_THRESHOLD_FIXED &&
-        (ret = lfv_parse_level(task, "threshold", par->threshold, &sel->threshold)) < 0)
+        (ret = lfv_parse_level(task, "threshold", par->threshold, &sel->given)) < 0)
         return ret;
+    sel->threshold = isnan(sel->given) ? lfv_max_value(&task->in->fmt) >> 1 : sel->given;
     return lfv_roi_plan(task, &sel->roi, &par->roi);
+}
+
+/* Half of the range is a threshold only for floats that run from 0 to 1, give or take a filter. */
+static int default_for_floats(LFVTask *task, double *threshold, const LFVValueRange *range)
+{
+    *threshold = 0.5;
+    if (range->lowest >= -1 && range->highest <= 2)
+        return 0;
+    return lfv_fail(&task->error, EINVAL,
+                    "threshold: the default is for floats from 0 to 1, but these run from %g to "
+                    "%g. Give a number in their units, otsu or noise",
+                    range->lowest, range->highest);
+}
+
+int lfv_selection_fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range)
+{
+    LFVSelection *sel = task->plan;
+    const int is_fixed = sel->method == LFV_THRESHOLD_FIXED;
+    double low = range->lowest, high = range->highest;
+    int ret;
+
+    fit->threshold = sel->given;
+    if (is_fixed && isnan(sel->given) &&
+        (ret = default_for_floats(task, &fit->threshold, range)) < 0)
+        return ret;
+    /* The value from which weights count must be on the scale too. */
+    fit->weighs_values = sel->weight == LFV_WEIGHT_INTENSITY && !sel->invert;
+    if (fit->weighs_values)
+        low = fmin(low, 0);
+    else if (is_fixed && sel->weight == LFV_WEIGHT_EXCESS && sel->invert)
+        high = fmax(high, fit->threshold);
+    else if (is_fixed && sel->weight == LFV_WEIGHT_EXCESS)
+        low = fmin(low, fit->threshold);
+    fit->scale = lfv_scale_between(low, high);
+    fit->scale.missing = fit->scale.infinite = lfv_missing_level(sel);
+    fit->threshold_zero = fit->scale.zero;
+    fit->mass_unit = sel->weight == LFV_WEIGHT_BINARY ? 1 : 1 / fit->scale.gain;
+    /* Under invert, intensity counts down from the highest value. */
+    sel->zero = fit->weighs_values ? (int)fmin(fit->scale.zero, UINT16_MAX)
+                                   : UINT16_MAX - (int)lfv_unrounded_level(&fit->scale, high);
+    if (is_fixed)
+        sel->threshold = lfv_scale_cut(&fit->scale, fmin(fit->threshold, high));
+    return 0;
 }
 
 void lfv_selection_prepare(LFVTask *task, LFVSelection *sel)
@@ -140,6 +184,8 @@ static double threshold_from_histogram(LFVTask *task, const LFVSelection *sel, c
     lfv_task_slices(task, count_levels, &(HistogramPass){ sel, src });
     for (int i = levels; i < levels * task->threads.count; i++)
         bins[i & (levels - 1)] += bins[i];
+    if (task->in->fmt.stands_for_float)
+        bins[lfv_missing_level(sel)] = 0;
     if (sel->method == LFV_THRESHOLD_OTSU)
         return otsu_level(bins, levels);
     for (int i = 1; i < levels; i++)
@@ -152,5 +198,5 @@ LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFV
     if (sel->method != LFV_THRESHOLD_FIXED)
         sel->threshold = threshold_from_histogram(task, sel, src);
     return lfv_threshold((int)floor(sel->threshold), lfv_max_value(&task->in->fmt), sel->invert,
-                         sel->weight);
+                         sel->weight, sel->zero);
 }

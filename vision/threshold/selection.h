@@ -9,6 +9,7 @@
 
 #include "shading.h"
 #include "threshold.h"
+#include "vision/floats/floats.h"
 #include "vision/region/roi.h"
 
 /** In place of the gray value of a pixel that does not count. It passes no threshold. */
@@ -70,6 +71,8 @@ typedef struct LFVSelection {
     int method; ///< an LFVThresholdMethod
     double threshold, snr;
     int invert, weight;
+    int zero;     ///< as for lfv_threshold()
+    double given; ///< the threshold as a number, or NaN; for floats, in their units
     LFVRoi roi;
     LFVShading shading;
 
@@ -81,11 +84,20 @@ typedef struct LFVSelection {
 /** The LFVThresholdMethod that a threshold names. */
 int lfv_threshold_method(const char *text);
 
-/** Reads a threshold or an upper bound, which must lie from -1 to the maximum value. */
+/** Reads a threshold or an upper bound, which for integers is from -1 to the maximum value. */
 int lfv_parse_level(LFVTask *task, const char *option, const char *text, double *level);
 
 int lfv_selection_plan(LFVTask *task, LFVSelection *sel, const LFVSelectionParams *params);
 void lfv_selection_prepare(LFVTask *task, LFVSelection *sel);
+
+/** The level that stands for a float which is NaN or infinite. It passes no threshold. */
+static inline int lfv_missing_level(const LFVSelection *sel)
+{
+    return sel->invert ? UINT16_MAX : 0;
+}
+
+/** The fit_scale() of an operation whose plan starts with its LFVSelection. */
+int lfv_selection_fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range);
 
 /** Settles sel->threshold for this picture, and returns it as a comparison. */
 LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFVImage *src);
