@@ -395,6 +395,7 @@ static const AVOption options[] = {
     { "channel",   "the channel of a hyperstack, from 1",         OFFSET(choice.channel),  AV_OPT_TYPE_INT,    { .i64 = LFV_UNCHOSEN }, LFV_ALL, INT_MAX, FLAGS, .unit = "axis" },
     { "slice",     "the slice of a hyperstack, from 1",           OFFSET(choice.slice),    AV_OPT_TYPE_INT,    { .i64 = LFV_UNCHOSEN }, LFV_ALL, INT_MAX, FLAGS, .unit = "axis" },
     { "position",  "the position of a hyperstack, from 1",        OFFSET(choice.position), AV_OPT_TYPE_INT,    { .i64 = LFV_UNCHOSEN }, LFV_ALL, INT_MAX, FLAGS, .unit = "axis" },
+    { "untimed",   "the file states no frame rate",               OFFSET(is_untimed),      AV_OPT_TYPE_BOOL,   { .i64 = 0 },    0, 1,       FLAGS | AV_OPT_FLAG_EXPORT | AV_OPT_FLAG_READONLY },
     { "all",       "each in turn",                                0,                       AV_OPT_TYPE_CONST,  { .i64 = LFV_ALL },      0,       0,       FLAGS, .unit = "axis" },
     { NULL }
 };

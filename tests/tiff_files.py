@@ -38,6 +38,12 @@ def times(source):
     return [float(row.split(b",")[1]) for row in done.stdout.splitlines()[1:]]
 
 
+def seconds(source):
+    graph = f"decode={source},centroid=0:summary_file=-"
+    done = ffmpeg("-lavfi", graph, "-f", "null", "-")
+    return done.stdout.decode().splitlines()[1].split(",")[5]
+
+
 def noise(*shape, dtype="u2"):
     return np.random.default_rng(1).integers(0, 250, shape).astype(dtype)
 
@@ -157,6 +163,12 @@ def frame_intervals():
     assert times("a.tif:channel=1") == [0, 90, 180]
     assert times("b.ome.tif:channel=2") == [0, 0.00025, 0.0005]
     assert times("a.tif:channel=1:rate=2") == [0, 0.5, 1]
+
+    # A stated interval counts even if it is the one that would be assumed.
+    for n, interval in enumerate(({"finterval": 0.04}, {})):
+        for page in range(3):
+            write(f"{n}_{page}.tif", array[page, 0], imagej=True, metadata=interval)
+        assert seconds(f"{n}_%d.tif") == ("0.080000" if interval else "")
 
 
 def stacks_with_one_directory():

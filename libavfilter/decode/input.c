@@ -67,13 +67,14 @@ static int assumes_rate(const LFVInput *in)
 {
     const AVFormatContext *format = in->demuxer.format;
     const AVClass *class = format->iformat->priv_class;
+    int64_t is_untimed;
 
+    if (is_tiff_stack(&in->demuxer))
+        return in->info.is_pictures &&
+               av_opt_get_int(format->priv_data, "untimed", 0, &is_untimed) >= 0 && is_untimed;
     return class && !AV_IS_INPUT_DEVICE(class->category) &&
            av_opt_find(format->priv_data, "framerate", NULL, 0, 0) &&
-           !av_dict_get(in->options->format_opts, "framerate", NULL, 0) &&
-           (!is_tiff_stack(&in->demuxer) ||
-            (in->info.is_pictures &&
-             !av_cmp_q(in->info.frame_rate, av_make_q(LFV_ASSUMED_RATE, 1))));
+           !av_dict_get(in->options->format_opts, "framerate", NULL, 0);
 }
 
 static int describe_stream(LFVInput *in)
