@@ -171,12 +171,21 @@ static int send_frame(AVFilterContext *ctx, AVFrame *frame)
     return ff_filter_frame(ctx->outputs[0], frame);
 }
 
-/* A filter with several inputs takes an error at one of them for a plain end. */
-static int joins_streams(const AVFilterGraph *graph)
+/*
+ * A filter with several inputs takes an error at one of them for a plain end, and some of FFmpeg's
+ * others, such as loop, go on waiting for frames.
+ */
+static int may_lose_errors(const AVFilterGraph *graph)
 {
-    for (unsigned i = 0; i < graph->nb_filters; i++)
-        if (graph->filters[i]->nb_inputs > 1)
+    const unsigned trusted = LFV_PASSES_CHANGES | LFV_ABSORBS_CHANGES | LFV_FIXES_FORMAT;
+
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        const AVFilterContext *other = graph->filters[i];
+
+        if (other->nb_inputs > 1 ||
+            (other->nb_inputs && !ff_lfv_base_of(other) && !ff_lfv_has_role(other, trusted)))
             return 1;
+    }
     return 0;
 }
 
@@ -195,7 +204,7 @@ static int activate(AVFilterContext *ctx)
         ret = ff_lfv_pipeline_get_frame(s->pipeline, &frame);
     if (ret >= 0)
         ret = send_frame(ctx, frame);
-    if (ret >= 0 || (ret != AVERROR_EOF && joins_streams(ctx->graph)))
+    if (ret >= 0 || (ret != AVERROR_EOF && may_lose_errors(ctx->graph)))
         return ret;
     /* An error travels behind the frames, so that all before it reach the end of the graph. */
     ff_outlink_set_status(outlink, ret, s->end);

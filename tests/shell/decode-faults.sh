@@ -45,6 +45,17 @@ source_a_truncated_file() {
     done
 }
 
+# loop takes no notice of an error at its input.
+test_an_error_ends_a_graph_that_would_wait() {
+    local at size status=0
+    clip in.avi -c:v mjpeg
+    read -r at size < <(where in.avi 5)
+    head -c $((at + size / 2)) in.avi >cut.avi
+    timeout -s KILL 20 ffmpeg -nostdin -v error -lavfi decode=cut.avi,loop=2:100 -f null - 2>error || status=$?
+    ((status != 0 && status != 137)) || fail "status $status"
+    grep -E 'truncated|damaged|to its end' error
+}
+
 source_a_file_that_ends_between_two_packets() {
     local file at size
     h264 in.mp4 keyint=20:bframes=3:b-adapt=0 -movflags faststart
