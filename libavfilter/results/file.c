@@ -141,6 +141,15 @@ int ff_lfv_file_is_empty(const LFVResultFile *file)
     return file->is_regular && !lseek(file->fd, 0, SEEK_END);
 }
 
+int64_t ff_lfv_file_time(const LFVResultFile *file)
+{
+    struct stat info;
+
+    if (!file->is_regular || stat(file->path, &info) < 0 || !info.st_size)
+        return 0;
+    return info.st_mtim.tv_sec * INT64_C(1000000000) + info.st_mtim.tv_nsec;
+}
+
 int ff_lfv_file_truncate(void *log, const LFVResultFile *file)
 {
     return file->is_regular && ftruncate(file->fd, 0) < 0 ? fail(log, file, "empty", errno) : 0;

@@ -30,6 +30,9 @@ int ff_lfv_file_is_taken(void *log, const char *option, const char *path);
 /** Whether it is a regular file with nothing in it. */
 int ff_lfv_file_is_empty(const LFVResultFile *file);
 
+/** When a file that is not empty was last written, in nanoseconds; 0 for any other. */
+int64_t ff_lfv_file_time(const LFVResultFile *file);
+
 /** Does nothing to a pipe. */
 int ff_lfv_file_truncate(void *log, const LFVResultFile *file);
 

@@ -1,5 +1,5 @@
 /*
- * Passes a series from one filter to the next that names its files.
+ * Passes a series from one filter to its successor.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -17,12 +17,22 @@
 
 typedef struct Entry {
     LFVSeries series; ///< a filter has it while it has options
+    int was_anew;     ///< the last filter that had it did not ask to go on with another
     struct Entry *next;
 } Entry;
 
+/*
+ * So many series of each kind may wait, beyond which the oldest end. Nothing limits those with
+ * files that were opened with stats_mode=continue.
+ */
+#define MAX_STARTED_ANEW  16
+#define MAX_WITHOUT_FILES 1024
+
 /* It guards the list, and the options and the paths of each series. */
 static AVMutex lock = AV_MUTEX_INITIALIZER;
-static Entry *entries;
+static Entry *entries; ///< the newest first
+/* The files of the series that have ended so were last written from one time to the other. */
+static int64_t first_forgotten = INT64_MAX, last_forgotten;
 
 static int is_same_file(const LFVResultFile *a, const LFVResultFile *b)
 {
@@ -38,17 +48,39 @@ static LFVSeries *writer_of(const LFVResultFile *file)
     return NULL;
 }
 
-/* No filter could ever ask for these. */
-static void free_series_without_files(void)
+static int has_files(const LFVSeries *series)
 {
+    return series->stats_file.path || series->summary_file.path;
+}
+
+static void forget(const LFVResultFile *file)
+{
+    const int64_t time = ff_lfv_file_time(file);
+
+    if (time) {
+        first_forgotten = FFMIN(first_forgotten, time);
+        last_forgotten = FFMAX(last_forgotten, time);
+    }
+}
+
+/* Ends the series that no filter could ask for, and those that are too many. */
+static void prune(void)
+{
+    int started_anew = 0, without_files = 0;
+
     for (Entry **link = &entries, *e; (e = *link);) {
-        if (e->series.options || e->series.stats_file.path || e->series.summary_file.path) {
+        if (e->series.options ||
+            (has_files(&e->series) ? !e->was_anew || ++started_anew <= MAX_STARTED_ANEW
+                                   : !e->was_anew && e->series.place.is_open &&
+                                         ++without_files <= MAX_WITHOUT_FILES)) {
             link = &e->next;
-        } else {
-            *link = e->next;
-            ff_lfv_series_uninit(&e->series);
-            av_free(e);
+            continue;
         }
+        *link = e->next;
+        forget(&e->series.stats_file);
+        forget(&e->series.summary_file);
+        ff_lfv_series_uninit(&e->series);
+        av_free(e);
     }
 }
 
@@ -56,9 +88,11 @@ static void disown(const LFVResultFile *file)
 {
     LFVSeries *series = writer_of(file);
 
-    if (series)
-        ff_lfv_file_free(is_same_file(file, &series->stats_file) ? &series->stats_file
-                                                                 : &series->summary_file);
+    if (!series)
+        return;
+    ff_lfv_file_free(is_same_file(file, &series->stats_file) ? &series->stats_file
+                                                             : &series->summary_file);
+    series->place.is_open = 0;
 }
 
 static int check_is_unused(void *log, const LFVResultFile *file, const char *name)
@@ -75,13 +109,48 @@ static int refuse(void *log, const LFVResultFile *file, const char *reason)
     return AVERROR(EINVAL);
 }
 
+static int check_is_not_forgotten(void *log, const LFVResultFile *file)
+{
+    const int64_t time = writer_of(file) ? 0 : ff_lfv_file_time(file);
+
+    if (time < first_forgotten || time > last_forgotten)
+        return 0;
+    return refuse(log, file, "was started with stats_mode=new too many files ago to be continued");
+}
+
+/* Whichever series had this filter's place before has now been continued, or never will be. */
+static LFVSeries *find_predecessor(const LFVSeries *wanted)
+{
+    LFVSeries *found = NULL;
+
+    for (Entry *e = entries; e; e = e->next) {
+        LFVSeries *series = &e->series;
+
+        if (series->options || has_files(series) ||
+            !ff_lfv_is_same_filter(&series->place, &wanted->place))
+            continue;
+        if (!found && ff_lfv_stream_goes_on(&series->place, &wanted->place))
+            found = series;
+        series->place.is_open = 0;
+    }
+    return found;
+}
+
 /* Sets *earlier to the series that the wanted one goes on with, or to NULL. */
 static int find_earlier(void *log, LFVSeries **earlier, const LFVSeries *wanted)
 {
     const LFVResultFile *stats = &wanted->stats_file, *summary = &wanted->summary_file;
     const LFVSeries *summed = writer_of(summary);
     const LFVSeries *found = *earlier = writer_of(stats->path ? stats : summary);
+    int ret;
 
+    if (!has_files(wanted)) {
+        *earlier = find_predecessor(wanted);
+        return 0;
+    }
+    if ((ret = check_is_not_forgotten(log, stats)) < 0 ||
+        (ret = check_is_not_forgotten(log, summary)) < 0)
+        return ret;
     if (found && stats->path &&
         (!is_same_file(stats, &found->stats_file) || found->traits != wanted->traits ||
          found->stats_format != wanted->stats_format))
@@ -119,6 +188,8 @@ static int claim(void *log, LFVSeries **out, LFVSeries *wanted)
         move_file(&series->stats_file, &wanted->stats_file);
         move_file(&series->summary_file, &wanted->summary_file);
         series->options = options;
+        series->place = wanted->place;
+        ((Entry *)series)->was_anew = 0;
         *out = series;
         return 0;
     }
@@ -126,7 +197,7 @@ static int claim(void *log, LFVSeries **out, LFVSeries *wanted)
         return AVERROR(ENOMEM);
     disown(&wanted->stats_file);
     disown(&wanted->summary_file);
-    *entry = (Entry){ *wanted, entries };
+    *entry = (Entry){ *wanted, options->anew, entries };
     *wanted = (LFVSeries){ 0 };
     entries = entry;
     *out = &entry->series;
@@ -145,6 +216,7 @@ static int start(void *log, LFVSeries **series, int is_new)
         ff_mutex_lock(&lock);
         ff_lfv_file_free(&(*series)->stats_file);
         ff_lfv_file_free(&(*series)->summary_file);
+        (*series)->place.is_open = 0;
         ff_mutex_unlock(&lock);
     }
     (*series)->summary_is_stale = 0;
@@ -153,11 +225,11 @@ static int start(void *log, LFVSeries **series, int is_new)
 }
 
 int ff_lfv_take_series(void *log, LFVSeries **series, const LFVSeriesOptions *options,
-                       unsigned traits)
+                       unsigned traits, const LFVStreamPlace *place)
 {
-    LFVSeries wanted = { .stats_format = options->stats_format,
-                         .traits = traits,
-                         .options = options };
+    LFVSeries wanted = {
+        .stats_format = options->stats_format, .traits = traits, .place = *place, .options = options
+    };
     int ret = 0;
 
     av_assert0(!*series);
@@ -186,6 +258,6 @@ void ff_lfv_hand_back_series(void *log, LFVSeries **pseries)
     ff_lfv_file_release(&series->summary_file);
     ff_mutex_lock(&lock);
     series->options = NULL;
-    free_series_without_files();
+    prune();
     ff_mutex_unlock(&lock);
 }

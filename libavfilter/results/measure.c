@@ -80,6 +80,8 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     const LFVMeasureContext *s = priv;
     const char *extension = s->files.stats_path ? strrchr(s->files.stats_path, '.') : NULL;
 
+    if (!s->base.task)
+        ff_lfv_find_stream_place(&((LFVMeasureContext *)ctx->priv)->place, ctx);
     if (s->objects && !s->track) {
         ff_lfv_warn_if_set(ctx, "max_distance", "without track=1");
         ff_lfv_warn_if_set(ctx, "max_gap", "without track=1");
@@ -104,11 +106,13 @@ static unsigned traits_of(const LFVMeasureContext *s)
     return ff_lfv_traits(s->base.task->result) | (s->tracking.count ? LFV_TRAIT_MERGED : 0);
 }
 
-static int take_series(AVFilterContext *ctx)
+static int take_series(AVFilterContext *ctx, double time)
 {
     LFVMeasureContext *s = ctx->priv;
 
-    return ff_lfv_take_series(ctx, &s->series, &s->files, traits_of(s));
+    s->place.thread = pthread_self();
+    s->place.time = time;
+    return ff_lfv_take_series(ctx, &s->series, &s->files, traits_of(s), &s->place);
 }
 
 /* ffmpeg turns only software frames upright, so -hwaccel would change every position. */
@@ -232,7 +236,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
 
     if (!s->series) {
         check_regions(ctx);
-        if ((ret = check_orientation(ctx, frame)) < 0 || (ret = take_series(ctx)) < 0)
+        if ((ret = check_orientation(ctx, frame)) < 0 || (ret = take_series(ctx, time)) < 0)
             return ret;
     }
     av_assert0(s->series);
@@ -240,6 +244,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     if ((ret = ff_lfv_check_levels(ctx, &s->series->levels, s->base.levels)) < 0)
         return ret;
     number = s->series->frames++;
+    s->series->place.time = time;
     check_time(ctx, frame, time);
     if (!measured) {
         ret = ff_lfv_marks_remove(frame, s->base.task->result->kind);
@@ -265,9 +270,12 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
 int ff_lfv_measure_finish(AVFilterContext *ctx)
 {
     LFVMeasureContext *s = ctx->priv;
-    const int ret = s->series || !s->base.task ? 0 : take_series(ctx);
+    const int ret = s->series || !s->base.task ? 0 : take_series(ctx, NAN);
 
-    return s->series ? ff_lfv_series_finish(ctx, s->series) : ret;
+    if (!s->series)
+        return ret;
+    s->series->place.is_open = 0;
+    return ff_lfv_series_finish(ctx, s->series);
 }
 
 av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)

@@ -24,6 +24,7 @@ typedef struct LFVMeasureContext {
     int track;
     LFVTrackParams tracking;
 
+    LFVStreamPlace place;
     LFVSeries *series; ///< NULL before the first frame
     uint16_t *labels;  ///< the levels of regions_file
     int labels_w, labels_h;

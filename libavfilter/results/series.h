@@ -2,8 +2,8 @@
  * A series is the frames that share one count and one set of ids. It owns all that a measuring
  * filter carries from one frame to the next: the tracker, the summary and the files.
  *
- * A filter has its series from its first frame until it is freed. A series without files ends
- * there. One with files is handed over to the next filter that names them; see handover.h.
+ * A filter has its series from its first frame until it is freed. The series may then be handed
+ * over to a successor; see handover.h.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -14,6 +14,7 @@
 #include "vision/track/tracker.h"
 #include "base/graph.h"
 #include "file.h"
+#include "stream_place.h"
 #include "summary.h"
 
 typedef struct LFVSeriesOptions {
@@ -27,6 +28,7 @@ typedef struct LFVSeriesOptions {
 typedef struct LFVSeries {
     int64_t frames;
     LFVLevels levels;
+    LFVStreamPlace place;
     double time_shift; ///< of the last frame, from the time that was assumed for it; else NaN
     LFVTracker tracker;
     LFVSummary summary;

@@ -198,6 +198,7 @@ int main(int argc, char **argv)
         { "other filters' boxes are filled", test_foreign_boxes, 0 },
         { "records come back from H.264", test_encoding, 0 },
         { "stats files go on or start anew", test_stats_modes, 0 },
+        { "ids go on only in a graph that is rebuilt", test_rebuilt_graphs, 0 },
         { "numbers ignore the locale", test_locale, 0 },
         { "16 graphs on 16 threads", test_threads, 0 },
         { "soak", test_soak, 0 },

@@ -8,6 +8,7 @@
 #include <locale.h>
 #include <math.h>
 
+#include <libavfilter/buffersrc.h>
 #include <libavutil/detection_bbox.h>
 
 #include "tests.h"
@@ -252,6 +253,47 @@ int test_stats_modes(AVBufferRef *device)
     EXPECT_FILE("blobs%=track=1:stats_file=stats.csv", 150, HEADER ROW(3, 1, 150, 151));
     EXPECT_FILE("blobs%=track=1:stats_file=stats.csv:stats_mode=new", 150,
                 HEADER ROW(0, 0, 150, 151));
+
+    /* Once its series has been let go, a file is neither continued wrongly nor emptied. */
+    for (int i = 0; i < 17; i++) {
+        char text[64];
+
+        snprintf(text, sizeof(text), "blobs%%=stats_file=%d.csv:stats_mode=new", i);
+        EXPECT_FILE(text, 10, HEADER ROW(0, 0, 150, 151));
+    }
+    EXPECT_FILE("blobs%=track=1:stats_file=stats.csv", 10, "");
+    EXPECT_FILE("null", 10, HEADER ROW(0, 0, 150, 151));
+    return 0;
+}
+
+/* The id that a new graph gives to a dot, which lies far from that of any other call. */
+static int64_t first_id(AVBufferRef *device, int h, int64_t pts, int ends)
+{
+    static int x;
+    AVFrame *frame = frame_new(AV_PIX_FMT_GRAY8, 200, h), *out = NULL;
+    int64_t id = -1;
+    Graph g;
+
+    frame_fill(frame, x = (x + 10) % 200, 3, 2, 1);
+    frame->pts = pts;
+    if (graph_open(&g, "blobs%=track=1:max_distance=1", frame, device) >= 0 &&
+        graph_run(&g, &out, frame) >= 0)
+        id = frame_object(out, LFV_RECORD_BLOBS).id;
+    if (ends && av_buffersrc_close(g.source, pts + 1, AV_BUFFERSRC_FLAG_PUSH) < 0)
+        id = -1;
+    graph_close(&g);
+    av_frame_free(&frame);
+    av_frame_free(&out);
+    return id;
+}
+
+int test_rebuilt_graphs(AVBufferRef *device)
+{
+    EXPECT(first_id(device, 8, 0, 0) == 0 && first_id(device, 9, 1, 0) == 1, "a new size");
+    EXPECT(first_id(device, 8, 0, 0) == 0, "another video");
+    EXPECT(first_id(device, 9, 1, 1) == 1 && first_id(device, 8, 2, 0) == 0, "after the end");
+    /* A new pool of CUDA frames is a change too. */
+    EXPECT(device || first_id(device, 8, 3, 0) == 0, "nothing has changed");
     return 0;
 }
 

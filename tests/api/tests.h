@@ -20,6 +20,6 @@ Test test_encoding;
 
 /* results.c */
 Test test_identities, test_records, test_outlines, test_foreign_boxes, test_stats_modes,
-    test_locale;
+    test_rebuilt_graphs, test_locale;
 
 #endif /* LFV_TESTS_API_TESTS_H */

@@ -148,7 +148,7 @@ test_a_change_of_depth_does_not_move_a_threshold() {
     local graph
     ff -lavfi "$(paint 8x8 gray 100)" 1.png
     ff -lavfi "$(paint 8x8 gray16 25700)" 2.png
-    for graph in centroid=150:stats_file=rows binarize=150,centroid=stats_file=rows; do
+    for graph in centroid=150{,:stats_file=rows} binarize=150,centroid; do
         refused 'from a depth of 8 bits.*to 16' ff -lavfi "decode=%d.png,$graph" -f null -
         refused 'from a depth of 8 bits.*to 16' ff -i %d.png -vf "$graph" -f null -
     done

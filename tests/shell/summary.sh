@@ -59,6 +59,20 @@ test_it_goes_on_when_the_graph_is_rebuilt() {
     cmp alone.csv again.csv
 }
 
+# One animal leaves, and after the change of size another comes far away.
+twin_ids_go_on_without_any_file() {
+    local n
+    for n in 0 1 2 3; do
+        ff -lavfi "$(paint $((n < 2 ? 100 : 150))x9 gray "$(dot $((n < 2 ? 5 : 140)) 1 255)")" $n.png
+    done
+    ids() {
+        ff -i %d.png -vf "${twin:+upload_cuda,}blobs$twin=track=1:attach_rows=1$1,metadata=print:key=lavfi.rows:file=-" -noautoscale -f null - |
+            awk -F, '/^[0-9]/ { print $1 ":" $3 }' | xargs
+    }
+    same "$(ids '')" '0:0 1:0 2:1 3:1'
+    same "$(ids :stats_mode=new)" '0:0 1:0 0:0 1:0'
+}
+
 test_it_harms_no_other_file() {
     ff -lavfi "$(walker)" -c:v ffv1 in.mkv
     cp in.mkv kept
