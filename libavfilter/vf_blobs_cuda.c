@@ -17,7 +17,7 @@ typedef struct BlobsContext {
 static const AVOption blobs_options[] = {
     LFV_BLOBS_OPTIONS(LFV_AVOPTION)
     LFV_TRACK_OPTIONS,
-    { "count", "number of objects (0: not known)", LFV_MEASURE(tracking.count), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_COUNT, LFV_FIXED },
+    { "count", "number of objects, or with arenas in each (0: not known)", LFV_MEASURE(tracking.count), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_COUNT, LFV_FIXED },
     LFV_MEASURE_OPTIONS,
     { NULL }
 };

@@ -52,16 +52,24 @@ typedef struct LFVRadixSelect {
     uint32_t blocks_done, unused;
 } LFVRadixSelect;
 
+#define LFV_ARENA_BITS               12
+#define LFV_ARENA_WORD(index, layer) ((layer) << LFV_ARENA_BITS | (index))
+#define LFV_NO_ARENA                 0xFFFF
+#define LFV_ARENA_ROWS               8 /* for each warp */
+
 typedef struct LFVBlobsArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
     uint64_t bits, roots; ///< for each word: its pixels, and which of its nodes are roots
     uint64_t parents, areas, candidates, radix;
-    uint64_t interior; ///< an LFVBitmap's words
-    uint64_t list;     ///< LFVBlobList, then LFVBlobSums
-    uint64_t runs;     ///< max_runs of LFVRun, in host memory; an owner is a place in the list
-    uint64_t traces;   ///< an LFVKernelTrace for each place in the list, or 0
+    uint64_t interior;     ///< an LFVBitmap's words
+    uint64_t list;         ///< LFVBlobList, then LFVBlobSums
+    uint64_t runs;         ///< max_runs of LFVRun, in host memory; an owner is a place in the list
+    uint64_t traces;       ///< an LFVKernelTrace for each place in the list, or 0
+    uint64_t arenas;       ///< an LFV_ARENA_WORD() for each pixel of the picture's rows from gray.y
+    uint64_t arena_levels; ///< an LFVKernelLevel for each arena, or 0 if they share a threshold
     int32_t words, rows;
+    int32_t layer_rows; ///< with arenas, the rows hold a picture for each layer; else it is 0
     int32_t diagonal;
     int32_t all_are_candidates; ///< whatever their area, so they are listed before it is known
     uint32_t min_area, max_area, max_blobs, max_runs;

@@ -126,8 +126,8 @@ KERNEL(LFV_BLOBS_THREADS) ccl_drop_at_edge(const LFVBlobsArgs a)
     const u32 bits = bits_at(a, column, row);
 
     if (bits)
-        set_areas(a, bits, ~bitmap_bits(a.gray, a.interior, first_pixel(a, column), a.gray.y + row),
-                  0);
+        set_areas(a, bits,
+                  ~bitmap_bits(a.gray, a.interior, first_pixel(a, column), picture_row(a, row)), 0);
 }
 
 /* Lists the roots within the area limits. */

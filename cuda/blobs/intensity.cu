@@ -47,7 +47,7 @@ DEV void blob_intensity(const LFVIntensityArgs &a)
 {
     const LFVBlobsArgs &b = a.blobs;
     const int row = own_word() / b.words, column = own_word() - row * b.words;
-    const int x = first_pixel(b, column), y = b.gray.y + row;
+    const int x = first_pixel(b, column), y = picture_row(b, row);
     LFVIntensity part = {};
     u32 held = NOT_KEPT, root;
 

@@ -48,13 +48,36 @@ KERNEL(LFV_BLOBS_THREADS) rank_blocks(const LFVLabelsArgs a)
     }
 }
 
+/* With arenas, the roots are not in raster order. So each blob counts those before it instead. */
+KERNEL(LFV_BLOBS_THREADS) rank_first_pixels(const LFVLabelsArgs a)
+{
+    const u32 place = own_word();
+    u32 rank = 0;
+
+    pdl_wait();
+    const u32 count = load_32(LIST_FIELD(a.blobs, kept));
+
+    if (place >= count)
+        return;
+    const u32 own = load_32(sums_at(a.blobs, place) + offsetof(LFVBlobSums, first));
+
+    for (u32 other = 0; other < count; other++)
+        rank += load_32(sums_at(a.blobs, other) + offsetof(LFVBlobSums, first)) < own;
+    store_32(a.ranks + 4 * place, rank);
+}
+
 DEV u32 label_at(const LFVLabelsArgs &a, int x, int y)
 {
     const LFVBlobsArgs &b = a.blobs;
-    const int pixel = x - first_pixel(b, 0), column = pixel >> 5, bit = pixel & 31,
-              row = y - b.gray.y;
-    const u32 bits = bits_at(b, column, row);
+    const int pixel = x - first_pixel(b, 0), column = pixel >> 5, bit = pixel & 31;
+    int row = y - b.gray.y;
     u32 root;
+
+    if (y < b.gray.y || y >= b.gray.y_end)
+        return 0;
+    if (b.layer_rows)
+        row += b.layer_rows * (arena_at(b, x, y) >> LFV_ARENA_BITS);
+    const u32 bits = bits_at(b, column, row);
 
     if (!(bits >> bit & 1))
         return 0;

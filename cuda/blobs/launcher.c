@@ -8,12 +8,13 @@
 #include "vision/blobs/blobs.h"
 #include "labeling.h"
 #include "tracer.h"
-#include "cuda/threshold/selection.h"
+#include "walls.h"
 
 typedef struct State {
     LFVCudaSelection selection;
     LFVCudaList list;
     LFVBlobsArgs args;
+    LFVCudaArenas arenas;
     LFVCudaLabeling ccl;
     LFV_KERNEL(LFVBlobsArgs) drop_at_edge, list_runs, list_candidates, moments;
     LFVRun *runs;    ///< max_runs for each slot, which the GPU writes
@@ -21,7 +22,7 @@ typedef struct State {
     LFVCudaTracer tracer;
     LFV_KERNEL(LFVIntensityArgs) intensity;
     LFVReadback intensities;
-    LFV_KERNEL(LFVLabelsArgs) rank_roots, rank_blocks, write_labels;
+    LFV_KERNEL(LFVLabelsArgs) rank_roots, rank_blocks, rank_first_pixels, write_labels;
     CUdeviceptr ranks, blocks;
 } State;
 
@@ -31,6 +32,7 @@ static void prepare_labels(LFVTask *task, State *s, int max_blobs, size_t words)
     s->blocks = lfv_cuda_alloc(task, LFV_DIV_UP(words, LFV_BLOBS_THREADS) * sizeof(uint32_t));
     LFV_FIND_KERNEL(task, s->rank_roots, LFVLabelsArgs, labels, "rank_roots");
     LFV_FIND_KERNEL(task, s->rank_blocks, LFVLabelsArgs, labels, "rank_blocks");
+    LFV_FIND_KERNEL(task, s->rank_first_pixels, LFVLabelsArgs, labels, "rank_first_pixels");
     LFV_FIND_KERNEL(task, s->write_labels, LFVLabelsArgs, labels, "write_labels");
 }
 
@@ -38,15 +40,22 @@ static void prepare(LFVTask *task, void *state)
 {
     const LFVBlobsPlan *plan = task->plan;
     const LFVSelection *sel = &plan->sel;
-    size_t words = (size_t)LFV_DIV_UP(sel->roi.w + LFV_SLACK, 32) * sel->roi.h, nodes = 16 * words;
+    const int has_walls = plan->arenas.nb_layers > 0;
     const uint32_t pixels = sel->roi.w * sel->roi.h;
     const uint32_t sure_area = LFV_MIN(pixels / plan->max_blobs + 1, plan->max_area);
     State *s = state;
     LFVBlobsArgs *a = &s->args;
+    size_t words, nodes;
 
+    a->rows = sel->roi.h;
+    if (has_walls)
+        lfv_cuda_arenas_prepare(task, &s->arenas, a);
+    words = (size_t)LFV_DIV_UP(sel->roi.w + LFV_SLACK, 32) * a->rows;
+    nodes = 16 * words;
     lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, sure_area);
-    lfv_cuda_selection_prepare(task, &s->selection, sel, a->list + offsetof(LFVBlobList, level));
-    lfv_cuda_labeling_prepare(task, &s->ccl, a, words, lfv_gray_name(task));
+    lfv_cuda_selection_prepare(task, &s->selection, sel,
+                               has_walls ? 0 : a->list + offsetof(LFVBlobList, level));
+    lfv_cuda_labeling_prepare(task, &s->ccl, a, words, has_walls ? "bits" : lfv_gray_name(task));
     a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
     if (plan->interior.words)
         a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
@@ -65,7 +74,6 @@ static void prepare(LFVTask *task, void *state)
     if (task->writes_numbers)
         prepare_labels(task, s, plan->max_blobs, words);
     a->max_runs = plan->max_runs;
-    a->rows = sel->roi.h;
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
     a->max_area = plan->max_area;
@@ -76,6 +84,12 @@ static void prepare(LFVTask *task, void *state)
     LFV_FIND_KERNEL(task, s->list_runs, LFVBlobsArgs, kept, "list_runs");
     LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
                     lfv_gray_name(task));
+}
+
+/* For kernels with a thread for each place in the list. */
+static LFVGrid list_grid(const LFVBlobsArgs *a)
+{
+    return (LFVGrid){ LFV_DIV_UP((int)a->max_blobs, LFV_BLOBS_THREADS), 1, LFV_BLOBS_THREADS, 0 };
 }
 
 static void queue_intensity(LFVTask *task, const State *s, const LFVBlobsArgs *a,
@@ -107,8 +121,12 @@ static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, c
                                  .h = dst->h,
                                  .nb_blocks = blocks };
 
-    LFV_LAUNCH(task, s->rank_roots, args, (LFVGrid){ blocks, 1, threads, LFV_SCAN_SCRATCH });
-    LFV_LAUNCH(task, s->rank_blocks, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
+    if (a->layer_rows) {
+        LFV_LAUNCH(task, s->rank_first_pixels, args, list_grid(a));
+    } else {
+        LFV_LAUNCH(task, s->rank_roots, args, (LFVGrid){ blocks, 1, threads, LFV_SCAN_SCRATCH });
+        LFV_LAUNCH(task, s->rank_blocks, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
+    }
     LFV_LAUNCH(
         task, s->write_labels, args,
         (LFVGrid){ LFV_DIV_UP(dst->w, threads), LFV_DIV_UP(dst->h, LFV_LABELS_ROWS), threads, 0 });
@@ -125,6 +143,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
     words = lfv_word_grid(&a);
 
+    if (a.layer_rows)
+        lfv_cuda_arenas_queue(task, &s->arenas, &a);
     lfv_cuda_labeling_queue(task, &s->ccl, &a);
     if (a.interior)
         LFV_LAUNCH(task, s->drop_at_edge, a, words);
@@ -132,6 +152,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         LFV_LAUNCH(task, s->list_candidates, a, words);
     lfv_cuda_list_select(task, &s->list, a, words.w);
     LFV_LAUNCH(task, s->moments, a, lfv_tile_grid(&a));
+    if (a.layer_rows)
+        LFV_LAUNCH(task, s->arenas.find_first_pixels, a, list_grid(&a));
     if (task->nb_inputs > 1)
         queue_intensity(task, s, &a, &job->src[1], words);
     if (a.traces)
@@ -144,6 +166,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         queue_labels(task, s, &a, job->dst, words.w);
     } else if (task->nb_outputs) {
         LFV_LAUNCH(task, s->ccl.mark_kept, a, words);
+        if (a.layer_rows)
+            LFV_LAUNCH(task, s->arenas.flatten_layers, a, words);
         lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
     }
     lfv_cuda_list_read_back(task, &s->list, &a);
@@ -178,7 +202,10 @@ static void collect(LFVTask *task, void *state)
         for (uint32_t i = 0; i < list->kept; i++)
             plan->intensities[i] = by_place[(uint32_t)s->list.order[i]];
     }
-    lfv_cuda_selection_collect(&plan->sel, &list->level);
+    if (s->args.arena_levels)
+        lfv_cuda_arenas_collect(task, &s->arenas);
+    else
+        lfv_cuda_selection_collect(&plan->sel, &list->level);
     lfv_blobs_finish(task, (int)list->kept, list->candidates, list->nb_runs, spared);
 }
 

@@ -118,11 +118,12 @@ DEV WordSums sum_runs(u32 bits)
 }
 
 template <int PIXEL>
-DEV WordSums sum_weights(const LFVBlobsArgs &a, const LFVThreshold &threshold, u32 bits, int x,
-                         int y)
+DEV WordSums sum_weights(const LFVBlobsArgs &a, LFVThreshold threshold, u32 bits, int x, int y)
 {
     WordSums sums = {};
 
+    if (a.arena_levels && bits)
+        threshold = arena_threshold(a, arena_at(a, x + ctz(bits), y));
     NO_UNROLL
     for (int first = 0; first < 32; first += 8) {
         u32 weight[8];
@@ -205,7 +206,8 @@ DEV void blob_moments(const LFVBlobsArgs &a)
     const LFVKernelGray g = a.gray;
     const int column = block_x() * LFV_BLOBS_W + warp_index(),
               row = block_y() * LFV_BLOBS_H + lane_index();
-    const int x = (g.x - a.plane.x0) / PIXEL + 32 * column, y = g.y + block_y() * LFV_BLOBS_H;
+    const int x = (g.x - a.plane.x0) / PIXEL + 32 * column,
+              y = picture_row(a, block_y() * LFV_BLOBS_H);
 
     pdl_wait();
     const LFVThreshold threshold = frame_threshold(g);

@@ -39,7 +39,7 @@ DEV void for_kept_runs(const LFVBlobsArgs &a, Visit visit)
         const u32 x0 = first_pixel(a, column) + ctz(run);
         const u32 x1 = x0 + popc(run) + (run >> 31 ? leading_pixels(a, column + 1, row) : 0);
 
-        visit(place, x0 | x1 << 16, a.gray.y + row);
+        visit(place, x0 | x1 << 16, picture_row(a, row));
     }
 }
 

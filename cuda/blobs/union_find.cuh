@@ -63,6 +63,27 @@ DEV int first_pixel(const LFVBlobsArgs &a, int column)
     return ((a.gray.x - a.plane.x0) >> a.plane.log2_pixel) + 32 * column;
 }
 
+/* The row of the picture that a row of words stands for. */
+DEV int picture_row(const LFVBlobsArgs &a, int row)
+{
+    return a.gray.y + (a.layer_rows ? row % a.layer_rows : row);
+}
+
+/* The LFV_ARENA_WORD() of a pixel within the picture's width and the region's rows. */
+DEV u32 arena_at(const LFVBlobsArgs &a, int x, int y)
+{
+    return load_16(a.arenas + 2 * ((u64)(y - a.gray.y) * 32 * a.gray.bitmap_pitch + x));
+}
+
+DEV LFVThreshold arena_threshold(const LFVBlobsArgs &a, u32 arena)
+{
+    const LFVKernelGray &g = a.gray;
+    const u64 at = a.arena_levels + sizeof(LFVKernelLevel) * (arena % (1 << LFV_ARENA_BITS));
+
+    return lfv_threshold(a.arena_levels ? (int)load_32(at) : g.level, g.max_value, g.invert,
+                         g.weight, g.zero);
+}
+
 /* For kernels with a thread for each word. */
 DEV int own_word()
 {

@@ -20,7 +20,16 @@ typedef struct LFVHistogramArgs {
     uint64_t histogram;
     double snr;
     int32_t across; ///< tiles
+    /** Each row of a search's grid has its own histogram, this many bytes on, and its own level. */
+    int32_t stride;
 } LFVHistogramArgs;
+
+typedef struct LFVRegionHistogramArgs {
+    LFVHistogramArgs all;
+    uint64_t runs;       ///< an LFVRun for each, region by region
+    uint64_t first_runs; ///< for each row of the grid, and then the end of the last
+    int32_t missing;     ///< a level that is not counted, or -1
+} LFVRegionHistogramArgs;
 
 typedef struct LFVOutputArgs {
     LFVKernelFrame frame;

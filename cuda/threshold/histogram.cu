@@ -61,3 +61,38 @@ DEV void histogram(const LFVHistogramArgs &a)
 }
 
 GRAY_KERNELS(histogram, LFV_REDUCE_THREADS, LFVHistogramArgs)
+
+/* A row of the grid takes a region, and a warp one run at a time. Deep levels go straight out. */
+template <int PIXEL>
+DEV void region_histograms(const LFVRegionHistogramArgs &a)
+{
+    const int WARPS = LFV_REDUCE_THREADS / 32, levels = a.all.gray.max_value + 1;
+    const int bins = levels <= LFV_HISTOGRAM_BINS ? levels : 0;
+    const u64 out = a.all.histogram + (u64)block_y() * a.all.stride;
+
+    for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
+        shared<u32>(4 * i) = 0;
+    pdl_wait();
+    syncthreads();
+    const u32 first = load_32(a.first_runs + 4 * block_y()),
+              end = load_32(a.first_runs + 4 * block_y() + 4);
+
+    for (u32 i = first + block_x() * WARPS + warp_index(); i < end; i += grid_w() * WARPS) {
+        const u64 run = load_64(a.runs + 8 * (u64)i);
+
+        for (int x = (u16)run + lane_index(); x < (u16)(run >> 16); x += 32) {
+            const int level = gray_at<PIXEL>(a.all.plane, a.all.gray, x, (u16)(run >> 32));
+
+            if (bins)
+                shared_atomic_add(4 * level, 1);
+            else if (level != a.missing)
+                atomic_add(out + 4 * level, 1);
+        }
+    }
+    syncthreads();
+    for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
+        if (const u32 count = shared<u32>(4 * i))
+            atomic_add(out + 4 * i, count);
+}
+
+GRAY_KERNELS(region_histograms, LFV_REDUCE_THREADS, LFVRegionHistogramArgs)

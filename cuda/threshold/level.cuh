@@ -7,23 +7,29 @@
 #include "args.h"
 #include "cuda/device/plane.cuh"
 
+DEV u64 own_histogram(const LFVHistogramArgs &a)
+{
+    return a.histogram + (u64)block_y() * a.stride;
+}
+
 /* Empties the block's share of the bins, for the next frame. */
 DEV void clear_histogram(const LFVHistogramArgs &a)
 {
     for (int i = 4 * (block_x() * block_threads() + thread_index()); i <= a.gray.max_value;
          i += 4 * grid_w() * block_threads())
-        store_words<4>(a.histogram + 4 * i, {});
+        store_words<4>(own_histogram(a) + 4 * i, {});
 }
 
 /* Also leaves thread 0's threshold at gray.level_at. */
 DEV void store_level(const LFVHistogramArgs &a, double threshold)
 {
+    const u64 at = a.gray.level_at + block_y() * sizeof(LFVKernelLevel);
     const int whole = (int)threshold;
 
     clear_histogram(a);
     if (!thread_index()) {
-        store_32(a.gray.level_at, whole - (whole > threshold));
-        store_double(a.gray.level_at + offsetof(LFVKernelLevel, threshold), threshold);
+        store_32(at, whole - (whole > threshold));
+        store_double(at + offsetof(LFVKernelLevel, threshold), threshold);
     }
 }
 

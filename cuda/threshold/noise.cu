@@ -19,7 +19,7 @@ KERNEL(LFV_OTSU_THREADS) noise(const LFVHistogramArgs a)
     pdl_wait();
     NO_UNROLL
     for (int i = 4 * thread_index(); i <= a.gray.max_value; i += 4 * block_threads()) {
-        Words<4> bins = load_words<4>(a.histogram + 4 * i);
+        Words<4> bins = load_words<4>(own_histogram(a) + 4 * i);
         const u32 own = bins.v[0] + bins.v[1] + bins.v[2] + bins.v[3];
         u64 all;
         u32 total = earlier + block_exclusive_sum(own, all, 0);
@@ -27,12 +27,13 @@ KERNEL(LFV_OTSU_THREADS) noise(const LFVHistogramArgs a)
         UNROLL
         for (int k = 0; k < 4; k++)
             bins.v[k] = total += bins.v[k];
-        store_words(a.histogram + 4 * i, bins);
+        store_words(own_histogram(a) + 4 * i, bins);
         earlier += all;
     }
     syncthreads();
     if (!thread_index())
-        threshold = lfv_noise_threshold((u32 *)a.histogram, a.gray.max_value, a.snr, a.gray.invert);
+        threshold =
+            lfv_noise_threshold((u32 *)own_histogram(a), a.gray.max_value, a.snr, a.gray.invert);
     syncthreads();
     store_level(a, threshold);
 }

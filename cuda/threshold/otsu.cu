@@ -55,7 +55,7 @@ DEV LFVSplit best_of(LFVSplit best, int count, const LFVSplit &all)
 /* After the histogram come all pixels as a split, and then each block's best. */
 DEV u64 split_at(const LFVHistogramArgs &a, int index)
 {
-    return a.histogram + 4 * (a.gray.max_value + 1) + sizeof(LFVSplit) * index;
+    return own_histogram(a) + 4 * (a.gray.max_value + 1) + sizeof(LFVSplit) * index;
 }
 
 DEV void store_split(u64 at, const LFVSplit &s)
@@ -76,12 +76,12 @@ KERNEL(LFV_OTSU_THREADS) otsu(const LFVHistogramArgs a)
     LFVSplit own = {}, below = {}, all = {}, best = { 0, 0, 0, -1 };
 
     pdl_wait();
-    const u32 bin = load_32(a.histogram + 4 * level);
+    const u32 bin = load_32(own_histogram(a) + 4 * level);
 
     UNROLL_4
     for (int i = 4 * thread_index(); i <= a.gray.max_value && grid_w() > 1;
          i += 4 * block_threads()) {
-        const Words<4> bins = load_words<4>(a.histogram + 4 * i);
+        const Words<4> bins = load_words<4>(own_histogram(a) + 4 * i);
         const u32 count = bins.v[0] + bins.v[1] + bins.v[2] + bins.v[3];
         const u64 sum = (u64)count * i + (bins.v[1] + 2 * bins.v[2] + 3 * bins.v[3]);
 

@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#include "vision/threshold/otsu.h"
 #include "selection.h"
 
 #define HISTOGRAM_BLOCKS 1056 /* enough to fill a large GPU */
@@ -25,8 +24,6 @@ static LFVSpan common_span(const LFVRoi *roi)
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
                                 CUdeviceptr level)
 {
-    int levels = lfv_max_value(&task->in->fmt) + 1;
-
     cs->sel = sel;
     cs->common = common_span(&sel->roi);
     cs->spans = lfv_cuda_upload(task, sel->roi.spans, task->in->h * sizeof(*sel->roi.spans));
@@ -38,19 +35,12 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
 
         cs->inside = lfv_cuda_upload(task, inside.words, inside.size);
     }
-    if (sel->method == LFV_THRESHOLD_FIXED)
+    if (sel->method == LFV_THRESHOLD_FIXED || !level)
         return;
     cs->level = level;
-    cs->histogram = lfv_cuda_alloc(task, levels * sizeof(uint32_t) +
-                                             (1 + levels / LFV_OTSU_THREADS) * sizeof(LFVSplit));
+    lfv_cuda_search_prepare(task, &cs->search, sel, 1);
     LFV_FIND_KERNEL(task, cs->count, LFVHistogramArgs, histogram, "histogram_%s",
                     lfv_gray_name(task));
-    if (sel->method == LFV_THRESHOLD_NOISE) {
-        LFV_FIND_KERNEL(task, cs->noise, LFVHistogramArgs, noise, "noise");
-        return;
-    }
-    LFV_FIND_KERNEL(task, cs->otsu, LFVHistogramArgs, otsu, "otsu");
-    LFV_FIND_KERNEL(task, cs->final, LFVHistogramArgs, otsu, "otsu_final");
 }
 
 LFVGrid lfv_cuda_reduce_grid(const LFVKernelGray *gray, int threads, int rows)
@@ -63,33 +53,19 @@ static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKer
                          const LFVKernelGray *gray)
 {
     LFVGrid grid = lfv_cuda_reduce_grid(gray, LFV_REDUCE_THREADS, LFV_HISTOGRAM_ROWS);
-    LFVHistogramArgs args = { .plane = *plane,
-                              .gray = *gray,
-                              .histogram = cs->histogram,
-                              .snr = cs->sel->snr,
-                              .across = grid.w };
-    int levels = gray->max_value + 1, threads = LFV_MIN(levels, LFV_OTSU_THREADS);
+    LFVHistogramArgs args = lfv_cuda_search_args(&cs->search, cs->sel, plane, gray);
+    const int levels = gray->max_value + 1;
 
+    args.across = grid.w;
     grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
     grid.h = LFV_MIN(grid.h, LFV_MAX(HISTOGRAM_BLOCKS / grid.w, 1));
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
     LFV_LAUNCH(task, cs->count, args, grid);
     if (task->in->fmt.stands_for_float)
         LFV_TASK_CU(task, cuMemsetD8Async,
-                    cs->histogram + sizeof(uint32_t) * lfv_missing_level(cs->sel), 0,
+                    args.histogram + sizeof(uint32_t) * lfv_missing_level(cs->sel), 0,
                     sizeof(uint32_t), lfv_cuda(task)->device->stream);
-    if (cs->sel->method == LFV_THRESHOLD_NOISE) {
-        threads = LFV_MIN(levels / 4, LFV_OTSU_THREADS);
-        LFV_LAUNCH(task, cs->noise, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
-        return;
-    }
-    grid = (LFVGrid){ levels / threads, 1, threads,
-                      LFV_SCAN_SCRATCH + threads * (int)sizeof(LFVSplit) };
-    LFV_LAUNCH(task, cs->otsu, args, grid);
-    if (grid.w > 1) {
-        grid.threads = LFV_MAX(grid.w, 32);
-        LFV_LAUNCH(task, cs->final, args, grid);
-    }
+    lfv_cuda_search_queue(task, &cs->search, &args, 1);
 }
 
 LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
@@ -111,7 +87,7 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
     gray.x_end = plane->x0 + ((sel->roi.x + sel->roi.w) << plane->log2_pixel);
     gray.y = sel->roi.y;
     gray.y_end = sel->roi.y + sel->roi.h;
-    if (sel->method != LFV_THRESHOLD_FIXED)
+    if (cs->level)
         queue_search(task, cs, plane, &gray);
     return gray;
 }

@@ -7,19 +7,19 @@
 #ifndef LFV_CUDA_THRESHOLD_SELECTION_H
 #define LFV_CUDA_THRESHOLD_SELECTION_H
 
-#include "args.h"
-#include "vision/threshold/selection.h"
-#include "cuda/runtime/planes.h"
+#include "search.h"
 
 typedef struct LFVCudaSelection {
     const LFVSelection *sel;
-    CUdeviceptr spans, inside, histogram, level;
+    CUdeviceptr spans, inside, level;
     LFVSpan common;
-    LFV_KERNEL(LFVHistogramArgs) count, otsu, final, noise;
+    LFVCudaSearch search;
+    LFV_KERNEL(LFVHistogramArgs) count;
     LFV_KERNEL(LFVOutputArgs) show;
 } LFVCudaSelection;
 
-/** @param level where the LFVKernelLevel is to be left, unless the threshold is fixed */
+/** @param level where the LFVKernelLevel is to be left, unless the threshold is fixed; 0 if the
+ * caller finds its own */
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
                                 CUdeviceptr level);
 

@@ -129,6 +129,9 @@ int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int plane
 /** It uses text[1], numbers[1] and state. */
 void choose_roi(Case *c, LFVRoiParams *par);
 
+/** After choose_roi(): sees to it that there are regions, of which not too many touch. */
+void choose_arenas(Case *c, LFVRoiParams *par);
+
 /** The number of a pixel's region; without regions, 1. It is 0 if the pixel does not count. */
 int region_of(const Case *c, const LFVRoiParams *par, int x, int y);
 

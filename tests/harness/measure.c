@@ -28,28 +28,53 @@ static void choose_selection(Case *c)
     c->nb_frames = 2;
 }
 
-/* Returns each pixel's weight, or -1 where it does not pass. */
-static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold)
+/* Sets the weight of each pixel that is inside and passes, and returns their threshold. */
+static double weigh_inside(const Case *c, int *weights, const LFVImage *src, const uint8_t *inside)
 {
     const LFVSelectionParams *par = c->params;
-    int n = c->w * c->h, *weights = must(calloc(n, sizeof(*weights)));
-    uint8_t *inside = must(calloc(n, 1));
+    const double threshold = expected_threshold(c, par, src, inside);
 
-    for (int i = 0; i < n; i++)
-        inside[i] = region_of(c, &par->roi, i % c->w, i / c->w) > 0;
-    *threshold = expected_threshold(c, par, src, inside);
-    for (int i = 0; i < n; i++) {
-        int gray = gray_at(c, src, i % c->w, i / c->w), level = (int)floor(*threshold);
+    for (int i = 0; i < c->w * c->h; i++) {
+        int gray = inside[i] ? gray_at(c, src, i % c->w, i / c->w) : 0,
+            level = (int)floor(threshold);
 
-        if (!inside[i] || (gray > *threshold) == par->invert)
-            weights[i] = -1;
-        else if (par->weight == LFV_WEIGHT_BINARY)
+        if (!inside[i] || (gray > threshold) == par->invert)
+            continue;
+        if (par->weight == LFV_WEIGHT_BINARY)
             weights[i] = 1;
         else if (par->weight == LFV_WEIGHT_INTENSITY)
             weights[i] = par->invert ? lfv_max_value(&c->fmt) - gray : gray;
         else
             weights[i] = par->invert ? level + 1 - gray : gray - level;
     }
+    return threshold;
+}
+
+/* Returns each pixel's weight, or -1 where it does not pass. Of arenas, it gives the lowest
+ * threshold. */
+static int *weigh_pixels(const Case *c, const LFVImage *src, double *threshold, int has_arenas)
+{
+    const LFVSelectionParams *par = c->params;
+    const int n = c->w * c->h;
+    int *weights = memset(must(malloc(n * sizeof(int))), -1, n * sizeof(int));
+    int *groups = must(calloc(n, sizeof(*groups)));
+    uint8_t *inside = must(calloc(n, 1));
+
+    *threshold = NAN;
+    for (int i = 0; i < n; i++)
+        groups[i] =
+            LFV_MIN(region_of(c, &par->roi, i % c->w, i / c->w), has_arenas ? INT32_MAX : 1);
+    for (int first = 0; first < n; first++) {
+        const int group = groups[first];
+
+        for (int i = 0; group && i < n; i++)
+            groups[i] *= !(inside[i] = groups[i] == group);
+        if (group)
+            *threshold = fmin(*threshold, weigh_inside(c, weights, src, inside));
+    }
+    if (isnan(*threshold))
+        *threshold = weigh_inside(c, weights, src, inside);
+    free(groups);
     free(inside);
     return weights;
 }
@@ -187,7 +212,7 @@ static int verify_centroid(Case *c, const LFVTask *task, const LFVJob *job)
     const LFVSelectionParams *par = c->params;
     const LFVResult *got = task->result;
     double threshold;
-    int *weights = weigh_pixels(c, job->src, &threshold);
+    int *weights = weigh_pixels(c, job->src, &threshold, 0);
     int *regions = must(calloc(c->w * c->h, sizeof(*regions)));
     int failed = par->roi.grid || par->roi.labels
                      ? verify_regions(c, got, weights, regions)
@@ -210,7 +235,12 @@ static void choose_blobs(Case *c)
     static const char *const others[] = { "gray", "gray12", "gray16", "p010", "bgra" };
     LFVBlobsParams *par = c->params;
 
+    /* The reference looks at the whole picture for each arena. */
+    if ((par->arenas = one_in(c, 4)))
+        shrink(c, 500);
     choose_selection(c);
+    if (par->arenas)
+        choose_arenas(c, &par->selection.roi);
     par->connectivity = 4 * pick(c, 1, 2);
     par->edge = one_in(c, 3);
     par->lists_runs = one_in(c, 3);
@@ -230,7 +260,8 @@ static void choose_blobs(Case *c)
 static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *is_dropped)
 {
     const LFVBlobsParams *par = c->params;
-    LFVObject o = { .id = start };
+    const int own = region_of(c, &par->selection.roi, start % c->w, start / c->w);
+    LFVObject o = { .id = start, .region = own };
     int depth = 0;
 
     *is_dropped = 0;
@@ -240,12 +271,14 @@ static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *
         int at = stack[--depth];
 
         for (int k = 0; k < 9; k++) {
-            int x = at % c->w + k % 3 - 1, y = at / c->w + k / 3 - 1;
+            const int x = at % c->w + k % 3 - 1, y = at / c->w + k / 3 - 1;
+            const int region = region_of(c, &par->selection.roi, x, y);
+            const int is_outside = !region || (par->arenas && region != own);
 
             if (par->connectivity == 4 && k % 2 == 0)
                 continue;
-            *is_dropped |= par->edge && !region_of(c, &par->selection.roi, x, y);
-            if (x < 0 || y < 0 || x >= c->w || y >= c->h || weights[y * c->w + x] < 0)
+            *is_dropped |= par->edge && is_outside;
+            if (is_outside || weights[y * c->w + x] < 0)
                 continue;
             add_pixel(&o, x, y, weights[y * c->w + x]);
             weights[stack[depth++] = y * c->w + x] = -2 - start;
@@ -259,10 +292,13 @@ static int earlier(const void *a, const void *b)
     return (int)(((const LFVObject *)a)->id - ((const LFVObject *)b)->id);
 }
 
+/* Of equal ones, those of an earlier layer of arenas are kept. peak_x holds that here. */
 static int larger(const void *a, const void *b)
 {
     int difference = (int)((const LFVObject *)b)->area - (int)((const LFVObject *)a)->area;
 
+    if (!difference)
+        difference = ((const LFVObject *)a)->peak_x - ((const LFVObject *)b)->peak_x;
     return difference ? difference : earlier(a, b);
 }
 
@@ -274,7 +310,9 @@ static int verify_list(const Case *c, const LFVResult *got, const LFVObject *wan
     for (int i = 0; i < kept; i++) {
         const LFVRoiParams *roi = &((const LFVSelectionParams *)c->params)->roi;
         const LFVObject *o = &got->objects[i];
-        const int region = region_of(c, roi, (int)lround(o->x), (int)lround(o->y));
+        const int region = ((const LFVBlobsParams *)c->params)->arenas
+                               ? want[i].region
+                               : region_of(c, roi, (int)lround(o->x), (int)lround(o->y));
 
         EXPECT(o->id == i && o->region == (roi->grid || roi->labels ? region : 0) &&
                    !verify_object(o, &want[i]),
@@ -289,7 +327,7 @@ static int verify_runs(const Case *c, const LFVResult *got, const int *blobs)
     uint64_t count = 0, starts = 0;
 
     for (int i = 0; i < c->w * c->h; i++) {
-        const int is_start = blobs[i] >= 0 && (i % c->w == 0 || blobs[i - 1] < 0);
+        const int is_start = blobs[i] >= 0 && (i % c->w == 0 || blobs[i - 1] != blobs[i]);
 
         count += is_start;
         starts += is_start * (uint64_t)i * i;
@@ -311,19 +349,29 @@ static int verify_runs(const Case *c, const LFVResult *got, const int *blobs)
     return 0;
 }
 
+static int layer_of(const LFVBlobsPlan *plan, int number)
+{
+    for (int i = 0; plan->arenas.nb_layers && i < plan->sel.roi.nb_regions; i++)
+        if (plan->sel.roi.regions[i].number == number)
+            return plan->arenas.layers[i];
+    return 0;
+}
+
 static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
 {
     const LFVBlobsParams *par = c->params;
     int n = c->w * c->h, count = 0, failed;
     double threshold;
-    int *weights = weigh_pixels(c, job->src, &threshold), *stack = must(calloc(n, sizeof(*stack)));
-    LFVObject *want = must(calloc(n / 2 + 2, sizeof(*want)));
+    int *weights = weigh_pixels(c, job->src, &threshold, par->arenas),
+        *stack = must(calloc(n, sizeof(*stack)));
+    LFVObject *want = must(calloc(n + 1, sizeof(*want)));
 
     for (int i = 0; i < n; i++) {
         if (weights[i] >= 0) {
             int is_dropped;
 
             want[count] = flood(c, weights, stack, i, &is_dropped);
+            want[count].peak_x = layer_of(task->plan, want[count].region);
             count += !is_dropped && (int)want[count].area >= par->min_area &&
                      (!par->max_area || (int)want[count].area <= par->max_area);
         }
@@ -357,7 +405,7 @@ const Suite suite_centroid = {
 const Suite suite_blobs = {
     .choose = choose_blobs,
     .verify = verify_blobs,
-    .examples = { "blobs%=track=1", "blobs%=output=labels",
+    .examples = { "blobs%=track=1", "blobs%=output=labels", "blobs%=otsu:grid=2x2:arenas=1:count=2",
                   "blobs%=output=preview:edge=drop:count=3",
                   "split[a][b];[a][b]blobs%=intensity=1:outline=1" },
     .stateful = 1,

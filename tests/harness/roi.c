@@ -37,10 +37,8 @@ static int height_of(const Case *c, const LFVRoiParams *par)
     return par->h ? par->h : c->h - par->y;
 }
 
-static void choose_grid(Case *c, LFVRoiParams *par)
+static void choose_grid(Case *c, LFVRoiParams *par, int most)
 {
-    const int most = one_in(c, 4) ? 55 : 5;
-
     c->grid[0] = pick(c, 1, LFV_MIN(most, width_of(c, par)));
     c->grid[1] = pick(c, 1, LFV_MIN(most, height_of(c, par)));
     snprintf(c->grid_text, sizeof(c->grid_text), "%dx%d", c->grid[0], c->grid[1]);
@@ -48,10 +46,10 @@ static void choose_grid(Case *c, LFVRoiParams *par)
 }
 
 /* Patches, of which several have the same number. */
-static void choose_labels(Case *c, LFVRoiParams *par)
+static void choose_labels(Case *c, LFVRoiParams *par, int most)
 {
     uint16_t *labels = c->state = must(calloc(c->w * c->h, sizeof(*labels)));
-    const int patch = pick(c, 1, 40), count = pick(c, 1, 30);
+    const int patch = pick(c, 1, 40), count = pick(c, 1, most);
 
     for (int i = 0; i < c->w * c->h; i++) {
         uint64_t place = (uint64_t)(i % c->w / patch) * 7919 + i / c->w / patch;
@@ -74,9 +72,21 @@ void choose_roi(Case *c, LFVRoiParams *par)
     if (!par->shape && one_in(c, 3))
         choose_polygon(c, par);
     if (one_in(c, 3))
-        choose_grid(c, par);
+        choose_grid(c, par, one_in(c, 4) ? 55 : 5);
     else if (!par->shape && one_in(c, 3))
-        choose_labels(c, par);
+        choose_labels(c, par, 30);
+}
+
+void choose_arenas(Case *c, LFVRoiParams *par)
+{
+    free(c->state);
+    c->state = NULL;
+    par->labels = NULL;
+    par->grid = NULL;
+    if (par->shape || one_in(c, 2))
+        choose_grid(c, par, c->fmt.depth < 16 ? 9 : 3);
+    else
+        choose_labels(c, par, 7);
 }
 
 /* By a ray to the right. Eighths of a pixel are exact in double. */

@@ -9,7 +9,7 @@
 
 #include "vision/ops.h"
 
-#define MAX_EXAMPLES 4
+#define MAX_EXAMPLES 5
 
 struct Case;
 

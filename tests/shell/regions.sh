@@ -93,3 +93,36 @@ twin_a_preview_tints_and_dims() {
 test_a_mask_of_a_format_that_cannot_be_written() {
     same "$(ff -lavfi "$(paint 8x2 yuv422p 200 128 128),scale,format=yuyv422,centroid=output=mask" -f rawvideo -pix_fmt yuv422p - | numbers u1 | census)" '16x128 16x255'
 }
+
+twin_no_blob_crosses_a_wall() {
+    local source
+    source=$(drawing gray '.#######.' '....#....' '#..###..#')
+    same "$(rows "$source" blobs=grid=3x1 region area)" '2 11|1 1|3 1'
+    same "$(rows "$source" blobs=grid=3x1:arenas=1 region area x | rounded)" '1 2 2|2 7 4|3 2 6|1 1 0|3 1 8'
+    same "$(gray16 "$source" blobs=grid=3x1:arenas=1:output=labels)" '0 1 1 2 2 2 3 3 0 0 0 0 0 2 0 0 0 0 4 0 0 2 2 2 0 0 5'
+    refused 'arenas: there are no regions' rows "$source" blobs=arenas=1 area
+}
+
+# The left well is lit twice as brightly, so that no one threshold suits both.
+twin_each_arena_has_its_own_threshold() {
+    local source
+    source=$(paint 20x10 gray "(1+lt(X,10))*(60+$(dot 3 4 40)+$(dot 15 6 40))")
+    same "$(rows "$source" blobs=otsu:grid=2x1:arenas=1:weight=excess x y mass | rounded)" '3 4 80|15 6 40'
+    same "$(rows "$source" blobs=noise:grid=2x1:arenas=1:weight=excess x y mass | rounded)" '3 4 74|15 6 34'
+    source=$(paint 20x10 grayf32 "(1+lt(X,10))*(-60+$(dot 3 4 40)+$(dot 15 6 40))")
+    same "$(rows "$source" blobs=otsu:grid=2x1:arenas=1:weight=excess x y mass | rounded)" '3 4 80|15 6 40'
+}
+
+# The animal on the left hides in frames 1 and 2, and the well on the right also has a speck.
+twin_each_arena_has_its_own_count() {
+    local source
+    source=$(frames=4 paint 40x20 gray "255*(between(X,15,18)*between(Y,5,8)*not(between(N,1,2))+between(X,22,25)*between(Y,5+N,8+N)+eq(X,30)*eq(Y,2))")
+    same "$(rows "$source" blobs=grid=2x1:arenas=1:count=1 frame id region area)" '0 0 1 16|0 1 2 16|1 1 2 16|2 1 2 16|3 0 1 16|3 1 2 16'
+}
+
+twin_no_id_crosses_a_wall() {
+    local source
+    source=$(frames=4 paint 8x3 gray "$(dot 2+N 1 255)")
+    same "$(rows "$source" blobs=grid=2x1:track=1 id region)" '0 1|0 1|0 2|0 2'
+    same "$(rows "$source" blobs=grid=2x1:track=1:arenas=1 id region)" '0 1|0 1|1 2|1 2'
+}

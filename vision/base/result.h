@@ -79,6 +79,7 @@ typedef struct LFVResult {
     int has_real_intensity;      ///< the second input is float
     int tracked;                 ///< ids last from frame to frame
     int has_regions, has_merged; ///< those fields of the objects are in use
+    int has_arenas;              ///< the regions have walls
     int features;                ///< a mask of the LFVFeature that were asked for
     const struct LFVRoi *roi;    ///< NULL in a result that was read
     LFVObject *objects;
@@ -110,6 +111,12 @@ static inline void lfv_object_add_pixel(LFVObject *o, int x, int y, uint64_t wei
     o->y1 = LFV_MIN(o->y1, y);
     o->x2 = LFV_MAX(o->x2, x);
     o->y2 = LFV_MAX(o->y2, y);
+}
+
+/** The number of the region whose walls hold an object, or 0 if there are none. */
+static inline int lfv_arena_of(const LFVResult *result, const LFVObject *object)
+{
+    return result->has_arenas ? object->region : 0;
 }
 
 /** The object's, or else a set in which nothing is known. */

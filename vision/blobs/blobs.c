@@ -16,13 +16,14 @@
 
 typedef struct LFVRunNode {
     uint16_t x0, x1; ///< [x0, x1)
+    uint32_t arena;  ///< 0 without walls
     uint32_t parent; ///< never a later run
     uint32_t value;  ///< of a root: the blob's area, and later its place in the result
 } LFVRunNode;
 
 typedef struct Pass {
     const LFVImage *src;
-    LFVThreshold threshold;
+    LFVThreshold threshold; ///< unless each arena has its own
 } Pass;
 
 #define FOR_EACH_RUN(plan, y, i)                                                    \
@@ -43,6 +44,12 @@ void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most
     task->result = result;
 }
 
+/* A pixel must lie between two runs, unless a wall does. */
+static int most_runs_in_a_row(const LFVBlobsPlan *plan)
+{
+    return plan->arenas.nb_layers > 1 ? plan->sel.roi.w : LFV_DIV_UP(plan->sel.roi.w, 2);
+}
+
 static void plan_features(LFVTask *task, LFVBlobsPlan *plan, const LFVBlobsParams *par)
 {
     const int traces = par->shape || par->outline;
@@ -56,7 +63,7 @@ static void plan_features(LFVTask *task, LFVBlobsPlan *plan, const LFVBlobsParam
     plan->lists_runs = par->lists_runs;
     if (!traces && !par->lists_runs)
         return;
-    plan->max_runs = LFV_MIN(LFV_DIV_UP(plan->sel.roi.w, 2) * plan->sel.roi.h,
+    plan->max_runs = LFV_MIN(most_runs_in_a_row(plan) * plan->sel.roi.h,
                              traces ? LFV_MAX_TRACED_RUNS : LFV_MAX_LISTED_RUNS);
     plan->listed = lfv_task_alloc(task, plan->max_runs, sizeof(*plan->listed));
     if (traces)
@@ -88,11 +95,15 @@ static int plan_blobs(LFVTask *task, const void *arg)
     } else {
         lfv_output_plan(task, &plan->sel, par->selection.output);
     }
-    if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0)
+    if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0 ||
+        (par->arenas && (ret = lfv_arenas_plan(task, &plan->arenas, &plan->sel.roi)) < 0))
         return ret;
     lfv_list_plan(task, &plan->result, &plan->sel.roi, plan->max_blobs);
+    plan->result.has_arenas = par->arenas;
     plan_features(task, plan, par);
-    if (par->edge == LFV_EDGE_DROP) {
+    if (par->edge == LFV_EDGE_DROP && par->arenas) {
+        plan->interior = lfv_arenas_interior(task, &plan->arenas, &plan->sel.roi, plan->diagonal);
+    } else if (par->edge == LFV_EDGE_DROP) {
         const LFVBitmap inside = lfv_roi_bitmap(task, &plan->sel.roi);
 
         plan->interior = lfv_bitmap_interior(task, &inside, plan->diagonal);
@@ -105,7 +116,7 @@ static int prepare_blobs(LFVTask *task)
     LFVBlobsPlan *plan = task->plan;
 
     lfv_selection_prepare(task, &plan->sel);
-    plan->most_runs = LFV_DIV_UP(plan->sel.roi.w, 2);
+    plan->most_runs = most_runs_in_a_row(plan);
     plan->runs = lfv_task_alloc(task, task->in->h, plan->most_runs * sizeof(LFVRunNode));
     plan->nb_runs = lfv_task_alloc(task, task->in->h, sizeof(int));
     if (task->nb_outputs && !task->writes_numbers)
@@ -113,29 +124,54 @@ static int prepare_blobs(LFVTask *task)
     return 0;
 }
 
+static LFVThreshold threshold_in(const LFVTask *task, const Pass *pass, int arena)
+{
+    const LFVBlobsPlan *plan = task->plan;
+
+    return plan->arenas.nb_layers
+               ? lfv_selection_comparison(task, &plan->sel, plan->arenas.thresholds[arena])
+               : pass->threshold;
+}
+
+/* Makes a node, from this one on, of each run in a span of a row. Returns the next free one. */
+static uint32_t add_nodes(const LFVTask *task, const Pass *pass, uint32_t node,
+                          const uint32_t *gray, LFVSpan span, int arena)
+{
+    LFVRunNode *runs = ((const LFVBlobsPlan *)task->plan)->runs;
+    const LFVThreshold threshold = threshold_in(task, pass, arena);
+
+    for (int x = span.x0; x < span.x1; x++) {
+        const int x0 = x;
+
+        while (x < span.x1 && ((int)gray[x] ^ threshold.flip) >= threshold.lowest)
+            x++;
+        if (x > x0) {
+            runs[node] = (LFVRunNode){ x0, x, arena, node, 0 };
+            node++;
+        }
+    }
+    return node;
+}
+
 static void find_runs(LFVTask *task, const void *arg, int index, int count)
 {
     const Pass *pass = arg;
     const LFVBlobsPlan *plan = task->plan;
-    const LFVSelection *sel = &plan->sel;
-    const int flip = pass->threshold.flip, lowest = pass->threshold.lowest;
-    int last = sel->roi.y + lfv_slice_start(sel->roi.h, index + 1, count);
+    const LFVRoi *roi = &plan->sel.roi;
+    int last = roi->y + lfv_slice_start(roi->h, index + 1, count);
 
-    for (int y = sel->roi.y + lfv_slice_start(sel->roi.h, index, count); y < last; y++) {
-        const uint32_t *gray = lfv_selection_row(task, sel, pass->src, y, index);
-        uint32_t i = y * plan->most_runs;
+    for (int y = roi->y + lfv_slice_start(roi->h, index, count); y < last; y++) {
+        const uint32_t *gray = lfv_selection_row(task, &plan->sel, pass->src, y, index);
+        uint32_t node = y * plan->most_runs;
 
-        for (int x = sel->roi.spans[y].x0, end = sel->roi.spans[y].x1; x < end; x++) {
-            int x0 = x;
-
-            while (x < end && ((int)gray[x] ^ flip) >= lowest)
-                x++;
-            if (x > x0) {
-                plan->runs[i] = (LFVRunNode){ x0, x, i, 0 };
-                i++;
-            }
-        }
-        plan->nb_runs[y] = (int)i - y * plan->most_runs;
+        if (!plan->arenas.nb_layers)
+            node = add_nodes(task, pass, node, gray, roi->spans[y], 0);
+        else
+            for (int i = roi->first_run[y]; i < roi->first_run[y + 1]; i++)
+                node =
+                    add_nodes(task, pass, node, gray, (LFVSpan){ roi->runs[i].x0, roi->runs[i].x1 },
+                              plan->arenas.of_run[i]);
+        plan->nb_runs[y] = (int)node - y * plan->most_runs;
     }
 }
 
@@ -149,19 +185,19 @@ static uint32_t find_root(LFVRunNode *runs, uint32_t i)
 static void join_rows(const LFVBlobsPlan *plan, int y)
 {
     LFVRunNode *runs = plan->runs;
-    uint32_t a = (y - 1) * plan->most_runs, a_end = a + plan->nb_runs[y - 1];
-    uint32_t b = y * plan->most_runs, b_end = b + plan->nb_runs[y];
+    uint32_t above = (y - 1) * plan->most_runs;
+    const uint32_t end_above = above + plan->nb_runs[y - 1];
 
-    while (a < a_end && b < b_end) {
-        if (runs[a].x0 < runs[b].x1 + plan->diagonal && runs[b].x0 < runs[a].x1 + plan->diagonal) {
-            uint32_t p = find_root(runs, a), q = find_root(runs, b);
+    for (uint32_t b = y * plan->most_runs, end = b + plan->nb_runs[y]; b < end; b++) {
+        while (above < end_above && runs[above].x1 + plan->diagonal <= runs[b].x0)
+            above++;
+        for (uint32_t a = above; a < end_above && runs[a].x0 < runs[b].x1 + plan->diagonal; a++) {
+            if (runs[a].arena == runs[b].arena) {
+                const uint32_t p = find_root(runs, a), q = find_root(runs, b);
 
-            runs[LFV_MAX(p, q)].parent = LFV_MIN(p, q);
+                runs[LFV_MAX(p, q)].parent = LFV_MIN(p, q);
+            }
         }
-        if (runs[a].x1 < runs[b].x1)
-            a++;
-        else
-            b++;
     }
 }
 
@@ -184,13 +220,33 @@ static int64_t count_from(const LFVBlobsPlan *plan, uint32_t area)
     return count;
 }
 
+static int layer_of(const LFVBlobsPlan *plan, const LFVRunNode *run)
+{
+    return plan->arenas.nb_layers ? plan->arenas.layers[run->arena] : 0;
+}
+
+/* As on the GPU, the blobs of the cutoff area in an earlier layer come first. */
+static void share_room(int64_t *rooms, const LFVBlobsPlan *plan, uint32_t cutoff, int64_t room)
+{
+    memset(rooms, 0, LFV_MAX_LAYERS * sizeof(*rooms));
+    FOR_EACH_RUN (plan, y, i)
+        rooms[layer_of(plan, &plan->runs[i])] +=
+            plan->runs[i].parent == i && plan->runs[i].value == cutoff;
+    for (int layer = 0; layer < LFV_MAX_LAYERS; layer++) {
+        rooms[layer] = LFV_MIN(rooms[layer], room);
+        room -= rooms[layer];
+    }
+}
+
 /* Gives each root its place in the result. Those of the cutoff area share what room is left. */
 static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest)
 {
     uint32_t cutoff = plan->min_area;
-    int64_t room = plan->max_blobs;
+    int64_t rooms[LFV_MAX_LAYERS];
     int count = 0;
 
+    for (int layer = 0; layer < LFV_MAX_LAYERS; layer++)
+        rooms[layer] = plan->max_blobs;
     if (candidates > plan->max_blobs) {
         while (cutoff < largest) {
             uint32_t middle = cutoff + (largest - cutoff + 1) / 2;
@@ -200,7 +256,7 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
             else
                 largest = middle - 1;
         }
-        room -= count_from(plan, cutoff + 1);
+        share_room(rooms, plan, cutoff, plan->max_blobs - count_from(plan, cutoff + 1));
     }
     FOR_EACH_RUN (plan, y, i) {
         LFVRunNode *run = &plan->runs[i];
@@ -209,10 +265,12 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
         if (run->parent != i)
             continue;
         run->value = DROPPED;
-        if (area > plan->max_area || area < cutoff || (area == cutoff && room-- <= 0))
+        if (area > plan->max_area || area < cutoff ||
+            (area == cutoff && rooms[layer_of(plan, run)]-- <= 0))
             continue;
         run->value = count;
-        plan->result.objects[count++] = (LFVObject){ .x1 = run->x0, .y1 = y, .area = area };
+        plan->result.objects[count++] =
+            (LFVObject){ .id = run->x0, .x1 = run->x0, .y1 = y, .area = area };
     }
     return count;
 }
@@ -220,7 +278,7 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
 static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRunNode *run, int y)
 {
     uint32_t *gray = ((LFVBlobsPlan *)task->plan)->sel.lines;
-    LFVThreshold threshold = pass->threshold;
+    const LFVThreshold threshold = threshold_in(task, pass, (int)run->arena);
     uint64_t mass = 0, m10 = 0;
     LFVWide m20 = 0;
 
@@ -295,15 +353,20 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
 
     plan->result.runs = plan->lists_runs && nb_runs <= LFV_MAX_LISTED_RUNS ? plan->listed : NULL;
     plan->result.nb_runs = plan->result.runs ? (int)nb_runs : 0;
-    plan->result.threshold = plan->sel.threshold;
+    plan->result.threshold = plan->arenas.nb_layers && plan->sel.method != LFV_THRESHOLD_FIXED
+                                 ? lfv_arenas_lowest_threshold(&plan->arenas, &plan->sel.roi)
+                                 : plan->sel.threshold;
     plan->result.nb_objects = count;
     plan->result.left_out = candidates - count;
     for (int i = 0; i < count; i++) {
         LFVObject *o = &plan->result.objects[i];
 
-        o->id = i;
         lfv_object_finish(o);
-        o->region = lfv_roi_region_at(&plan->sel.roi, o->x, o->y);
+        /* The centre of a blob may lie outside its arena, but none of its pixels does. */
+        o->region = plan->arenas.nb_layers
+                        ? lfv_roi_region_at(&plan->sel.roi, (uint16_t)o->id, o->y1)
+                        : lfv_roi_region_at(&plan->sel.roi, o->x, o->y);
+        o->id = i;
         if (plan->features)
             start_features(plan, i);
     }
@@ -314,12 +377,16 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
 static void run_blobs(LFVTask *task, const LFVJob *job)
 {
     LFVBlobsPlan *plan = task->plan;
-    Pass pass = { job->src, lfv_selection_threshold(task, &plan->sel, job->src) };
+    Pass pass = { job->src };
     LFVRunNode *runs = plan->runs;
     uint32_t largest = 0;
     int64_t candidates, nb_runs = 0;
     int count;
 
+    if (plan->arenas.nb_layers)
+        lfv_arenas_find_thresholds(task, &plan->arenas, &plan->sel, job->src);
+    else
+        pass.threshold = lfv_selection_threshold(task, &plan->sel, job->src);
     lfv_task_slices(task, find_runs, &pass);
     for (int y = plan->sel.roi.y + 1; y < plan->sel.roi.y + plan->sel.roi.h; y++)
         join_rows(plan, y);

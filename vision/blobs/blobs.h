@@ -7,6 +7,7 @@
 #ifndef LFV_VISION_BLOBS_BLOBS_H
 #define LFV_VISION_BLOBS_BLOBS_H
 
+#include "arenas.h"
 #include "intensity.h"
 #include "outline.h"
 #include "vision/ops.h"
@@ -29,6 +30,7 @@ typedef struct LFVBlobsParams {
     int edge;
     int lists_runs; ///< the result has the runs of its blobs
     int shape, outline, intensity;
+    int arenas;
 } LFVBlobsParams;
 
 // clang-format off
@@ -47,12 +49,14 @@ typedef struct LFVBlobsParams {
     LFV_EDGE_OPTION(X) \
     X(BOOL,  "shape",        "add perimeter and hull_area",                shape, 0, FIXED) \
     X(BOOL,  "outline",      "add the outer contour to records and jsonl", outline, 0, FIXED) \
-    X(BOOL,  "intensity",    "add min, mean and max of a second input",    intensity, 0, FIXED)
+    X(BOOL,  "intensity",    "add min, mean and max of a second input",    intensity, 0, FIXED) \
+    X(BOOL,  "arenas",       "the regions have walls, and each its own count and automatic threshold", arenas, 0, FIXED)
 // clang-format on
 
 typedef struct LFVBlobsPlan {
     LFVSelection sel;
     LFVResult result;
+    LFVArenas arenas;
     int diagonal; ///< pixels that touch at a corner are connected
     uint32_t min_area, max_area;
     int max_blobs;
@@ -76,6 +80,7 @@ void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most
 
 /**
  * Completes a result whose first count objects hold their sums and intensities, in raster order.
+ * With arenas, the id of each has the column of its first pixel in its low 16 bits.
  * @param nb_runs of those objects, which are in the list unless they are too many
  * @param nb_spared further runs, which are not listed because their blobs' outlines are ready
  */

@@ -176,14 +176,10 @@ static uint32_t otsu_level(const uint32_t *bins, int levels)
     return best.level;
 }
 
-static double threshold_from_histogram(LFVTask *task, const LFVSelection *sel, const LFVImage *src)
+double lfv_threshold_of_histogram(const LFVTask *task, const LFVSelection *sel, uint32_t *bins)
 {
     const int levels = 1 << task->in->fmt.depth;
-    uint32_t *bins = sel->histograms;
 
-    lfv_task_slices(task, count_levels, &(HistogramPass){ sel, src });
-    for (int i = levels; i < levels * task->threads.count; i++)
-        bins[i & (levels - 1)] += bins[i];
     if (task->in->fmt.stands_for_float)
         bins[lfv_missing_level(sel)] = 0;
     if (sel->method == LFV_THRESHOLD_OTSU)
@@ -193,10 +189,22 @@ static double threshold_from_histogram(LFVTask *task, const LFVSelection *sel, c
     return lfv_noise_threshold(bins, levels - 1, sel->snr, sel->invert);
 }
 
+LFVThreshold lfv_selection_comparison(const LFVTask *task, const LFVSelection *sel,
+                                      double threshold)
+{
+    return lfv_threshold((int)floor(threshold), lfv_max_value(&task->in->fmt), sel->invert,
+                         sel->weight, sel->zero);
+}
+
 LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFVImage *src)
 {
-    if (sel->method != LFV_THRESHOLD_FIXED)
-        sel->threshold = threshold_from_histogram(task, sel, src);
-    return lfv_threshold((int)floor(sel->threshold), lfv_max_value(&task->in->fmt), sel->invert,
-                         sel->weight, sel->zero);
+    const int levels = 1 << task->in->fmt.depth;
+
+    if (sel->method != LFV_THRESHOLD_FIXED) {
+        lfv_task_slices(task, count_levels, &(HistogramPass){ sel, src });
+        for (int i = levels; i < levels * task->threads.count; i++)
+            sel->histograms[i & (levels - 1)] += sel->histograms[i];
+        sel->threshold = lfv_threshold_of_histogram(task, sel, sel->histograms);
+    }
+    return lfv_selection_comparison(task, sel, sel->threshold);
 }

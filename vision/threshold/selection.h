@@ -99,6 +99,12 @@ static inline int lfv_missing_level(const LFVSelection *sel)
 /** The fit_scale() of an operation whose plan starts with its LFVSelection. */
 int lfv_selection_fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range);
 
+/** The automatic threshold of pixels with this many of each level. It overwrites the bins. */
+double lfv_threshold_of_histogram(const LFVTask *task, const LFVSelection *sel, uint32_t *bins);
+
+LFVThreshold lfv_selection_comparison(const LFVTask *task, const LFVSelection *sel,
+                                      double threshold);
+
 /** Settles sel->threshold for this picture, and returns it as a comparison. */
 LFVThreshold lfv_selection_threshold(LFVTask *task, LFVSelection *sel, const LFVImage *src);
 

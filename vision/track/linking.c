@@ -34,13 +34,20 @@ typedef struct Linker {
     double arrival; ///< minus the logarithm of the density of new objects
 } Linker;
 
-static int find_candidates(LFVLink *links, const Linker *l, const LFVForecast *forecasts, int count)
+/* In the search for candidates, arenas lie so far apart that no track reaches into another. */
+static LFVPoint set_apart(LFVPoint place, int arena)
+{
+    return (LFVPoint){ place.x + arena * 1e3 * LFV_MAX_SIDE, place.y };
+}
+
+static int find_candidates(LFVLink *links, const Linker *l, const LFVForecast *forecasts, int count,
+                           int arena)
 {
     int nb_links = 0, is_explained = 0;
 
     for (int f = 0; f < count && !(is_explained && forecasts[f].doubt > CLEARLY); f++) {
         const LFVNeighbours near =
-            lfv_kd_nearest(l->tree, l->result->nb_objects, forecasts[f].place,
+            lfv_kd_nearest(l->tree, l->result->nb_objects, set_apart(forecasts[f].place, arena),
                            l->tracker->scene.max_distance, f ? NEAR_OTHER : NEAR_BEST);
 
         is_explained |= near.count && near.squared[0] < CLEARLY * forecasts[f].variance;
@@ -61,7 +68,7 @@ static int link_track(LFVLink *links, const Linker *l, const LFVTrack *track)
     const double reach = l->tracker->scene.max_distance;
     LFVForecast forecasts[LFV_NB_MODELS];
     const int count = lfv_motion_forecast(forecasts, &track->motion, &l->tracker->scene);
-    const int nb_links = find_candidates(links, l, forecasts, count);
+    const int nb_links = find_candidates(links, l, forecasts, count, track->arena);
     double peak[LFV_NB_MODELS];
 
     for (int f = 0; nb_links && f < count; f++)
@@ -96,8 +103,13 @@ int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *res
     int ret = -ENOMEM;
 
     if (l.tree && links.end && links.links) {
-        for (int i = 0; i < result->nb_objects; i++)
-            l.tree[i] = (LFVIndexedPoint){ { result->objects[i].x, result->objects[i].y }, i };
+        for (int i = 0; i < result->nb_objects; i++) {
+            const LFVObject *o = &result->objects[i];
+
+            l.tree[i] =
+                (LFVIndexedPoint){ set_apart((LFVPoint){ o->x, o->y }, lfv_arena_of(result, o)),
+                                   i };
+        }
         lfv_kd_build(l.tree, result->nb_objects);
         for (int j = 0, end = 0; j < tracker->nb_tracks; j++)
             links.end[j] = end += link_track(links.links + end, &l, &tracker->tracks[j]);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "counted.h"
+#include "each_arena.h"
 #include "linking.h"
 
 static void follow_size(LFVTracker *tracker, const LFVResult *result)
@@ -51,6 +52,7 @@ static void continue_tracks(LFVTracker *tracker, LFVTrack *tracks, const int *ma
 
         lfv_motion_observe(&tracks[i].motion, &tracker->scene, (LFVPoint){ o->x, o->y });
         tracks[i].seen = tracker->frame;
+        tracks[i].arena = lfv_arena_of(result, o);
     }
     free(tracker->tracks);
     tracker->tracks = tracks;
@@ -107,6 +109,8 @@ int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult
 {
     int ret;
 
+    if (par->count && result->has_arenas)
+        return lfv_track_each_arena(tracker, par, result, frame, time);
     begin_frame(tracker, par, result, frame, time);
     ret = par->count ? lfv_follow_counted(tracker, par, result)
                      : follow_objects(tracker, par, result);
@@ -117,6 +121,12 @@ int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult
 
 void lfv_tracker_reset(LFVTracker *tracker)
 {
+    for (int i = 0; i < tracker->nb_arenas; i++) {
+        if (tracker->arenas[i])
+            lfv_tracker_reset(tracker->arenas[i]);
+        free(tracker->arenas[i]);
+    }
+    free(tracker->arenas);
     free(tracker->tracks);
     free(tracker->objects);
     *tracker = (LFVTracker){ 0 };

@@ -19,13 +19,14 @@ typedef struct LFVTrackParams {
     int max_gap;         ///< frames that a track may miss
     int motion;          ///< an LFVMotionOption
     int min_frames;      ///< sightings from which a track is reported
-    int count;           ///< of objects, or 0 if it is not known
+    int count;           ///< of objects, or of those in each arena; 0 if it is not known
 } LFVTrackParams;
 
 typedef struct LFVTrack {
     int64_t id;   ///< negative until it has been reported
     int64_t seen; ///< the frame of its last sighting
     LFVMotion motion;
+    int arena; ///< its number, or 0
 
     /* With a count. */
     int64_t needed; ///< the last frame in which it was not hidden behind others
@@ -44,12 +45,17 @@ typedef struct LFVTracker {
     /* With a count. */
     double typical_area; ///< of one object, or 0 before any is seen
     LFVObject *objects;  ///< of the last result
+
+    /* With a count and arenas, each of which is tracked by itself. */
+    struct LFVTracker **arenas; ///< by their numbers
+    int nb_arenas;
 } LFVTracker;
 
 /**
  * Gives the objects of a frame their ids, and removes those that are too new to be reported.
  * Tracks follow a change of picture size. With a count, the result gets a list of the tracker's
  * own, in the order of the ids; a blob can only be shared if the result has its runs.
+ * No track leaves its arena. With a count, the ids of arena n start at (n - 1) * count.
  * @param time in seconds, or NaN
  * @return 0, or -ENOMEM
  */
