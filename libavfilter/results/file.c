@@ -26,7 +26,7 @@
 
 #include "file.h"
 #include "rows.h"
-#include "summary.h"
+#include "summary_text.h"
 
 static int fail(void *log, const LFVResultFile *file, const char *verb, int error)
 {

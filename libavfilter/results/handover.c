@@ -156,6 +156,7 @@ static int find_earlier(void *log, LFVSeries **earlier, const LFVSeries *wanted)
          found->stats_format != wanted->stats_format))
         return refuse(log, stats, "holds rows of another kind");
     if (summed && (!is_same_file(summary, &summed->summary_file) ||
+                   summed->summary_bin != wanted->summary_bin ||
                    (summed->traits ^ wanted->traits) & LFV_TRAIT_KINDS))
         return refuse(log, summary, "holds rows of another kind");
     return summed && summed != found ? refuse(log, summary, "has the ids of another stats_file")
@@ -183,8 +184,10 @@ static int claim(void *log, LFVSeries **out, LFVSeries *wanted)
         (!options->anew && (ret = find_earlier(log, &series, wanted)) < 0))
         return ret;
     if (series) {
-        if (options->summary_path && !is_same_file(&wanted->summary_file, &series->summary_file))
+        if (options->summary_path && !is_same_file(&wanted->summary_file, &series->summary_file)) {
             ff_lfv_summary_reset(&series->summary);
+            series->summary_bin = wanted->summary_bin;
+        }
         move_file(&series->stats_file, &wanted->stats_file);
         move_file(&series->summary_file, &wanted->summary_file);
         series->options = options;
@@ -227,9 +230,11 @@ static int start(void *log, LFVSeries **series, int is_new)
 int ff_lfv_take_series(void *log, LFVSeries **series, const LFVSeriesOptions *options,
                        unsigned traits, const LFVStreamPlace *place)
 {
-    LFVSeries wanted = {
-        .stats_format = options->stats_format, .traits = traits, .place = *place, .options = options
-    };
+    LFVSeries wanted = { .stats_format = options->stats_format,
+                         .summary_bin = options->summary.bin,
+                         .traits = traits,
+                         .place = *place,
+                         .options = options };
     int ret = 0;
 
     av_assert0(!*series);

@@ -92,8 +92,12 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
         ff_lfv_warn_if_set(ctx, "snr", "without threshold=noise");
     if (!s->files.stats_path)
         ff_lfv_warn_if_set(ctx, "stats_format", "without stats_file");
-    if (!s->files.summary_path)
+    if (!s->files.summary_path) {
         ff_lfv_warn_if_set(ctx, "scale", "without summary_file");
+        ff_lfv_warn_if_set(ctx, "min_step", "without summary_file");
+        ff_lfv_warn_if_set(ctx, "min_stay", "without summary_file");
+        ff_lfv_warn_if_set(ctx, "summary_bin", "without summary_file");
+    }
     if (!s->base.task && extension && s->files.stats_format == LFV_STATS_CSV &&
         av_match_name(extension, ".json,.jsonl,.ndjson"))
         av_log(ctx, AV_LOG_WARNING, "'%s' will hold CSV. For JSON, add stats_format=jsonl.\n",
@@ -224,6 +228,13 @@ static int attach_rows(AVFilterContext *ctx, AVFrame *frame, const LFVResult *re
     return ret < 0 ? ret : av_dict_set(&frame->metadata, "lavfi.row_types", types, 0);
 }
 
+static double aspect_of(const AVFrame *frame)
+{
+    const AVRational aspect = frame->sample_aspect_ratio;
+
+    return aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1;
+}
+
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
@@ -263,7 +274,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0 ||
         (ret = attach_rows(ctx, frame, &result, number, time)) < 0)
         return ret;
-    return ff_lfv_series_add(ctx, s->series, &result, number, time, s->tracking.max_gap);
+    return ff_lfv_series_add(ctx, s->series, &result, number,
+                             (LFVMoment){ time, aspect_of(frame), s->tracking.count });
 }
 
 /* The rows of an earlier run must not pass for those of one that got no frame. */

@@ -62,7 +62,10 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }, \
     { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "summary_file", "write each object's time and distance in each region to this file", LFV_MEASURE(files.summary_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
-    { "scale", "length of a pixel in the summary", LFV_MEASURE(files.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }, \
+    { "scale", "length of a pixel in the summary", LFV_MEASURE(files.summary.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }, \
+    { "min_step", "pixels that an object must move for a step in the summary", LFV_MEASURE(files.summary.min_step), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 0, 2 * LFV_MAX_SIDE, LFV_FIXED }, \
+    { "min_stay", "seconds that a visit to a region must last to be an entry", LFV_MEASURE(files.summary.min_stay), AV_OPT_TYPE_DOUBLE, { .dbl = 0.2 }, 0, 1e9, LFV_FIXED }, \
+    { "summary_bin", "give the summary a row for each interval of this many seconds (0: one in all)", LFV_MEASURE(files.summary.bin), AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, 0, 1e9, LFV_FIXED }, \
     { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
     { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }, \
     LFV_TIMING_OPTION

@@ -9,6 +9,7 @@
 
 #include "rows.h"
 #include "series.h"
+#include "summary_text.h"
 
 /* In microseconds. A run that is killed loses no more of its summary than this. */
 #define SUMMARY_INTERVAL 2000000
@@ -26,9 +27,9 @@ static int write_summary(void *log, LFVSeries *series, int is_start)
 
     av_bprint_init(&text, 0, AV_BPRINT_SIZE_UNLIMITED);
     if (file->is_regular || is_start)
-        ff_lfv_summary_print_header(&text);
+        ff_lfv_summary_print_header(&text, &series->options->summary);
     if (file->is_regular || !is_start)
-        ff_lfv_summary_print_rows(&text, &series->summary, series->options->scale);
+        ff_lfv_summary_print_rows(&text, &series->summary, &series->options->summary);
     ret = file->is_regular ? ff_lfv_file_replace(log, file, &text)
                            : ff_lfv_file_append(log, file, &text);
     av_bprint_finalize(&text, NULL);
@@ -74,14 +75,14 @@ static int write_rows(void *log, const LFVSeries *series, const LFVResult *resul
 }
 
 int ff_lfv_series_add(void *log, LFVSeries *series, const LFVResult *result, int64_t frame,
-                      double time, int max_gap)
+                      LFVMoment moment)
 {
-    int ret = series->options->stats_path ? write_rows(log, series, result, frame, time) : 0;
+    int ret = series->options->stats_path ? write_rows(log, series, result, frame, moment.time) : 0;
 
     if (ret < 0 || !series->options->summary_path)
         return ret;
     series->summary_is_stale = 1;
-    ret = ff_lfv_summary_add(log, &series->summary, result, frame, time, max_gap);
+    ret = ff_lfv_summary_add(log, &series->summary, &series->options->summary, result, moment);
     if (ret >= 0 && series->summary_file.is_regular && av_gettime_relative() >= series->summary_due)
         ret = write_summary(log, series, 0);
     return ret;

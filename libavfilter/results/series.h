@@ -21,7 +21,7 @@ typedef struct LFVSeriesOptions {
     char *stats_path, *summary_path; ///< or NULL
     int stats_format;                ///< an LFVStatsFormat
     int anew;                        ///< start over, even with files that this process has written
-    double scale;
+    LFVSummaryOptions summary;
 } LFVSeriesOptions;
 
 /** Starts zeroed. */
@@ -35,6 +35,7 @@ typedef struct LFVSeries {
 
     LFVResultFile stats_file, summary_file;
     int stats_format;
+    double summary_bin;
     unsigned traits; ///< of its results, which decide the columns
 
     /* While a filter has it. */
@@ -46,9 +47,9 @@ typedef struct LFVSeries {
 /** Makes the files ready for rows. With is_new, the stats file loses the rows that it had. */
 int ff_lfv_series_start(void *log, LFVSeries *series, int is_new);
 
-/** Takes in a frame's result. The last three are as for ff_lfv_summary_add(). */
+/** Takes in a frame's result. */
 int ff_lfv_series_add(void *log, LFVSeries *series, const LFVResult *result, int64_t frame,
-                      double time, int max_gap);
+                      LFVMoment moment);
 
 /** Writes the summary, unless the file has all of it. */
 int ff_lfv_series_finish(void *log, LFVSeries *series);

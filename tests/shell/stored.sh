@@ -20,7 +20,7 @@ twin_columns_and_keys() {
         "$(echo blobs.count centroid.{found,x,y,area,mass,x1,y1,x2,y2,angle,major,minor,peak_x,peak_y,threshold} | tr ' ' '\n' | sort | xargs)"
 }
 
-# The first lines of files that release 1.0 wrote.
+# The first lines of files that releases 1.0 and 2.0 write.
 test_earlier_results_are_known_as_such() {
     local line fields=x,y,area,mass,x1,y1,x2,y2,angle,major,minor
     while read -r line; do
@@ -33,6 +33,8 @@ frame,pts_time,found,$fields,peak_x,peak_y,threshold,region
 frame,pts_time,id,$fields
 frame,pts_time,id,$fields,region,merged,perimeter,hull_area,min,mean,max
 id,region,first_time,last_time,frames,seconds,distance,mean_speed
+id,region,first_time,last_time,frames,seconds,distance,mean_speed,unseen_seconds,still_seconds,entries
+id,region,first_time,last_time,frames,seconds,distance,mean_speed,unseen_seconds,still_seconds,entries,bin_start
 {"frame":0,"pts_time":0.000000,"found":0,"x":null}
 {"frame":0,"pts_time":null,"regions":[]}
 {"frame":12,"pts_time":-0.040000,"threshold":127,"left_out":0,"blobs":[]}
