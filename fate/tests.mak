@@ -80,9 +80,9 @@ LFV_GRAPH-blobs-count      = blobs@=otsu:max_blobs=2:count=3:stats_file=-
 LFV_GRAPH-blobs-features   = split[a][c];[c]erode@[b];[a][b]blobs@=otsu:max_area=40:max_blobs=2:shape=1:outline=1:intensity=1:stats_format=jsonl:stats_file=-
 LFV_GRAPH-blobs-labels     = blobs@=otsu:min_area=2:output=labels,convert@=FORMAT:range=full
 LFV_GRAPH-distance         = distance@=otsu:scale=4000.5,convert@=FORMAT:range=full
-LFV_GRAPH-spots            = spots@=7:max_spots=3:track=1:stats_file=-
-LFV_GRAPH-spots-mask       = spots@=5:invert=1:edge=drop:roi_shape=ellipse:output=mask
-LFV_GRAPH-drawmarks-shapes = blobs@=otsu:max_blobs=20:outline=1,drawmarks@=outline,spots@=max_spots=20,drawmarks@=fill:color=red
+LFV_GRAPH-spots            = spots@=7:threshold=1:max_spots=3:track=1:stats_file=-
+LFV_GRAPH-spots-mask       = spots@=5:threshold=1:invert=1:edge=drop:roi_shape=ellipse:output=mask
+LFV_GRAPH-drawmarks-shapes = blobs@=otsu:max_blobs=20:outline=1,drawmarks@=outline,spots@=threshold=1:max_spots=20,drawmarks@=fill:color=red
 LFV_GRAPH-canny            = canny@=40:300:norm=l2
 LFV_GRAPH-warp             = warp@=0.9|0.3|-2|-0.2|1.1|1.5|0.001|-0.0005|1:camera=300|310|160|120:distortion=-0.3|0.1|0.002|-0.001|0.02
 LFV_GRAPH-warp-resize      = warp@=w=50:h=37,warp@=0.8|0.6|0|-0.6|0.8|9:interp=nearest:border=mirror

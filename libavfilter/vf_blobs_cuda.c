@@ -34,7 +34,7 @@ static av_cold int init(AVFilterContext *ctx)
             return ret;
     }
     s->params.lists_runs = s->measure.tracking.count > 0;
-    return ff_lfv_list_init(ctx, "blobs", "max_blobs or min_area");
+    return ff_lfv_list_init(ctx, "blobs", "min_area");
 }
 
 static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)

@@ -21,7 +21,7 @@ static const AVOption spots_options[] = {
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    return ff_lfv_list_init(ctx, "spots", "max_spots, min_mass or threshold");
+    return ff_lfv_list_init(ctx, "spots", "min_mass");
 }
 
 static const LFVFilter spots_filter = {

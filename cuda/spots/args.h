@@ -4,7 +4,7 @@
 #ifndef LFV_CUDA_SPOTS_ARGS_H
 #define LFV_CUDA_SPOTS_ARGS_H
 
-#include "vision/spots/method.h"
+#include "vision/spots/noise.h"
 #include "cuda/blobs/args.h"
 
 #define LFV_BAND_TILE     32 /* pixels on a side */
@@ -21,13 +21,23 @@
 typedef struct LFVSpotsArgs {
     LFVBlobsArgs list; ///< with the plane, and its gray values
     LFVSpotMethod method;
-    uint64_t weights; ///< a word for each pixel of the region's box
-    uint64_t places;  ///< an LFVSpotPlace for each cell
-    uint64_t rivals;  ///< for each cell, its mass if it is a rival in this round of separation
-    uint64_t left;    ///< the same for the next round; 0 to list the candidates instead
-    uint64_t kept;    ///< as in LFVOutputArgs, or 0
+    uint64_t weights;  ///< a word for each pixel of the region's box
+    uint64_t places;   ///< an LFVSpotPlace for each cell
+    uint64_t rivals;   ///< for each cell, its mass if it is a rival in this round of separation
+    uint64_t left;     ///< the same for the next round; 0 to list the candidates instead
+    uint64_t kept;     ///< as in LFVOutputArgs, or 0
+    uint64_t min_peak; ///< a word that takes the place of the method's, or 0
     int32_t kept_pitch;
     int32_t kept_x; ///< the bit of the box's first column
 } LFVSpotsArgs;
+
+typedef struct LFVSpotNoiseArgs {
+    LFVKernelPlane plane;
+    LFVKernelGray gray;
+    uint64_t samples;  ///< y << 16 | x of each
+    uint64_t min_peak; ///< receives a word
+    uint32_t gain;
+    int32_t nb_samples, w;
+} LFVSpotNoiseArgs;
 
 #endif /* LFV_CUDA_SPOTS_ARGS_H */

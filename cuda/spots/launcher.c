@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Launches bandpass.cu and spots.cu. Nothing returns to the host but the final list. */
+/* Launches spot_noise.cu, bandpass.cu and spots.cu. Nothing returns to the host but the final list.
+ */
 
 #include "args.h"
 #include "vision/spots/spots.h"
@@ -14,6 +15,8 @@ typedef struct State {
     LFVSpotsArgs args;
     CUdeviceptr left[2]; ///< by the rounds of separation, in turn
     LFV_KERNEL(LFVSpotsArgs) bandpass, find, separate, moments;
+    LFV_KERNEL(LFVSpotNoiseArgs) noise;
+    CUdeviceptr samples;
 } State;
 
 static size_t kept_size(const LFVSpotsArgs *a)
@@ -43,11 +46,28 @@ static void prepare(LFVTask *task, void *state)
     a->kept_pitch = LFV_DIV_UP(m->w + LFV_SLACK, 32);
     if (task->nb_outputs)
         a->kept = lfv_cuda_alloc(task, kept_size(a));
+    if (plan->samples) {
+        a->min_peak = a->list.list + offsetof(LFVBlobList, level.level);
+        s->samples =
+            lfv_cuda_upload(task, plan->samples, LFV_NOISE_SAMPLES * sizeof(*plan->samples));
+        LFV_FIND_KERNEL(task, s->noise, LFVSpotNoiseArgs, spot_noise, "spot_noise_%s",
+                        lfv_gray_name(task));
+    }
 
     LFV_FIND_KERNEL(task, s->bandpass, LFVSpotsArgs, bandpass, "bandpass_%s", lfv_gray_name(task));
     LFV_FIND_KERNEL(task, s->find, LFVSpotsArgs, spots, "find_spots");
     LFV_FIND_KERNEL(task, s->separate, LFVSpotsArgs, spots, "separate_spots");
     LFV_FIND_KERNEL(task, s->moments, LFVSpotsArgs, spots, "spot_moments");
+}
+
+static void queue_noise(LFVTask *task, const State *s, const LFVSpotsArgs *a)
+{
+    const LFVSpotsPlan *plan = task->plan;
+    const LFVSpotNoiseArgs args = { a->list.plane,    a->list.gray,     s->samples, a->min_peak,
+                                    plan->noise_gain, plan->nb_samples, task->in->w };
+
+    LFV_LAUNCH(task, s->noise, args,
+               (LFVGrid){ 1, 1, LFV_NOISE_BINS, LFV_SCAN_SCRATCH + 4 * LFV_NOISE_BINS });
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -67,6 +87,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     if (a.kept)
         LFV_TASK_CU(task, cuMemsetD8Async, a.kept, 0, kept_size(&a),
                     lfv_cuda(task)->device->stream);
+    if (a.min_peak)
+        queue_noise(task, s, &a);
     LFV_LAUNCH(task, s->bandpass, a,
                (LFVGrid){ LFV_DIV_UP(m->w, LFV_BAND_TILE), LFV_DIV_UP(m->h, LFV_BAND_TILE), threads,
                           LFV_BAND_SHARED(lfv_band_halo(m->radius, m->blur_radius)) });
@@ -88,7 +110,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 static void collect(LFVTask *task, void *state)
 {
     const LFVBlobList *list = lfv_cuda_list_collect(task, &((const State *)state)->list);
+    LFVSpotsPlan *plan = task->plan;
 
+    if (plan->samples)
+        plan->method.min_peak = list->level.level;
     lfv_spots_finish(task, (int)list->kept, list->candidates);
 }
 

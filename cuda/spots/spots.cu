@@ -82,10 +82,15 @@ struct Walk {
     }
 };
 
+DEV u32 min_peak(const LFVSpotsArgs &a)
+{
+    return a.min_peak ? load_32(a.min_peak) : a.method.min_peak;
+}
+
 /* The greatest pixel of a square as y << 16 | x, or ~0 if it is too low for a peak. */
 DEV u32 greatest_in(const LFVSpotsArgs &a, int left, int top, int side)
 {
-    u32 most = a.method.min_peak - 1, at = ~0u;
+    u32 most = min_peak(a) - 1, at = ~0u;
 
     for (Walk w(side); w.goes_on(); w.advance()) {
         const u32 weight = lfv_weight_of(band_at(a, left + w.x, top + w.y));
@@ -156,7 +161,7 @@ KERNEL(LFV_BLOBS_THREADS) find_spots(const LFVSpotsArgs a)
 
             most = LFV_MAX(most, weight);
         }
-    const u32 high = ballot_sync(most >= m.min_peak);
+    const u32 high = ballot_sync(most >= min_peak(a));
 
     NO_UNROLL
     for (int i = 0; i < LFV_CELLS_OF_WARP && first + i < m.across; i++) {

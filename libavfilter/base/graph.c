@@ -74,11 +74,15 @@ static AVFilterContext *filter_before(const AVFilterContext *ctx)
 static int has_number_for_threshold(AVFilterContext *ctx)
 {
     uint8_t *text = NULL;
-    const int has_number = ff_lfv_base_of(ctx) &&
-                           (av_opt_get(ctx->priv, "threshold", 0, &text) >= 0 ||
-                            av_opt_get(ctx->priv, "low", 0, &text) >= 0) &&
-                           *text && lfv_threshold_method((const char *)text) == LFV_THRESHOLD_FIXED;
+    int has_number;
 
+    if (!ff_lfv_base_of(ctx))
+        return 0;
+    /* The defaults of canny follow the depth. */
+    if (av_opt_get(ctx->priv, "threshold", 0, &text) < 0)
+        return !av_opt_is_set_to_default_by_name(ctx->priv, "low", 0) ||
+               !av_opt_is_set_to_default_by_name(ctx->priv, "high", 0);
+    has_number = *text && lfv_threshold_method((const char *)text) == LFV_THRESHOLD_FIXED;
     av_free(text);
     return has_number;
 }

@@ -184,14 +184,30 @@ static void check_regions(AVFilterContext *ctx)
                fringes, s->regions_file);
 }
 
-static void check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t number)
+static int check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t number)
 {
     LFVMeasureContext *s = ctx->priv;
 
+    if (result->left_out && result->must_be_whole) {
+        av_log(ctx, AV_LOG_ERROR,
+               "Frame %" PRId64 " has %" PRId64 " %s, and the limit is %d. Raise %s, or set max_%s "
+               "to keep only the largest.\n",
+               number, result->nb_objects + result->left_out, s->objects, result->nb_objects,
+               s->limits, s->objects);
+        return AVERROR(ERANGE);
+    }
+    if (s->tracking.count && !result->runs) {
+        av_log(ctx, AV_LOG_ERROR,
+               "Frame %" PRId64
+               ": the blobs are too ragged to be shared among the objects of count. "
+               "Blur the picture, or raise the threshold or min_area.\n",
+               number);
+        return AVERROR(ERANGE);
+    }
     if (result->left_out)
         av_log(ctx, s->left_out ? AV_LOG_VERBOSE : AV_LOG_WARNING,
-               "Frame %" PRId64 ": %" PRId64 " %s left out; raise %s.\n", number, result->left_out,
-               s->objects, s->limits);
+               "Frame %" PRId64 ": %" PRId64 " %s left out; raise max_%s or %s.\n", number,
+               result->left_out, s->objects, s->objects, s->limits);
     s->left_out += result->left_out;
     if (result->features & (LFV_FEATURE_SHAPE | LFV_FEATURE_OUTLINE) && result->nb_objects &&
         !result->objects[result->nb_objects - 1].features->outline)
@@ -199,11 +215,7 @@ static void check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t 
                "Frame %" PRId64 ": the blobs are too ragged to be traced, so outlines and shapes "
                "are missing. Blur the picture, or raise the threshold.\n",
                number);
-    if (s->tracking.count && !result->runs)
-        av_log(ctx, s->unshared_frames++ ? AV_LOG_VERBOSE : AV_LOG_WARNING,
-               "Frame %" PRId64 ": the blobs are too ragged to be shared, so objects that touch "
-               "count as one. Blur the picture, or raise the threshold.\n",
-               number);
+    return 0;
 }
 
 /* Without a result, there is only the header. */
@@ -266,8 +278,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     if (!s->projections)
         result.column_sums = result.row_sums = NULL;
     result.has_merged = s->tracking.count > 0;
-    check_limits(ctx, &result, number);
-    if ((s->track && (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number,
+    if ((ret = check_limits(ctx, &result, number)) < 0 ||
+        (s->track && (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number,
                                                time)) < 0) ||
         (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||

@@ -29,7 +29,7 @@ typedef struct LFVMeasureContext {
     uint16_t *labels;  ///< the levels of regions_file
     int labels_w, labels_h;
     const char *objects, *limits; ///< see ff_lfv_list_init()
-    int64_t left_out, unshared_frames, untraced_frames;
+    int64_t left_out, untraced_frames;
     LFVTally tally;
 } LFVMeasureContext;
 
@@ -37,7 +37,7 @@ int ff_lfv_measure_init(AVFilterContext *ctx);
 
 /**
  * The same for a filter that lists objects, and can track them.
- * @param objects what messages call them
+ * @param objects what messages and the option max_OBJECTS call them
  * @param limits  the options to raise if too many are found
  */
 int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const char *limits);

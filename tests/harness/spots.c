@@ -27,7 +27,10 @@ static void choose_spots(Case *c)
     par->sigma = fmin(pick(c, 0, 20) * (par->diameter + 1) / 70.0, 7.75);
     par->selection.invert = pick(c, 0, 1);
     par->selection.output = one_in(c, 2) ? pick(c, 0, 2) : 0;
-    par->threshold = one_in(c, 2) ? pick(c, 0, 1) : pick(c, 0, lfv_max_value(&c->fmt)) / 16.0;
+    c->numbers[0][0] = one_in(c, 2) ? pick(c, 0, 1) : pick(c, 0, lfv_max_value(&c->fmt)) / 16.0;
+    snprintf(c->text[0], sizeof(c->text[0]), "%.4f", c->numbers[0][0]);
+    par->selection.threshold = one_in(c, 3) ? "noise" : c->text[0];
+    par->selection.snr = pick(c, 0, 30) / 10.0;
     par->separation = one_in(c, 2) ? 0 : pick(c, 2, one_in(c, 8) ? 120 : 16) / 2.0;
     par->min_mass = one_in(c, 3) ? pick(c, 0, lfv_max_value(&c->fmt)) : 0;
     par->max_spots = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, 40);
@@ -178,7 +181,7 @@ static int list_spots(const Case *c, const LFVSpotsPlan *plan, Spot *spots)
     for (int i = 0; i < c->w * c->h; i++) {
         const int x = i % c->w, y = i / c->w;
 
-        if (weight_at(plan, x, y) < par->threshold || !is_peak(plan, x, y, reach))
+        if (weight_at(plan, x, y) < plan->result.threshold || !is_peak(plan, x, y, reach))
             continue;
         spots[count] = settle(c, plan, x, y);
         spots[count].cell =
@@ -237,6 +240,67 @@ static int verify_list(Case *c, const LFVTask *task, const LFVJob *job, Spot *sp
     return verify_output(c, job, kept);
 }
 
+/* The root of the sum of the squares of the band-pass's taps. */
+static double noise_gain(const LFVSpotsParams *par)
+{
+    const int r = par->diameter / 2, reach = (int)(4 * par->sigma + 0.5);
+    double taps[2 * LFV_SPOT_MAX_RADIUS + 1] = { 0 }, *middle = taps + LFV_SPOT_MAX_RADIUS,
+                                          total = 0, sum = 0;
+
+    for (int i = -reach; i <= reach; i++)
+        total += middle[i] = i ? exp(-i * i / (2 * par->sigma * par->sigma)) : 1;
+    for (int v = -LFV_SPOT_MAX_RADIUS; v <= LFV_SPOT_MAX_RADIUS; v++)
+        for (int u = -LFV_SPOT_MAX_RADIUS; u <= LFV_SPOT_MAX_RADIUS; u++)
+            sum += pow(middle[u] * middle[v] / total / total -
+                           (abs(u) <= r && abs(v) <= r) / pow(par->diameter, 2),
+                       2);
+    return sqrt(sum);
+}
+
+/* Its size, or -1 where the picture is mostly flat. */
+static double second_difference(const Case *c, const double *gray, int x, int y)
+{
+    static const int taps[] = { 1, -2, 1, -2, 4, -2, 1, -2, 1 };
+    double levels[9], sum = 0, median;
+    int alike = 0;
+
+    for (int i = 0; i < 9; i++) {
+        levels[i] = gray[walk_inside(y + i / 3 * 2 - 2, c->h, LFV_BORDER_REPLICATE) * c->w +
+                         walk_inside(x + i % 3 * 2 - 2, c->w, LFV_BORDER_REPLICATE)];
+        sum += taps[i] * levels[i];
+    }
+    median = median_of(levels, 9);
+    for (int i = 0; i < 9; i++)
+        alike += levels[i] == median;
+    return alike > 4 ? -1 : fabs(sum);
+}
+
+static int verify_threshold(const Case *c, const LFVSpotsPlan *plan, const double *gray)
+{
+    static double sizes[1 << 14];
+    const LFVSpotsParams *par = c->params;
+    const double gain = par->selection.snr * noise_gain(par) * 1.4826 / 6;
+    double want = c->numbers[0][0], slack = 0;
+    int count = 0;
+
+    if (par->selection.threshold != c->text[0]) {
+        for (int i = 0; i < plan->nb_samples; i++) {
+            const int x = (uint16_t)plan->samples[i], y = (int)(plan->samples[i] >> 16);
+
+            EXPECT(region_of(c, &par->selection.roi, x, y), "a sample lies outside the region");
+            count += (sizes[count] = second_difference(c, gray, x, y)) >= 0;
+        }
+        if (count)
+            median_of(sizes, count);
+        want = fmax(count ? gain * sizes[(count - 1) / 2] : 0, 1);
+        /* The median may lie anywhere in its bin. */
+        slack = want / 60 + gain / 2 + 1.0 / UNIT;
+    }
+    EXPECT(fabs(plan->result.threshold - want) <= slack, "the threshold is %g, not %g",
+           plan->result.threshold, want);
+    return 0;
+}
+
 static int verify_spots(Case *c, const LFVTask *task, const LFVJob *job)
 {
     const int n = c->w * c->h;
@@ -246,7 +310,8 @@ static int verify_spots(Case *c, const LFVTask *task, const LFVJob *job)
 
     for (int i = 0; i < n; i++)
         gray[i] = gray_at(c, job->src, i % c->w, i / c->w);
-    failed = verify_band(c, task->plan, gray) || verify_list(c, task, job, spots, kept);
+    failed = verify_band(c, task->plan, gray) || verify_threshold(c, task->plan, gray) ||
+             verify_list(c, task, job, spots, kept);
     free(gray);
     free(spots);
     free(kept);

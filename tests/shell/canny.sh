@@ -29,3 +29,12 @@ twin_hysteresis_has_no_limit_of_length() {
 twin_chroma_becomes_neutral() {
     same "$(samples "$(paint 4x2 nv12 '200*gte(X,2)' 30 40)" canny)" '0 255 0 0 0 255 0 0 128 128 128 128'
 }
+
+# A step of 100 levels of 255 is an edge, and one of 10 is not.
+twin_the_defaults_suit_each_depth() {
+    local format gain
+    for format in gray:1 gray10le:4 gray16le:257; do
+        gain=${format#*:}
+        same "$(rows "$(paint 30x8 "${format%:*}" "$gain*(20+100*gte(X,10)+10*gte(X,20))")" canny,centroid=0 x area)" '9.0000 8'
+    done
+}

@@ -47,6 +47,11 @@ twin_json_lines() {
 {"frame":1,"pts_time":0.040000,"threshold":127,"left_out":0,"blobs":[]}'
 }
 
+twin_all_blobs_are_kept_up_to_the_limit() {
+    same "$(rows "$(paint 400x400 gray '255*not(mod(X,8)+mod(Y,8))')" blobs=127 area | tr '|' ' ' | census)" 2500x1
+    refused 'Frame 0 has 80000 blobs, and the limit is 65536' rows "$(paint 400x400 gray '255*mod(X+Y,2)')" blobs=connectivity=4 area
+}
+
 twin_a_checkerboard_overflows_nothing() {
     local source
     source=$(paint 1920x1080 gray '255*mod(X+Y,2)')

@@ -27,6 +27,22 @@ twin_uneven_light_is_no_spot() {
     same "$(rows "$(paint 96x64 gray "round(40+X/2+$(spot 48 32 60))")" spots=threshold=2 x y | rounded)" '48 32'
 }
 
+# noisy FORMAT FLOOR HEIGHT SIGMA [IS_LIT]: 12 spots, in noise that is nearly Gaussian.
+noisy() {
+    local noise="(0$(printf '+random(0)%.0s' {1..12})-6)"
+    paint 192x144 "$1" "(${5:-1})*($2+$(spot '24+48*floor(X/48)' '24+48*floor(Y/48)' "$3")+$4*$noise)"
+}
+
+twin_the_default_threshold_follows_the_noise() {
+    local source
+    for source in "$(noisy gray 40 100 4)" "$(noisy gray16le 500 2000 60)" "$(noisy gray16le 500 12 2)" "$(noisy grayf32 -0.1 0.02 0.001)"; do
+        same "$(rows "$source" spots=9 x | tr '|' '\n' | awk '{ print int($1 / 48) }' | xargs | census)" '3x0 3x1 3x2 3x3'
+    done
+    test "$(rows "$(noisy gray 40 100 4)" spots=9:threshold=1 id | tr '|' '\n' | wc -l)" -gt 50
+    # A black surround hides no noise. Its edge is bright, and is left out here.
+    same "$(rows "$(noisy gray 40 100 8 'lt(X,60)')" spots=9 x | tr '|' '\n' | awk '$1 < 50' | wc -l)" 3
+}
+
 three_spots() {
     paint 96x64 gray "20+$(spot 3 12 200)+$(spot 40 30 50)+$(spot 70 50 120)"
 }

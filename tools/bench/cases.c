@@ -135,7 +135,7 @@ const BenchCase bench_float[] = {
 };
 
 #define DISTANCE      { &lfv_op_distance, &(LFVDistanceParams){ .scale = 1 } }
-#define SPOTS(d)      { &lfv_op_spots, &(LFVSpotsParams){ .diameter = (d), .sigma = 1, .threshold = 2, .max_spots = LFV_MAX_BLOBS } }
+#define SPOTS(d)      { &lfv_op_spots, &(LFVSpotsParams){ { "2" }, .diameter = (d), .sigma = 1, .max_spots = LFV_MAX_BLOBS } }
 #define FEATURE(what) { &lfv_op_blobs, &(LFVBlobsParams){ .connectivity = 8, .max_blobs = 1024, what } }
 
 const BenchCase bench_objects[] = {

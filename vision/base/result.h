@@ -85,6 +85,7 @@ typedef struct LFVResult {
     LFVObject *objects;
     int nb_objects;     ///< for a centroid, those that were found
     int64_t left_out;   ///< objects that passed the area limits but are not listed
+    int must_be_whole;  ///< the user has not asked for any to be left out
     int is_excerpt;     ///< it was read from a record that has been cut to fit an encoder
     const LFVRun *runs; ///< of the objects, in any order; NULL unless asked for, or if too many
     int nb_runs;

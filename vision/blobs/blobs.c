@@ -88,10 +88,11 @@ static int plan_blobs(LFVTask *task, const void *arg)
     plan->diagonal = par->connectivity == 8;
     plan->min_area = LFV_MAX(par->min_area, 1);
     plan->max_area = par->max_area ? par->max_area : INT32_MAX;
-    plan->max_blobs = par->max_blobs;
+    plan->max_blobs =
+        par->max_blobs ? par->max_blobs : LFV_MIN(LFV_MAX_BLOBS, task->in->w * task->in->h);
     if (par->selection.output == LFV_OUTPUT_LABELS) {
         lfv_task_output_numbers(task);
-        plan->max_blobs = LFV_MIN(par->max_blobs, UINT16_MAX);
+        plan->max_blobs = LFV_MIN(plan->max_blobs, UINT16_MAX);
     } else {
         lfv_output_plan(task, &plan->sel, par->selection.output);
     }
@@ -99,6 +100,7 @@ static int plan_blobs(LFVTask *task, const void *arg)
         (par->arenas && (ret = lfv_arenas_plan(task, &plan->arenas, &plan->sel.roi)) < 0))
         return ret;
     lfv_list_plan(task, &plan->result, &plan->sel.roi, plan->max_blobs);
+    plan->result.must_be_whole = !par->max_blobs;
     plan->result.has_arenas = par->arenas;
     plan_features(task, plan, par);
     if (par->edge == LFV_EDGE_DROP && par->arenas) {

@@ -45,7 +45,7 @@ typedef struct LFVBlobsParams {
     X(INT,   "connectivity", "4 or 8 neighbours",                          connectivity, 8, 4, 8, RUNTIME) \
     X(INT,   "min_area",     "smallest area that counts",                  min_area, 1, 0, INT32_MAX, RUNTIME) \
     X(INT,   "max_area",     "largest area that counts (0: no limit)",     max_area, 0, 0, INT32_MAX, RUNTIME) \
-    X(INT,   "max_blobs",    "keep this many of the largest",              max_blobs, 1024, 1, LFV_MAX_BLOBS, RUNTIME) \
+    X(INT,   "max_blobs",    "keep this many of the largest (0: all)",     max_blobs, 0, 0, LFV_MAX_BLOBS, RUNTIME) \
     LFV_EDGE_OPTION(X) \
     X(BOOL,  "shape",        "add perimeter and hull_area",                shape, 0, FIXED) \
     X(BOOL,  "outline",      "add the outer contour to records and jsonl", outline, 0, FIXED) \

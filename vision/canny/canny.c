@@ -29,7 +29,11 @@ typedef struct LFVCannyRows {
 static int plan_canny(LFVTask *task, const void *params)
 {
     const LFVCannyParams *par = params;
-    const double low = LFV_MIN(par->low, par->high), high = LFV_MAX(par->low, par->high);
+    /* The defaults are the same shares of the range at every depth. */
+    const double gain = lfv_max_value(&task->in->fmt) / 255.0;
+    const double first = par->low < 0 ? 50 * gain : par->low,
+                 second = par->high < 0 ? 150 * gain : par->high;
+    const double low = LFV_MIN(first, second), high = LFV_MAX(first, second);
 
     ((LFVCannyPlan *)task->plan)->limits =
         (LFVCannyLimits){ .low = (uint64_t)(par->l2 ? low * low : low),

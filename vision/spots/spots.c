@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "spots.h"
+#include "vision/base/parse.h"
 #include "vision/convolve/taps.h"
 #include "vision/threshold/output.h"
 
@@ -55,9 +56,9 @@ static void plan_method(LFVSpotMethod *m, const LFVSpotsParams *par, const LFVRo
 /* The gain is the levels in a unit of the options. */
 static void set_limits(LFVSpotsPlan *plan, double gain)
 {
-    const double peak = ceil(ldexp(plan->threshold * gain, LFV_WEIGHT_BITS));
+    const double peak = fmax(ceil(ldexp(plan->threshold * gain, LFV_WEIGHT_BITS)), 1);
 
-    plan->method.min_peak = (uint32_t)LFV_CLIP(peak, 1, INT32_MAX);
+    plan->method.min_peak = (uint32_t)LFV_MIN(peak, INT32_MAX);
     plan->method.min_mass = (uint32_t)LFV_CLIP(ceil(plan->min_mass * gain), 1, INT32_MAX);
 }
 
@@ -72,10 +73,30 @@ static int fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range)
     return lfv_check_is_complete(task, range, "the band-pass");
 }
 
+static int parse_threshold(LFVTask *task, double *threshold, const char *text)
+{
+    const LFVFormat *fmt = &task->in->fmt;
+    int ret;
+
+    *threshold = NAN;
+    if (!text || lfv_threshold_method(text) == LFV_THRESHOLD_NOISE)
+        return 0;
+    if ((ret = lfv_parse_list("threshold", text, threshold, 1, &task->error)) < 0)
+        return ret;
+    if (*threshold < 0)
+        return lfv_fail(&task->error, EINVAL, "threshold: %g is below 0", *threshold);
+    if (*threshold > lfv_max_value(fmt) && !fmt->stands_for_float)
+        return lfv_fail(&task->error, EINVAL,
+                        "threshold: %g is not a level of this %d-bit format; it must be up to %d",
+                        *threshold, fmt->depth, lfv_max_value(fmt));
+    return 0;
+}
+
 static int plan_spots(LFVTask *task, const void *arg)
 {
     const LFVSpotsParams *par = arg;
     const int max_value = lfv_max_value(&task->in->fmt);
+    LFVSelectionParams region = par->selection;
     LFVSpotsPlan *plan = task->plan;
     int ret;
 
@@ -87,20 +108,20 @@ static int plan_spots(LFVTask *task, const void *arg)
         return lfv_fail(&task->error, EINVAL,
                         "sigma: %g blurs away spots of diameter %d; lower it, or raise diameter",
                         par->sigma, par->diameter);
-    if (par->threshold > max_value && !task->in->fmt.stands_for_float)
-        return lfv_fail(&task->error, EINVAL,
-                        "threshold: %g is not a level of this %d-bit format; it must be up to %d",
-                        par->threshold, task->in->fmt.depth, max_value);
-    lfv_output_plan(task, &plan->sel, par->selection.output);
-    if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0)
+    lfv_output_plan(task, &plan->sel, region.output);
+    region.threshold = NULL;
+    if ((ret = parse_threshold(task, &plan->threshold, par->selection.threshold)) < 0 ||
+        (ret = lfv_selection_plan(task, &plan->sel, &region)) < 0)
         return ret;
     plan_method(&plan->method, par, &plan->sel.roi, max_value);
-    plan->threshold = par->threshold;
     plan->min_mass = par->min_mass;
     set_limits(plan, 1);
-    plan->max_spots = LFV_MIN(par->max_spots, plan->method.across * plan->method.down);
+    if (isnan(plan->threshold))
+        lfv_spot_noise_plan(task, region.snr);
+    plan->max_spots = LFV_MIN(par->max_spots ? par->max_spots : LFV_MAX_BLOBS,
+                              plan->method.across * plan->method.down);
     lfv_list_plan(task, &plan->result, &plan->sel.roi, plan->max_spots);
-    plan->result.threshold = par->threshold;
+    plan->result.must_be_whole = !par->max_spots;
     return 0;
 }
 
@@ -266,6 +287,7 @@ void lfv_spots_finish(LFVTask *task, int count, int64_t candidates)
     LFVSpotsPlan *plan = task->plan;
     const LFVSpotMethod *m = &plan->method;
 
+    plan->result.threshold = plan->samples ? ldexp(m->min_peak, -LFV_WEIGHT_BITS) : plan->threshold;
     plan->result.nb_objects = count;
     plan->result.left_out = candidates - count;
     for (int i = 0; i < count; i++) {
@@ -293,6 +315,8 @@ static void run_spots(LFVTask *task, const LFVJob *job)
     uint64_t *kept = plan->keys;
     int candidates, count;
 
+    if (plan->samples)
+        plan->method.min_peak = lfv_spot_noise_measure(task, job->src);
     lfv_bandpass(task, job->src);
     lfv_task_slices(task, find_slice, NULL);
     candidates = separate_spots(plan);

@@ -8,9 +8,9 @@
 #include "vision/blobs/blobs.h"
 
 typedef struct LFVSpotsParams {
-    LFVSelectionParams selection; ///< its region, invert and output
+    LFVSelectionParams selection; ///< all but its weight
     int diameter;
-    double sigma, threshold, separation, min_mass;
+    double sigma, separation, min_mass;
     int max_spots;
     int edge;
 } LFVSpotsParams;
@@ -20,13 +20,14 @@ typedef struct LFVSpotsParams {
     X(INT,    "diameter",   "of a spot, in pixels; odd",                     diameter, 11, 3, 2 * LFV_SPOT_MAX_RADIUS + 1, RUNTIME) \
     X(BOOL,   "invert",     "spots are darker than their surroundings",      selection.invert, 0, RUNTIME) \
     X(DOUBLE, "sigma",      "of the blur that takes out noise",              sigma, 1, 0, LFV_SPOT_MAX_RADIUS / 4.0, RUNTIME) \
-    X(DOUBLE, "threshold",  "least height of a peak in the band-pass",       threshold, 1, 0, 65535, RUNTIME) \
+    X(STRING, "threshold",  "least height of a peak in the band-pass: a level, or noise", selection.threshold, "noise", RUNTIME) \
     X(DOUBLE, "separation", "least distance between spots (0: diameter + 1)", separation, 0, 0, 256, RUNTIME) \
     X(DOUBLE, "min_mass",   "smallest mass that counts",                     min_mass, 0, 0, INT32_MAX, RUNTIME) \
-    X(INT,    "max_spots",  "keep this many of the heaviest",                max_spots, LFV_MAX_BLOBS, 1, LFV_MAX_BLOBS, RUNTIME) \
+    X(INT,    "max_spots",  "keep this many of the heaviest (0: all)",        max_spots, 0, 0, LFV_MAX_BLOBS, RUNTIME) \
     LFV_ROI_OPTIONS(X, selection.) \
     LFV_OUTPUT_OPTION(X, selection., LFV_OUTPUT_PREVIEW) \
-    LFV_EDGE_OPTION(X)
+    LFV_EDGE_OPTION(X) \
+    LFV_SNR_OPTION(X, selection.)
 // clang-format on
 
 typedef struct LFVSpotsPlan {
@@ -34,7 +35,12 @@ typedef struct LFVSpotsPlan {
     LFVResult result;
     LFVSpotMethod method;
     int max_spots;
-    double threshold, min_mass; ///< as they were given
+    double threshold, min_mass; ///< as they were given; for threshold=noise, it is NaN
+
+    /* For threshold=noise, which sets the method's min_peak for each picture. */
+    uint32_t *samples; ///< y << 16 | x of each; else NULL
+    int nb_samples;
+    uint32_t noise_gain;
 
     /* The C path's memory. */
     uint32_t *weights;    ///< of the region's box
@@ -46,6 +52,11 @@ typedef struct LFVSpotsPlan {
     uint64_t *keys;       ///< of the candidates
     LFVBitmap kept;       ///< for an output
 } LFVSpotsPlan;
+
+void lfv_spot_noise_plan(LFVTask *task, double snr);
+
+/** Returns the min_peak for this picture. */
+uint32_t lfv_spot_noise_measure(const LFVTask *task, const LFVImage *src);
 
 void lfv_bandpass_prepare(LFVTask *task);
 
