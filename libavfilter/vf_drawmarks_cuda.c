@@ -124,8 +124,8 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind <= LFV_KIND_BLOBS; kind++) {
         LFVResult result;
 
-        if ((ret = ff_lfv_marks_read(ctx, &s->watch, &result, in, kind)) > 0) {
-            ff_lfv_find_geometry(ctx, &s->geometry, kind);
+        if ((ret = ff_lfv_marks_read(ctx, &s->watch, &result, in, kind)) > 0 &&
+            (ret = ff_lfv_find_geometry(ctx, &s->geometry, kind)) >= 0) {
             if (!has_panned++)
                 lfv_sketch_pan(&s->sketch, (int)lrint(s->geometry.pan.x * job->src->w),
                                (int)lrint(s->geometry.pan.y * job->src->h));

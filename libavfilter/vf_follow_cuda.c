@@ -59,12 +59,13 @@ static int choose_size(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     return 0;
 }
 
-static void steer(AVFilterContext *ctx, const LFVResult *result, const LFVImage *picture)
+static int steer(AVFilterContext *ctx, const LFVResult *result, const LFVImage *picture)
 {
     FollowContext *s = ctx->priv;
     const LFVObject *subject = NULL;
     LFVPoint at;
     double x, y;
+    int ret;
 
     for (int i = 0; i < result->nb_objects; i++) {
         const LFVObject *o = &result->objects[i];
@@ -73,8 +74,9 @@ static void steer(AVFilterContext *ctx, const LFVResult *result, const LFVImage 
             subject = o;
     }
     if (!subject)
-        return;
-    ff_lfv_find_geometry(ctx, &s->geometry, result->kind);
+        return 0;
+    if ((ret = ff_lfv_find_geometry(ctx, &s->geometry, result->kind)) < 0)
+        return ret;
     at = lfv_mapping_place(s->geometry.mapping, result, subject->x, subject->y, picture->w,
                            picture->h);
     x = fmin(fmax(at.x, 0), picture->w);
@@ -82,6 +84,7 @@ static void steer(AVFilterContext *ctx, const LFVResult *result, const LFVImage 
     s->x = s->locked ? x + (s->x - x) * s->smooth : x;
     s->y = s->locked ? y + (s->y - y) * s->smooth : y;
     s->locked = 1;
+    return 0;
 }
 
 static int place(double centre, int length, int side, int unit)
@@ -138,8 +141,9 @@ static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, 
         const int names_a_blob = s->id >= 0 && (ret || !results[0].has_regions);
 
         if (!ctx->is_disabled)
-            steer(ctx, &results[names_a_blob || !has_centroid || is_outdated], job->src);
-        ret = cut_crop(ctx, in, job, results, out);
+            ret = steer(ctx, &results[names_a_blob || !has_centroid || is_outdated], job->src);
+        if (ret >= 0)
+            ret = cut_crop(ctx, in, job, results, out);
     }
     ff_lfv_record_watch(&s->watch, in);
     av_free(results[0].objects);

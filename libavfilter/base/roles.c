@@ -28,8 +28,30 @@ static const struct {
     { "transpose,transpose_cuda", LFV_TRANSPOSES },
     { "hflip",                    LFV_FLIPS_X },
     { "vflip",                    LFV_FLIPS_Y },
-    { "rotate,perspective,lenscorrection,shear,zoompan,scroll,deshake,v360,remap,displace,swaprect,"
-      "hstack,vstack,xstack,tile", LFV_MOVES_UNPREDICTABLY },
+    { "concat,interleave,streamselect", LFV_JOINS_IN_TIME },
+    { "unsharp",                  LFV_UNSHARP },
+    { "blend,tblend",             LFV_BLENDS },
+    { "addroi,alphaextract,alphamerge,amplify,ass,atadenoise,avgblur,backgroundkey,bilateral,"
+      "bilateral_cuda,bitplanenoise,blend,bm3d,boxblur,bwdif,bwdif_cuda,cas,ccrepack,chromahold,"
+      "chromakey,chromakey_cuda,chromanr,chromashift,codecview,colorbalance,colorchannelmixer,"
+      "colorcontrast,colorcorrect,colorhold,colorize,colorkey,colorlevels,colormap,colormatrix,"
+      "colorspace,colorspace_cuda,colortemperature,convolution,copy,corr,cover_rect,curves,dblur,"
+      "dctdnoiz,deband,deblock,decimate,dedot,deflate,deflicker,dejudder,delogo,derain,despill,"
+      "dilation,dnn_classify,dnn_detect,drawbox,drawgrid,drawtext,edgedetect,elbg,epx,eq,erosion,"
+      "estdif,exposure,extractplanes,fade,fftdnoiz,fftfilt,fieldmatch,fillborders,floodfill,fspp,"
+      "gblur,gradfun,grayworld,greyedge,guided,haldclut,histeq,hqdn3d,hqx,hsvhold,hsvkey,hue,"
+      "huesaturation,hwmap,hysteresis,identity,inflate,kerndeint,kirsch,lagfun,libvmaf,limitdiff,"
+      "limiter,loop,lumakey,lut,lut1d,lut2,lut3d,lutrgb,lutyuv,maskedclamp,maskedmax,maskedmerge,"
+      "maskedmin,maskedthreshold,maskfun,median,mergeplanes,midequalizer,mix,monochrome,morpho,"
+      "mpdecimate,msad,multiply,negate,nlmeans,nnedi,noformat,noise,normalize,oscilloscope,overlay,"
+      "overlay_cuda,owdenoise,paletteuse,photosensitivity,pixelize,pixscope,pp7,premultiply,prewitt,"
+      "pseudocolor,psnr,random,removegrain,removelogo,reverse,roberts,sab,scale2ref,scale_cuda,"
+      "scale_npp,scale_qsv,scale_vaapi,scale_vulkan,scharr,segment,select,selectivecolor,setdar,"
+      "setfield,setrange,sharpen_npp,shuffleframes,shuffleplanes,signalstats,smartblur,sobel,spp,sr,"
+      "ssim,subtitles,super2xsai,swapuv,tblend,threshold,thumbnail,thumbnail_cuda,tlut2,tmedian,"
+      "tmidequalizer,tmix,tonemap,tpad,unpremultiply,unsharp,uspp,vaguedenoiser,varblur,vibrance,vif,"
+      "vignette,w3fdif,xbr,xmedian,xpsnr,yadif,yadif_cuda,yaepblur",
+                                  LFV_KEEPS_PLACES },
     { "hwupload,hwupload_cuda",   LFV_STOCK_UPLOAD },
     { "hwdownload",               LFV_STOCK_DOWNLOAD },
     { "scale_cuda",               LFV_NAMES_FORMAT | LFV_KEEPS_CROP_FIELDS },
@@ -44,7 +66,7 @@ static const struct {
     { "convert",                  LFV_CONVERTS },
     { "convert_cuda",             LFV_NAMES_FORMAT },
     { "warp,warp_cuda",           LFV_WARPS },
-    { "follow,follow_cuda",       LFV_FOLLOWS | LFV_MOVES_UNPREDICTABLY },
+    { "follow,follow_cuda",       LFV_FOLLOWS },
     { "centroid,centroid_cuda",   LFV_MEASURES_CENTROID },
     { "blobs,blobs_cuda,spots,spots_cuda", LFV_MEASURES_BLOBS },
     { "copymarks",                LFV_COPIES_MARKS | LFV_PASSES_CHANGES },

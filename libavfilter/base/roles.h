@@ -21,7 +21,7 @@ enum LFVRole {
     LFV_CONVERTS = 1 << 4,     ///< it gives whatever format and range the next filter wants
     LFV_NAMES_FORMAT = 1 << 5, ///< its option format, if set, is what its CUDA frames hold
 
-    /* Moving pixels, other than by a resize. */
+    /* Moving pixels. A filter that is not known to keep their places is taken to move them. */
     LFV_CROPS = 1 << 6,
     LFV_PADS = 1 << 7,
     LFV_TRANSPOSES = 1 << 8,
@@ -29,7 +29,8 @@ enum LFVRole {
     LFV_FLIPS_Y = 1 << 10,
     LFV_WARPS = 1 << 11,
     LFV_FOLLOWS = 1 << 12,
-    LFV_MOVES_UNPREDICTABLY = 1 << 13,
+    LFV_KEEPS_PLACES = 1 << 13,  ///< but for a resize
+    LFV_JOINS_IN_TIME = 1 << 26, ///< it passes on the frames of any of its inputs
 
     /* Records. */
     LFV_MEASURES_CENTROID = 1 << 14,
@@ -48,6 +49,10 @@ enum LFVRole {
     LFV_SHIFTS_HALF_A_PIXEL = 1 << 23,
     LFV_GIVES_POOL_SIZE = 1 << 24,
     LFV_KEEPS_CROP_FIELDS = 1 << 25,
+
+    /* Twins of ours whose sums overflow unless they are patched. */
+    LFV_UNSHARP = 1 << 27,
+    LFV_BLENDS = 1 << 28,
 };
 
 /** Marks, in flags_internal, the filters whose private context starts with an LFVContext. */

@@ -86,6 +86,18 @@ static LFVMapping transposition(const AVFilterContext *ctx)
                                                    : turn(1, direction & 1, direction >> 1);
 }
 
+static int keeps_places(const AVFilterContext *ctx)
+{
+    const unsigned harmless = LFV_KEEPS_PLACES | LFV_PASSES_CHANGES | LFV_FIXES_FORMAT |
+                              LFV_CONVERTS | LFV_STOCK_UPLOAD | LFV_STOCK_DOWNLOAD;
+
+    if (ff_lfv_has_role(ctx, LFV_WARPS))
+        return !has_text(ctx, "matrix") && !has_text(ctx, "distortion");
+    if (ff_lfv_base_of(ctx))
+        return !ff_lfv_has_role(ctx, LFV_FOLLOWS);
+    return ctx->filter->flags & AVFILTER_FLAG_METADATA_ONLY || ff_lfv_has_role(ctx, harmless);
+}
+
 static LFVMapping change_by(LFVGeometry *g, const AVFilterContext *ctx)
 {
     if (ff_lfv_has_role(ctx, LFV_CROPS | LFV_PADS))
@@ -96,9 +108,7 @@ static LFVMapping change_by(LFVGeometry *g, const AVFilterContext *ctx)
         return ctx->is_disabled
                    ? LFV_NO_CHANGE
                    : turn(0, ff_lfv_has_role(ctx, LFV_FLIPS_X), ff_lfv_has_role(ctx, LFV_FLIPS_Y));
-    if (ff_lfv_has_role(ctx, LFV_MOVES_UNPREDICTABLY) ||
-        (ff_lfv_has_role(ctx, LFV_WARPS) &&
-         (has_text(ctx, "matrix") || has_text(ctx, "distortion"))))
+    if (!keeps_places(ctx))
         g->unknown = ctx;
     return LFV_NO_CHANGE;
 }
@@ -160,6 +170,14 @@ static LFVMapping change_since(LFVGeometry *g, const AVFilterContext *ctx, int k
             return lfv_mapping_then(m, change_between(g, fork, before(ctx)));
         }
     }
+    /* A frame does not say by which input it came, so none of them may have moved it. */
+    if (ff_lfv_has_role(ctx, LFV_JOINS_IN_TIME)) {
+        for (unsigned i = 0; i < ctx->nb_inputs; i++)
+            if (ctx->inputs[i]->type == AVMEDIA_TYPE_VIDEO &&
+                lfv_mapping_changes(change_since(g, ctx->inputs[i]->src, kind)))
+                g->unknown = ctx;
+        return LFV_NO_CHANGE;
+    }
     m = change_since(g, before(ctx), kind);
     /* follow moves records into its own coordinates, which is right if they were in its input's. */
     if (ff_lfv_has_role(ctx, LFV_FOLLOWS) && !lfv_mapping_changes(m)) {
@@ -172,7 +190,7 @@ static LFVMapping change_since(LFVGeometry *g, const AVFilterContext *ctx, int k
     return lfv_mapping_then(m, change_by(g, ctx));
 }
 
-void ff_lfv_find_geometry(AVFilterContext *ctx, LFVGeometry *g, int kind)
+int ff_lfv_find_geometry(AVFilterContext *ctx, LFVGeometry *g, int kind)
 {
     LFVPoint pan;
 
@@ -180,11 +198,11 @@ void ff_lfv_find_geometry(AVFilterContext *ctx, LFVGeometry *g, int kind)
     g->mapping = change_since(g, before(ctx), kind);
     pan = g->mapping.swaps ? (LFVPoint){ g->pan.y, g->pan.x } : g->pan;
     g->pan = (LFVPoint){ pan.x * g->mapping.gain[0], pan.y * g->mapping.gain[1] };
-    if (!g->unknown || g->has_warned)
-        return;
-    g->has_warned = 1;
-    av_log(ctx, AV_LOG_WARNING,
-           "%s moves the picture in a way that the records cannot follow. Measure after it, or put "
-           "this filter before it.\n",
-           g->unknown->name);
+    if (!g->unknown)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR,
+           "%s may have moved the picture since it was measured, in a way that the records cannot "
+           "follow. Measure after it, or put this filter before it.\n",
+           g->unknown->filter->name);
+    return AVERROR(EINVAL);
 }

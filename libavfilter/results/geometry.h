@@ -22,10 +22,9 @@ typedef struct LFVGeometry {
     LFVMapping mapping;
     LFVPoint pan;                   ///< how far follow has moved the picture, in shares of its size
     const AVFilterContext *unknown; ///< a filter whose change could not be followed
-    int has_warned;
 } LFVGeometry;
 
-/** Finds the way of one kind of record to a filter's input, and warns once if it is not known. */
-void ff_lfv_find_geometry(AVFilterContext *ctx, LFVGeometry *geometry, int kind);
+/** Finds the way of one kind of record to a filter's input, and fails if it is not known. */
+int ff_lfv_find_geometry(AVFilterContext *ctx, LFVGeometry *geometry, int kind);
 
 #endif /* LFV_FILTER_RESULTS_GEOMETRY_H */

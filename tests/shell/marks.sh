@@ -141,7 +141,23 @@ twin_marks_after_a_change_of_geometry() {
     same "$(marks_off_by centroid=50,warp=w=960:h=720)" "$(twin='' marks_off_by centroid=50,scale=960:720:flags=bilinear)"
     same "$(marks_off_by 'split[a][b];[b]crop=100:100:40:30,blobs=50[m];[a]vflip[p];[p][m]copymarks')" '4 0 0'
     same "$(rows "$(paint 320x240 gray "$(dot 80 60 255)")" centroid,crop=160:120:20:0,vflip,follow=w=9:h=9,centroid=127 x y)" '4.0000 4.0000'
-    run "$(paint 32x24 gray 255)" centroid,crop=8:8:n:0,drawmarks -v warning -f null - 2>&1 | grep 'crop.*cannot follow'
+}
+
+twin_no_stale_place_is_drawn_or_followed() {
+    local source user move
+    source=$(paint 32x24 gray "$(dot 5 6 255)")
+    for user in drawmarks follow; do
+        for move in crop=8:8:n:0 'warp=1 0 3 0 1 0'; do
+            refused "${move%=*}.* may have moved the picture" run "$source" "centroid,$move,$user" -f null -
+        done
+        for move in tile=2x1 "geq=lum='p(X-3,Y)'" 'split,hstack' 'split[a][b];[b]hflip[c];[a][c]concat'; do
+            refused 'may have moved the picture' ff -lavfi "$source,centroid,$move,${twin:+upload_cuda,}$user$twin" -f null -
+        done
+    done
+    for move in negate,negate gblur=0.1 select loop=1:1 'split,concat' drawbox=w=1:h=1 'split,overlay'; do
+        same "$move $(ff -lavfi "$source,centroid,$move,format=gray,${twin:+upload_cuda,}follow$twin=5:5,centroid$twin=stats_file=-" -f null - |
+            columns x y | cut -d'|' -f1)" "$move 2.0000 2.0000"
+    done
 }
 
 twin_a_trail_behind_follow() {
