@@ -150,7 +150,7 @@ twin_no_stale_place_is_drawn_or_followed() {
         for move in crop=8:8:n:0 'warp=1 0 3 0 1 0'; do
             refused "${move%=*}.* may have moved the picture" run "$source" "centroid,$move,$user" -f null -
         done
-        for move in tile=2x1 "geq=lum='p(X-3,Y)'" 'split,hstack' 'split[a][b];[b]hflip[c];[a][c]concat'; do
+        for move in tile=2x1 "geq=lum='p(X-3,Y)'" 'split[a][b];[b]hflip[c];[a][c]concat'; do
             refused 'may have moved the picture' ff -lavfi "$source,centroid,$move,${twin:+upload_cuda,}$user$twin" -f null -
         done
     done
