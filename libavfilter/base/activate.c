@@ -108,6 +108,32 @@ int ff_lfv_filter_synced(FFFrameSync *sync)
     return send_outputs(ctx, out, ret);
 }
 
+/* framesync goes on giving the nearest frame, however long before or after its time. */
+static int check_second_is_current(AVFilterContext *ctx, const AVFrame *second)
+{
+    const LFVContext *s = ctx->priv;
+    const FFFrameSyncIn *in = &s->sync.in[1];
+    const AVRational rate = ff_filter_link(ctx->inputs[1])->frame_rate;
+    const double rounding = 0.001,
+                 age = ((double)s->sync.pts - (double)second->pts) * av_q2d(s->sync.time_base);
+    const double duration = second->duration > 0 ? (double)second->duration * av_q2d(in->time_base)
+                            : rate.num > 0       ? av_q2d(av_inv_q(rate))
+                                                 : 0;
+    const int has_ended = in->have_next && !in->frame_next && second->pts == s->second_pts &&
+                          age >= duration - rounding;
+    const int is_to_come =
+        s->second_pts == INT64_MAX && duration && -age >= FFMAX(duration - rounding, rounding);
+
+    if (!has_ended && !is_to_come)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "%s\n",
+           has_ended ? "The second input has ended before the first. Shorten the first with trim, "
+                       "or repeat a still picture with loop=-1:1."
+                     : "The second input starts later than the first. Start both at one time, with "
+                       "trim or setpts.");
+    return AVERROR(EINVAL);
+}
+
 int ff_lfv_measure_synced(FFFrameSync *sync)
 {
     AVFilterContext *ctx = sync->parent;
@@ -119,9 +145,12 @@ int ff_lfv_measure_synced(FFFrameSync *sync)
         av_log(ctx, AV_LOG_ERROR, "The second input has no frame.\n");
         return AVERROR(EINVAL);
     }
+    if (!ctx->is_disabled && (ret = check_second_is_current(ctx, in[1])) < 0)
+        return ret;
     if (in[1]->pts == s->second_pts && !s->second_repeats++)
         av_log(ctx, AV_LOG_WARNING,
-               "The second input has fewer frames than the first, or other timestamps, so some of "
+               "The second input has a lower frame rate than the first, or other timestamps, so "
+               "some of "
                "its frames are measured more than once.\n");
     s->second_pts = in[1]->pts;
     return (ret = ff_framesync_get_frame(sync, 0, &in[0], 1)) < 0 ? ret : filter_frames(ctx, in);

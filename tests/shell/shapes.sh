@@ -75,10 +75,14 @@ twin_a_second_input_that_does_not_fit() {
     refused 'The second input has no frame' with_second "$(two_bars)" "$(paint 5x4 gray 9),select=0" ''
 }
 
-test_a_second_input_that_ends_early() {
-    ff -v warning -lavfi "$(frames=4 paint 4x4 gray 255)[a];$(frames=2 paint 4x4 gray N)[b];[a][b]blobs=intensity=1:stats_file=rows.csv" -f null - 2>log
-    same "$(columns max <rows.csv)" '0|1|1|1'
-    same "$(grep -c 'measured more than once' log)" 1
+twin_a_second_input_that_ends_early_or_starts_late() {
+    local first second
+    first=$(frames=4 paint 4x4 gray 255) second=$(frames=3 paint 4x4 gray N)
+    refused 'second input has ended before the first' with_second "$first" "$second" ''
+    same "$({ with_second "$first" "$second" '' 2>/dev/null || true; } | columns max)" '0|1|2'
+    refused 'second input starts later' with_second "$first" "$second,setpts=PTS+1" ''
+    same "$(with_second "$first" "$(paint 4x4 gray 7),loop=-1:1" '' | columns max)" '7|7|7|7'
+    same "$(with_second "$first" "$(frames=4 paint 4x4 gray N),fps=12.5" '' | columns frame)" '0|1|2|3'
 }
 
 twin_labels_follow_the_list() {
