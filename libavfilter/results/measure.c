@@ -20,11 +20,27 @@ static LFVSelectionParams *selection_of(void *priv)
     return (LFVSelectionParams *)((uint8_t *)priv + ((const LFVContext *)priv)->filter->params);
 }
 
+static int names_json(const char *path)
+{
+    const char *extension = path ? strrchr(path, '.') : NULL;
+
+    return extension && av_match_name(extension, ".json,.jsonl,.ndjson");
+}
+
 av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
 {
+    LFVSeriesOptions *files = &((LFVMeasureContext *)ctx->priv)->files;
     const int output = selection_of(ctx->priv)->output;
     LFVContext *s = ctx->priv;
 
+    if (names_json(files->summary_path)) {
+        av_log(ctx, AV_LOG_ERROR,
+               "summary_file: '%s' would hold CSV. Give it a name that ends in .csv.\n",
+               files->summary_path);
+        return AVERROR(EINVAL);
+    }
+    if (files->stats_path && files->stats_format == LFV_STATS_BY_NAME)
+        files->stats_format = names_json(files->stats_path) ? LFV_STATS_JSONL : LFV_STATS_CSV;
     s->writes_numbers = output == LFV_OUTPUT_LABELS;
     s->gray_only = output == LFV_OUTPUT_PICTURE || s->writes_numbers;
     return 0;
@@ -78,7 +94,6 @@ static int read_regions(AVFilterContext *ctx, LFVRoiParams *roi, const LFVSpec *
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const LFVMeasureContext *s = priv;
-    const char *extension = s->files.stats_path ? strrchr(s->files.stats_path, '.') : NULL;
 
     if (!s->base.task)
         ff_lfv_find_stream_place(&((LFVMeasureContext *)ctx->priv)->place, ctx);
@@ -98,10 +113,6 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
         ff_lfv_warn_if_set(ctx, "min_stay", "without summary_file");
         ff_lfv_warn_if_set(ctx, "summary_bin", "without summary_file");
     }
-    if (!s->base.task && extension && s->files.stats_format == LFV_STATS_CSV &&
-        av_match_name(extension, ".json,.jsonl,.ndjson"))
-        av_log(ctx, AV_LOG_WARNING, "'%s' will hold CSV. For JSON, add stats_format=jsonl.\n",
-               s->files.stats_path);
     return s->regions_file ? read_regions(ctx, &selection_of(priv)->roi, in) : 0;
 }
 

@@ -53,7 +53,8 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
 
 #define LFV_MEASURE_OPTIONS \
     { "stats_file", "write the results to this file (-: standard output)", LFV_MEASURE(files.stats_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
-    { "stats_format", "format of the stats file", LFV_MEASURE(files.stats_format), AV_OPT_TYPE_INT, { .i64 = LFV_STATS_CSV }, 0, LFV_STATS_JSONL, LFV_FIXED, .unit = "stats_format" }, \
+    { "stats_format", "format of the stats file", LFV_MEASURE(files.stats_format), AV_OPT_TYPE_INT, { .i64 = LFV_STATS_BY_NAME }, LFV_STATS_BY_NAME, LFV_STATS_JSONL, LFV_FIXED, .unit = "stats_format" }, \
+    LFV_CONST("auto",  "as the name of the file says",        LFV_STATS_BY_NAME, "stats_format"), \
     LFV_CONST("csv",   "a header, and a row for each object", LFV_STATS_CSV,   "stats_format"), \
     LFV_CONST("jsonl", "a JSON object for each frame",        LFV_STATS_JSONL, "stats_format"), \
     { "stats_mode", "what to do with a file that this process has written", LFV_MEASURE(files.anew), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1, LFV_FIXED, .unit = "stats_mode" }, \

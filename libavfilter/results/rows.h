@@ -12,6 +12,7 @@
 #include "columns.h"
 
 enum LFVStatsFormat {
+    LFV_STATS_BY_NAME = -1, ///< until a filter is initialised
     LFV_STATS_CSV,
     LFV_STATS_JSONL,
 };

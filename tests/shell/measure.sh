@@ -47,6 +47,15 @@ twin_json_lines() {
 {"frame":1,"pts_time":0.040000,"threshold":127,"left_out":0,"blobs":[]}'
 }
 
+twin_the_name_of_a_stats_file_gives_its_format() {
+    local name
+    for name in a.json b.jsonl c.NDJSON d.jsonl:stats_format=csv e.txt; do
+        run "$(paint 2x2 gray 255)" centroid=stats_file=$name -f null -
+    done
+    same "$(head -qc 1 ./*.*)" '{{{ff'
+    refused "'s.json' would hold CSV" run "$(paint 2x2 gray 255)" centroid=summary_file=s.json -f null -
+}
+
 twin_all_blobs_are_kept_up_to_the_limit() {
     same "$(rows "$(paint 400x400 gray '255*not(mod(X,8)+mod(Y,8))')" blobs=127 area | tr '|' ' ' | census)" 2500x1
     refused 'Frame 0 has 80000 blobs, and the limit is 65536' rows "$(paint 400x400 gray '255*mod(X+Y,2)')" blobs=connectivity=4 area

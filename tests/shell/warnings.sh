@@ -37,7 +37,6 @@ centroid=otsu:snr=3 snr has no effect
 centroid=grid=2x2:projections=1 projections has no effect with grid
 background=model=max model has no effect without file
 binarize=offset=3 offset has no effect without window
-centroid=stats_file=rows.jsonl will hold CSV.*stats_format=jsonl
 drawmarks No frame had a record
 follow No frame had a record
 split,copymarks No frame had a record
