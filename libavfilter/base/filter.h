@@ -58,10 +58,11 @@ typedef struct LFVContext {
     int writes_numbers; ///< its output is gray16; see lfv_task_output_numbers()
     int keeps_display_aspect; ///< by changing the sample aspect ratio with the size
 
-    enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS]; ///< inside CUDA frames too
-    int has_waited;                             ///< for a round of format negotiation
-    int input_changes;                          ///< a change of format or size has been announced
-    LFVLevels levels;                           ///< of the first input's last frame
+    enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS];         ///< inside CUDA frames too
+    int has_waited;                                     ///< for a round of format negotiation
+    const AVFilterLink *unguarded_from[LFV_MAX_INPUTS]; ///< see levels.c
+    int input_changes; ///< a change of format or size has been announced
+    LFVLevels levels;  ///< of the first input's last frame
     LFVSetup setup;
     AVBufferRef *device_ref;
     struct LFVDevice *device;
@@ -89,12 +90,18 @@ static inline int ff_lfv_report(AVFilterContext *ctx, int ret, const LFVError *e
 
 /* levels.c */
 
-/** Returns AVERROR(EAGAIN) until the lists before a software measurement are merged. */
-int ff_lfv_wait_for_lists(const AVFilterContext *ctx);
+/**
+ * For a measurement: returns AVERROR(EAGAIN) until all filters before it have their lists. The
+ * first call keeps the other branches of those filters from choosing for this one.
+ */
+int ff_lfv_wait_for_paths(const AVFilterContext *ctx);
 
-/** Sets those lists of a software measurement that must not be left to later filters. */
-int ff_lfv_fix_levels(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
-                      AVFilterFormatsConfig **out);
+/** Then settles the path to an input, and sets those of its own lists that must not be left open.
+ */
+int ff_lfv_fix_levels(AVFilterLink *link, AVFilterFormatsConfig *own);
+
+/** For any other software filter: the same for the formats alone, if the source is Bayer. */
+int ff_lfv_keep_depth_of_bayer(AVFilterLink *link, AVFilterFormatsConfig *own);
 
 /* negotiate.c */
 

@@ -36,18 +36,51 @@ static int offer_numbers(AVFilterFormatsConfig *out)
     return ret;
 }
 
+/* Gives the inputs and outputs that have no lists yet those that the first input has. */
+static int share_lists(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
+                       AVFilterFormatsConfig **out)
+{
+    const LFVContext *s = ctx->priv;
+    int ret = ff_set_common_formats2(ctx, in, out,
+                                     in[0]->formats ? in[0]->formats : list_formats(s->gray_only));
+
+    if (ret >= 0 && in[0]->color_ranges)
+        ret = ff_set_common_color_ranges2(ctx, in, out, in[0]->color_ranges);
+    if (ret >= 0 && in[0]->color_spaces)
+        ret = ff_set_common_color_spaces2(ctx, in, out, in[0]->color_spaces);
+    return ret;
+}
+
+/* It does not share the format or the tags of the first. */
+static int offer_second_input(AVFilterFormatsConfig *in, int is_cuda)
+{
+    const int ret = ff_lfv_take_any_tags(in);
+
+    return ret < 0 || in->formats || is_cuda ? ret : ff_formats_ref(list_formats(1), &in->formats);
+}
+
+static int settle_inputs(const AVFilterContext *ctx, AVFilterFormatsConfig **in)
+{
+    LFVContext *s = ctx->priv;
+    int ret;
+
+    if (!s->filter->deliver)
+        return s->cuda ? ff_lfv_check_cuda_is_taken(ctx, &s->has_waited)
+                       : ff_lfv_keep_depth_of_bayer(ctx->inputs[0], in[0]);
+    if ((ret = ff_lfv_wait_for_paths(ctx)) < 0 ||
+        (s->cuda && (ret = ff_lfv_check_cuda_is_taken(ctx, &s->has_waited)) < 0))
+        return ret;
+    for (unsigned i = 0; ret >= 0 && i < ctx->nb_inputs; i++)
+        ret = ff_lfv_fix_levels(ctx->inputs[i], in[i]);
+    return ret >= 0 && ctx->nb_inputs > 1 ? offer_second_input(in[1], s->cuda) : ret;
+}
+
 int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                          AVFilterFormatsConfig **out)
 {
-    LFVContext *s = ctx->priv;
-    const int measures = !!s->filter->deliver, fixes_levels = measures && !s->cuda;
-    int ret = s->cuda        ? ff_lfv_check_cuda_is_taken(ctx, &s->has_waited)
-              : fixes_levels ? ff_lfv_wait_for_lists(ctx)
-                             : 0;
+    const LFVContext *s = ctx->priv;
+    int ret = settle_inputs(ctx, in);
 
-    if (ret >= 0 && measures && ctx->nb_inputs > 1 && (ret = ff_lfv_take_any_tags(in[1])) >= 0 &&
-        !s->cuda)
-        ret = ff_formats_ref(list_formats(1), &in[1]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_inputs; i++)
         ret = ff_formats_ref(list_formats(s->gray_only), &in[i]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_outputs; i++)
@@ -56,8 +89,5 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
         ret = offer_numbers(out[0]);
     if (ret >= 0 && s->filter->query_output)
         ret = s->filter->query_output(ctx, out[0]);
-    if (ret >= 0 && fixes_levels)
-        ret = ff_lfv_fix_levels(ctx, in, out);
-    /* Those that have no list yet share one. */
-    return ret < 0 ? ret : ff_set_common_formats2(ctx, in, out, list_formats(s->gray_only));
+    return ret < 0 ? ret : share_lists(ctx, in, out);
 }

@@ -22,9 +22,10 @@ int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_
 /** With these lists of its own, a link cannot change the tags of the first input. */
 static inline int ff_lfv_take_any_tags(AVFilterFormatsConfig *config)
 {
-    int ret = ff_formats_ref(ff_all_color_spaces(), &config->color_spaces);
+    int ret =
+        config->color_spaces ? 0 : ff_formats_ref(ff_all_color_spaces(), &config->color_spaces);
 
-    if (ret >= 0)
+    if (ret >= 0 && !config->color_ranges)
         ret = ff_formats_ref(ff_all_color_ranges(), &config->color_ranges);
     return LFV_ANY_ALPHA_MODE(config, ret);
 }

@@ -69,6 +69,35 @@ END
     ff -v info -i floor.y4m -vf scale=32:24,centroid -update 1 out.jpg 2>&1 | grep 'Measuring yuv420p.*limited range'
 }
 
+# The floor is at 176 and above in limited range, so any other range changes what passes.
+twin_nor_does_it_through_a_split() {
+    local before graph output measure=${twin:+upload_cuda,}centroid$twin=190:invert=1:weight=intensity:stats_file=got
+    ff -lavfi "$(paint 64x48 yuv420p '176+X/3' 100 150)" floor.y4m
+    ff -i floor.y4m -vf scale=32:24,format=yuv420p:color_ranges=tv,centroid=190:invert=1:weight=intensity:stats_file=want -f null -
+    for output in out.jpg out.png out.avi; do
+        for before in scale=32:24 scale=32:24,null,dilate=1 scale=32:24,convert; do
+            for graph in "split[a][b];[a]$measure,nullsink;[b]null" "split[a][b];[b]null[c];[a]${measure}[m];[c][m]copymarks" "$measure${twin:+,download_cuda}"; do
+                rm -f got
+                ff -i floor.y4m -vf "$before,$graph" -update 1 $output
+                cmp want got || fail "$before,$graph to $output"
+            done
+        done
+        ff -lavfi "decode$twin=floor.y4m,$(spell convert=yuv444p,centroid=190:invert=1:stats_file=got)${twin:+,download_cuda}" -update 1 $output
+        same "$(columns area <got)" $((45 * 48))
+    done
+    # Written in this order, the fork is not known until it is too late.
+    refused 'Another branch of split would decide what scale gives' ff -i floor.y4m -lavfi "[a]$measure,nullsink;[0]scale=32:24,split[a][b];[b]null" out.png
+}
+
+# All of the picture lies in the low byte.
+test_bayer_keeps_its_sixteen_bits() {
+    local graph
+    ff -lavfi "$(paint 16x16 gray16 200)" -f rawvideo bayer.raw
+    for graph in convert=gray16 gaussian,convert=gray16 null,dilate,convert=gray16; do
+        same "$(ff -f rawvideo -pixel_format bayer_rggb16le -video_size 16x16 -i bayer.raw -vf $graph -f rawvideo - | numbers u2 | census)" 256x200
+    done
+}
+
 twin_image_sequences() {
     local kind format
     for kind in gray.png gray16be.png gray.pgm gray16be.pgm gray.tiff gray16le.tiff rgb24.png rgb24.tiff pal8.png; do
