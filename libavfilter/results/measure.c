@@ -33,12 +33,8 @@ av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
     const int output = selection_of(ctx->priv)->output;
     LFVContext *s = ctx->priv;
 
-    if (names_json(files->summary_path)) {
-        av_log(ctx, AV_LOG_ERROR,
-               "summary_file: '%s' would hold CSV. Give it a name that ends in .csv.\n",
-               files->summary_path);
-        return AVERROR(EINVAL);
-    }
+    if (names_json(files->summary_path))
+        av_log(ctx, AV_LOG_WARNING, "summary_file: '%s' will hold CSV.\n", files->summary_path);
     if (files->stats_path && files->stats_format == LFV_STATS_BY_NAME)
         files->stats_format = names_json(files->stats_path) ? LFV_STATS_JSONL : LFV_STATS_CSV;
     s->writes_numbers = output == LFV_OUTPUT_LABELS;

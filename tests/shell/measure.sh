@@ -53,7 +53,6 @@ twin_the_name_of_a_stats_file_gives_its_format() {
         run "$(paint 2x2 gray 255)" centroid=stats_file=$name -f null -
     done
     same "$(head -qc 1 ./*.*)" '{{{ff'
-    refused "'s.json' would hold CSV" run "$(paint 2x2 gray 255)" centroid=summary_file=s.json -f null -
 }
 
 twin_all_blobs_are_kept_up_to_the_limit() {

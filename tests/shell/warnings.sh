@@ -37,6 +37,7 @@ centroid=otsu:snr=3 snr has no effect
 centroid=grid=2x2:projections=1 projections has no effect with grid
 background=model=max model has no effect without file
 binarize=offset=3 offset has no effect without window
+centroid=summary_file=sums.json will hold CSV
 drawmarks No frame had a record
 follow No frame had a record
 split,copymarks No frame had a record
