@@ -119,7 +119,7 @@ $(eval $(call LFV_TEST,maskedmerge,stock,LFV_INTEGER,MASKEDMERGE_FILTER))
 $(eval $(call LFV_TEST,crop,stock,LFV_INTEGER,CROP_FILTER))
 $(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 
-# FFmpeg's unsharp writes nothing to a picture of very few rows.
+# Without a patch, FFmpeg's unsharp writes nothing to a picture of very few rows.
 fate-lfv-unsharp fate-lfv-unsharp-cuda fate-lfv-unsharp-deep fate-lfv-unsharp-deep-cuda: LFV_SIZES = 33x17 321x241
 
 # Before 9.0, its amount is 256 times too small above 8 bits. Ours is the same in every release.

@@ -5,6 +5,7 @@
  */
 
 #include "libavutil/hwcontext.h"
+#include "libavutil/opt.h"
 #include "libavutil/pixdesc.h"
 
 #include "host.h"
@@ -28,6 +29,36 @@ static const AVHWFramesContext *cuda_pool(AVFilterLink *link)
                : NULL;
 }
 
+static int64_t option_of(const AVFilterContext *ctx, const char *name)
+{
+    int64_t value = 0;
+
+    av_opt_get_int(ctx->priv, name, 0, &value);
+    return value;
+}
+
+/* The blur of unsharp adds a bit to its sums for each tap after the first, in either direction. */
+static int unsharp_bits(const AVFilterContext *unsharp)
+{
+    return (int)FFMAX(option_of(unsharp, "lx") + option_of(unsharp, "ly"),
+                      option_of(unsharp, "cx") + option_of(unsharp, "cy")) -
+           2;
+}
+
+/* The modes that blend_cuda has too, and which take a product. */
+static int multiplies(const AVFilterContext *blend)
+{
+    static const char *const modes[] = { "multiply", "screen", "divide" };
+    static const char *const options[] = { "all_mode", "c0_mode", "c1_mode", "c2_mode", "c3_mode" };
+    int found = 0;
+
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(modes); i++)
+        for (size_t k = 0; k < FF_ARRAY_ELEMS(options); k++)
+            found |= option_of(blend, options[k]) ==
+                     av_opt_find(blend->priv, modes[i], "mode", 0, 0)->default_val.i64;
+    return found;
+}
+
 static int check_other(AVFilterContext *ctx, const AVFilterContext *other)
 {
     AVFilterLink *in = other->inputs[0];
@@ -37,6 +68,9 @@ static int check_other(AVFilterContext *ctx, const AVFilterContext *other)
     const int has_half_a_chroma_row =
         pool && in->h & 1 && av_pix_fmt_desc_get(pool->sw_format)->log2_chroma_h;
     const int may_be_flipped = pool && ff_lfv_find_role(ctx->graph, LFV_FLIPS_Y);
+    const int is_unsharp = ff_lfv_has_role(other, LFV_UNSHARP),
+              is_blend = ff_lfv_has_role(other, LFV_BLENDS);
+    const int depth = is_unsharp || is_blend ? av_pix_fmt_desc_get(in->format)->comp->depth : 0;
     const struct {
         unsigned role;
         int applies;
@@ -55,6 +89,13 @@ static int check_other(AVFilterContext *ctx, const AVFilterContext *other)
         { LFV_FLIPS_Y, !!pool, LFV_MISSING_CUDA_VFLIP, "flip the software frames" },
         { LFV_SHIFTS_HALF_A_PIXEL, !!pool, LFV_MISSING_CUDA_HALF_PIXEL, "use a software filter" },
         { LFV_GIVES_POOL_SIZE, is_padded, LFV_MISSING_CUDA_FRAME_SIZE, "use a software filter" },
+        { LFV_UNSHARP, is_unsharp && depth + unsharp_bits(other) > 32, LFV_MISSING_UNSHARP_OVERFLOW,
+          "use a smaller size" },
+        { LFV_UNSHARP, is_unsharp && in->h < option_of(other, "ly") / 2 * 4,
+          LFV_MISSING_UNSHARP_FEW_ROWS, "use a smaller size" },
+        { LFV_UNSHARP, depth > 8, LFV_MISSING_UNSHARP_DEEP_AMOUNT, "use unsharp_cuda" },
+        { LFV_BLENDS, is_blend && depth == 16 && multiplies(other), LFV_MISSING_BLEND_OVERFLOW,
+          "use blend_cuda" },
     };
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(faults); i++)

@@ -20,7 +20,7 @@ int ff_lfv_lacks_patch(void *log, const char *patch, const char *need, const cha
 
 /**
  * Until a filter has sent a frame, checks that FFmpeg's own filters in its graph can be trusted
- * with their CUDA frames. The graph must be configured.
+ * with their frames. The graph must be configured.
  */
 int ff_lfv_check_host(AVFilterContext *ctx);
 

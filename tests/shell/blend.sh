@@ -31,7 +31,7 @@ like_stock() {
 gpu_every_mode_gives_the_bytes_of_stock_blend() {
     local modes=(normal addition subtract difference average darken lighten grainextract and or xor)
     like_stock yuv420p 1 "${modes[@]}" multiply divide screen
-    like_stock gray16 257 "${modes[@]}"
+    like_stock gray16 257 "${modes[@]}" multiply divide screen
     like_stock gray10 4 multiply divide screen
 }
 

@@ -76,6 +76,21 @@ gpu_a_pool_that_grows() {
     same "$(md5 "decode_cuda=$video,realtime=speed=8,download_cuda")" "$(md5 "decode=$video")"
 }
 
+# luma SOURCE GRAPH: the levels that come out, behind one of our filters.
+luma() {
+    ff -lavfi "$1,$2,dilate=1,convert=gray16" -f rawvideo - | numbers u2 | census
+}
+
+# 60000 * 50000 / 65535 = 45777.07. A stripe of 2000 among 3000 is 500 below its blur.
+test_the_stock_twins_do_not_overflow() {
+    with unsharp-overflow 4096x1000 luma "$(paint 64x64 yuv444p16 1000)" unsharp=11:11:1
+    with unsharp-few-rows 64x$((100 * 256)) luma "$(paint 16x4 yuv444p 100)" unsharp
+    with blend-overflow 4x45777 luma "$(paint 2x2 gray16 50000)[a];$(paint 2x2 gray16 60000)" '[a]blend=all_mode=multiply'
+    if [[ -z ${UNPATCHED-} || $(<"$FFMPEG_TREE/RELEASE") == [78].* ]]; then
+        with unsharp-deep-amount 8x1500 luma "$(paint 9x8 yuv444p16 '3000-1000*eq(X,4)')" unsharp=3:3:1,crop=1:8:4:0
+    fi
+}
+
 piped() {
     ffmpeg -v error -lavfi decode=- -f md5 - <in.y4m
 }

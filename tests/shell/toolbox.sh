@@ -45,10 +45,9 @@ gpu_gradients() {
     like_stock "$planar" {sobel,prewitt,scharr}{,=1:0.37,=scale=3:delta=-20.5}
 }
 
-# Each keeps within what unsharp can do without overflow.
 gpu_unsharp() {
     like_stock 'yuv420p yuva420p' unsharp unsharp=3:7:5:7:7:-2 unsharp=lx=13:ly=13:la=0.7:cx=23:cy=3:ca=1.3
-    like_stock 'yuv420p10le yuv444p16le' unsharp=9:7:-0.45:3:5:-0.2
+    like_stock 'yuv420p10le yuv444p16le' unsharp=9:7:-0.45:3:5:-0.2 unsharp=13:13:2:23:3:1
 }
 
 gpu_lut() {
