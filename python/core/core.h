@@ -12,6 +12,9 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include <locale.h>
+#include <unistd.h>
+
 #include <libavfilter/avfilter.h>
 #include <libavutil/bprint.h>
 
@@ -44,9 +47,16 @@ void core_log_to(Log *log);
 /** Empties the log into bytes. */
 PyObject *core_log_take(Log *log);
 
+/** FFmpeg reads numbers by the locale, which an application may have given a decimal comma. */
+extern locale_t core_locale;
+
+/** Sets up what core_log() needs. Returns 0, or an errno value. */
+int core_log_init(void);
+
 /** One thread at a time may use it. */
 typedef struct Graph {
     Log log;
+    pid_t process;        ///< that made it; a fork has a copy of the graph, but not of its threads
     AVFilterGraph *graph; ///< NULL once it is closed
     AVFilterGraphSegment *text;
     AVFilterContext *source, *sink;
@@ -54,14 +64,17 @@ typedef struct Graph {
 } Graph;
 
 /** Makes a call that may take long or have something to say. */
-#define RUN(g, statement)       \
-    do {                        \
-        core_log_to(&(g)->log); \
-        WITHOUT_GIL(statement); \
-        core_log_to(NULL);      \
+#define RUN(g, statement)                                   \
+    do {                                                    \
+        const locale_t own_locale = uselocale(core_locale); \
+                                                            \
+        core_log_to(&(g)->log);                             \
+        WITHOUT_GIL(statement);                             \
+        core_log_to(NULL);                                  \
+        uselocale(own_locale);                              \
     } while (0)
 
-/** A converter for "O&", from a capsule to a Graph * that is not closed. */
+/** A converter for "O&", from a capsule to a Graph * that is open, and of this process. */
 int core_to_graph(PyObject *capsule, void *out);
 
 /** A converter for "O&", from a capsule or None to an AVBufferRef * of a CUDA device or NULL. */

@@ -105,9 +105,15 @@ static int copy_to_host(AVFrame *copy, const AVFrame *frame)
 {
     int ret;
 
-    if (!frame->hw_frames_ctx)
-        return (ret = av_frame_ref(copy, frame)) < 0 ? ret : av_frame_make_writable(copy);
-    ret = av_hwframe_transfer_data(copy, frame, 0);
+    if (frame->hw_frames_ctx) {
+        ret = av_hwframe_transfer_data(copy, frame, 0);
+    } else {
+        copy->format = frame->format;
+        copy->width = frame->width;
+        copy->height = frame->height;
+        if ((ret = av_frame_get_buffer(copy, 0)) >= 0)
+            ret = av_frame_copy(copy, frame);
+    }
     return ret < 0 ? ret : av_frame_copy_props(copy, frame);
 }
 

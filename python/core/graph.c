@@ -15,6 +15,9 @@
 
 static void close_filters(Graph *g)
 {
+    /* In a fork, this would wait for threads that are not there, and write the parent's files. */
+    if (g->process != getpid())
+        return;
     avfilter_graph_segment_free(&g->text);
     avfilter_graph_free(&g->graph);
     av_frame_free(&g->blank);
@@ -35,7 +38,10 @@ int core_to_graph(PyObject *capsule, void *out)
 
     if (g && !g->graph)
         PyErr_SetString(PyExc_ValueError, "the graph is closed");
-    return g && g->graph;
+    else if (g && g->process != getpid())
+        PyErr_SetString(PyExc_RuntimeError,
+                        "the graph belongs to the parent process; make a new one after a fork");
+    return g && g->graph && g->process == getpid();
 }
 
 static PyObject *new_graph(PyObject *module, PyObject *unused)
@@ -43,6 +49,8 @@ static PyObject *new_graph(PyObject *module, PyObject *unused)
     Graph *g = av_mallocz(sizeof(*g));
     PyObject *capsule = g ? PyCapsule_New(g, CAPSULE, free_capsule) : NULL;
 
+    if (capsule)
+        g->process = getpid();
     if (capsule && (g->graph = avfilter_graph_alloc())) {
         av_bprint_init(&g->log.text, 0, AV_BPRINT_SIZE_UNLIMITED);
         g->graph->opaque = &g->log;

@@ -12,6 +12,22 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local Log *thread_log;
 
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void release_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* A child must not start with a lock that is held by a thread which it lacks. */
+int core_log_init(void)
+{
+    return pthread_atfork(take_lock, release_lock, release_lock);
+}
+
 void core_log_to(Log *log)
 {
     thread_log = log;

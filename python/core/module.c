@@ -11,6 +11,7 @@
 #include <libavutil/pixdesc.h>
 
 static PyObject *failure;
+locale_t core_locale;
 
 PyObject *core_result(int ret)
 {
@@ -107,8 +108,11 @@ PyMODINIT_FUNC PyInit__core(void)
 {
     static PyModuleDef definition = { PyModuleDef_HEAD_INIT, "lavfi_vision._core", NULL, -1,
                                       functions };
-    PyObject *module = PyModule_Create(&definition);
+    PyObject *module;
 
+    if (!(core_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0)) || core_log_init())
+        return PyErr_NoMemory();
+    module = PyModule_Create(&definition);
     if (!module || !(failure = PyErr_NewException("lavfi_vision._core.Failure", NULL, NULL)) ||
         PyModule_AddObjectRef(module, "Failure", failure) < 0 ||
         PyModule_AddIntMacro(module, AVFILTER_FLAG_METADATA_ONLY) < 0 ||

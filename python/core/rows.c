@@ -29,6 +29,13 @@ static const char *parse_cell(Cell *cell, const char *text, int is_whole)
         digits = 10 * digits + (*at - '0');
         unit *= 10;
     }
+    /* Only the numbers of float pictures have an exponent. */
+    if (*at == 'e' && at > text && !is_whole) {
+        char *end;
+
+        cell->real = PyOS_string_to_double(text, &end, NULL);
+        return PyErr_Occurred() ? NULL : end;
+    }
     if (is_whole)
         cell->whole = (int64_t)(sign * digits);
     else

@@ -30,10 +30,17 @@ class _Memory:
     def __init__(self, frame: _core.Frame, gpu: Gpu | None, is_decoded: bool) -> None:
         self.frame, self.gpu, self._is_decoded = frame, gpu, is_decoded
 
+    @property
+    def is_flipped(self) -> bool:
+        """Its rows lie from the bottom up, and PyTorch takes no negative strides."""
+        components = _core.describe_frame(self.frame)[2]
+        return any(_Component(*each).pitch < 0 for each in components)
+
     @functools.cached_property
     def on_host(self) -> _core.Frame:
         # A decoder may predict later frames from this one, and PyTorch knows no read-only.
-        if self.gpu or (self._is_decoded and _core.frame_is_shared(self.frame)):
+        is_in_use = self._is_decoded and _core.frame_is_shared(self.frame)
+        if self.gpu or is_in_use or self.is_flipped:
             return _core.copy_frame_to_host(self.frame)
         return self.frame
 
@@ -89,6 +96,8 @@ class Picture:
             raise BufferError("A picture can be copied only to the CPU.")
         if copy is False and device != own:
             raise BufferError("The picture is on a GPU, and would have to be copied.")
+        if copy is False and self._memory.is_flipped:
+            raise BufferError("The picture is flipped, and would have to be copied.")
 
         frame = self._memory.frame if gpu else self._memory.on_host
         if copy:

@@ -42,8 +42,14 @@ class Graph:
     ) -> None:
         self._pipeline = ArrayPipeline(text, device, pix_fmt, rate, stream)
         self._lock = threading.Lock()
+        self._process = os.getpid()
 
     def __call__(self, array: Any) -> Frame:
+        # A fork may have a copy of the lock that nothing will release.
+        if os.getpid() != self._process:
+            raise Error(
+                "The graph is the parent process's. Make a new one after a fork."
+            )
         with self._lock:
             self._pipeline.push(array)
             frame, another = self._pipeline.pull(), self._pipeline.pull()
@@ -57,6 +63,8 @@ class Graph:
 
     def close(self) -> None:
         """Completes the graph's files, and frees its memory. Frames stay valid."""
+        if os.getpid() != self._process:
+            return
         with self._lock, contextlib.closing(self._pipeline):
             if self._pipeline.end():
                 self._pipeline.pull_rows(lambda *_: None)
@@ -115,7 +123,7 @@ class _Run:
             return
         assert isinstance(pipeline, ArrayPipeline)
         shape = tuple(getattr(source, "shape", ()))
-        if len(shape) == 2 or (len(shape) == 3 and shape[2] in (3, 4)):
+        if len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4)):
             raise ValueError(f"shape: {shape} is one picture. Put it in a list.")
         if isinstance(source, Sized):
             self._length = len(source) / float(self._options.get("rate", 1))

@@ -163,7 +163,9 @@ class ArrayPipeline(Pipeline):
         names = self._place(runs_on_gpu)
         transfer = "upload_cuda" if runs_on_gpu else "download_cuda"
         self._shows_gpu = starts_on_gpu
-        self._copies = not self._gpu and not _twins.take_borrowed_memory(names)
+        # An upload or a download is a copy already.
+        is_lent = starts_on_gpu == runs_on_gpu
+        self._copies = is_lent and not _twins.take_borrowed_memory(names)
         self._layout = layout
         options = {
             "video_size": f"{layout.width}x{layout.height}",
@@ -198,7 +200,9 @@ class ArrayPipeline(Pipeline):
             raise ValueError(
                 f"The array is {layout}, but the first was {self._layout}. Make another graph."
             )
-        self._call(_core.push_array, owner, address, pitch, self._count, self._copies)
+        # Kernels take rows from the top down.
+        copies = self._copies or (gpu is not None and pitch < 0)
+        self._call(_core.push_array, owner, address, pitch, self._count, copies)
         self._count += 1
 
     def finish_reading(self) -> None:

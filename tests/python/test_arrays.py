@@ -188,3 +188,27 @@ def test_threads_get_their_own_results_and_messages(squares, device):
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(work, range(30))) == list(range(10, 70, 2))
+
+
+def test_one_picture_with_a_channel_axis_is_no_stack(squares):
+    picture = squares[0, :, :, None]
+    assert lv.measure([picture], "centroid")["x"].tolist() == [10]
+    with pytest.raises(ValueError, match="is one picture"):
+        lv.measure(picture, "centroid")
+
+
+def test_no_picture_has_negative_strides(squares):
+    for text, array in (("vflip", squares[0]), ("centroid", squares[0, ::-1])):
+        picture = numpy.from_dlpack(lv.Graph(text)(array))
+        assert min(picture.strides) > 0
+        assert numpy.array_equal(picture, squares[0, ::-1])
+
+
+@pytest.mark.parametrize("unit", [1e-12, 0.37, 3e15])
+def test_floats_are_measured_in_their_own_units(squares, device, unit):
+    stack = (squares[:2] * unit - unit).astype("f4")
+    text = f"centroid={unit * 100}:weight=intensity".replace("+", "")
+    rows = lv.measure(stack, text, device=device)
+    assert rows["x"].tolist() == [10, 12]
+    assert rows["mass"] / unit == pytest.approx(81 * 199, rel=1e-4)
+    assert rows["threshold"] / unit == pytest.approx(100)

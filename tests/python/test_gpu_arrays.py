@@ -115,3 +115,20 @@ def test_no_gpu_memory_is_lost(torch, video):
         lv.measure(video, "gaussian,blobs", device="cuda")
         free.append(torch.cuda.mem_get_info()[0])
     assert free[-1] >= free[1] - (4 << 20)
+
+
+def test_a_buffer_may_be_reused_behind_a_filter_that_keeps_frames(torch, squares):
+    def reused():
+        buffer = torch.empty(squares.shape[1:], dtype=torch.uint8, device="cuda")
+        for picture in squares[:5]:
+            yield buffer.copy_(torch.from_numpy(picture))
+
+    assert lv.measure(reused(), "fps=1,centroid")["x"].tolist() == [10, 12, 14, 16, 18]
+
+
+def test_rows_that_run_upwards(torch, cupy, squares):
+    frame = lv.Graph("centroid")(cupy.asarray(squares[0])[::-1])
+    assert frame.objects[["x", "y"]].item() == (10, 27)
+    assert_array_equal(torch.from_dlpack(frame).cpu().numpy(), squares[0, ::-1])
+    frame = lv.Graph("download_cuda,vflip")(cupy.asarray(squares[0]))
+    assert_array_equal(torch.from_dlpack(frame).numpy(), squares[0, ::-1])
