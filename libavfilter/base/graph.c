@@ -107,6 +107,48 @@ int ff_lfv_check_levels(AVFilterContext *ctx, LFVLevels *known, LFVLevels now)
     return 0;
 }
 
+static int scales_floats(const AVFilterContext *ctx)
+{
+    const AVFilterLink *in = ctx->inputs[0], *out = ctx->outputs[0];
+
+    return ff_lfv_has_role(ctx, LFV_CONVERTS) && !ff_lfv_base_of(ctx) &&
+           !ff_lfv_has_role(ctx, LFV_KEEPS_FLOATS) &&
+           av_pix_fmt_desc_get(in->format)->flags & AV_PIX_FMT_FLAG_FLOAT &&
+           (in->w != out->w || in->h != out->h ||
+            (in->format != out->format && in->format != av_pix_fmt_swap_endianness(out->format)));
+}
+
+static int find_clipping(AVFilterContext *log, const AVFilterContext *ctx)
+{
+    int ret = 0;
+
+    for (unsigned i = 0; ret >= 0 && i < (ctx == log ? ctx->nb_inputs : FFMIN(ctx->nb_inputs, 1));
+         i++) {
+        const AVFilterLink *link = ctx->inputs[i];
+        const int is_asked_for = ff_lfv_has_role(ctx, LFV_FIXES_FORMAT) &&
+                                 link->type == AVMEDIA_TYPE_VIDEO &&
+                                 link->format != AV_PIX_FMT_GRAYF32;
+
+        if (is_asked_for || !link->src->nb_inputs || !scales_floats(link->src)) {
+            ret = find_clipping(log, link->src);
+            continue;
+        }
+        av_log(
+            log, AV_LOG_ERROR,
+            "The float picture would be scaled or converted before %s, which cuts off values below "
+            "0 and above 1. Put convert=gray16 with a suitable scale first, or format=gray16 if "
+            "the values run from 0 to 1.\n",
+            ctx->filter->name);
+        return AVERROR(EINVAL);
+    }
+    return ret;
+}
+
+int ff_lfv_check_floats_are_kept(AVFilterContext *ctx)
+{
+    return find_clipping(ctx, ctx);
+}
+
 int ff_lfv_is_given_cuda_frames(const AVFilterContext *ctx)
 {
     for (; filter_before(ctx); ctx = filter_before(ctx))

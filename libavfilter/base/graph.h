@@ -36,6 +36,12 @@ typedef struct LFVLevels {
  */
 int ff_lfv_check_levels(AVFilterContext *ctx, LFVLevels *known, LFVLevels now);
 
+/**
+ * FFmpeg's scaler takes floats to run from 0 to 1, and cuts off the rest. This fails if it would do
+ * so before a filter whose inputs are configured, unless the user has asked for a format.
+ */
+int ff_lfv_check_floats_are_kept(AVFilterContext *ctx);
+
 /** Whether the application gives the graph CUDA frames, which reach this filter as such. */
 int ff_lfv_is_given_cuda_frames(const AVFilterContext *ctx);
 

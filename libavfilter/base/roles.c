@@ -19,7 +19,7 @@ static const struct {
     { "trim",                     LFV_PASSES_CHANGES | LFV_ENDS_EARLY },
     { "format",                   LFV_FIXES_FORMAT },
     { "scale",                    LFV_CONVERTS | LFV_ABSORBS_CHANGES },
-    { "zscale",                   LFV_CONVERTS },
+    { "zscale",                   LFV_CONVERTS | LFV_KEEPS_FLOATS },
     { "showinfo",                 LFV_PASSES_CHANGES | LFV_READS_BY_LINK },
     { "null,split,fps,framestep,setpts,settb,setsar,setparams,metadata,sidedata,sendcmd,"
       "realtime",                 LFV_PASSES_CHANGES },

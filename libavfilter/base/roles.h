@@ -19,40 +19,41 @@ enum LFVRole {
 
     /* Formats. */
     LFV_CONVERTS = 1 << 4,     ///< it gives whatever format and range the next filter wants
-    LFV_NAMES_FORMAT = 1 << 5, ///< its option format, if set, is what its CUDA frames hold
+    LFV_KEEPS_FLOATS = 1 << 5, ///< it does so without clipping floats
+    LFV_NAMES_FORMAT = 1 << 6, ///< its option format, if set, is what its CUDA frames hold
 
     /* Moving pixels. A filter that is not known to keep their places is taken to move them. */
-    LFV_CROPS = 1 << 6,
-    LFV_PADS = 1 << 7,
-    LFV_TRANSPOSES = 1 << 8,
-    LFV_FLIPS_X = 1 << 9,
-    LFV_FLIPS_Y = 1 << 10,
-    LFV_WARPS = 1 << 11,
-    LFV_FOLLOWS = 1 << 12,
-    LFV_KEEPS_PLACES = 1 << 13,  ///< but for a resize
-    LFV_JOINS_IN_TIME = 1 << 26, ///< it passes on the frames of any of its inputs
+    LFV_CROPS = 1 << 7,
+    LFV_PADS = 1 << 8,
+    LFV_TRANSPOSES = 1 << 9,
+    LFV_FLIPS_X = 1 << 10,
+    LFV_FLIPS_Y = 1 << 11,
+    LFV_WARPS = 1 << 12,
+    LFV_FOLLOWS = 1 << 13,
+    LFV_KEEPS_PLACES = 1 << 14,  ///< but for a resize
+    LFV_JOINS_IN_TIME = 1 << 15, ///< it passes on the frames of any of its inputs
 
     /* Records. */
-    LFV_MEASURES_CENTROID = 1 << 14,
-    LFV_MEASURES_BLOBS = 1 << 15,
-    LFV_COPIES_MARKS = 1 << 16,
+    LFV_MEASURES_CENTROID = 1 << 16,
+    LFV_MEASURES_BLOBS = 1 << 17,
+    LFV_COPIES_MARKS = 1 << 18,
 
     /* Where frames come from, and where they go. */
-    LFV_DECODES_TO_GPU = 1 << 17, ///< its private context starts with an LFVOriginContext
-    LFV_UPLOADS = 1 << 18,        ///< and so does this one's
-    LFV_STOCK_UPLOAD = 1 << 19,
-    LFV_STOCK_DOWNLOAD = 1 << 20,
-    LFV_TAKES_FROM_APPLICATION = 1 << 21,
-    LFV_ENDS_EARLY = 1 << 22,
+    LFV_DECODES_TO_GPU = 1 << 19, ///< its private context starts with an LFVOriginContext
+    LFV_UPLOADS = 1 << 20,        ///< and so does this one's
+    LFV_STOCK_UPLOAD = 1 << 21,
+    LFV_STOCK_DOWNLOAD = 1 << 22,
+    LFV_TAKES_FROM_APPLICATION = 1 << 23,
+    LFV_ENDS_EARLY = 1 << 24,
 
     /* Faults of FFmpeg's own CUDA filters, which patches mend. */
-    LFV_SHIFTS_HALF_A_PIXEL = 1 << 23,
-    LFV_GIVES_POOL_SIZE = 1 << 24,
-    LFV_KEEPS_CROP_FIELDS = 1 << 25,
+    LFV_SHIFTS_HALF_A_PIXEL = 1 << 25,
+    LFV_GIVES_POOL_SIZE = 1 << 26,
+    LFV_KEEPS_CROP_FIELDS = 1 << 27,
 
     /* Twins of ours whose sums overflow unless they are patched. */
-    LFV_UNSHARP = 1 << 27,
-    LFV_BLENDS = 1 << 28,
+    LFV_UNSHARP = 1 << 28,
+    LFV_BLENDS = 1 << 29,
 };
 
 /** Marks, in flags_internal, the filters whose private context starts with an LFVContext. */

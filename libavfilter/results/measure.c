@@ -9,8 +9,6 @@
 #include "libavutil/mem.h"
 
 #include "libavcodec/lavfi-vision/assumed_time.h"
-#include "vision/base/gray.h"
-#include "base/pictures.h"
 #include "handover.h"
 #include "marks.h"
 #include "measure.h"
@@ -52,44 +50,10 @@ av_cold int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const ch
     return ff_lfv_measure_init(ctx);
 }
 
-static int take_labels(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most)
-{
-    LFVMeasureContext *s = ctx->priv;
-    uint16_t *label = av_realloc_array(s->labels, image->h, image->w * sizeof(*label));
-    uint32_t gray[LFV_MAX_SIDE];
-
-    if (!label)
-        return AVERROR(ENOMEM);
-    s->labels = label;
-    s->labels_w = image->w;
-    s->labels_h = image->h;
-    for (int y = 0; y < image->h; y++) {
-        lfv_read_gray(fmt, gray, image, 0, y, image->w);
-        for (int x = 0; x < image->w; x++)
-            *label++ = gray[x];
-    }
-    return 0;
-}
-
-static int read_regions(AVFilterContext *ctx, LFVRoiParams *roi, const LFVSpec *in)
-{
-    const LFVMeasureContext *s = ctx->priv;
-    const LFVPictureRequest request = { .option = "regions",
-                                        .filename = s->regions_file,
-                                        .count = 1,
-                                        .like = in,
-                                        .holds_labels = 1,
-                                        .take = take_labels };
-    const int ret =
-        s->labels_w == in->w && s->labels_h == in->h ? 0 : ff_lfv_read_pictures(ctx, &request);
-
-    roi->labels = s->labels;
-    return ret;
-}
-
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const LFVMeasureContext *s = priv;
+    int ret;
 
     if (!s->base.task)
         ff_lfv_find_stream_place(&((LFVMeasureContext *)ctx->priv)->place, ctx);
@@ -109,7 +73,10 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
         ff_lfv_warn_if_set(ctx, "min_stay", "without summary_file");
         ff_lfv_warn_if_set(ctx, "summary_bin", "without summary_file");
     }
-    return s->regions_file ? read_regions(ctx, &selection_of(priv)->roi, in) : 0;
+    if (!s->base.task && (ret = ff_lfv_check_floats_are_kept(ctx)) < 0)
+        return ret;
+    return ff_lfv_zones_read(ctx, &((LFVMeasureContext *)ctx->priv)->zones,
+                             &selection_of(priv)->roi, in);
 }
 
 static unsigned traits_of(const LFVMeasureContext *s)
@@ -165,30 +132,6 @@ static void check_time(AVFilterContext *ctx, const AVFrame *frame, double time)
             "decode's option rate, or with -framerate before -i.\n",
             LFV_ASSUMED_RATE,
             s->files.summary_path ? ", and the summary has no seconds or speeds" : "");
-}
-
-/* A smoothed brush leaves a fringe of other levels around each region. */
-static void check_regions(AVFilterContext *ctx)
-{
-    const LFVMeasureContext *s = ctx->priv;
-    const LFVRoi *roi = s->base.task->result->roi;
-    int fringes = 0;
-
-    if (!s->regions_file)
-        return;
-    for (const LFVRegion *r = roi->regions; r < roi->regions + roi->nb_regions; r++) {
-        int area = 0;
-
-        for (int i = 0; i < r->nb_runs; i++)
-            area += r->runs[i].x1 - r->runs[i].x0;
-        fringes += area < 2 * r->nb_runs;
-    }
-    av_log(ctx, AV_LOG_INFO, "'%s' has %d regions.\n", s->regions_file, roi->nb_regions);
-    if (fringes)
-        av_log(ctx, AV_LOG_WARNING,
-               "regions: %d levels of '%s' are only specks or thin lines. Draw it without "
-               "anti-aliasing.\n",
-               fringes, s->regions_file);
 }
 
 static int check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t number)
@@ -265,8 +208,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     int ret;
 
     if (!s->series) {
-        check_regions(ctx);
-        if ((ret = check_orientation(ctx, frame)) < 0 || (ret = take_series(ctx, time)) < 0)
+        if ((ret = ff_lfv_zones_check(ctx, &s->zones, s->base.task->result->roi)) < 0 ||
+            (ret = check_orientation(ctx, frame)) < 0 || (ret = take_series(ctx, time)) < 0)
             return ret;
     }
     av_assert0(s->series);
@@ -316,7 +259,7 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " %s were left out in all.\n", s->left_out,
                s->objects);
-    av_freep(&s->labels);
+    av_freep(&s->zones.labels);
     ff_lfv_tally_close(ctx, &s->tally);
     ff_lfv_hand_back_series(ctx, &s->series);
 }

@@ -12,6 +12,7 @@
 #include "rows.h"
 #include "series.h"
 #include "tally.h"
+#include "zones.h"
 
 /** The start of the private context. The operation's parameters start with LFVSelectionParams. */
 typedef struct LFVMeasureContext {
@@ -20,14 +21,12 @@ typedef struct LFVMeasureContext {
     int bboxes;
     int attach_rows;
     int projections;
-    char *regions_file;
+    LFVZones zones;
     int track;
     LFVTrackParams tracking;
 
     LFVStreamPlace place;
-    LFVSeries *series; ///< NULL before the first frame
-    uint16_t *labels;  ///< the levels of regions_file
-    int labels_w, labels_h;
+    LFVSeries *series;            ///< NULL before the first frame
     const char *objects, *limits; ///< see ff_lfv_list_init()
     int64_t left_out, untraced_frames;
     LFVTally tally;
@@ -61,7 +60,7 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("continue", "go on with its rows, frame numbers and ids", 0, "stats_mode"), \
     LFV_CONST("new",      "start it again",                             1, "stats_mode"), \
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }, \
-    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions_file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(zones.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "summary_file", "write each object's time and distance in each region to this file", LFV_MEASURE(files.summary_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "scale", "length of a pixel in the summary", LFV_MEASURE(files.summary.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }, \
     { "min_step", "pixels that an object must move for a step in the summary", LFV_MEASURE(files.summary.min_step), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 0, 2 * LFV_MAX_SIDE, LFV_FIXED }, \

@@ -97,6 +97,8 @@ twin_a_well_plate() {
     test -s wells.png
     same "$(columns found <larvae.csv | tr '|' ' ' | census)" 744x1
     awk -F, 'NR > 1 { wrong += ($7 - (12 + $2) / 20 * ($2 > 18 ? 10 : 30)) ^ 2 > 1 } END { exit wrong || NR != 25 }' activity.csv
+    awk -F, 'NR > 1 { swum[$2] += $7; wrong += $1 != $2 - 1 || $12 != NR % 2 }
+        END { for (well in swum) wrong += (swum[well] - (12 + well) / 20 * (well + 0 > 18 ? 10 : 30)) ^ 2 > 1.5 ^ 2; exit wrong || NR != 49 }' bins.csv
 }
 
 # Tracktor's rows are of the cab's white roof, which the red parts lie around.

@@ -96,3 +96,12 @@ twin_convert() {
     refused 'NaN or infinity' gray16 "$(floats 1 nan)" convert=gray16
     refused 'name a format of integers' gray16 "$source" convert
 }
+
+twin_no_scaler_clips_them_in_silence() {
+    local source before
+    source=$(floats 0 900 900 0)
+    for before in scale=8:2 unsharp=3:3:0; do
+        refused 'cuts off values below 0 and above 1' ff -lavfi "$source,$before,${twin:+upload_cuda,}centroid$twin=500" -f null -
+    done
+    same "$(rows "$(floats 0 0.5 0.5 0),format=gray16le" centroid=30000 x)" 1.5000
+}

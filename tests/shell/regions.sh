@@ -67,7 +67,11 @@ twin_region_pictures_that_cannot_serve() {
     refused 'give only one' rows "$(paint 99x99 gray 0)" blobs=regions=many.png:grid=2x2
     refused 'saved with loss, as JPEG is' rows "$(paint 99x99 gray 255)" centroid=regions=lossy.jpg
     ff -i lossy.jpg -pix_fmt gray fringed.png
-    run "$(paint 99x99 gray 255)" centroid=regions=fringed.png -v warning -f null - 2>&1 | grep 'only specks'
+    refused 'only fringes' rows "$(paint 99x99 gray 255)" centroid=regions=fringed.png area
+    ff -lavfi "$(paint 99x99 gray '255*clip(30.5-hypot(X-48.3,Y-50.6),0,1)')" smooth.png
+    refused 'only fringes.*without anti-aliasing' rows "$(paint 99x99 gray 255)" centroid=regions=smooth.png area
+    ff -lavfi "$(paint 9x9 gray 1+X)" columns.png
+    same "$(rows "$(paint 9x9 gray 255)" centroid=regions=columns.png area)" '9|9|9|9|9|9|9|9|9'
 }
 
 twin_blobs_at_the_edge() {
