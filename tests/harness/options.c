@@ -37,9 +37,11 @@ int verify_ranges(const Subject *subject)
         if (o->type != LFV_OPTION_INT && o->type != LFV_OPTION_DOUBLE)
             continue;
         EXPECT(o->preset >= o->min && o->preset <= o->max, "the default of %s", o->name);
-        EXPECT(refuses(subject, o, o->min - 1), "%s=%g was taken", o->name, o->min - 1);
-        EXPECT(o->max == INT32_MAX || refuses(subject, o, o->max + 1), "%s=%g was taken", o->name,
-               o->max + 1);
+        EXPECT(refuses(subject, o, fmin(o->min - 1, nextafter(o->min, -INFINITY))),
+               "%s=%g was taken", o->name, o->min - 1);
+        EXPECT(o->max == INT32_MAX ||
+                   refuses(subject, o, fmax(o->max + 1, nextafter(o->max, INFINITY))),
+               "%s=%g was taken", o->name, o->max + 1);
         EXPECT(o->type == LFV_OPTION_INT || refuses(subject, o, NAN), "%s=nan was taken", o->name);
     }
     return 0;

@@ -36,6 +36,16 @@ static int check_task(LFVDevice *device, const LFVStandIn *driver, const Subject
     return 0;
 }
 
+/* For floats, convert has no default. */
+static int takes_by_default(const Subject *subject, const LFVFormat *fmt)
+{
+    const LFVOp *op = subject->op;
+
+    if (subject->suite->only_format)
+        return !strcmp(subject->suite->only_format, fmt->name);
+    return !lfv_is_float(fmt) || op->takes_float || (op->for_floats && op != &lfv_op_convert);
+}
+
 static int check_shape(LFVDevice *device, const LFVStandIn *driver, const char *format, int w,
                        int h)
 {
@@ -43,9 +53,7 @@ static int check_shape(LFVDevice *device, const LFVStandIn *driver, const char *
     int failed = 0;
 
     for (const Subject *subject = subjects; subject->op; subject++)
-        if (subject->suite->only_format
-                ? !strcmp(subject->suite->only_format, format)
-                : subject->op->takes_float || subject->op->for_floats || !lfv_is_float(&spec.fmt))
+        if (takes_by_default(subject, &spec.fmt))
             failed |= check_task(device, driver, subject, &spec);
     return failed;
 }
