@@ -150,8 +150,7 @@ int ff_lfv_measure_synced(FFFrameSync *sync)
     if (in[1]->pts == s->second_pts && !s->second_repeats++)
         av_log(ctx, AV_LOG_WARNING,
                "The second input has a lower frame rate than the first, or other timestamps, so "
-               "some of "
-               "its frames are measured more than once.\n");
+               "some of its frames are measured more than once.\n");
     s->second_pts = in[1]->pts;
     return (ret = ff_framesync_get_frame(sync, 0, &in[0], 1)) < 0 ? ret : filter_frames(ctx, in);
 }

@@ -52,13 +52,15 @@ mouse() {
 }
 
 # like_the_path WIDTH HEIGHT: zones.csv has the frames in each zone, to 2%, and the distance, to 10%, of the
-# path that is read.
+# path that is read. As in the summary, a step counts once it is a pixel long.
 like_the_path() {
     awk -F, -v w="$1" -v h="$2" '
         NR == FNR {
             frames[1 + (($1 - w / 2) ^ 2 + ($2 - h / 2) ^ 2 < (h / 4) ^ 2)]++
-            if (NR > 1) distance += 0.1 * sqrt(($1 - x) ^ 2 + ($2 - y) ^ 2)
-            x = $1; y = $2; total++
+            step = sqrt(($1 - x) ^ 2 + ($2 - y) ^ 2)
+            if (NR > 1 && step >= 1) distance += 0.1 * step
+            if (NR == 1 || step >= 1) { x = $1; y = $2 }
+            total++
             next
         }
         FNR > 1 { print "# zone", $2 ":", $5, "frames, and", frames[$2], "by the path"; wrong += ($5 - frames[$2]) ^ 2 > (0.02 * total) ^ 2; ours += $7 }

@@ -72,5 +72,5 @@ twin_a_count_passes_over_specks() {
 }
 
 twin_a_count_says_when_it_cannot_share() {
-    run "$(paint 1024x600 gray '255*mod(X+Y,2)')" blobs=count=2 -v warning -f null - 2>&1 | grep 'too ragged to be shared'
+    refused 'too ragged to be shared' run "$(paint 1024x600 gray '255*mod(X+Y,2)')" blobs=count=2 -f null -
 }

@@ -62,5 +62,5 @@ distortion: give k1 k2 p1 p2.*not 8@warp=camera=9 9 5 5:distortion=0 0 0 0 0 0 0
 enable: .*change its size@warp=w=16:enable=n
 END
     run $gray 'warp=camera=9 9 5 5' -v warning -f null - 2>&1 | grep 'camera has no effect'
-    run $gray 'centroid,warp=1 0 5 0 1 0,drawmarks' -v warning -f null - 2>&1 | grep 'warp.*cannot follow'
+    refused 'warp.*may have moved the picture' run $gray 'centroid,warp=1 0 5 0 1 0,drawmarks' -f null -
 }
