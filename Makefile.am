@@ -122,7 +122,7 @@ include tests/Makefile.inc
 
 EXTRA_DIST = NEWS README.md MANIFEST.in pyproject.toml setup.py quickstart .ci .clang-format .clang-tidy cuda doc \
     fate/ref fate/tests.mak libavcodec libavfilter libavformat patches python tests tools vision \
-    $(addprefix build-aux/,build-ffmpeg build-redistributable build-wheel-libraries check-releases choose-compiler \
+    $(addprefix build-aux/,build-dav1d build-ffmpeg build-redistributable build-wheel-libraries check-releases choose-compiler \
         compile-kernel fetch graft install-ffmpeg lean-flags lint list-filters make-deb packages patch-ffmpeg texi-to-markdown.py)
 dist-hook:
 	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps -o -name __pycache__ -o -name '*.egg-info' \) -prune -exec rm -rf {} +
@@ -134,6 +134,6 @@ clean-local:
 	rm -rf $(addprefix build/,bin objects kernels emulated sanitized races tests releases redistributable dist demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
-	rm -rf $(addprefix build/,downloads python mypy nv-* nv.done *.log)
+	rm -rf $(addprefix build/,downloads python mypy dav1d* nv-* nv.done *.log)
 
 .PHONY: FORCE bench graft ungraft patch unpatch wheel deb

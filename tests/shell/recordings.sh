@@ -183,6 +183,31 @@ test_a_wrong_checksum_in_ffv1() {
     done
 }
 
+# fails_with_zeros_at FILE OFFSET: the file of tests/data is sound, until 24 bytes are zeroed.
+fails_with_zeros_at() {
+    cp "$PROJECT/tests/data/$1" .
+    ff -lavfi "decode=$1" -f null -
+    dd if=/dev/zero "of=$1" bs=1 count=24 "seek=$2" conv=notrunc status=none
+    ff -lavfi "decode=$1" -f null - 2>said && fail "$1 passed"
+    grep 'The input is damaged' said
+}
+
+# SVT-AV1 made it from testsrc2. dav1d 1.0 overlooks each of these.
+test_damage_to_av1() {
+    local offset
+    needs decoder libdav1d
+    for offset in 1000 3000 5000; do
+        fails_with_zeros_at av1.ivf $offset
+    done
+}
+
+# VP9 can tell only in the header of a frame, which follows the 4 bytes of a Matroska block.
+test_damage_to_vp9() {
+    local block
+    block=$(ffprobe -v error -show_entries packet=pos -of csv=p=0 "$PROJECT/tests/data/odd-vp9.mkv" | sed -n 3p)
+    fails_with_zeros_at odd-vp9.mkv $((block + 4))
+}
+
 test_an_interrupt_ends_a_stalled_pipe() {
     local writer
     frames=300 h264 in.ts keyint=20
