@@ -51,9 +51,9 @@ test_an_error_ends_a_graph_that_would_wait() {
     clip in.avi -c:v mjpeg
     read -r at size < <(where in.avi 5)
     head -c $((at + size / 2)) in.avi >cut.avi
-    timeout -s KILL 20 ffmpeg -nostdin -v error -lavfi decode=cut.avi,loop=2:100 -f null - 2>error || status=$?
+    timeout -s KILL 20 ffmpeg -nostdin -v error -lavfi decode=cut.avi,loop=2:100 -f null - 2>said || status=$?
     ((status != 0 && status != 137)) || fail "status $status"
-    grep -E 'truncated|damaged|to its end' error
+    grep -E 'truncated|damaged|to its end' said
 }
 
 source_a_file_that_ends_between_two_packets() {

@@ -29,7 +29,8 @@ twin_uneven_light_is_no_spot() {
 
 # noisy FORMAT FLOOR HEIGHT SIGMA [IS_LIT]: 12 spots, in noise that is nearly Gaussian.
 noisy() {
-    local noise="(0$(printf '+random(0)%.0s' {1..12})-6)"
+    local noise
+    noise="(0$(printf '+random(0)%.0s' {1..12})-6)"
     paint 192x144 "$1" "(${5:-1})*($2+$(spot '24+48*floor(X/48)' '24+48*floor(Y/48)' "$3")+$4*$noise)"
 }
 
