@@ -48,6 +48,14 @@ static int announce(void *log, AVFilterContext *ctx, int new_format)
     return ret;
 }
 
+int64_t ff_lfv_option_of(const AVFilterContext *ctx, const char *name)
+{
+    int64_t value = 0;
+
+    av_opt_get_int(ctx->priv, name, 0, &value);
+    return value;
+}
+
 enum AVPixelFormat ff_lfv_inner_format(enum AVPixelFormat format, const AVBufferRef *pool)
 {
     return pool ? ((const AVHWFramesContext *)pool->data)->sw_format : format;

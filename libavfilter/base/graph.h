@@ -22,6 +22,9 @@ typedef struct LFVOriginContext {
     int is_live;
 } LFVOriginContext;
 
+/** The value of an option of any filter, as a whole number; 0 if it has no such option. */
+int64_t ff_lfv_option_of(const AVFilterContext *ctx, const char *name);
+
 /** The format of a frame or a link, or with a frames context the format inside that. */
 enum AVPixelFormat ff_lfv_inner_format(enum AVPixelFormat format, const AVBufferRef *pool);
 

@@ -8,8 +8,8 @@
 #include "libavutil/opt.h"
 #include "libavutil/pixdesc.h"
 
+#include "graph.h"
 #include "host.h"
-#include "roles.h"
 
 int ff_lfv_lacks_patch(void *log, const char *patch, const char *need, const char *alternative)
 {
@@ -29,19 +29,11 @@ static const AVHWFramesContext *cuda_pool(AVFilterLink *link)
                : NULL;
 }
 
-static int64_t option_of(const AVFilterContext *ctx, const char *name)
-{
-    int64_t value = 0;
-
-    av_opt_get_int(ctx->priv, name, 0, &value);
-    return value;
-}
-
 /* The blur of unsharp adds a bit to its sums for each tap after the first, in either direction. */
 static int unsharp_bits(const AVFilterContext *unsharp)
 {
-    return (int)FFMAX(option_of(unsharp, "lx") + option_of(unsharp, "ly"),
-                      option_of(unsharp, "cx") + option_of(unsharp, "cy")) -
+    return (int)FFMAX(ff_lfv_option_of(unsharp, "lx") + ff_lfv_option_of(unsharp, "ly"),
+                      ff_lfv_option_of(unsharp, "cx") + ff_lfv_option_of(unsharp, "cy")) -
            2;
 }
 
@@ -54,7 +46,7 @@ static int multiplies(const AVFilterContext *blend)
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(modes); i++)
         for (size_t k = 0; k < FF_ARRAY_ELEMS(options); k++)
-            found |= option_of(blend, options[k]) ==
+            found |= ff_lfv_option_of(blend, options[k]) ==
                      av_opt_find(blend->priv, modes[i], "mode", 0, 0)->default_val.i64;
     return found;
 }
@@ -91,7 +83,7 @@ static int check_other(AVFilterContext *ctx, const AVFilterContext *other)
         { LFV_GIVES_POOL_SIZE, is_padded, LFV_MISSING_CUDA_FRAME_SIZE, "use a software filter" },
         { LFV_UNSHARP, is_unsharp && depth + unsharp_bits(other) > 32, LFV_MISSING_UNSHARP_OVERFLOW,
           "use a smaller size" },
-        { LFV_UNSHARP, is_unsharp && in->h < option_of(other, "ly") / 2 * 4,
+        { LFV_UNSHARP, is_unsharp && in->h < ff_lfv_option_of(other, "ly") / 2 * 4,
           LFV_MISSING_UNSHARP_FEW_ROWS, "use a smaller size" },
         { LFV_UNSHARP, depth > 8, LFV_MISSING_UNSHARP_DEEP_AMOUNT, "use unsharp_cuda" },
         { LFV_BLENDS, is_blend && depth == 16 && multiplies(other), LFV_MISSING_BLEND_OVERFLOW,

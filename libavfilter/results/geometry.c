@@ -8,15 +8,8 @@
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 
+#include "base/graph.h"
 #include "geometry.h"
-
-static int64_t option_of(const AVFilterContext *ctx, const char *name)
-{
-    int64_t value = 0;
-
-    av_opt_get_int(ctx->priv, name, 0, &value);
-    return value;
-}
 
 static int has_text(const AVFilterContext *ctx, const char *option)
 {
@@ -45,7 +38,8 @@ static LFVMapping crop_or_pad(LFVGeometry *g, const AVFilterContext *ctx)
     AVFilterLink *link = ctx->inputs[0];
     const AVPixFmtDescriptor *desc =
         av_pix_fmt_desc_get(ff_lfv_inner_format(link->format, ff_filter_link(link)->hw_frames_ctx));
-    const int crops = ff_lfv_has_role(ctx, LFV_CROPS), is_exact = crops && option_of(ctx, "exact");
+    const int crops = ff_lfv_has_role(ctx, LFV_CROPS),
+              is_exact = crops && ff_lfv_option_of(ctx, "exact");
     LFVMapping m = { 0 };
 
     for (int i = 0; i < 2; i++) {
@@ -77,7 +71,7 @@ static LFVMapping turn(int swaps, int mirrors_x, int mirrors_y)
 
 static LFVMapping transposition(const AVFilterContext *ctx)
 {
-    const int direction = (int)option_of(ctx, "dir");
+    const int direction = (int)ff_lfv_option_of(ctx, "dir");
 
     /* Only transpose_cuda has the half turn and the flips, 4 to 6. */
     if (direction > 3)
