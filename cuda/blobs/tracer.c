@@ -4,8 +4,6 @@
 #include "vision/blobs/blobs.h"
 #include "tracer.h"
 
-#define TRACE_BLOCKS 1056 /* enough to fill a large GPU */
-
 void lfv_cuda_tracer_prepare(LFVTask *task, LFVCudaTracer *t, LFVBlobsArgs *a)
 {
     const LFVBlobsPlan *plan = task->plan;
@@ -31,8 +29,9 @@ void lfv_cuda_tracer_queue(LFVTask *task, const LFVCudaTracer *t, const LFVBlobs
     args.blobs = *a;
     LFV_LAUNCH(task, t->reserve_rows, args, (LFVGrid){ LFV_DIV_UP(most, threads), 1, threads, 0 });
     LFV_LAUNCH(task, t->list_ends, args, words);
-    LFV_LAUNCH(task, t->trace_sides, args,
-               (LFVGrid){ LFV_MIN(LFV_DIV_UP(most, threads / 32), TRACE_BLOCKS), 1, threads, 0 });
+    LFV_LAUNCH(
+        task, t->trace_sides, args,
+        (LFVGrid){ LFV_MIN(LFV_DIV_UP(most, threads / 32), LFV_ENOUGH_BLOCKS), 1, threads, 0 });
     lfv_readback_queue(
         task, &t->traces,
         (LFVReadbackArgs){ .count_at = a->list + offsetof(LFVBlobList, kept), .each = each },

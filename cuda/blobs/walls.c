@@ -11,8 +11,6 @@
 
 /* The histograms of as many arenas as fit in this are made at once. */
 #define HISTOGRAM_BYTES (16 << 20)
-/* Enough to fill a large GPU. */
-#define COUNTING_BLOCKS 1056
 
 _Static_assert(LFV_MAX_REGIONS < 1 << LFV_ARENA_BITS &&
                    LFV_ARENA_WORD(0, LFV_MAX_LAYERS - 1) < LFV_NO_ARENA,
@@ -99,7 +97,8 @@ static void queue_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBl
 
     for (int first = 0; first < count; first += arenas_at_once(task)) {
         const int batch = LFV_MIN(arenas_at_once(task), count - first);
-        const int across = LFV_MIN(LFV_DIV_UP(COUNTING_BLOCKS, batch), LFV_DIV_UP(sel->roi.h, 32));
+        const int across =
+            LFV_MIN(LFV_DIV_UP(LFV_ENOUGH_BLOCKS, batch), LFV_DIV_UP(sel->roi.h, 32));
 
         args.first_runs = arenas->first_runs + first * sizeof(uint32_t);
         args.all.gray.level_at = a->arena_levels + first * sizeof(LFVKernelLevel);

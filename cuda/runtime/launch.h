@@ -42,6 +42,9 @@ typedef struct LFVCudaTask {
     struct LFVTimer *timer;
 } LFVCudaTask;
 
+/** So many blocks fill a large GPU. A kernel that loops over its work needs no more. */
+#define LFV_ENOUGH_BLOCKS 1056
+
 typedef struct LFVGrid {
     int w, h; ///< in blocks
     int threads;

@@ -7,8 +7,6 @@
 #include "cuda/blobs/list.h"
 #include "cuda/threshold/selection.h"
 
-#define MOMENTS_BLOCKS 1056 /* enough to fill a large GPU */
-
 typedef struct State {
     LFVCudaSelection selection;
     LFVCudaList list;
@@ -102,7 +100,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     }
     lfv_cuda_list_select(task, &s->list, a.list, cell_blocks);
     LFV_LAUNCH(task, s->moments, a,
-               (LFVGrid){ LFV_MIN(spot_blocks, MOMENTS_BLOCKS), 1, threads, 0 });
+               (LFVGrid){ LFV_MIN(spot_blocks, LFV_ENOUGH_BLOCKS), 1, threads, 0 });
     lfv_cuda_selection_show(task, &s->selection, job, &plane, &gray, a.kept, a.kept_pitch);
     lfv_cuda_list_read_back(task, &s->list, &a.list);
 }

@@ -8,8 +8,6 @@
 
 #include "selection.h"
 
-#define HISTOGRAM_BLOCKS 1056 /* enough to fill a large GPU */
-
 static LFVSpan common_span(const LFVRoi *roi)
 {
     LFVSpan common = { 0, roi->has_gaps ? 0 : UINT16_MAX };
@@ -58,7 +56,7 @@ static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKer
 
     args.across = grid.w;
     grid.w *= LFV_DIV_UP(levels, LFV_HISTOGRAM_BINS);
-    grid.h = LFV_MIN(grid.h, LFV_MAX(HISTOGRAM_BLOCKS / grid.w, 1));
+    grid.h = LFV_MIN(grid.h, LFV_MAX(LFV_ENOUGH_BLOCKS / grid.w, 1));
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
     LFV_LAUNCH(task, cs->count, args, grid);
     if (task->in->fmt.stands_for_float)
