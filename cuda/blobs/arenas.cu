@@ -1,10 +1,16 @@
 /*
- * What the labelling needs for regions with walls. It gets a picture of bits for each layer, one
- * below the other, with at least one empty row between them.
+ * Blobs in arenas, which are regions with walls. The labelling joins all bits that touch, and knows
+ * no walls. So the host deals the arenas into layers in which no two touch (vision/blobs/arenas.h).
+ * threshold_arenas writes a picture of bits for each layer, one below the other, with at least one
+ * empty row between them, and the labelling takes all of that as one tall picture. Here the arenas
+ * 1, 2 and 3 lie side by side:
  *
  *     row 0           | 1 1 . . 3 3 |   layer 0
  *                     | . . . . . . |
  *     row layer_rows  | . . 2 2 . . |   layer 1
+ *
+ * Afterwards, find_first_pixels gives each blob its place in the real picture, by which the blobs
+ * are ordered, and flatten_layers makes one mask of all layers for the output.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

@@ -8,6 +8,8 @@
  *     kept roots       . r . . r . r   r . . . . r .        a thread takes a word
  *     rank_roots         0     1   2   0         1          within each block
  *     rank_blocks    | 0             | 3             | 5    one block takes them all
+ *
+ * With arenas, the roots lie in layers (arenas.cu), and rank_first_pixels replaces both steps.
  */
 
 #include "union_find.cuh"

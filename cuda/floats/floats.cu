@@ -1,6 +1,11 @@
 /*
- * The range of a float picture, its levels, and floats from levels.
- * A thread takes one column of LFV_FLOATS_ROWS pixels, and loads them all before it uses any.
+ * Lets the kernels for integers measure a float picture (vision/floats/floats.h). float_range finds
+ * its lowest and highest value, as maxima of whole numbers that rise with the floats, so that
+ * integer atomics serve. The host chooses a scale from those, quantize writes the levels on that
+ * scale, and dequantize turns a mask or a preview back into floats.
+ *
+ * In each, a thread takes one column of LFV_FLOATS_ROWS pixels, and loads them all before it uses
+ * any.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

@@ -1,6 +1,8 @@
 /*
- * The threshold from the noise, in one block. Each thread counts some of the samples into bins in
- * shared memory. Then it takes one bin, and a prefix sum shows whose has the median.
+ * The default threshold of spots, from the median size of the noise at a sample of the pixels.
+ * vision/spots/noise.h has the method. One block does it all, with a thread for each bin of sizes.
+ * Each thread first counts some of the samples into the bins, in shared memory. A prefix sum then
+ * shows which bin holds the median, and its thread stores the threshold for spots.cu.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

@@ -2,6 +2,8 @@
 /*
  * The histogram of a region's gray values. Threads lie as in thread_tile.cuh. Each block counts
  * into private bins in shared memory, and adds them to the global ones at its end.
+ *
+ * region_histograms makes one histogram for each arena instead, by going along its runs of pixels.
  */
 
 #include "args.h"
