@@ -22,6 +22,7 @@ typedef struct LFVSpotsArgs {
     LFVBlobsArgs list; ///< with the plane, and its gray values
     LFVSpotMethod method;
     uint64_t weights;  ///< a word for each pixel of the region's box
+    uint64_t blurred;  ///< the same before the mean is subtracted, or 0
     uint64_t places;   ///< an LFVSpotPlace for each cell
     uint64_t rivals;   ///< for each cell, its mass if it is a rival in this round of separation
     uint64_t left;     ///< the same for the next round; 0 to list the candidates instead
@@ -31,12 +32,19 @@ typedef struct LFVSpotsArgs {
     int32_t kept_x; ///< the bit of the box's first column
 } LFVSpotsArgs;
 
+/* The shared memory of spot_noise: a scan's, a peak for each measure, and the bins of each. */
+#define LFV_NOISE_PEAKS_AT LFV_SCAN_SCRATCH
+#define LFV_NOISE_BINS_AT  (LFV_NOISE_PEAKS_AT + 4 * LFV_NB_NOISE_MEASURES)
+#define LFV_NOISE_SHARED   (LFV_NOISE_BINS_AT + 4 * LFV_NB_NOISE_MEASURES * LFV_NOISE_BINS)
+
 typedef struct LFVSpotNoiseArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
+    LFVSpotMethod method;
+    LFVNoiseMethod noise;
+    uint64_t blurred;  ///< as in LFVSpotsArgs
     uint64_t samples;  ///< y << 16 | x of each
     uint64_t min_peak; ///< receives a word
-    uint32_t gain;
     int32_t nb_samples, w;
 } LFVSpotNoiseArgs;
 

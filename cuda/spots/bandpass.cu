@@ -138,10 +138,14 @@ DEV void bandpass(const LFVSpotsArgs &a)
             return;
         const bool is_inside = in_every_row || inside_bits(g, load_32(g.spans + 4 * (m.y + y + k)),
                                                            m.x + x, m.y + y + k, 1);
+        const u64 at = 4 * (u64)((y + k) * m.w + x);
+        const u32 blurred = lfv_band_blurred(blur[k]);
 
         square += summed_at(first + m.radius + k);
-        store_32(a.weights + 4 * (u64)((y + k) * m.w + x),
-                 is_inside ? lfv_band_weight(blur[k], square, m.per_pixel) : LFV_NO_WEIGHT);
+        store_32(a.weights + at,
+                 is_inside ? lfv_band_weight(blurred, square, m.per_pixel) : LFV_NO_WEIGHT);
+        if (a.blurred)
+            store_32(a.blurred + at, blurred);
         square -= summed_at(first - m.radius + k);
     }
 }

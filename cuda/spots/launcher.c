@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Launches spot_noise.cu, bandpass.cu and spots.cu. Nothing returns to the host but the final list.
+/* Launches bandpass.cu, spot_noise.cu and spots.cu. Nothing returns to the host but the final list.
  */
 
 #include "args.h"
@@ -46,6 +46,7 @@ static void prepare(LFVTask *task, void *state)
         a->kept = lfv_cuda_alloc(task, kept_size(a));
     if (plan->samples) {
         a->min_peak = a->list.list + offsetof(LFVBlobList, level.level);
+        a->blurred = lfv_cuda_alloc(task, sizeof(uint32_t) * m->w * m->h);
         s->samples =
             lfv_cuda_upload(task, plan->samples, LFV_NOISE_SAMPLES * sizeof(*plan->samples));
         LFV_FIND_KERNEL(task, s->noise, LFVSpotNoiseArgs, spot_noise, "spot_noise_%s",
@@ -61,11 +62,11 @@ static void prepare(LFVTask *task, void *state)
 static void queue_noise(LFVTask *task, const State *s, const LFVSpotsArgs *a)
 {
     const LFVSpotsPlan *plan = task->plan;
-    const LFVSpotNoiseArgs args = { a->list.plane,    a->list.gray,     s->samples, a->min_peak,
-                                    plan->noise_gain, plan->nb_samples, task->in->w };
+    const LFVSpotNoiseArgs args = { a->list.plane, a->list.gray,     a->method,
+                                    plan->noise,   a->blurred,       s->samples,
+                                    a->min_peak,   plan->nb_samples, task->in->w };
 
-    LFV_LAUNCH(task, s->noise, args,
-               (LFVGrid){ 1, 1, LFV_NOISE_BINS, LFV_SCAN_SCRATCH + 4 * LFV_NOISE_BINS });
+    LFV_LAUNCH(task, s->noise, args, (LFVGrid){ 1, 1, LFV_NOISE_BINS, LFV_NOISE_SHARED });
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)
@@ -85,11 +86,11 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     if (a.kept)
         LFV_TASK_CU(task, cuMemsetD8Async, a.kept, 0, kept_size(&a),
                     lfv_cuda(task)->device->stream);
-    if (a.min_peak)
-        queue_noise(task, s, &a);
     LFV_LAUNCH(task, s->bandpass, a,
                (LFVGrid){ LFV_DIV_UP(m->w, LFV_BAND_TILE), LFV_DIV_UP(m->h, LFV_BAND_TILE), threads,
                           LFV_BAND_SHARED(lfv_band_halo(m->radius, m->blur_radius)) });
+    if (a.min_peak)
+        queue_noise(task, s, &a);
     LFV_LAUNCH(task, s->find, a,
                (LFVGrid){ LFV_DIV_UP(m->across, LFV_SPOTS_WARPS * LFV_CELLS_OF_WARP), m->down,
                           threads, 0 });

@@ -50,7 +50,9 @@ static double weight_at(const LFVSpotsPlan *plan, int x, int y)
     return (double)lfv_weight_of(plan->weights[(y - roi->y) * roi->w + x - roi->x]) / UNIT;
 }
 
-static double band_at(const Case *c, const double *gray, const double *taps, int x, int y)
+/* Without the mean of the square, it is the blurred picture. */
+static double band_at(const Case *c, const double *gray, const double *taps, int x, int y,
+                      int with_square)
 {
     const LFVSpotsParams *par = c->params;
     const int r = par->diameter / 2, reach = LFV_MAX(r, (int)lround(4 * par->sigma));
@@ -66,14 +68,15 @@ static double band_at(const Case *c, const double *gray, const double *taps, int
             square += abs(u) <= r && abs(v) <= r ? level : 0;
         }
     }
-    return (blur / total - square / (par->diameter * par->diameter)) *
-           (par->selection.invert ? -1 : 1);
+    blur = blur / total - (with_square ? square / (par->diameter * par->diameter) : 0);
+    return !par->selection.invert ? blur : with_square ? -blur : lfv_max_value(&c->fmt) - blur;
 }
 
 /* Each tap is within 2^-16, and the centre takes up the sum of those errors. */
 static int verify_band(const Case *c, const LFVSpotsPlan *plan, const double *gray)
 {
     const LFVSpotsParams *par = c->params;
+    const LFVRoi *roi = &plan->sel.roi;
     const int reach = (int)lround(4 * par->sigma);
     const double slack = 2.0 / UNIT + lfv_max_value(&c->fmt) * reach / 16384.0;
     double taps[LFV_SPOT_MAX_RADIUS + 1] = { 1 };
@@ -84,11 +87,15 @@ static int verify_band(const Case *c, const LFVSpotsPlan *plan, const double *gr
         const int x = i % c->w, y = i / c->w;
         const double got = weight_at(plan, x, y);
         const double want =
-            region_of(c, &par->selection.roi, x, y) ? band_at(c, gray, taps, x, y) : 0;
+            region_of(c, &par->selection.roi, x, y) ? band_at(c, gray, taps, x, y, 1) : 0;
 
         EXPECT(fabs(got - fmax(want, 0)) <= slack, "the band-pass at (%d, %d) is %g, not %g", x, y,
                got, want);
     }
+    for (int i = 0; plan->blurred && i < roi->w * roi->h; i++)
+        EXPECT(fabs((double)plan->blurred[i] / UNIT -
+                    band_at(c, gray, taps, roi->x + i % roi->w, roi->y + i / roi->w, 0)) <= slack,
+               "the blurred pixel %d is wrong", i);
     return 0;
 }
 
@@ -240,8 +247,8 @@ static int verify_list(Case *c, const LFVTask *task, const LFVJob *job, Spot *sp
     return verify_output(c, job, kept);
 }
 
-/* The root of the sum of the squares of the band-pass's taps. */
-static double noise_gain(const LFVSpotsParams *par)
+/* The root of the sum of the squares of the band-pass's taps, or without the square the blur's. */
+static double noise_gain(const LFVSpotsParams *par, int with_square)
 {
     const int r = par->diameter / 2, reach = (int)(4 * par->sigma + 0.5);
     double taps[2 * LFV_SPOT_MAX_RADIUS + 1] = { 0 }, *middle = taps + LFV_SPOT_MAX_RADIUS,
@@ -252,7 +259,7 @@ static double noise_gain(const LFVSpotsParams *par)
     for (int v = -LFV_SPOT_MAX_RADIUS; v <= LFV_SPOT_MAX_RADIUS; v++)
         for (int u = -LFV_SPOT_MAX_RADIUS; u <= LFV_SPOT_MAX_RADIUS; u++)
             sum += pow(middle[u] * middle[v] / total / total -
-                           (abs(u) <= r && abs(v) <= r) / pow(par->diameter, 2),
+                           (with_square && abs(u) <= r && abs(v) <= r) / pow(par->diameter, 2),
                        2);
     return sqrt(sum);
 }
@@ -275,26 +282,65 @@ static double second_difference(const Case *c, const double *gray, int x, int y)
     return alike > 4 ? -1 : fabs(sum);
 }
 
-static int verify_threshold(const Case *c, const LFVSpotsPlan *plan, const double *gray)
+/* How far a pixel lies below the eight around it, or below each pair of them; or -1. */
+static double depth_at(const LFVSpotsParams *par, const LFVSpotsPlan *plan, int x, int y,
+                       int by_pairs)
 {
+    const LFVRoi *roi = &plan->sel.roi;
+    const int d = (int)fmax(3, 0.75 * LFV_MAX(par->diameter / 2, (int)lround(4 * par->sigma)));
+    const uint32_t *centre = plan->blurred + (y - roi->y) * roi->w + x - roi->x;
+    double rim = INFINITY;
+
+    if (x - d < roi->x || y - d < roi->y || x + d >= roi->x + roi->w || y + d >= roi->y + roi->h)
+        return -1;
+    for (int v = -d; v <= d; v += d)
+        for (int u = -d; u <= d; u += d)
+            if (u || v)
+                rim = fmin(
+                    rim,
+                    (centre[v * roi->w + u] + centre[(by_pairs ? -1 : 1) * (v * roi->w + u)]) >> 1);
+    return rim > *centre ? (rim - *centre) / UNIT : -1;
+}
+
+/* The median of grain, the last sixteenth of the pits or the first quarter of the dips. */
+static double quantile_of(const Case *c, const LFVSpotsPlan *plan, const double *gray, int measure)
+{
+    static const double shares[] = { 0.5, 0.9375, 0.25 };
     static double sizes[1 << 14];
-    const LFVSpotsParams *par = c->params;
-    const double gain = par->selection.snr * noise_gain(par) * 1.4826 / 6;
-    double want = c->numbers[0][0], slack = 0;
     int count = 0;
 
-    if (par->selection.threshold != c->text[0]) {
-        for (int i = 0; i < plan->nb_samples; i++) {
-            const int x = (uint16_t)plan->samples[i], y = (int)(plan->samples[i] >> 16);
+    for (int i = 0; i < plan->nb_samples; i++) {
+        const int x = (uint16_t)plan->samples[i], y = (int)(plan->samples[i] >> 16);
 
-            EXPECT(region_of(c, &par->selection.roi, x, y), "a sample lies outside the region");
-            count += (sizes[count] = second_difference(c, gray, x, y)) >= 0;
-        }
-        if (count)
-            median_of(sizes, count);
-        want = fmax(count ? gain * sizes[(count - 1) / 2] : 0, 1);
-        /* The median may lie anywhere in its bin. */
-        slack = want / 60 + gain / 2 + 1.0 / UNIT;
+        sizes[count] = measure ? depth_at(c->params, plan, x, y, measure == 2)
+                               : second_difference(c, gray, x, y);
+        count += sizes[count] >= 0;
+    }
+    if (!count)
+        return 0;
+    median_of(sizes, count);
+    return sizes[(int)ceil(shares[measure] * count) - 1];
+}
+
+static int verify_threshold(const Case *c, const LFVSpotsPlan *plan, const double *gray)
+{
+    const LFVSpotsParams *par = c->params;
+    const double gain = par->selection.snr * noise_gain(par, 1);
+    double want = c->numbers[0][0], slack = 0;
+
+    for (int i = 0; i < plan->nb_samples; i++)
+        EXPECT(region_of(c, &par->selection.roi, (uint16_t)plan->samples[i],
+                         (int)(plan->samples[i] >> 16)),
+               "a sample lies outside the region");
+    if (par->selection.threshold != c->text[0]) {
+        const double by_grain = quantile_of(c, plan, gray, 0) * 1.4826 / 6;
+        const double by_depth = fmin(quantile_of(c, plan, gray, 1) / 1.411,
+                                     2.5 * quantile_of(c, plan, gray, 2) / 0.239) /
+                                noise_gain(par, 0);
+
+        want = fmax(gain * fmax(by_grain, by_depth), 1);
+        /* A quantile may lie anywhere in its bin. */
+        slack = want / 30 + gain / 8 + 1.0 / UNIT;
     }
     EXPECT(fabs(plan->result.threshold - want) <= slack, "the threshold is %g, not %g",
            plan->result.threshold, want);

@@ -44,6 +44,28 @@ twin_the_default_threshold_follows_the_noise() {
     same "$(rows "$(noisy gray 40 100 8 'lt(X,60)')" spots=9 x | tr '|' '\n' | awk '$1 < 50' | wc -l)" 3
 }
 
+twin_the_default_threshold_follows_smoothed_noise() {
+    local sigma quality
+    for sigma in 0.6 1 2; do
+        same "$(rows "$(noisy gray 40 150 10)" "gaussian=$sigma,spots=9" id | tr '|' ' ' | wc -w)" 12
+    done
+    for quality in 4 8; do
+        ff -lavfi "$(noisy gray 40 100 4),scale,format=yuvj420p" -c:v mjpeg -q $quality in.avi
+        same "$(run_file in.avi gray spots=9:stats_file=- -f null - | tail -n +2 | wc -l)" 12
+    done
+}
+
+# lattice SPACING HEIGHT: 100 spots, in noise.
+lattice() {
+    paint "$((10 * $1))x$((10 * $1))" gray "120+$(spot "$1*(floor(X/$1)+0.5)" "$1*(floor(Y/$1)+0.5)" "($2)")+4*(random(0)+random(0))"
+}
+
+twin_a_crowd_is_not_taken_for_noise() {
+    same "$(rows "$(lattice 12 '30+7*mod(floor(X/12)+floor(Y/12),10)')" spots=9 id | tr '|' ' ' | wc -w)" 100
+    # Every other column is of dark spots, twice as strong.
+    same "$(rows "$(lattice 24 '50-150*mod(floor(X/24),2)')" spots=9:min_mass=250 x | tr '|' '\n' | awk '$1 % 48 > 10 && $1 % 48 < 14' | wc -l)" 50
+}
+
 three_spots() {
     paint 96x64 gray "20+$(spot 3 12 200)+$(spot 40 30 50)+$(spot 70 50 120)"
 }
@@ -77,12 +99,12 @@ twin_bad_options() {
 }
 
 # Our masses are on another scale. A spot is of like mass if it is at least as heavy as trackpy's
-# lightest, by the median ratio of the pairs.
+# lightest, by the median ratio of the pairs. trackpy's threshold was 1.
 twin_particles_in_water() {
     local near median ratio lightest rows alike
     sample trackpy/bulk_water.mp4
     sample trackpy/bulk_water_tracked.csv
-    ff -lavfi "decode$twin=bulk_water.mp4,trim=end_frame=20,spots$twin=11:invert=1:stats_file=rows.csv" -f null -
+    ff -lavfi "decode$twin=bulk_water.mp4,trim=end_frame=20,spots$twin=11:invert=1:threshold=1:stats_file=rows.csv" -f null -
     awk -F, 'FNR == 1 { next }
         NR == FNR { n = ++count[$1]; x[$1, n] = $4; y[$1, n] = $5; mass[$1, n] = $7; next }
         {
@@ -98,4 +120,7 @@ twin_particles_in_water() {
     alike=$(awk -F, "NR > 1 && \$7 >= $ratio * $lightest" rows.csv | wc -l)
     echo "# $near of $rows within 0.5 px, median $median px; $alike spots of like mass, and $(($(wc -l <rows.csv) - 1)) in all"
     awk "BEGIN { exit !($near >= 0.88 * $rows && $median <= 0.1 && $alike <= 1.2 * $rows) }"
+    # The default threshold leaves out the faintest, but none of those that weigh five times as much.
+    ff -lavfi "decode$twin=bulk_water.mp4,trim=end_frame=20,spots$twin=11:invert=1:stats_file=default.csv" -f null -
+    same "$(awk -F, "NR > 1 && \$7 >= 5 * $ratio * $lightest" default.csv | wc -l)" "$(awk -F, "NR > 1 && \$7 >= 5 * $ratio * $lightest" rows.csv | wc -l)"
 }

@@ -36,6 +36,8 @@ void lfv_bandpass_prepare(LFVTask *task)
     const LFVSpotMethod *m = &plan->method;
 
     plan->weights = lfv_task_alloc(task, m->h, m->w * sizeof(*plan->weights));
+    if (plan->samples)
+        plan->blurred = lfv_task_alloc(task, m->h, m->w * sizeof(*plan->blurred));
     plan->rows = lfv_task_alloc(task, task->threads.count, slice_words(m) * sizeof(*plan->rows));
     plan->sums = lfv_task_alloc(task, task->threads.count, m->w * sizeof(*plan->sums));
 }
@@ -87,8 +89,9 @@ LFV_ROW_FUNCTION(void, add_to_square, (const Slice *s, int y, int sign), (s, y, 
         s->square[x] += sign * sum[x];
 }
 
-LFV_ROW_FUNCTION(void, filter_columns, (const Slice *s, uint32_t *restrict weights, int y),
-                 (s, weights, y))
+LFV_ROW_FUNCTION(void, filter_columns,
+                 (const Slice *s, uint32_t *restrict weights, uint32_t *restrict blurred, int y),
+                 (s, weights, blurred, y))
 {
     const LFVSpotMethod m = *s->m;
     const uint32_t *middle = ring_row(s, y), *square = s->square;
@@ -103,7 +106,9 @@ LFV_ROW_FUNCTION(void, filter_columns, (const Slice *s, uint32_t *restrict weigh
             sums[x] += (uint64_t)m.tap[i] * (up[x] + down[x]);
     }
     for (int x = 0; x < m.w; x++)
-        weights[x] = lfv_band_weight(sums[x], square[x], m.per_pixel);
+        weights[x] = lfv_band_weight(lfv_band_blurred(sums[x]), square[x], m.per_pixel);
+    for (int x = 0; blurred && x < m.w; x++)
+        blurred[x] = lfv_band_blurred(sums[x]);
 }
 
 static void mark_outside(const LFVRoi *roi, uint32_t *weights, int y)
@@ -142,7 +147,8 @@ static void bandpass_slice(LFVTask *task, const void *src, int index, int count)
             add_to_square(&s, y + m->radius, 1);
         if (y < first)
             continue;
-        filter_columns(&s, plan->weights + (size_t)y * m->w, y);
+        filter_columns(&s, plan->weights + (size_t)y * m->w,
+                       plan->blurred ? plan->blurred + (size_t)y * m->w : NULL, y);
         mark_outside(&plan->sel.roi, plan->weights + (size_t)y * m->w, m->y + y);
         add_to_square(&s, y - m->radius, -1);
     }

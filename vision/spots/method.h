@@ -58,15 +58,20 @@ LFV_INLINE uint32_t lfv_band_row(uint32_t sum)
     return (sum + (1 << (LFV_TAP_BITS - LFV_WEIGHT_BITS - 1))) >> (LFV_TAP_BITS - LFV_WEIGHT_BITS);
 }
 
+/** From the sum of taps times lfv_band_row() down a column, to a level with LFV_WEIGHT_BITS. */
+LFV_INLINE uint32_t lfv_band_blurred(uint64_t sum)
+{
+    return (uint32_t)((sum + (1 << (LFV_TAP_BITS - 1))) >> LFV_TAP_BITS);
+}
+
 /**
  * The positive part of the band-pass. Cut off any higher, it would make faint spots jitter.
- * @param blurred the sum of taps times lfv_band_row() down a column
- * @param square  the sum of the levels in the square
+ * @param square the sum of the levels in the square
  */
-LFV_INLINE uint32_t lfv_band_weight(uint64_t blurred, uint32_t square, uint64_t per_pixel)
+LFV_INLINE uint32_t lfv_band_weight(uint32_t blurred, uint32_t square, uint64_t per_pixel)
 {
-    const int32_t weight = (int32_t)((blurred + (1 << (LFV_TAP_BITS - 1))) >> LFV_TAP_BITS) -
-                           (int32_t)((square * per_pixel + (1u << 31)) >> (40 - LFV_WEIGHT_BITS));
+    const int32_t weight =
+        (int32_t)blurred - (int32_t)((square * per_pixel + (1u << 31)) >> (40 - LFV_WEIGHT_BITS));
 
     return LFV_MAX(weight, 0);
 }

@@ -315,9 +315,9 @@ static void run_spots(LFVTask *task, const LFVJob *job)
     uint64_t *kept = plan->keys;
     int candidates, count;
 
+    lfv_bandpass(task, job->src);
     if (plan->samples)
         plan->method.min_peak = lfv_spot_noise_measure(task, job->src);
-    lfv_bandpass(task, job->src);
     lfv_task_slices(task, find_slice, NULL);
     candidates = separate_spots(plan);
     count = LFV_MIN(candidates, plan->max_spots);

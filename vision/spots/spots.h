@@ -4,7 +4,7 @@
 #ifndef LFV_VISION_SPOTS_SPOTS_H
 #define LFV_VISION_SPOTS_SPOTS_H
 
-#include "method.h"
+#include "noise.h"
 #include "vision/blobs/blobs.h"
 
 typedef struct LFVSpotsParams {
@@ -40,10 +40,11 @@ typedef struct LFVSpotsPlan {
     /* For threshold=noise, which sets the method's min_peak for each picture. */
     uint32_t *samples; ///< y << 16 | x of each; else NULL
     int nb_samples;
-    uint32_t noise_gain;
+    LFVNoiseMethod noise;
 
     /* The C path's memory. */
     uint32_t *weights;    ///< of the region's box
+    uint32_t *blurred;    ///< the same, before the mean is subtracted; only with samples
     uint32_t *rows;       ///< the band-pass's, for each slice
     uint64_t *sums;       ///< a row of them for each slice
     uint32_t *masses;     ///< of each cell's spot, or 0
@@ -55,12 +56,12 @@ typedef struct LFVSpotsPlan {
 
 void lfv_spot_noise_plan(LFVTask *task, double snr);
 
-/** Returns the min_peak for this picture. */
+/** After lfv_bandpass(): returns the min_peak for this picture. */
 uint32_t lfv_spot_noise_measure(const LFVTask *task, const LFVImage *src);
 
 void lfv_bandpass_prepare(LFVTask *task);
 
-/** Fills plan->weights. */
+/** Fills plan->weights and plan->blurred. */
 void lfv_bandpass(LFVTask *task, const LFVImage *src);
 
 /**
