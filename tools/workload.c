@@ -213,8 +213,8 @@ static int reals_equal(double a, double b)
 static int features_equal(const LFVFeatures *a, const LFVFeatures *b)
 {
     return reals_equal(a->perimeter, b->perimeter) && reals_equal(a->hull_area, b->hull_area) &&
-           reals_equal(a->mean, b->mean) && a->min == b->min && a->max == b->max &&
-           a->outline_length == b->outline_length &&
+           reals_equal(a->skew, b->skew) && reals_equal(a->mean, b->mean) && a->min == b->min &&
+           a->max == b->max && a->outline_length == b->outline_length &&
            (!a->outline ||
             !memcmp(a->outline, b->outline, a->outline_length * sizeof(*a->outline)));
 }

@@ -69,6 +69,7 @@ static const LFVColumn table[] = {
     IN_FLOAT_UNITS(mean, features.mean, FLOATS_2ND),
     COLUMN(features., max,            u,  4, INTENSITY, INTENSITY,       IF_INTENSITY_KNOWN, PLAIN),
     IN_FLOAT_UNITS(max, features.real_max, FLOATS_2ND),
+    COLUMN(features., skew,           f,  8, SHAPE,     SHAPE,           ALWAYS,             PLAIN),
     COLUMN(,          real_mass,      f,  8, NONE,      FLOATS,          ALWAYS,             FLOAT),
     COLUMN(features., real_min,       f,  8, NONE,      FLOATS_2ND,      ALWAYS,             FLOAT),
     COLUMN(features., real_max,       f,  8, NONE,      FLOATS_2ND,      ALWAYS,             FLOAT),

@@ -41,6 +41,15 @@ void ff_lfv_print_types(char types[LFV_MAX_COLUMNS + 1], unsigned traits)
     types[columns.count] = 0;
 }
 
+/* Files of release 1.0 end before the column skew. */
+static int starts_with_header(const char *head, const char *header)
+{
+    const char *skew = strstr(header, ",skew\n");
+
+    return av_strstart(head, header, NULL) ||
+           (skew && !strncmp(head, header, skew - header) && head[skew - header] == '\n');
+}
+
 int ff_lfv_is_stats_text(const char *head)
 {
     char key[16] = "";
@@ -50,7 +59,7 @@ int ff_lfv_is_stats_text(const char *head)
 
         av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
         ff_lfv_print_header(&header, LFV_STATS_CSV, traits);
-        if (traits & LFV_TRAIT_KINDS && av_strstart(head, header.str, NULL))
+        if (traits & LFV_TRAIT_KINDS && starts_with_header(head, header.str))
             return 1;
     }
     return av_sscanf(head, "{\"frame\":%*[0-9],\"pts_time\":%*[^,],\"%15[a-z]", key) == 1 &&

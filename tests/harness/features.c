@@ -75,6 +75,29 @@ static double wrapped_area(const Pixel *points, int count)
     return area;
 }
 
+/* The sum of a power of each pixel's distance along the blob's angle, from a point on that line. */
+static double moment_along(const Case *c, const LFVObject *o, const int *blobs, double from,
+                           int power)
+{
+    const double u = cos(o->angle * M_PI / 180), v = sin(o->angle * M_PI / 180);
+    double sum = 0;
+
+    for (int y = o->y1; y <= o->y2; y++)
+        for (int x = o->x1; x <= o->x2; x++)
+            sum += blobs[y * c->w + x] == o->id
+                       ? pow((x - o->x1) * u + (y - o->y1) * v - from, power)
+                       : 0;
+    return sum / (double)o->area;
+}
+
+static double skew_of(const Case *c, const LFVObject *o, const int *blobs)
+{
+    const double mean = moment_along(c, o, blobs, 0, 1),
+                 variance = moment_along(c, o, blobs, mean, 2);
+
+    return variance > 1e-12 ? moment_along(c, o, blobs, mean, 3) / pow(variance, 1.5) : 0;
+}
+
 static int verify_shape(const Case *c, const LFVObject *o, const int *blobs, Pixel *contour)
 {
     const LFVFeatures *got = o->features;
@@ -92,6 +115,9 @@ static int verify_shape(const Case *c, const LFVObject *o, const int *blobs, Pix
     EXPECT(!((const LFVBlobsParams *)c->params)->shape ||
                got->hull_area == wrapped_area(contour, count),
            "hull area %g", got->hull_area);
+    EXPECT(!((const LFVBlobsParams *)c->params)->shape ||
+               fabs(got->skew - skew_of(c, o, blobs)) < 1e-6,
+           "skew %g, not %g", got->skew, skew_of(c, o, blobs));
     return 0;
 }
 

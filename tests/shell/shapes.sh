@@ -20,6 +20,12 @@ twin_a_dot_a_line_and_a_corner() {
     same "$(shapes "$source")" '0.0000 0.0000|4.0000 0.0000|7.4142 2.0000'
 }
 
+# The columns have 3, 1, 1 and 1 pixels, whose moments about 1 are 4/3 and 1.
+twin_skew_points_to_the_tapering_end() {
+    same "$(rows "$(drawing gray '#.......#' '####.####' '#.......#')" blobs=shape=1 angle skew)" '0.0000 0.6495|0.0000 -0.6495'
+    same "$(rows "$(drawing gray '###' '.#.' '.#.' '.#.' '...' '#..')" blobs=shape=1 angle skew)" '90.0000 0.6495|0.0000 0.0000'
+}
+
 twin_a_blob_in_a_hole() {
     local source
     source=$(drawing gray '#####' '#...#' '#.#.#' '#...#' '####.')

@@ -32,6 +32,8 @@ frame,pts_time,found,$fields,peak_x,peak_y,threshold
 frame,pts_time,found,$fields,peak_x,peak_y,threshold,region
 frame,pts_time,id,$fields
 frame,pts_time,id,$fields,region,merged,perimeter,hull_area,min,mean,max
+frame,pts_time,id,$fields,perimeter,hull_area
+frame,pts_time,id,$fields,perimeter,hull_area,min,mean,max,skew
 id,region,first_time,last_time,frames,seconds,distance,mean_speed
 id,region,first_time,last_time,frames,seconds,distance,mean_speed,unseen_seconds,still_seconds,entries
 id,region,first_time,last_time,frames,seconds,distance,mean_speed,unseen_seconds,still_seconds,entries,bin_start
@@ -46,5 +48,5 @@ twin_the_types_of_the_columns() {
         run "$(scene)" "$1:attach_rows=1,metadata=print:key=lavfi.row_types:file=-" -f null - | sed -n 's/^lavfi.row_types=//p'
     }
     same "$(types centroid=127)" ififfiiffffffffff
-    same "$(types blobs=count=1:shape=1)" ififfiiiiiifffiff
+    same "$(types blobs=count=1:shape=1)" ififfiiiiiifffifff
 }

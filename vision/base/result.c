@@ -13,9 +13,12 @@ __extension__ typedef __int128 SignedWide;
 
 const LFVFeatures *lfv_object_features(const LFVObject *o)
 {
-    static const LFVFeatures unknown = {
-        .perimeter = NAN, .hull_area = NAN, .mean = NAN, .real_min = NAN, .real_max = NAN
-    };
+    static const LFVFeatures unknown = { .perimeter = NAN,
+                                         .hull_area = NAN,
+                                         .skew = NAN,
+                                         .mean = NAN,
+                                         .real_min = NAN,
+                                         .real_max = NAN };
 
     return o->features ? o->features : &unknown;
 }

@@ -42,7 +42,7 @@ typedef struct LFVOutlinePoint {
 
 /** What is measured of a blob only on request. A real that is not known is NaN. */
 typedef struct LFVFeatures {
-    double perimeter, hull_area;
+    double perimeter, hull_area, skew;
     double mean;
     uint32_t min, max;
     double real_min, real_max;      ///< in their place, if the result has_real_intensity

@@ -47,7 +47,7 @@ typedef struct LFVBlobsParams {
     X(INT,   "max_area",     "largest area that counts (0: no limit)",     max_area, 0, 0, INT32_MAX, RUNTIME) \
     X(INT,   "max_blobs",    "keep this many of the largest (0: all)",     max_blobs, 0, 0, LFV_MAX_BLOBS, RUNTIME) \
     LFV_EDGE_OPTION(X) \
-    X(BOOL,  "shape",        "add perimeter and hull_area",                shape, 0, FIXED) \
+    X(BOOL,  "shape",        "add perimeter, hull_area and skew",          shape, 0, FIXED) \
     X(BOOL,  "outline",      "add the outer contour to records and jsonl", outline, 0, FIXED) \
     X(BOOL,  "intensity",    "add min, mean and max of a second input",    intensity, 0, FIXED) \
     X(BOOL,  "arenas",       "the regions have walls, and each its own count and automatic threshold", arenas, 0, FIXED)

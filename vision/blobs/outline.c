@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "outline.h"
+#include "skew.h"
 
 /* Anticlockwise on the screen, from the right. The odd ones are diagonal. */
 static const int8_t step_x[] = { 1, 1, 0, -1, -1, -1, 0, 1 };
@@ -204,6 +205,18 @@ static double hull_area(const Blob *b, int *chain)
     return (area_under_chain(b, 1, chain) + area_under_chain(b, -1, chain)) / 2.0;
 }
 
+/* After hull_area(), which has found the ends of the rows of a blob that came without runs. */
+static double skew(const Blob *b)
+{
+    LFVThirdMoments moments = { 0 };
+
+    for (const LFVRun *run = b->runs; run < b->end; run++)
+        lfv_third_moments_add(&moments, run->x0, run->x1, run->y);
+    for (int y = 0; b->runs == b->end && y < b->rows; y++)
+        lfv_third_moments_add(&moments, b->ends[y].x0, b->ends[y].x1, y);
+    return lfv_skew(&moments, b->object->angle);
+}
+
 /* Returns the number of points, or 0 if there is no room for them. */
 static int trace_blob(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, int room)
 {
@@ -253,7 +266,9 @@ void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult 
         if (!count)
             return;
         used += count;
-        if (t->with_hulls)
+        if (t->with_hulls) {
             features[i].hull_area = hull_area(&blob, t->chain);
+            features[i].skew = skew(&blob);
+        }
     }
 }

@@ -39,7 +39,8 @@ typedef struct LFVTracer {
 void lfv_tracer_plan(LFVTask *task, LFVTracer *tracer, int max_blobs, int max_runs, int with_hulls);
 
 /**
- * Sets the outline, the perimeter and, with hulls, the hull's area of each object of the result.
+ * Sets the outline, the perimeter and, with hulls, the hull's area and the skew of each object of
+ * the result.
  * @param runs     of those objects that are not ready in tracer->blobs, in any order
  * @param features one for each; those past LFV_MAX_TRACED_POINTS stay as they are
  */
