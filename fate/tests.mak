@@ -73,6 +73,7 @@ LFV_GRAPH-blobs            = blobs@=invert=1:weight=intensity:max_blobs=3:track=
 LFV_GRAPH-binarize-hue     = binarize@=hue=300|60:saturation=0.3|1:value=0.2|0.9
 LFV_GRAPH-binarize-red     = binarize@=otsu:component=r
 LFV_GRAPH-background-dark  = background@=0.25:sign=darker
+LFV_GRAPH-background-gain  = background@=0.25:gain=1
 LFV_GRAPH-centroid-preview = centroid@=noise:snr=0.5:roi_points=-1|-1|300.5|40|20|230:output=preview
 LFV_GRAPH-centroid-grid    = centroid@=otsu:roi_w=330:roi_h=250:grid=3x2:roi_shape=ellipse:stats_file=-
 LFV_GRAPH-blobs-mask       = blobs@=otsu:min_area=20:edge=drop:output=mask
@@ -101,7 +102,7 @@ LFV_GRAPH-crop             = crop@=iw*0.7:ih*0.6:4+6*n:y=x/2:exact=1
 
 $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology,$(eval $(call LFV_TEST,$(T),pictures,LFV_ALL)))
 $(foreach T,scalespace binarize binarize-local background convert convert-gray drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
-$(foreach T,binarize-hue binarize-red background-dark centroid-preview blobs-mask,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,binarize-hue binarize-red background-dark background-gain centroid-preview blobs-mask,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,blobs-labels distance spots-mask drawmarks-shapes,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,canny warp warp-resize,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))

@@ -9,21 +9,20 @@
 #include "vision/background/background.h"
 
 typedef struct State {
-    LFV_KERNEL(LFVBackgroundArgs) kernel;
+    LFV_KERNEL(LFVBackgroundArgs) kernel, find_gain;
+    CUdeviceptr gain;
     CUdeviceptr estimate; ///< a word for each pixel, in whole tiles
     int estimate_pitch;
 } State;
 
-/* In the order of background.cu. */
 static CUdeviceptr upload_estimate(LFVTask *task, const uint32_t *start, int pitch)
 {
-    const int in_chunk = 16 / lfv_task_extent(task, 0).pixel, in_tile = 16 * in_chunk;
+    const int pixel = lfv_task_extent(task, 0).pixel;
     uint32_t *table = lfv_task_alloc(task, task->in->h, pitch * sizeof(*table));
 
     for (int y = 0; table && y < task->in->h; y++)
         for (int x = 0; x < task->in->w; x++)
-            table[y * pitch + x / in_tile * in_tile + x % in_chunk / 4 * 64 +
-                  x % in_tile / in_chunk * 4 + x % 4] = *start++;
+            table[y * pitch + lfv_estimate_place(x, pixel)] = *start++;
     return lfv_cuda_upload(task, table, sizeof(*table) * pitch * task->in->h);
 }
 
@@ -34,6 +33,9 @@ static void prepare(LFVTask *task, void *state)
 
     LFV_FIND_KERNEL(task, s->kernel, LFVBackgroundArgs, background, "background_%s",
                     lfv_gray_name(task));
+    LFV_FIND_KERNEL(task, s->find_gain, LFVBackgroundArgs, background, "find_gain_%s",
+                    lfv_gray_name(task));
+    s->gain = lfv_cuda_alloc(task, sizeof(uint32_t));
     s->estimate_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
     s->estimate = plan->estimate
                       ? upload_estimate(task, plan->estimate, s->estimate_pitch)
@@ -46,6 +48,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     const State *s = state;
     LFVBackgroundArgs args = { .gray = lfv_cuda_gray(&task->in->fmt),
                                .estimate = s->estimate,
+                               .gain = plan->finds_gain && plan->started ? s->gain : 0,
                                .estimate_pitch = s->estimate_pitch,
                                .rate = plan->rate,
                                .sign = plan->sign,
@@ -60,6 +63,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
             lfv_cuda_unalign(&plane);
         lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
+    if (args.gain)
+        LFV_LAUNCH(task, s->find_gain, args, (LFVGrid){ 1, 1, LFV_GAIN_THREADS, LFV_GAIN_SHARED });
     LFV_LAUNCH(task, s->kernel, args, layers.grid);
     plan->started = 1;
 }

@@ -31,6 +31,14 @@ twin_the_rate_is_0_unless_it_is_given() {
     same "$(samples "$(frames=2 paint 64x16 yuv420p 220)" background=file=in.mkv:rate=0.01 | cut -d' ' -f1,1537)" '200 198'
 }
 
+# The light falls to a half and rises to 1.5, while a patch has half the level of the floor under it.
+twin_gain_undoes_a_change_of_light() {
+    local source
+    source=$(frames=3 paint 64x16 gray '(40+4*floor(X/2))*(1-0.5*eq(N,1)+0.5*eq(N,2))*(1-0.5*gt(N,0)*between(X,20,21))')
+    same "$(rows "$source" background=0:gain=1,blobs=0:weight=intensity frame x area mass)" '1 20.5000 32 1280|2 20.5000 32 1280'
+    same "$(rows "$source" background=0,centroid=0 area)" '0|1024|1024'
+}
+
 # Frame n has the level 20 + n. Of three stretches, the middles are frames 29, 89 and 149.
 twin_samples_are_spread_over_the_video() {
     local file keyint want

@@ -89,6 +89,7 @@ const BenchCase bench_sweep[] = {
     { "binarize, window 31",         BINARIZE(NULL, 31), .target = 22 },
     CASE("binarize, window 1023",    BINARIZE(NULL, 1023)),
     { "background", { &lfv_op_background, &(LFVBackgroundParams){ 0.01 } }, LFV_CONTENT_NOISE, 0 },
+    { "background, gain", { &lfv_op_background, &(LFVBackgroundParams){ .gain = 1 } }, LFV_CONTENT_NOISE, 0 },
     CASE("blend, normal, half",      BLEND(NORMAL, 0.5)),
     CASE("blend, multiply",          BLEND(MULTIPLY, 1)),
     CASE("blend, divide",            BLEND(DIVIDE, 1)),

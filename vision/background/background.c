@@ -28,6 +28,7 @@ static int plan_background(LFVTask *task, const void *arg)
         return lfv_fail(&task->error, EINVAL, "rate: %g is not from 0 to 1", rate);
     plan->rate = (int32_t)lrint(ldexp(rate, LFV_RATE_BITS));
     plan->sign = par->sign ? par->sign : LFV_SIGN_BOTH;
+    plan->finds_gain = par->gain;
     if (par->start && !plan->started && alloc_estimate(task)) {
         memcpy(plan->estimate, par->start, sizeof(*par->start) * task->in->w * task->in->h);
         task->reads_color = plan->started = 1;
@@ -47,14 +48,14 @@ static int prepare_background(LFVTask *task)
 
 LFV_INLINE void step_row_as(int bytes, const LFVBackgroundPlan *plan, void *restrict out,
                             const void *restrict gray, uint32_t *restrict estimate, int n,
-                            int depth)
+                            int depth, uint32_t gain)
 {
     const int rate = plan->rate, sign = plan->sign, first = !plan->started;
 
     for (int x = 0; x < n; x++)
         lfv_set_sample(bytes, out, x,
                        lfv_estimate_step(&estimate[x], lfv_sample(bytes, gray, x),
-                                         bytes == 1 ? 8 : depth, rate, sign, first));
+                                         bytes == 1 ? 8 : depth, gain, rate, sign, first));
 }
 
 LFV_ROW_FUNCTION(void, step_row, (const LFVTask *task, void *out, const void *gray, int y),
@@ -62,9 +63,15 @@ LFV_ROW_FUNCTION(void, step_row, (const LFVTask *task, void *out, const void *gr
 {
     const LFVBackgroundPlan *plan = task->plan;
     const LFVSpec *in = task->in;
+    uint32_t *estimate = plan->estimate + y * in->w;
 
-    LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, plan->estimate + y * in->w, in->w,
-                  in->fmt.depth);
+    /* A constant lets the compiler leave the gain out of the loop. */
+    if (plan->gain)
+        LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, in->w, in->fmt.depth,
+                      plan->gain);
+    else
+        LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, in->w, in->fmt.depth,
+                      0);
 }
 
 static void step_rows(LFVTask *task, const void *arg, int index, int count)
@@ -83,10 +90,42 @@ static void step_rows(LFVTask *task, const void *arg, int index, int count)
     }
 }
 
+LFV_ROW_FUNCTION(uint32_t, count_below, (const uint32_t *ratios, uint32_t limit), (ratios, limit))
+{
+    uint32_t count = 0;
+
+    for (int i = 0; i < LFV_GAIN_SAMPLES; i++)
+        count += ratios[i] < limit;
+    return count;
+}
+
+/* It is 0 if no pixel tells a ratio. */
+static uint32_t find_gain(const LFVTask *task, const LFVImage *src)
+{
+    const LFVBackgroundPlan *plan = task->plan;
+    const LFVSpec *in = task->in;
+    uint32_t ratios[LFV_GAIN_SAMPLES], total, gain = 0;
+
+    for (int i = 0; i < LFV_GAIN_SAMPLES; i++) {
+        const int x = lfv_gain_place(i, 0, in->w), y = lfv_gain_place(i, 1, in->h);
+        uint32_t gray;
+
+        lfv_read_gray(&in->fmt, &gray, src, x, y, 1);
+        ratios[i] = lfv_gain_ratio(plan->estimate[y * in->w + x], gray, in->fmt.depth);
+    }
+    total = count_below(ratios, LFV_NO_RATIO);
+    for (uint32_t bit = LFV_GAIN_TOP_BIT; bit; bit >>= 1)
+        gain |= lfv_gain_reaches(count_below(ratios, gain | bit), total) ? bit : 0;
+    return gain;
+}
+
 static void run_background(LFVTask *task, const LFVJob *job)
 {
+    LFVBackgroundPlan *plan = task->plan;
+
+    plan->gain = plan->finds_gain && plan->started ? find_gain(task, job->src) : 0;
     lfv_task_slices(task, step_rows, job);
-    ((LFVBackgroundPlan *)task->plan)->started = 1;
+    plan->started = 1;
 }
 
 #define OFFSET(field) offsetof(LFVBackgroundParams, field)
