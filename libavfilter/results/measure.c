@@ -43,11 +43,15 @@ av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
 av_cold int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const char *limits)
 {
     LFVMeasureContext *s = ctx->priv;
+    LFVError err;
+    const int ret =
+        s->swap ? ff_lfv_report(ctx, lfv_swaps_parse(&s->swaps, s->swap, &err), &err) : 0;
 
+    s->tracking.swaps = &s->swaps;
     s->objects = objects;
     s->limits = limits;
-    s->track |= s->tracking.count || s->files.summary_path;
-    return ff_lfv_measure_init(ctx);
+    s->track |= s->tracking.count || s->files.summary_path || s->swap;
+    return ret < 0 ? ret : ff_lfv_measure_init(ctx);
 }
 
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)

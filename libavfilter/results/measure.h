@@ -24,6 +24,8 @@ typedef struct LFVMeasureContext {
     LFVZones zones;
     int track;
     LFVTrackParams tracking;
+    char *swap;
+    LFVSwaps swaps;
 
     LFVStreamPlace place;
     LFVSeries *series;            ///< NULL before the first frame
@@ -78,6 +80,7 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("auto",     "as suits each object",     LFV_MOTION_AUTO,     "motion"), \
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"), \
     LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"), \
+    { "swap",         "exchange two ids from a frame on: FRAME ID ID|...", LFV_MEASURE(swap), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME }
 // clang-format on
 

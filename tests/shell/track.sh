@@ -74,3 +74,12 @@ twin_a_count_passes_over_specks() {
 twin_a_count_says_when_it_cannot_share() {
     refused 'too ragged to be shared' run "$(paint 1024x600 gray '255*mod(X+Y,2)')" blobs=count=2 -f null -
 }
+
+twin_swaps_correct_ids_and_the_summary() {
+    local source
+    source=$(frames=4 paint 60x3 gray "$(dot 5+2*N 1 255)+$(dot 30 1 255)+$(dot 50 1 255)")
+    same "$(rows "$source" 'blobs=swap=3 1 2|2 0 1:summary_file=summary' id | tr '|' ' ')" '0 1 2 0 1 2 1 0 2 2 0 1'
+    same "$(columns id distance <summary | rounded)" '0 25|1 62|2 39'
+    same "$(rows "$source" 'blobs=count=1:grid=3x1:arenas=1:swap=3 0 2' region | cut -d'|' -f7-)" '1|2|3|3|2|1'
+    refused 'each swap is three whole numbers' rows "$source" 'blobs=swap=3 1' id
+}

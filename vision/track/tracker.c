@@ -100,22 +100,35 @@ static void report(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *re
     }
     result->nb_objects = count;
     result->tracked = 1;
-    if (par->count)
-        qsort(result->objects, count, sizeof(*result->objects), by_id);
 }
 
-int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *result,
-                       int64_t frame, double time)
+static int track_in_one_arena(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *result,
+                              int64_t frame, double time)
 {
     int ret;
 
-    if (par->count && result->has_arenas)
-        return lfv_track_each_arena(tracker, par, result, frame, time);
     begin_frame(tracker, par, result, frame, time);
     ret = par->count ? lfv_follow_counted(tracker, par, result)
                      : follow_objects(tracker, par, result);
     if (ret >= 0)
         report(tracker, par, result);
+    return ret;
+}
+
+int lfv_tracker_update(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *result,
+                       int64_t frame, double time)
+{
+    LFVTrackParams uncorrected = *par;
+    int ret;
+
+    uncorrected.swaps = NULL;
+    ret = par->count && result->has_arenas
+              ? lfv_track_each_arena(tracker, &uncorrected, result, frame, time)
+              : track_in_one_arena(tracker, par, result, frame, time);
+    if (ret >= 0 && par->swaps)
+        lfv_swaps_apply(par->swaps, result, frame);
+    if (ret >= 0 && par->count)
+        qsort(result->objects, result->nb_objects, sizeof(*result->objects), by_id);
     return ret;
 }
 

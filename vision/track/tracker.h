@@ -9,17 +9,19 @@
 
 #include "motion.h"
 #include "sharing.h"
+#include "swaps.h"
 
 #define LFV_MAX_GAP    10000
 #define LFV_MAX_COUNT  1024
 #define LFV_MAX_TRACKS (1 << 17) /* beyond this, those that have been missing longest end early */
 
 typedef struct LFVTrackParams {
-    double max_distance; ///< from an expected position, in pixels
-    int max_gap;         ///< frames that a track may miss
-    int motion;          ///< an LFVMotionOption
-    int min_frames;      ///< sightings from which a track is reported
-    int count;           ///< of objects, or of those in each arena; 0 if it is not known
+    double max_distance;   ///< from an expected position, in pixels
+    int max_gap;           ///< frames that a track may miss
+    int motion;            ///< an LFVMotionOption
+    int min_frames;        ///< sightings from which a track is reported
+    int count;             ///< of objects, or of those in each arena; 0 if it is not known
+    const LFVSwaps *swaps; ///< or NULL
 } LFVTrackParams;
 
 typedef struct LFVTrack {
