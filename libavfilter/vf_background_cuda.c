@@ -35,8 +35,9 @@ static const AVOption background_options[] = {
 };
 // clang-format on
 
-static int add_sample(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most)
+static int add_sample(void *opaque, const LFVFormat *fmt, const LFVImage *image, int most)
 {
+    AVFilterContext *ctx = opaque;
     BackgroundContext *s = ctx->priv;
     LFVError err;
     const int ret =
@@ -56,9 +57,12 @@ static int has_same_levels(const LFVSpec *a, const LFVSpec *b)
 static int read_file(AVFilterContext *ctx, const LFVSpec *in)
 {
     BackgroundContext *s = ctx->priv;
-    const LFVPictureRequest request = {
-        .option = "file", .filename = s->file, .count = s->samples, .like = in, .take = add_sample
-    };
+    const LFVPictureRequest request = { .option = "file",
+                                        .filename = s->file,
+                                        .count = s->samples,
+                                        .like = in,
+                                        .take = add_sample,
+                                        .opaque = ctx };
     int ret;
 
     lfv_model_free(&s->model);

@@ -65,7 +65,7 @@ static int convert_and_take(const Reader *r, const LFVSpec *from, const AVFrame 
     if (ret >= 0) {
         lfv_image_layout(job.dst, &fmt, from->w, from->h, memory);
         lfv_task_run(task, &job);
-        ret = r->request->take(r->ctx, &fmt, job.dst, most);
+        ret = r->request->take(r->request->opaque, &fmt, job.dst, most);
     }
     lfv_task_free(&task);
     av_free(memory);

@@ -13,7 +13,8 @@ typedef struct LFVPictureRequest {
     int holds_labels;    ///< their levels are numbers, and are not converted to the video's
 
     /** Gets each picture, of which only the gray values count, and how many will come at most. */
-    int (*take)(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most);
+    int (*take)(void *opaque, const LFVFormat *fmt, const LFVImage *image, int most);
+    void *opaque;
 } LFVPictureRequest;
 
 /** Calls take at least once, or logs why it fails. */

@@ -57,10 +57,11 @@ av_cold int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const ch
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
 {
     const LFVMeasureContext *s = priv;
+    LFVMeasureContext *own = ctx->priv;
     int ret;
 
     if (!s->base.task)
-        ff_lfv_find_stream_place(&((LFVMeasureContext *)ctx->priv)->place, ctx);
+        ff_lfv_find_stream_place(&own->place, ctx);
     if (s->objects && !s->track) {
         ff_lfv_warn_if_set(ctx, "max_distance", "without track=1");
         ff_lfv_warn_if_set(ctx, "max_gap", "without track=1");
@@ -77,15 +78,17 @@ int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in)
         ff_lfv_warn_if_set(ctx, "min_stay", "without summary_file");
         ff_lfv_warn_if_set(ctx, "summary_bin", "without summary_file");
     }
-    if (!s->base.task && (ret = ff_lfv_check_floats_are_kept(ctx)) < 0)
+    if ((!s->base.task && (ret = ff_lfv_check_floats_are_kept(ctx)) < 0) ||
+        (ret = ff_lfv_zones_read(ctx, &own->regions, "regions", in)) < 0)
         return ret;
-    return ff_lfv_zones_read(ctx, &((LFVMeasureContext *)ctx->priv)->zones,
-                             &selection_of(priv)->roi, in);
+    selection_of(priv)->roi.labels = own->regions.labels;
+    return ff_lfv_zones_read(ctx, &own->zones, "zones", in);
 }
 
 static unsigned traits_of(const LFVMeasureContext *s)
 {
-    return ff_lfv_traits(s->base.task->result) | (s->tracking.count ? LFV_TRAIT_MERGED : 0);
+    return ff_lfv_traits(s->base.task->result) | (s->tracking.count ? LFV_TRAIT_MERGED : 0) |
+           (s->zones.file ? LFV_TRAIT_REGIONS : 0);
 }
 
 static int take_series(AVFilterContext *ctx, double time)
@@ -212,7 +215,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     int ret;
 
     if (!s->series) {
-        if ((ret = ff_lfv_zones_check(ctx, &s->zones, s->base.task->result->roi)) < 0 ||
+        if ((ret = ff_lfv_zones_check(ctx, &s->regions, "regions")) < 0 ||
+            (ret = ff_lfv_zones_check(ctx, &s->zones, "zones")) < 0 ||
             (ret = check_orientation(ctx, frame)) < 0 || (ret = take_series(ctx, time)) < 0)
             return ret;
     }
@@ -233,15 +237,18 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
         result.column_sums = result.row_sums = NULL;
     result.has_merged = s->tracking.count > 0;
     if ((ret = check_limits(ctx, &result, number)) < 0 ||
-        (s->track && (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number,
-                                               time)) < 0) ||
-        (ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
+        (s->track &&
+         (ret = lfv_tracker_update(&s->series->tracker, &s->tracking, &result, number, time)) < 0))
+        return ret;
+    ff_lfv_zones_assign(&s->zones, &result);
+    if ((ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0 ||
         (ret = attach_rows(ctx, frame, &result, number, time)) < 0)
         return ret;
-    return ff_lfv_series_add(ctx, s->series, &result, number,
-                             (LFVMoment){ time, aspect_of(frame), s->tracking.count });
+    return ff_lfv_series_add(
+        ctx, s->series, &result, number,
+        (LFVMoment){ time, aspect_of(frame), s->tracking.count, !!s->zones.file });
 }
 
 /* The rows of an earlier run must not pass for those of one that got no frame. */
@@ -263,6 +270,7 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " %s were left out in all.\n", s->left_out,
                s->objects);
+    av_freep(&s->regions.labels);
     av_freep(&s->zones.labels);
     ff_lfv_tally_close(ctx, &s->tally);
     ff_lfv_hand_back_series(ctx, &s->series);

@@ -21,7 +21,7 @@ typedef struct LFVMeasureContext {
     int bboxes;
     int attach_rows;
     int projections;
-    LFVZones zones;
+    LFVZones regions, zones;
     int track;
     LFVTrackParams tracking;
     char *swap;
@@ -43,7 +43,7 @@ int ff_lfv_measure_init(AVFilterContext *ctx);
  */
 int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const char *limits);
 
-/** Reads the regions, and warns of options that are unlikely to be meant. */
+/** Reads the regions and the zones, and warns of options that are unlikely to be meant. */
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in);
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);
 int ff_lfv_measure_finish(AVFilterContext *ctx);
@@ -62,7 +62,7 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("continue", "go on with its rows, frame numbers and ids", 0, "stats_mode"), \
     LFV_CONST("new",      "start it again",                             1, "stats_mode"), \
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }, \
-    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(zones.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "summary_file", "write each object's time and distance in each region to this file", LFV_MEASURE(files.summary_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "scale", "length of a pixel in the summary", LFV_MEASURE(files.summary.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }, \
     { "min_step", "pixels that an object must move for a step in the summary", LFV_MEASURE(files.summary.min_step), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 0, 2 * LFV_MAX_SIDE, LFV_FIXED }, \
@@ -81,6 +81,7 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"), \
     LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"), \
     { "swap",         "exchange two ids from a frame on: FRAME ID ID|...", LFV_MEASURE(swap), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    { "zones",        "a picture whose levels give each object its region, and limit nothing", LFV_MEASURE(zones.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME }
 // clang-format on
 

@@ -46,6 +46,7 @@ typedef struct Update {
     const LFVSummaryOptions *options;
     double time;
     int has_zones;    ///< the objects are the regions of a centroid
+    int is_zoned;     ///< as in LFVMoment
     int are_expected; ///< the objects are there from the first frame to the last, seen or not
 } Update;
 
@@ -265,9 +266,10 @@ static int expect_in_region(const Update *u, int region, int count)
     if (u->has_zones)
         return expect(u, &u->summary->objects, region, region);
     if (!count)
-        return expect(u, &u->summary->arenas, region, region);
+        return u->is_zoned ? 0 : expect(u, &u->summary->arenas, region, region);
     for (int i = 0; ret >= 0 && i < count; i++)
-        ret = expect(u, &u->summary->objects, (int64_t)(region - 1) * count + i, region);
+        ret = expect(u, &u->summary->objects, (int64_t)(region - 1) * count + i,
+                     u->is_zoned ? 0 : region);
     return ret;
 }
 
@@ -313,6 +315,7 @@ int ff_lfv_summary_add(void *log, LFVSummary *summary, const LFVSummaryOptions *
                        options,
                        moment.time,
                        .has_zones = is_centroid && result->has_regions,
+                       .is_zoned = moment.is_zoned,
                        .are_expected = is_centroid || moment.count };
     int ret;
 
@@ -329,7 +332,7 @@ int ff_lfv_summary_add(void *log, LFVSummary *summary, const LFVSummaryOptions *
         ret = add_sighting(&u, o,
                            (LFVPoint){ (o->x + 0.5) * (summary->w / result->w),
                                        (o->y + 0.5) * (summary->h / result->h) });
-        if (ret >= 0 && result->has_arenas &&
+        if (ret >= 0 && result->has_arenas && !u.is_zoned &&
             (ret = find_path(&u, &arena, &summary->arenas, o->region)) >= 0)
             arena->seen = summary->frames;
     }

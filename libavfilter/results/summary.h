@@ -28,6 +28,7 @@ typedef struct LFVMoment {
     double time;   ///< in seconds, or NaN
     double aspect; ///< a pixel's width over its height
     int count;     ///< the option of blobs, or 0
+    int is_zoned;  ///< the regions of the objects are from the option zones, even in arenas
 } LFVMoment;
 
 /** All that one object did in one region and one bin of time. */

@@ -1,22 +1,27 @@
 /*
- * The picture that the option regions names.
+ * Reads a picture of labels, and checks how it was drawn.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "libavutil/common.h"
 #include "libavutil/mem.h"
 
 #include "vision/base/gray.h"
 #include "base/pictures.h"
-#include "measure.h"
 #include "zones.h"
 
 /* Fewer fringes than this may have been drawn on purpose, as lines between zones. */
 #define MIN_FRINGES 4
 
-static int take_labels(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImage *image, int most)
+/* What is counted of each level. A run slopes if its first pixel does. */
+typedef struct Level {
+    int area, runs, sloping_runs;
+} Level;
+
+static int take_labels(void *opaque, const LFVFormat *fmt, const LFVImage *image, int most)
 {
-    LFVZones *zones = &((LFVMeasureContext *)ctx->priv)->zones;
+    LFVZones *zones = opaque;
     uint16_t *label = av_realloc_array(zones->labels, image->h, image->w * sizeof(*label));
     uint32_t gray[LFV_MAX_SIDE];
 
@@ -33,20 +38,19 @@ static int take_labels(AVFilterContext *ctx, const LFVFormat *fmt, const LFVImag
     return 0;
 }
 
-int ff_lfv_zones_read(AVFilterContext *ctx, LFVZones *zones, LFVRoiParams *roi, const LFVSpec *in)
+int ff_lfv_zones_read(AVFilterContext *ctx, LFVZones *zones, const char *option, const LFVSpec *in)
 {
-    const LFVPictureRequest request = { .option = "regions",
+    const LFVPictureRequest request = { .option = option,
                                         .filename = zones->file,
                                         .count = 1,
                                         .like = in,
                                         .holds_labels = 1,
-                                        .take = take_labels };
-    const int ret = !zones->file || (zones->w == in->w && zones->h == in->h)
-                        ? 0
-                        : ff_lfv_read_pictures(ctx, &request);
+                                        .take = take_labels,
+                                        .opaque = zones };
 
-    roi->labels = zones->labels;
-    return ret;
+    return !zones->file || (zones->w == in->w && zones->h == in->h)
+               ? 0
+               : ff_lfv_read_pictures(ctx, &request);
 }
 
 /* Whether a pixel has both a higher and a lower neighbour. */
@@ -64,34 +68,61 @@ static int lies_on_a_slope(const LFVZones *zones, int x, int y)
     return has_higher && has_lower;
 }
 
-/* A smoothing brush leaves a fringe of other levels around each solid region. */
-int ff_lfv_zones_check(void *log, const LFVZones *zones, const LFVRoi *roi)
+static void count_levels(Level *levels, const LFVZones *zones)
 {
-    int thin = 0, fringes = 0;
+    const uint16_t *label = zones->labels;
+
+    for (int y = 0; y < zones->h; y++) {
+        for (int x = 0; x < zones->w; x++, label++) {
+            const int starts_run = !x || *label != label[-1];
+
+            levels[*label].area++;
+            levels[*label].runs += starts_run;
+            levels[*label].sloping_runs += starts_run && lies_on_a_slope(zones, x, y);
+        }
+    }
+}
+
+/* A smoothing brush leaves a fringe of other levels around each solid region. */
+int ff_lfv_zones_check(void *log, const LFVZones *zones, const char *option)
+{
+    int used = 0, thin = 0, fringes = 0;
+    Level *levels;
 
     if (!zones->file)
         return 0;
-    for (const LFVRegion *r = roi->regions; r < roi->regions + roi->nb_regions; r++) {
-        int area = 0, sloping = 0;
+    if (!(levels = av_calloc(UINT16_MAX + 1, sizeof(*levels))))
+        return AVERROR(ENOMEM);
+    count_levels(levels, zones);
+    for (const Level *level = levels + 1; level <= levels + UINT16_MAX; level++) {
+        const int is_thin = level->area < 2 * level->runs;
 
-        for (const LFVRun *run = r->runs; run < r->runs + r->nb_runs; run++) {
-            area += run->x1 - run->x0;
-            sloping += lies_on_a_slope(zones, run->x0, run->y);
-        }
-        thin += area < 2 * r->nb_runs;
-        fringes += area < 2 * r->nb_runs && 2 * sloping > r->nb_runs;
+        used += level->area > 0;
+        thin += is_thin;
+        fringes += is_thin && 2 * level->sloping_runs > level->runs;
     }
-    if (fringes >= MIN_FRINGES && thin < roi->nb_regions && 2 * fringes > roi->nb_regions) {
-        av_log(
-            log, AV_LOG_ERROR,
-            "regions: %d of the %d levels of '%s' are only fringes around other regions. Draw it "
-            "without anti-aliasing.\n",
-            fringes, roi->nb_regions, zones->file);
+    av_free(levels);
+    if (fringes >= MIN_FRINGES && thin < used && 2 * fringes > used) {
+        av_log(log, AV_LOG_ERROR,
+               "%s: %d of the %d levels of '%s' are only fringes around other regions. Draw it "
+               "without anti-aliasing.\n",
+               option, fringes, used, zones->file);
         return AVERROR(EINVAL);
     }
-    av_log(log, AV_LOG_INFO, "'%s' has %d regions.\n", zones->file, roi->nb_regions);
+    av_log(log, AV_LOG_INFO, "'%s' has %d regions.\n", zones->file, used);
     if (thin)
-        av_log(log, AV_LOG_WARNING, "regions: %d levels of '%s' are only specks or thin lines.\n",
-               thin, zones->file);
+        av_log(log, AV_LOG_WARNING, "%s: %d levels of '%s' are only specks or thin lines.\n",
+               option, thin, zones->file);
     return 0;
+}
+
+void ff_lfv_zones_assign(const LFVZones *zones, LFVResult *result)
+{
+    for (int i = 0; zones->file && i < result->nb_objects; i++) {
+        LFVObject *o = &result->objects[i];
+
+        o->region = zones->labels[av_clip((int)lround(o->y), 0, zones->h - 1) * zones->w +
+                                  av_clip((int)lround(o->x), 0, zones->w - 1)];
+    }
+    result->has_regions |= !!zones->file;
 }

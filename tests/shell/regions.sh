@@ -130,3 +130,13 @@ twin_no_id_crosses_a_wall() {
     same "$(rows "$source" blobs=grid=2x1:track=1 id region)" '0 1|0 1|0 2|0 2'
     same "$(rows "$source" blobs=grid=2x1:track=1:arenas=1 id region)" '0 1|0 1|1 2|1 2'
 }
+
+twin_zones_divide_the_summary_and_limit_nothing() {
+    local source
+    ff -lavfi "$(paint 60x4 gray '7*between(X,10,19)')" zones.png
+    source=$(frames=5 paint 60x4 gray "$(dot 5+5*N 1 255)")
+    same "$(rows "$source" blobs=zones=zones.png:summary_file=summary region)" '0|7|7|0|0'
+    same "$(columns id region frames <summary)" '0 0 3|0 7 2'
+    run "$source" blobs=zones=zones.png:grid=2x1:arenas=1:count=1:summary_file=summary -f null -
+    same "$(columns id region frames <summary)" '0 0 3|0 7 2|1 0 0'
+}
