@@ -5,6 +5,7 @@
  */
 
 #include "decode/decode.h"
+#include "decode/keyframes.h"
 #include "video.h"
 
 /* Longer times would overflow in some time bases. */
@@ -42,6 +43,7 @@ typedef struct DecodeContext {
     { "slice",         "the slice of a TIFF hyperstack, from 1",         OFFSET(input.slice),         AV_OPT_TYPE_INT,      { .i64 = 0 }, -1, INT_MAX, LFV_FIXED, .unit = "axis" }, \
     { "position",      "the position of a TIFF hyperstack, from 1",      OFFSET(input.position),      AV_OPT_TYPE_INT,      { .i64 = 0 }, -1, INT_MAX, LFV_FIXED, .unit = "axis" }, \
     LFV_CONST("all", "each in turn", -1, "axis"), \
+    { "keyframes",     "give only so many keyframes, from all through (0: every frame)", OFFSET(input.keyframes), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_KEYFRAMES, LFV_FIXED }, \
     { "rate",          "the true frames a second (0: as the input says)", OFFSET(input.rate),         AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 1e9, LFV_FIXED }
 
 static const AVOption decode_options[] = { COMMON_OPTIONS, RECORDING_OPTIONS, { NULL } };

@@ -106,8 +106,8 @@ int ff_lfv_clock_stamp(LFVFrameClock *clock, const LFVStreamInfo *stream, AVFram
  * Gives a stamped frame its time at the rate that the user has stated. Without one, it notes in
  * the frame's metadata where its time is only assumed, and then returns 1.
  */
-int ff_lfv_clock_restamp(const LFVFrameClock *clock, const LFVStreamInfo *stream, AVRational rate,
-                         AVFrame *frame);
+int ff_lfv_clock_restamp(const LFVFrameClock *clock, const LFVStreamInfo *stream,
+                         const LFVInputOptions *options, AVFrame *frame);
 
 /* pipeline.c */
 

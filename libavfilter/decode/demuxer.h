@@ -19,6 +19,7 @@ typedef struct LFVInputOptions {
     AVRational rate;              ///< 0 keeps the input's own times
     int64_t start, duration;      ///< in microseconds; a duration of 0 has no end
     int ignore_errors;
+    int keyframes; ///< give at most so many, and nothing else; 0 gives all frames
 } LFVInputOptions;
 
 /** What the caller sets comes first. */

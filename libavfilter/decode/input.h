@@ -22,6 +22,7 @@ typedef struct LFVStreamInfo {
     int live;            ///< the input cannot seek, and may come as it happens
     int is_pictures;     ///< each frame is a file, and is timed by its number
     int rate_is_assumed; ///< unless the decoder finds one in the stream
+    int64_t nb_frames;   ///< with the option keyframes; it is set before the first part is queued
 } LFVStreamInfo;
 
 typedef struct LFVInput {

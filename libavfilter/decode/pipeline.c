@@ -109,9 +109,11 @@ static int next_frame(LFVPipeline *p, AVFrame **frame, LFVError *err)
     while ((ret = ff_lfv_queue_get_frame(p->queue, frame, err)) >= 0) {
         /* A frame after one that a fault has taken would get the other's number. */
         has_gap |= !ff_lfv_clock_stamp(&p->clock, &p->input.info, *frame) && ret > 0;
-        if ((ret = ff_lfv_clock_restamp(&p->clock, &p->input.info, o->rate, *frame)) < 0) {
+        if ((ret = ff_lfv_clock_restamp(&p->clock, &p->input.info, o, *frame)) < 0 ||
+            (o->keyframes && av_dict_set_int(&(*frame)->metadata, "lavfi.decode.frames",
+                                             p->input.info.nb_frames, 0) < 0)) {
             av_frame_free(frame);
-            return lfv_fail(err, -ret, "Out of memory");
+            return lfv_fail(err, ENOMEM, "Out of memory");
         }
         if (ret && p->clock.nb_frames == 2)
             av_log(
@@ -147,7 +149,8 @@ int ff_lfv_pipeline_get_frame(LFVPipeline *p, AVFrame **frame)
                "%s. All after the first %" PRId64 " frames of '%s' is lost.\n", err.text,
                p->nb_frames, name);
     } else if (!p->nb_frames) {
-        av_log(p->setup.ctx, AV_LOG_ERROR, "'%s' has no frame%s.\n", name,
+        av_log(p->setup.ctx, AV_LOG_ERROR, "'%s' has no %sframe%s.\n", name,
+               p->setup.options->keyframes ? "key" : "",
                p->setup.options->start ? " from that start on" : " that can be decoded");
         p->status = AVERROR_INVALIDDATA;
     }

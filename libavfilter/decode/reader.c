@@ -13,7 +13,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "cuts.h"
+#include "keyframes.h"
 #include "reader.h"
 
 /* A decoder fills and drains its pipeline once for each part, so a part is not to be tiny. */
@@ -154,6 +154,28 @@ static int64_t min_packets(const AVCodecParameters *par)
     return ff_lfv_is_intra_only(par) ? av_clip64(MIN_PIXELS / pixels, 1, MIN_PACKETS) : MIN_PACKETS;
 }
 
+/* Each keyframe is a part. None is queued before the input has ended. */
+static int route_keyframes(Reader *r, AVPacket *packet, int kind, LFVError *err)
+{
+    LFVKeyframes k = { 0 };
+    int ret = kind;
+
+    while (ret >= 0 && (ret = ff_lfv_keyframes_offer(&k, r->input, &r->cutter, packet, ret)) >= 0)
+        ret = read_packet(r, packet, err);
+    r->input->info.nb_frames = k.nb_frames;
+    for (int i = 0; ret == AVERROR_EOF && i < k.count; i++, r->nb_parts++) {
+        const LFVPartInfo info = { .x264_build = r->cutter.x264_build };
+
+        if ((ret = ff_lfv_queue_add_part(r->queue, &r->part, &info)) >= 0 &&
+            (ret = ff_lfv_queue_put_packet(r->queue, r->part, k.packets[i])) >= 0) {
+            ff_lfv_queue_close_part(r->queue, r->part);
+            ret = AVERROR_EOF;
+        }
+    }
+    ff_lfv_keyframes_free(&k);
+    return ret;
+}
+
 void ff_lfv_read_parts(LFVInput *input, LFVQueue *queue, int may_cut)
 {
     Reader r = { input, queue, .min_packets = may_cut ? min_packets(input->info.par) : INT64_MAX };
@@ -163,6 +185,8 @@ void ff_lfv_read_parts(LFVInput *input, LFVQueue *queue, int may_cut)
 
     ff_lfv_cutter_init(&r.cutter, input->info.par);
     ret = packet ? read_first_packet(&r, packet, &err) : AVERROR(ENOMEM);
+    if (input->options->keyframes)
+        ret = route_keyframes(&r, packet, ret, &err);
     while (ret >= 0 && (ret = route(&r, packet, ret)) >= 0)
         ret = read_packet(&r, packet, &err);
     av_log(input->log, AV_LOG_VERBOSE, "The input was cut into %" PRId64 " parts.\n", r.nb_parts);

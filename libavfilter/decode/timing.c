@@ -56,14 +56,15 @@ int ff_lfv_clock_stamp(LFVFrameClock *clock, const LFVStreamInfo *stream, AVFram
     return follows;
 }
 
-int ff_lfv_clock_restamp(const LFVFrameClock *clock, const LFVStreamInfo *stream, AVRational rate,
-                         AVFrame *frame)
+int ff_lfv_clock_restamp(const LFVFrameClock *clock, const LFVStreamInfo *stream,
+                         const LFVInputOptions *options, AVFrame *frame)
 {
+    const AVRational rate = options->rate;
     int ret;
 
     if (rate.num) {
-        /* A picture that is missing leaves its time empty. */
-        frame->pts = stream->is_pictures ? frame->pts : clock->nb_frames - 1;
+        /* A picture that is missing, or a frame that is no keyframe, leaves its time empty. */
+        frame->pts = stream->is_pictures || options->keyframes ? frame->pts : clock->nb_frames - 1;
         frame->best_effort_timestamp = frame->pkt_dts = frame->pts;
         frame->duration = 1;
         frame->time_base = av_inv_q(rate);

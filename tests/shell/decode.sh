@@ -220,3 +220,22 @@ gpu_each_decoder_alone() {
     kind=_cuda agrees in.mp4 :decoder=cpu
     refused 'NVDEC cannot decode this h264' ff -lavfi decode_cuda=444.mp4:decoder=gpu -f null -
 }
+
+# picked OPTIONS: the time and the checksum of each frame.
+picked() {
+    ff -lavfi "$(under_test "$1")" -fps_mode passthrough -enc_time_base 1/25 -f framecrc - | awk -F', *' '!/^#/ { print $3, $6 }'
+}
+
+# Of twelve keyframes, the first in each stretch of 32 frames is left.
+source_keyframes_from_all_through() {
+    local file
+    for file in in.mp4 in.ts in.h264; do
+        h264 $file keyint=10:bframes=2
+        same "$(picked $file:keyframes=5)" "$(picked $file | grep -E '^(0|40|70|100) ')"
+    done
+    clip in.avi -c:v mpeg4 -g 10
+    same "$(picked in.avi:keyframes=9:start=1:duration=1)" "$(picked in.avi | grep -E '^(30|40) ')"
+    same "$(picked in.mp4:keyframes=9:rate=5:start=20 | cut -d' ' -f1 | xargs)" '500 550'
+    same "$(ff -lavfi "decode$kind=in.mp4:keyframes=1:start=1,metadata=print:file=-" -f null - | tail -n 1)" lavfi.decode.frames=95
+    refused 'has no keyframe from that start on' picked in.mp4:keyframes=9:start=4.5
+}
