@@ -65,6 +65,13 @@ int ff_lfv_can_cut(const AVCodecParameters *par)
     }
 }
 
+int ff_lfv_is_keyframe(const AVCodecParameters *par, const AVPacket *packet,
+                       enum LFVPacketKind kind)
+{
+    return ff_lfv_can_cut(par) ? kind == LFV_PACKET_CLOSED_GOP || kind == LFV_PACKET_OPEN_GOP
+                               : packet->flags & AV_PKT_FLAG_KEY;
+}
+
 void ff_lfv_cutter_init(LFVCutter *c, const AVCodecParameters *par)
 {
     const uint8_t *extra = par->extradata;

@@ -37,6 +37,10 @@ int ff_lfv_can_cut(const AVCodecParameters *par);
 /** Whether each frame of this codec is coded by itself. */
 int ff_lfv_is_intra_only(const AVCodecParameters *par);
 
+/** Whether decoding can start at a packet of this kind. Without cuts, the container is believed. */
+int ff_lfv_is_keyframe(const AVCodecParameters *par, const AVPacket *packet,
+                       enum LFVPacketKind kind);
+
 void ff_lfv_cutter_init(LFVCutter *cutter, const AVCodecParameters *par);
 void ff_lfv_cutter_uninit(LFVCutter *cutter);
 

@@ -61,8 +61,7 @@ int ff_lfv_keyframes_offer(LFVKeyframes *k, const LFVInput *in, const LFVCutter 
     if (!is_wanted(in, time))
         return 0;
     k->nb_frames++;
-    if ((kind != LFV_PACKET_CLOSED_GOP && kind != LFV_PACKET_OPEN_GOP) ||
-        !starts_a_stretch(k, number))
+    if (!ff_lfv_is_keyframe(in->info.par, packet, kind) || !starts_a_stretch(k, number))
         return 0;
     if ((ret = ff_lfv_cutter_prime(cutter, packet)) < 0)
         return ret;

@@ -124,9 +124,7 @@ static int is_sound_start(const Reader *r, const AVPacket *packet, int kind)
     if (time == AV_NOPTS_VALUE ||
         av_compare_ts(time, in->info.time_base, in->options->start, AV_TIME_BASE_Q) > 0)
         return 0;
-    if (ff_lfv_can_cut(in->info.par))
-        return kind == LFV_PACKET_CLOSED_GOP || kind == LFV_PACKET_OPEN_GOP;
-    return packet->flags & AV_PKT_FLAG_KEY;
+    return ff_lfv_is_keyframe(in->info.par, packet, kind);
 }
 
 /* The file's first packet is read even before a seek, for what only it tells the cutter. */
