@@ -48,16 +48,23 @@ static int prepare_background(LFVTask *task)
 
 LFV_INLINE void step_row_as(int bytes, const LFVBackgroundPlan *plan, void *restrict out,
                             const void *restrict gray, uint32_t *restrict estimate, int n,
-                            int depth, uint32_t gain)
+                            int depth, uint32_t gain, int is_fixed)
 {
-    const int rate = plan->rate, sign = plan->sign, first = !plan->started;
+    const int rate = is_fixed ? 0 : plan->rate, sign = plan->sign,
+              first = !is_fixed && !plan->started;
 
-    for (int x = 0; x < n; x++)
+    for (int x = 0; x < n; x++) {
+        uint32_t moved = estimate[x];
+
         lfv_set_sample(bytes, out, x,
-                       lfv_estimate_step(&estimate[x], lfv_sample(bytes, gray, x),
-                                         bytes == 1 ? 8 : depth, gain, rate, sign, first));
+                       lfv_estimate_step(&moved, lfv_sample(bytes, gray, x), bytes == 1 ? 8 : depth,
+                                         gain, rate, sign, first));
+        if (!is_fixed)
+            estimate[x] = moved;
+    }
 }
 
+/* Constants let the compiler leave the gain, and the learning, out of the loop. */
 LFV_ROW_FUNCTION(void, step_row, (const LFVTask *task, void *out, const void *gray, int y),
                  (task, out, gray, y))
 {
@@ -65,13 +72,13 @@ LFV_ROW_FUNCTION(void, step_row, (const LFVTask *task, void *out, const void *gr
     const LFVSpec *in = task->in;
     uint32_t *estimate = plan->estimate + y * in->w;
 
-    /* A constant lets the compiler leave the gain out of the loop. */
-    if (plan->gain)
-        LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, in->w, in->fmt.depth,
-                      plan->gain);
+#define STEP_ROW(gain, is_fixed)                                                               \
+    LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, in->w, in->fmt.depth, \
+                  gain, is_fixed)
+    if (plan->rate || !plan->started)
+        plan->gain ? STEP_ROW(plan->gain, 0) : STEP_ROW(0, 0);
     else
-        LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, in->w, in->fmt.depth,
-                      0);
+        plan->gain ? STEP_ROW(plan->gain, 1) : STEP_ROW(0, 1);
 }
 
 static void step_rows(LFVTask *task, const void *arg, int index, int count)

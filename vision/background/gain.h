@@ -55,8 +55,11 @@ LFV_INLINE int lfv_gain_reaches(uint32_t below, uint32_t total)
 LFV_INLINE uint32_t lfv_gain_apply(uint32_t gain, uint32_t gray, uint32_t estimate, int depth)
 {
     const uint32_t max_value = (1u << depth) - 1;
-    const uint64_t product = (uint64_t)gray * gain, most = (uint64_t)max_value << LFV_GAIN_BITS;
-    const uint32_t scaled = (uint32_t)LFV_MIN(product, most) << (32 - LFV_GAIN_BITS - depth);
+    const uint32_t most = max_value << LFV_GAIN_BITS;
+    /* A gain has 24 bits, so its product with a byte fits in a word. */
+    const uint32_t product =
+        depth == 8 ? LFV_MIN(gray * gain, most) : (uint32_t)LFV_MIN((uint64_t)gray * gain, most);
+    const uint32_t scaled = product << (32 - LFV_GAIN_BITS - depth);
 
     return gray == max_value ? LFV_MAX(scaled, estimate) : scaled;
 }

@@ -135,6 +135,24 @@ static LFVThreshold threshold_in(const LFVTask *task, const Pass *pass, int aren
                : pass->threshold;
 }
 
+/* Most of a picture is background, and is passed over so many pixels at a time. */
+#define STRIDE 32
+
+/* Returns a column from x0 on, before which no pixel passes. */
+LFV_ROW_FUNCTION(int, skip_background, (const uint32_t *gray, int x0, int x1, int flip, int lowest),
+                 (gray, x0, x1, flip, lowest))
+{
+    for (; x0 + STRIDE <= x1; x0 += STRIDE) {
+        int passes = 0;
+
+        for (int i = 0; i < STRIDE; i++)
+            passes |= ((int)gray[x0 + i] ^ flip) >= lowest;
+        if (passes)
+            break;
+    }
+    return x0;
+}
+
 /* Makes a node, from this one on, of each run in a span of a row. Returns the next free one. */
 static uint32_t add_nodes(const LFVTask *task, const Pass *pass, uint32_t node,
                           const uint32_t *gray, LFVSpan span, int arena)
@@ -142,9 +160,14 @@ static uint32_t add_nodes(const LFVTask *task, const Pass *pass, uint32_t node,
     LFVRunNode *runs = ((const LFVBlobsPlan *)task->plan)->runs;
     const LFVThreshold threshold = threshold_in(task, pass, arena);
 
-    for (int x = span.x0; x < span.x1; x++) {
-        const int x0 = x;
+    for (int x = span.x0, looked_to = x; x < span.x1; x++) {
+        int x0;
 
+        if (x >= looked_to) {
+            x = skip_background(gray, x, span.x1, threshold.flip, threshold.lowest);
+            looked_to = x + STRIDE;
+        }
+        x0 = x;
         while (x < span.x1 && ((int)gray[x] ^ threshold.flip) >= threshold.lowest)
             x++;
         if (x > x0) {
