@@ -63,11 +63,6 @@ build_bin_cuda_find_fastest_device_LDADD = $(tool_libs)
 tools/fastest/main.o: $(srcdir)/configure.ac
 dist_man1_MANS = doc/cuda-find-fastest-device.1
 
-# A copy, because the script runs the ffmpeg that lies beside it.
-bin_SCRIPTS = build/bin/lavfi-vision-track
-build/bin/lavfi-vision-track: $(srcdir)/tools/track/lavfi-vision-track
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
-
 check_PROGRAMS = build/bin/bench
 build_bin_bench_SOURCES = tools/bench/cases.c tools/bench/latency.c tools/bench/main.c \
     tools/bench/measure.c tools/bench/npp.c tools/bench/npp_toolbox.c
@@ -83,8 +78,19 @@ bench: $(BUILT_SOURCES)
 export PACKAGE_VERSION KERNELS KERNEL_COMPILER LEAN DOWNLOADS FFMPEG_FLAGS
 build_ffmpeg = MAKE='$(MAKE)' CC='$(CC)' PREFIX='$(prefix)' $(srcdir)/build-aux/build-ffmpeg
 
-all-local: $(library)
+# FFmpeg's own makefile knows what is out of date.
+build/ffmpeg.done: $(library) FORCE
 	+@$(build_ffmpeg) '$(FFMPEG_SOURCE)' $(ffmpeg_tree) build/bin
+	@[ $@ -nt $(ffmpeg_tree)/ffmpeg ] || touch $@
+
+# The tracker is linked as ffmpeg is: with the static libraries, or with the shared ones beside it.
+bin_PROGRAMS += build/bin/lavfi-vision-track
+track_objects = $(call objects,objects,tools/track/*.c)
+$(track_objects): AM_CPPFLAGS += -isystem $(ffmpeg_tree)
+$(track_objects): | build/ffmpeg.done
+build_bin_lavfi_vision_track_SOURCES =
+build_bin_lavfi_vision_track_DEPENDENCIES = $(track_objects) build/libtools.a build/ffmpeg.done
+build_bin_lavfi_vision_track_LDADD = $(track_objects) build/libtools.a @$(ffmpeg_tree).program $(library) $(system_libs)
 
 graft: $(BUILT_SOURCES)
 	@$(MAKE) $(library)
@@ -131,7 +137,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-lean=least --with-kernels=$(KERNELS) --w
     '--with-ffmpeg=$(FFMPEG_SOURCE)' '--with-nv-codec-headers=$(NV_SOURCE)'
 
 clean-local:
-	rm -rf $(addprefix build/,bin objects kernels emulated sanitized races tests releases redistributable dist demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
+	rm -rf $(addprefix build/,bin lib objects kernels emulated sanitized races tests releases redistributable dist demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
 	rm -rf $(addprefix build/,downloads python mypy dav1d* nv-* nv.done *.log)

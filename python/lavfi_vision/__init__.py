@@ -5,6 +5,7 @@ from ._errors import Error, FilterWarning
 from ._frame import Frame, Picture
 from ._graph import Graph, frames, measure, quote
 from ._progress import Progress
+from ._track import Tracking, track
 
 __all__ = [
     "Error",
@@ -13,7 +14,9 @@ __all__ = [
     "Graph",
     "Picture",
     "Progress",
+    "Tracking",
     "frames",
     "measure",
     "quote",
+    "track",
 ]

@@ -20,7 +20,7 @@ class Error(RuntimeError):
 
 
 class FilterWarning(UserWarning):
-    """A filter doubts its options or its results."""
+    """A filter doubts its options or its results, or `track` doubts its own."""
 
 
 def _depth_of_caller() -> int:

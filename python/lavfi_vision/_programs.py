@@ -8,8 +8,12 @@ from pathlib import Path
 from typing import NoReturn
 
 
+def path_of(name: str) -> str:
+    return str(Path(__file__).with_name("bin") / name)
+
+
 def _run(name: str) -> NoReturn:
-    program = str(Path(__file__).with_name("bin") / name)
+    program = path_of(name)
     # Python ignores these, and a program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)

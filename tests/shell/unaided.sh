@@ -1,30 +1,14 @@
 # shellcheck shell=bash disable=SC2154
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# lavfi-vision-track, which takes the GPU if there is one.
+# What lavfi-vision-track chooses, and the options that overrule it.
 
-# clip FILE FORMAT LUMA [NOISE]: two seconds at 160x120.
-clip() {
-    ff -lavfi "$(frames=50 paint 160x120 "$2" "$3" 128 128),noise=alls=${4-8}:allf=t,scale,format=$2" -c:v ffv1 -f matroska "file:$1"
-}
-
-# disk X Y: an expression for paint.
-disk() {
-    echo "lt(hypot(X-($1),Y-($2)),6)"
-}
-
-# follows VIDEO X Y: it finds one thing, which in every frame n is within a pixel of those expressions.
-follows() {
-    rm -rf out
-    lavfi-vision-track "$1" out >log
-    awk -F, "NR > 1 { n = \$1; wrong += \$3 != 0 || (\$4 - ($2)) ^ 2 + (\$5 - ($3)) ^ 2 > 1 } END { exit wrong || NR != 51 }" out/track.csv
-}
+# shellcheck source=tests/shell/tracking
+. "$PROJECT/tests/shell/tracking"
 
 # gives_up PATTERN VIDEO
 gives_up() {
-    local status=0
-    lavfi-vision-track "$2" out >/dev/null 2>error || status=$?
-    same $status 2
-    grep -q "nothing convincing was found: $1" error
+    ends_with 2 "$2" out
+    grep "nothing convincing was found: $1" error || fail "$(cat error)"
     test ! -e out
 }
 
@@ -37,25 +21,6 @@ test_a_dark_animal_beside_dark_furniture() {
     same "$(ff -i out/marked.mp4 -vf binarize=hue=340\|20:saturation=0.3\|1,centroid=stats_file=- -f null - | columns found | tr '|' ' ' | census)" 50x1
     ff -i out/track.png -vf binarize=saturation=0.5\|1:value=0.5\|1,centroid=stats_file=- -f null - | columns x y |
         awk '{ exit ($1 - 69) ^ 2 + ($2 - 60) ^ 2 > 4 }'
-}
-
-test_the_printed_command_gives_the_same_rows() {
-    local name="a b,c:d'e\"[f];g\\h=i%.mkv"
-    clip "$name" gray "40+150*$(disk 20+2*N 30+N)"
-    lavfi-vision-track "$name" >log
-    mv "${name%.mkv}-track/track.csv" first.csv
-    grep '^ffmpeg ' log | bash 2>/dev/null
-    cmp first.csv "${name%.mkv}-track/track.csv"
-    same "$(wc -l <first.csv)" 51
-}
-
-test_a_sequence_needs_its_rate() {
-    ff -lavfi "$(frames=50 paint 160x120 gray "40+150*$(disk 20+2*N 60)")" %d.png
-    lavfi-vision-track %d.png out | grep 'states no frame rate'
-    same "$(columns seconds frames <out/summary.csv)" ' 50'
-    lavfi-vision-track --rate=1/2 %d.png out >log
-    same "$(columns seconds frames <out/summary.csv)" '98.000000 50'
-    refused 'no number of frames' lavfi-vision-track --rate=2,5 %d.png out
 }
 
 test_a_faint_light_spot_in_16_bits() {
@@ -71,15 +36,90 @@ test_an_animal_that_mostly_rests() {
 }
 
 test_a_brief_visitor() {
-    clip in.mkv yuv420p "200-150*$(disk '10*(N-20)' 60)*between(N,22,33)"
-    lavfi-vision-track in.mkv out >log
+    clip in.mkv yuv420p "200-150*$(disk '12*(N-21)' 60)*between(N,22,33)"
+    ends_with 0 --count 0 in.mkv out
     same "$(columns id frames <out/summary.csv)" '0 12'
+}
+
+test_floats_in_their_own_units() {
+    needs muxer tiffstack
+    ff -lavfi "$(frames=50 paint 160x120 grayf32 "-0.02+0.001*random(0)+0.01*$(disk 20+2*N 60)")" in.tif
+    follows in.tif 20+2*n 60
+    follows in.tif 20+2*n 60 --background none --threshold=-0.015
+    follows in.tif 20+2*n 60 --threshold 0.004
+}
+
+test_an_animal_that_only_fidgets() {
+    clip in.mkv gray "30+190*max($(animal 80 60 1),lt(abs(X-84),1.5)*between(Y,54,66)*lt(mod(N,4),1))"
+    follows in.mkv 80 60
+}
+
+test_an_animal_that_never_moves() {
+    clip in.mkv gray "30+190*$(animal 80 60 -1)"
+    follows in.mkv 80 60
+    grep 'known by shape alone' log
+    same "$(columns heading <out/track.csv | rounded | tr '|' ' ' | census)" 50x180
+}
+
+test_the_light_changes() {
+    clip in.mkv yuv420p "16+(190-X/2-100*$(disk 20+2*N 60))*(1-0.4*gt(N,20))" 4
+    follows in.mkv 20+2*n 60
+}
+
+test_a_clock_is_no_animal() {
+    local digits='between(Y,4,15)*between(X,6,59)*lt(mod(X,6),2)*gt(sin(99*(floor(Y/4)+floor(X/6)*3+N*N*gt(X,47))),-0.6)'
+    clip in.mkv gray "200-170*max($digits,$(disk 20+2*N 70 4))"
+    follows in.mkv 20+2*n 70
+}
+
+# Its stripes have the level of the floor, and come and go.
+test_the_pieces_of_an_animal_are_joined() {
+    clip in.mkv gray "40+180*lt(hypot((X-30-2*N)/20,(Y-60)/8),1)*gt(abs(abs(X-30-2*N)-6*mod(N,2)),2.5)"
+    follows in.mkv 30+2*n 60
+    clip two.mkv gray "40+180*max($(disk 22+2*N 60),$(disk 38+2*N 60))"
+    follows two.mkv 30+2*n 60 --size 30
 }
 
 test_animals_that_cross_keep_their_ids() {
     clip in.mkv yuv420p "200-150*max($(disk 30+2*N 57),$(disk 130-2*N 63))"
-    lavfi-vision-track in.mkv out >log
-    same "$(tail -n 2 out/track.csv | awk -F, '{ printf "%d %.0f %.0f\n", $3, $4, $5 }' | xargs)" '0 128 57 1 32 63'
+    ends_with 0 in.mkv out
+    same "$(columns id x y <out/track.csv | rounded | cut -d'|' -f99-)" '0 128 57|1 32 63'
+    ends_with 3 --swap 40:0:1 --swap=45:1:0 --swap 48:0:1 in.mkv out
+    same "$(columns id y <out/track.csv | rounded | tr '|' '\n' | awk '$1 == 0 { print $2 }' | tail -n 11 | xargs)" '57 63 63 63 63 63 57 57 57 63 63'
+}
+
+# plate WELL: six wells, with an animal in each. That of the fifth never moves.
+plate() {
+    local turn='0.2*N*gt(abs(floor(X/50)-1)+lt(Y,50),0)+floor(X/50)'
+    size=150x100 clip in.mkv gray "st(0,mod(X,50)-25);st(1,mod(Y,50)-25);st(2,$turn);($1)*(1-0.7*lt(hypot(ld(0)-12*cos(ld(2)),ld(1)-12*sin(ld(2))),3.5))"
+    ends_with 0 --force "${@:2}" in.mkv out
+    same "$(columns id region frames <out/summary.csv)" '0 1 50|1 2 50|2 3 50|3 4 50|4 5 50|5 6 50'
+    same "$(columns distance <out/summary.csv | tr '|' '\n' | awk '{ print ($1 > 100) }' | xargs)" '1 1 1 1 0 1'
+}
+
+test_a_plate_of_wells() {
+    plate 'if(lt(hypot(ld(0),ld(1)),21),220-X/2,30)'
+    plate 'if(between(hypot(ld(0),ld(1)),21,23),90,200)'
+    plate 200 --arenas 3x2
+    ff -lavfi "$(paint 150x100 gray '1+floor(X/50)+3*floor(Y/50)')" wells.png
+    plate 200 --arenas wells.png
+}
+
+# headings: how often each is in track.csv, to the nearest 10 degrees.
+headings() {
+    awk -F, 'NR > 1 { print $NF == "" ? -1 : int($NF / 10 + 0.5) % 36 * 10 }' out/track.csv | xargs | census
+}
+
+test_head_and_tail() {
+    clip in.mkv gray "200-170*$(animal '30+3*N-6*max(N-35,0)' 60 1)"
+    ends_with 0 --force in.mkv out
+    same "backs up: $(headings)" 'backs up: 50x0'
+    clip in.mkv gray "200-170*lt(hypot((X-80)/4,(Y-100+3*min(N,25))/9),1)"
+    ends_with 0 --force in.mkv out
+    same "has no tail, and stops: $(headings)" 'has no tail, and stops: 50x270'
+    clip in.mkv gray "200-170*$(disk 20+2*N 60)"
+    ends_with 0 --force in.mkv out
+    same "is round: $(headings)" 'is round: 50x-1'
 }
 
 # crowd SHAPE: 80 of them, which drift to the right in lanes. The shape is an expression of ld(0) and ld(1).
@@ -91,13 +131,13 @@ crowd() {
 
 test_many_small_spots() {
     crowd '40+150*exp(-(ld(0)^2+ld(1)^2)/8)'
-    grep -E '^ffmpeg .*mkv,spots(_cuda)?=' log
+    grep -E '^ffmpeg .*full,spots(_cuda)?=' log
     awk -F, 'NR > 1 && (($4 - $1 / 2) % 40 - 8) ^ 2 + ($5 % 40 - 10) ^ 2 > 0.2 ^ 2 { exit 1 }' out/track.csv
 }
 
 test_spots_among_more_that_stand_still() {
     crowd '220-150*exp(-(ld(0)^2+ld(1)^2)/8)-150*exp(-((mod(X,13)-6)^2+(ld(1)-20)^2)/8)'
-    grep -E '^ffmpeg .*sign=darker,spots(_cuda)?=' log
+    grep -E '^ffmpeg .*sign=darker(:gain=1)?,spots(_cuda)?=' log
 }
 
 test_a_crowd_of_long_animals_is_counted() {
@@ -116,73 +156,48 @@ test_nothing_convincing() {
     gives_up 'there are fewer than 3' one.png
 }
 
-test_bad_input() {
-    echo text >notes.mp4
-    lavfi-vision-track notes.mp4 2>&1 | grep "'./notes.mp4' has no video" || [ "${PIPESTATUS[*]}" = '1 0' ]
-    refused 'is not a file' lavfi-vision-track missing.mp4
-    refused usage lavfi-vision-track
-    mv notes.mp4 marked.mp4
-    refused 'would be overwritten' lavfi-vision-track marked.mp4 .
+test_options_overrule() {
+    clip in.mkv gray "120-90*$(disk 20+2*N 30)+60*$(disk 140-2*N 90)"
+    follows in.mkv 20+2*n 30
+    follows in.mkv 140-2*n 90 --sign lighter
+    follows in.mkv 140-2*n 90 --roi '0, 60, 160, 60'
+    follows in.mkv 20+2*n 30 --background none --sign darker --threshold 80
+    grep -E 'blobs(_cuda)?=80:invert=1' log
+    follows in.mkv 140-2*n 90 --background extreme --sign lighter --threshold 20 --roi 0,60,160,60
+    ff -lavfi "$(paint 160x120 gray 120)" empty.png
+    follows in.mkv 20+2*n 30 --background empty.png --count 1 --max-step 9 --gain off --objects animals
+    grep -E 'darker,gaussian.*count=1:max_distance=9:' log
 }
 
-# found VIDEO: reads a reference's rows of frame, x and y. In 90% of them an object is to be within 20 px.
-found() {
-    cat >reference
-    rm -rf out
-    lavfi-vision-track "$1" out >log
-    awk -F, 'NR == FNR { if (FNR > 1) { n = ++count[$1]; x[$1, n] = $4; y[$1, n] = $5 } next }
-        { for (n = count[$1 + 0]; n > 0; n--) if ((x[$1 + 0, n] - $2) ^ 2 + (y[$1 + 0, n] - $3) ^ 2 <= 400) { near++; break } }
-        END { printf "# %.1f%% of %d rows\n", 100 * near / FNR, FNR; exit near < 0.9 * FNR }' out/track.csv reference
+test_time_scale_and_zones() {
+    clip in.mkv gray "40+150*$(disk 20+2*N 60)" 0
+    ff -lavfi "$(paint 160x120 gray '5*between(X,59,78)')" zones.png
+    ends_with 0 --start 0.4 --duration 0:01.2 --scale 0.5 --bin 1 --zones zones.png --video none in.mkv out
+    same "$(columns frame x x_scaled y_scaled <out/track.csv | rounded | cut -d'|' -f1,30-)" '0 40 20 30|29 98 49 30'
+    same "$(columns region bin_start frames distance <out/summary.csv | rounded)" '0 0 10 10|0 1 10 9|5 0 5 5|5 1 5 5'
+    test ! -e out/marked.mp4
 }
 
-# tracktor NAME ROWS
-tracktor() {
-    sample "tracktor/$1_video.mp4"
-    sample "tracktor/$1_video_tracked.csv"
-    ff -i "$1_video.mp4" -an -c copy -frames "$2" part.mp4
-    awk -F, -v rows="$2" 'NR > 1 && $2 <= rows { print $2 - 1 "," $3 "," $4 }' "$1_video_tracked.csv" | found part.mp4
+test_a_channel_of_a_hyperstack() {
+    needs demuxer tiffstack
+    python3 -c 'import tifffile' 2>/dev/null || skip 'Python has no tifffile'
+    python3 -c "
+import numpy, tifffile
+stack = numpy.full((50, 2, 120, 160), 500, 'u2')
+for n, frame in enumerate(stack):
+    frame[1, 56:65, 16 + 2 * n : 25 + 2 * n] = 900
+tifffile.imwrite('in.tif', stack, imagej=True, metadata={'axes': 'TCYX', 'finterval': 2})"
+    refused channel lavfi-vision-track in.tif out
+    ends_with 2 --channel 1 in.tif out
+    follows in.tif 20+2*n 60 --channel 2
+    same "$(columns seconds <out/summary.csv)" 98.000000
 }
 
-test_a_mouse() {
-    tracktor mouse 1000
-    same "$(columns id <out/summary.csv)" 0
-}
-
-test_a_tractor() {
-    tracktor tractor 70
-    (($(wc -l <out/track.csv) <= 4 * 70))
-}
-
-test_a_shoal() {
-    sample fasttrack/fish.mp4
-    sample fasttrack/fish_tracked.csv
-    tail -n +2 fish_tracked.csv | cut -d, -f1,3,4 | found fish.mp4
-    same "$(columns id <out/summary.csv | tr '|' ' ')" "$(echo {0..13})"
-}
-
-test_particles_in_water() {
-    sample trackpy/bulk_water.mp4
-    sample trackpy/bulk_water_tracked.csv
-    tail -n +2 bulk_water_tracked.csv | cut -d, -f1,3,4 | found bulk_water.mp4
-    grep -E '^ffmpeg .*mp4,spots(_cuda)?=' log
-}
-
-test_the_results_of_another_video_are_kept() {
-    mkdir day1 day2
-    clip day1/trial.mkv gray "40+150*$(disk 20+2*N 30)"
-    clip day2/trial.mkv gray "40+150*$(disk 20+2*N 90)"
-    lavfi-vision-track day1/trial.mkv >log
-    cksum trial-track/* >before
-    refused 'another video.*day1/trial.mkv.*--force' lavfi-vision-track day2/trial.mkv
-    cksum trial-track/* | cmp before
-    # The same video under another name, and then another one under that name.
-    mv day1/trial.mkv trial.mkv
-    lavfi-vision-track trial.mkv >log
-    cp day2/trial.mkv trial.mkv
-    refused 'another video.*--force' lavfi-vision-track trial.mkv
-    refused 'another run is writing' flock trial-track/.source lavfi-vision-track --force trial.mkv
-    lavfi-vision-track --force trial.mkv >log
-    same "$(columns y <trial-track/track.csv | rounded | tr '|' ' ' | census)" 50x90
-    mkdir mine && echo 'a drawing' >mine/track.png
-    refused 'track.png of another video.*--force' lavfi-vision-track trial.mkv mine
+test_a_sequence_needs_its_rate() {
+    ff -lavfi "$(frames=50 paint 160x120 gray "40+150*$(disk 20+2*N 60)")" %d.png
+    lavfi-vision-track %d.png out | grep 'states no frame rate'
+    same "$(columns seconds frames <out/summary.csv)" ' 50'
+    lavfi-vision-track --rate=1/2 %d.png out >log
+    same "$(columns seconds frames <out/summary.csv)" '98.000000 50'
+    refused 'is not a number of frames' lavfi-vision-track --rate=2,5 %d.png out
 }
