@@ -76,7 +76,8 @@ static void take_message(void *context, int level, const char *format, va_list a
         cause.text[strcspn(cause.text, "\n")] = 0;
         cause.is_set = 1;
         cause.is_from_codec = is_codec;
-    } else if (level == AV_LOG_WARNING && class == avfilter_get_class() && shows_warnings &&
+    } else if (level == AV_LOG_WARNING && context && class == avfilter_get_class() &&
+               shows_warnings &&
                av_strstart(((const AVFilterContext *)context)->filter->name, "decode", NULL)) {
         vfprintf(stderr, format, arguments);
     }

@@ -51,8 +51,7 @@ static int is_round(const Row *row)
 
 static int is_leap(const Finder *f, const Row *row)
 {
-    return row->gap != 1 || row->dx * row->dx + row->dy * row->dy >
-                                LONGEST_STEP * LONGEST_STEP * f->length * f->length;
+    return row->gap != 1 || step_of(row) > LONGEST_STEP * f->length;
 }
 
 static double by_shape(const Row *row)

@@ -7,6 +7,7 @@
 #ifndef LFV_TOOLS_TRACK_ROWS_H
 #define LFV_TOOLS_TRACK_ROWS_H
 
+#include <math.h>
 #include <stdio.h>
 
 #include <libavutil/frame.h>
@@ -30,6 +31,11 @@ typedef struct Row {
     float later;        ///< for heading.c
     float heading;      ///< in degrees, or NaN
 } Row;
+
+static inline double step_of(const Row *row)
+{
+    return sqrtf(row->dx * row->dx + row->dy * row->dy);
+}
 
 typedef struct Rows {
     FILE *file;

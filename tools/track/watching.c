@@ -87,7 +87,7 @@ static int lies_on_another(const Sighting *s, const Row *row, double width)
 static void watch_animal(Judge *j, const Sighting *s, const Row *row, Life *life)
 {
     const Settings *settings = &j->scene->settings;
-    const double step = row->gap ? sqrt(row->dx * row->dx + row->dy * row->dy) / row->gap : 0;
+    const double step = row->gap ? step_of(row) / row->gap : 0;
 
     if (life->nb_rows > 1 && step > JUMP_LENGTHS * settings->length &&
         step > JUMP_STEPS * life->last_step)
@@ -139,8 +139,7 @@ static void watch_pairs(Judge *j, const Sighting *s)
 
     for (const Row *a = s->rows; judge_expected(j) <= FEW_OBJECTS && a < end; a++) {
         for (const Row *b = s->rows; a->id < FEW_OBJECTS && b < end; b++) {
-            const double step =
-                fmin(sqrt(a->dx * a->dx + a->dy * a->dy), sqrt(b->dx * b->dx + b->dy * b->dy));
+            const double step = fmin(step_of(a), step_of(b));
             const double squared = lfv_squared_distance(a->at, b->at);
 
             if (b->id >= a->id || step < 1)
