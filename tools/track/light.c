@@ -35,28 +35,44 @@ static uint32_t gain_of(const Picture *picture, const Picture *background)
     return count ? (uint32_t)quantile(ratios, count, 0.5) : UNIT_GAIN;
 }
 
+typedef struct Scaling {
+    const Sample *sample;
+    const Picture *background;
+    uint32_t gains[MAX_SAMPLE_SIZE];
+} Scaling;
+
+static void scale_pictures(LFVTask *unused, const void *scaling, int index, int count)
+{
+    const Scaling *s = scaling;
+    const Picture background = *s->background;
+    const int depth = background.spec.fmt.depth;
+
+    for (int i = index; i < s->sample->count; i += count) {
+        Picture p = *s->sample->pictures[i];
+
+        for (int at = 0; at < picture_area(&p); at++)
+            picture_set(&p, at,
+                        (int)(lfv_gain_apply(s->gains[i], picture_level(&p, at),
+                                             estimate_at(&background, at), depth) >>
+                              (32 - depth)));
+    }
+}
+
 int even_out_light(Sample *sample, const Picture *background)
 {
-    const int depth = background->spec.fmt.depth, level = picture_quantile(background, 0.5);
-    uint32_t gains[MAX_SAMPLE_SIZE];
+    const int level = picture_quantile(background, 0.5);
+    Scaling scaling = { sample, background };
     int changes = 0;
 
     for (int i = 0; i < sample->count; i++) {
-        const int64_t change =
-            llabs((int64_t)(gains[i] = gain_of(sample->pictures[i], background)) - UNIT_GAIN);
+        const int64_t change = llabs(
+            (int64_t)(scaling.gains[i] = gain_of(sample->pictures[i], background)) - UNIT_GAIN);
 
         /* In the dark, what looks like a large ratio may be a level or two of noise. */
         changes |= change > TOLERANCE && change * level > 3 * UNIT_GAIN;
     }
-    for (int i = 0; changes && i < sample->count; i++) {
-        Picture *p = sample->pictures[i];
-
-        for (int at = 0; at < picture_area(p); at++)
-            picture_set(p, at,
-                        (int)(lfv_gain_apply(gains[i], picture_level(p, at),
-                                             estimate_at(background, at), depth) >>
-                              (32 - depth)));
-    }
+    if (changes)
+        in_parallel(scale_pictures, &scaling);
     return changes;
 }
 

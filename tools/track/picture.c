@@ -18,7 +18,8 @@
 #include "console.h"
 #include "picture.h"
 
-#define QUANTILE_SAMPLES 8192
+#define QUANTILE_SAMPLES 2048
+#define BAND             8 /* rows */
 /* FFmpeg's scaler may read past the last pixel. */
 #define PADDING 64
 
@@ -134,20 +135,51 @@ Picture *picture_morphology(const Picture *input, int mode, int side)
     return picture_apply(&lfv_op_morphology, &params, input);
 }
 
-Picture *picture_statistic(Picture *const *pictures, int count, int statistic)
+void in_parallel(LFVSlice *slice, const void *argument)
 {
-    Picture *result = picture_like(pictures[0]);
-    const int fraction = 32 - result->spec.fmt.depth;
+    const LFVThreads threads = lfv_all_processors();
+
+    threads.execute(threads.opaque, slice, NULL, argument, threads.count);
+}
+
+typedef struct Statistic {
+    Picture *const *pictures;
+    int count, kind;
+    Picture *result;
+} Statistic;
+
+static void find_statistic_of_rows(const Statistic *s, int y, int h)
+{
+    const LFVSpec spec = { s->result->spec.fmt, s->result->spec.w, h };
     LFVBackgroundModel model;
     LFVError err;
 
-    if (lfv_model_init(&model, statistic, &result->spec, count, &err) < 0)
+    if (lfv_model_init(&model, s->kind, &spec, s->count, &err) < 0)
         die(err.text);
-    for (int i = 0; i < count; i++)
-        lfv_model_add(&model, &result->spec.fmt, &pictures[i]->image);
+    for (int i = 0; i < s->count; i++) {
+        const LFVImage rows = lfv_image_crop(&spec.fmt, &s->pictures[i]->image, 0, y, spec.w, h);
+
+        lfv_model_add(&model, &spec.fmt, &rows);
+    }
     lfv_model_finish(&model);
-    for (int i = 0; i < picture_area(result); i++)
-        picture_set(result, i, (int)(model.values[i] >> fraction));
+    for (int i = 0; i < spec.w * h; i++)
+        picture_set(s->result, y * spec.w + i, (int)(model.values[i] >> (32 - spec.fmt.depth)));
     lfv_model_free(&model);
-    return result;
+}
+
+/* A few rows at a time stay in the cache. */
+static void statistic_slice(LFVTask *unused, const void *statistic, int index, int count)
+{
+    const Statistic *s = statistic;
+
+    for (int y = index * BAND; y < s->result->spec.h; y += count * BAND)
+        find_statistic_of_rows(s, y, FFMIN(BAND, s->result->spec.h - y));
+}
+
+Picture *picture_statistic(Picture *const *pictures, int count, int statistic)
+{
+    const Statistic s = { pictures, count, statistic, picture_like(pictures[0]) };
+
+    in_parallel(statistic_slice, &s);
+    return s.result;
 }

@@ -73,6 +73,9 @@ Picture *picture_apply(const LFVOp *op, const void *params, const Picture *input
 /** An opening, a closing or a dilation by a square. @param mode an LFVMorphMode */
 Picture *picture_morphology(const Picture *input, int mode, int side);
 
+/** Calls a slice once for each processor, without a task. */
+void in_parallel(LFVSlice *slice, const void *argument);
+
 /** Each pixel's median, minimum or maximum. @param statistic an LFVStatistic */
 Picture *picture_statistic(Picture *const *pictures, int count, int statistic);
 
