@@ -28,6 +28,14 @@ static int is_wanted(const LFVInput *in, int64_t time)
            (!o->duration || time < av_rescale_q(o->start + o->duration, AV_TIME_BASE_Q, unit));
 }
 
+/* An open GOP of H.264 is no place for a cut, but its first picture can be decoded alone. */
+static int stands_alone(const AVCodecParameters *par, const AVPacket *packet,
+                        enum LFVPacketKind kind)
+{
+    return ff_lfv_is_keyframe(par, packet, kind) ||
+           (par->codec_id == AV_CODEC_ID_H264 && packet->flags & AV_PKT_FLAG_KEY);
+}
+
 static int starts_a_stretch(const LFVKeyframes *k, int64_t number)
 {
     return !k->count || number >> k->shift != k->numbers[k->count - 1] >> k->shift;
@@ -61,7 +69,7 @@ int ff_lfv_keyframes_offer(LFVKeyframes *k, const LFVInput *in, const LFVCutter 
     if (!is_wanted(in, time))
         return 0;
     k->nb_frames++;
-    if (!ff_lfv_is_keyframe(in->info.par, packet, kind) || !starts_a_stretch(k, number))
+    if (!stands_alone(in->info.par, packet, kind) || !starts_a_stretch(k, number))
         return 0;
     if ((ret = ff_lfv_cutter_prime(cutter, packet)) < 0)
         return ret;

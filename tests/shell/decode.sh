@@ -233,6 +233,11 @@ source_keyframes_from_all_through() {
         h264 $file keyint=10:bframes=2
         same "$(picked $file:keyframes=5)" "$(picked $file | grep -E '^(0|40|70|100) ')"
     done
+    h264 open.mp4 keyint=10:bframes=2:open-gop=1
+    same "$(picked open.mp4:keyframes=5)" "$(picked open.mp4 | grep -E '^(0|40|70|100) ')"
+    # No picture but the first is whole by itself.
+    h264 refresh.mp4 keyint=10:bframes=0:intra-refresh=1
+    same "$(picked refresh.mp4:keyframes=5)" "$(picked refresh.mp4 | sed -n 1p)"
     clip in.avi -c:v mpeg4 -g 10
     same "$(picked in.avi:keyframes=9:start=1:duration=1)" "$(picked in.avi | grep -E '^(30|40) ')"
     same "$(picked in.mp4:keyframes=9:rate=5:start=20 | cut -d' ' -f1 | xargs)" '500 550'
