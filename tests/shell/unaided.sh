@@ -165,8 +165,8 @@ test_options_overrule() {
     grep -E 'blobs(_cuda)?=80:invert=1' log
     follows in.mkv 140-2*n 90 --background extreme --sign lighter --threshold 20 --roi 0,60,160,60
     ff -lavfi "$(paint 160x120 gray 120)" empty.png
-    follows in.mkv 20+2*n 30 --background empty.png --count 1 --max-step 9 --gain off --objects animals
-    grep -E 'darker,gaussian.*count=1:max_distance=9:' log
+    follows in.mkv 20+2*n 30 --background empty.png --count 1 --max-step 9 --gain off --objects animals --join 3 --edge drop
+    grep -E 'darker,gaussian.*close:size=3.*edge=drop.*count=1:max_distance=9:' log
 }
 
 test_time_scale_and_zones() {

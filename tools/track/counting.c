@@ -75,9 +75,11 @@ Count count_objects(const Blobs *blobs, const Body *body, int nb_pictures, const
     Tally *tallies = tally_up(blobs, body, nb_pictures, arenas, FFMAX(nb_arenas, 1));
     Count best = { .nb_in_use = keep_arenas_in_use(tallies, nb_pictures, FFMAX(nb_arenas, 1)) };
     const int total = best.nb_in_use * nb_pictures;
-    int best_score = 0;
+    int best_score = 0, highest = 1;
 
-    for (int count = 1; count <= LFV_MAX_COUNT; count++) {
+    for (int i = 0; i < total; i++)
+        highest = FFMAX(highest, tallies[i].most);
+    for (int count = 1; count <= FFMIN(highest, LFV_MAX_COUNT); count++) {
         int agreeing = 0, by_blobs = 0, by_area = 0, above = 0, larger = 0, score;
 
         for (const Tally *t = tallies; t < tallies + total; t++) {

@@ -44,6 +44,8 @@ static const char help[] =
     "  --size PIXELS           the length of a body\n"
     "  --objects animals|particles\n"
     "  --max-step PIXELS       how far an object may be from where it is expected\n"
+    "  --join PIXELS           bridge gaps of this width between the pieces of a body; 0 for none\n"
+    "  --edge keep|drop        what touches the border, such as a hand\n"
     "  --background median|extreme|none|FILE\n"
     "  --gain on|off           whether changes of light are undone\n"
     "  --roi X,Y,W,H           look only in this rectangle\n"
@@ -79,7 +81,8 @@ static const struct option known[] = {
     { "slice",    1, NULL, 'Z' }, { "position", 1, NULL, 'P' }, { "ignore-errors", 0, NULL, 'i' },
     { "zones",    1, NULL, 'z' }, { "scale",    1, NULL, 'x' }, { "bin",           1, NULL, 'n' },
     { "video",    1, NULL, 'v' }, { "force",    0, NULL, 'f' }, { "device",        1, NULL, 'd' },
-    { "help",     0, NULL, 'h' }, { NULL },
+    { "join",     1, NULL, 'j' }, { "edge",     1, NULL, 'e' }, { "help",          0, NULL, 'h' },
+    { NULL },
 };
 // clang-format on
 
@@ -245,6 +248,11 @@ static const char *read_option(Options *o, int letter, const char *text)
         return read_positive(&s->max_step, text, 2 * LFV_MAX_SIDE);
     case 'g':
         return (s->has_gain = FIND_WORD(text, "off", "on")) < 0 ? "on or off" : NULL;
+    case 'j':
+        return read_whole(&s->closing, text, 0, LFV_MAX_MASK,
+                          "a whole number up to " AV_STRINGIFY(LFV_MAX_MASK));
+    case 'e':
+        return (s->drops_edge = FIND_WORD(text, "keep", "drop")) < 0 ? "keep or drop" : NULL;
     case 'b':
         return read_background(o, text);
     case 'r':
@@ -293,8 +301,9 @@ static char *describe(const Options *o)
     AVBPrint text;
 
     text_begin(&text);
-    av_bprintf(&text, PACKAGE_VERSION " %d %d %d %d %d %.9g %.9g %.9g", s->sign, s->count,
-               s->has_particles, s->has_gain, s->nb_arenas, s->threshold, s->length, s->max_step);
+    av_bprintf(&text, PACKAGE_VERSION " %d %d %d %d %d %d %d %.9g %.9g %.9g", s->closing,
+               s->drops_edge, s->sign, s->count, s->has_particles, s->has_gain, s->nb_arenas,
+               s->threshold, s->length, s->max_step);
     av_bprintf(&text, " %d %d,%d,%d,%d %dx%d", o->background, o->roi.x, o->roi.y, o->roi.w,
                o->roi.h, o->columns, o->rows);
     av_bprintf(&text, " %" PRId64 " %" PRId64 " %d/%d %d %d %d %.9g %.9g %d", o->start, o->duration,

@@ -73,7 +73,8 @@ void choose_for_particles(Scene *scene, const Comparison *c, const Blobs *blobs,
     const int middle = c->sample->count / 2;
     int moving, all;
 
-    s->count = s->nb_arenas = s->drops_edge = 0;
+    s->count = s->nb_arenas = 0;
+    s->drops_edge = s->drops_edge > 0;
     s->length = s->length == UNSET ? width_of(blobs, scene->threshold) : s->length;
     s->area = s->length * s->length * M_PI / 4;
     moving = count_spots(scene, c->differences[middle], c->roi, 0);

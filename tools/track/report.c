@@ -219,6 +219,10 @@ static void print_settings(AVBPrint *page, const Report *r)
     print_setting(page, "--size", text_of("%.0f", s->length), "The length of a body, in pixels.");
     print_setting(page, "--max-step", text_of("%g", s->max_step),
                   "How far an object may be from where it is expected, in pixels.");
+    print_setting(page, "--join", text_of("%d", s->closing),
+                  "The widest gap between the pieces of a body that is bridged, in pixels.");
+    print_setting(page, "--edge", text_of("%s", s->drops_edge ? "drop" : "keep"),
+                  "What touches the border, such as a hand.");
     print_setting(page, "--background", text_of("%s", background_of(r)),
                   "What each frame is compared with. It is saved as background.png.");
     print_setting(page, "--gain", text_of("%s", s->has_gain && scene->subtracts ? "on" : "off"),

@@ -11,6 +11,7 @@
 #include "relief.h"
 #include "resting.h"
 
+#define MOST_LIMBS   100 /* in a picture */
 #define CLEARLY_REAL 0.6
 #define PARTLY_REAL  0.3
 
@@ -81,11 +82,14 @@ static double choose_owners(const Relief *relief, const Resting *r, const Blobs 
     return owned > 0.7 * all ? peak : 0;
 }
 
-int remove_owners_of(Resting *r, const Blobs *movers, double contrast)
+void remove_owners_of(Resting *r, const Blobs *movers, double contrast)
 {
-    Relief relief = { floor_of(r->comparison, largest_width(r->background)) };
+    Relief relief = { 0 };
     double peak;
 
+    if (movers->count > MOST_LIMBS * r->comparison->sample->count)
+        return;
+    relief.floor = floor_of(r->comparison, largest_width(r->background));
     relief_find(&relief, r->comparison, contrast);
     /* A leg is fainter than its body, so at a leg's threshold the body may have taken in its
      * surroundings. */
@@ -96,7 +100,6 @@ int remove_owners_of(Resting *r, const Blobs *movers, double contrast)
     if (peak)
         r->has_changed |= relief_paint(r->background, relief.floor, &relief);
     relief_free(&relief);
-    return peak > 0;
 }
 
 /* The factor is how far each measure may be from the body's. */

@@ -12,7 +12,7 @@
 
 #define MAX_LOOKALIKES 16
 
-/** It starts zeroed, but for the first three members. */
+/** It starts zeroed, but for the first two members. */
 typedef struct Resting {
     const Comparison *comparison;
     Picture *background; ///< the comparison's, to be mended
@@ -32,9 +32,8 @@ void remove_those_that_leave(Resting *resting, double contrast);
 /**
  * If all that moves is the legs or the edge of something larger, that is the animal. It is painted
  * over with the floor around it.
- * @return whether that is so
  */
-int remove_owners_of(Resting *resting, const Blobs *movers, double contrast);
+void remove_owners_of(Resting *resting, const Blobs *movers, double contrast);
 
 /**
  * Paints over what has stirred and is not much larger than a body. What only resembles one is
