@@ -16,6 +16,7 @@
 #include "text.h"
 
 #define CROWD       100 /* objects, whose ids and trails would hide the picture */
+#define SMALL_BODY  20  /* pixels in the marked video; an ellipse would hide it */
 #define FAINT_BLOBS 8192
 
 static const char *suffix_of(const Command *c)
@@ -193,6 +194,7 @@ static void print_marking(AVBPrint *graph, const Command *c)
     const int even_w = FFMAX(w & ~1, 2),
               even_h = FFMAX((int)av_rescale(spec->h, w, spec->w) & ~1, 2);
     const int is_crowd = s->has_particles || s->count * FFMAX(s->nb_arenas, 1) > CROWD;
+    const int is_small = s->length * w < SMALL_BODY * spec->w;
 
     av_bprintf(graph, "[to_mark]");
     if (!c->uses_gpu) {
@@ -207,7 +209,10 @@ static void print_marking(AVBPrint *graph, const Command *c)
     }
     av_bprintf(graph,
                "[small];[small][marks]copymarks,drawmarks%s=%s:color=red,%sbuffersink@marked;",
-               suffix_of(c), is_crowd ? "ellipse" : "ellipse+id+trail",
+               suffix_of(c),
+               is_crowd   ? "ellipse:thickness=1"
+               : is_small ? "id+trail"
+                          : "ellipse+id+trail",
                c->uses_gpu ? "download_cuda," : "");
 }
 

@@ -64,7 +64,7 @@ static void draw_step(const Maker *m, const Row *row)
                                (int16_t)((row->at.y - row->dy + 0.5) * scale),
                                (int16_t)((row->at.x + 0.5) * scale),
                                (int16_t)((row->at.y + 0.5) * scale) };
-    const int thickness = canvas->width < PATHS_WIDTH / 2 ? 1 : 2;
+    const int thickness = canvas->width < PATHS_WIDTH / 3 ? 1 : 2;
     const uint32_t colour = colour_of_id(row->id);
 
     for (int step = 0; step <= lfv_stroke_steps(stroke); step++) {
