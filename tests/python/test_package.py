@@ -33,10 +33,10 @@ def test_the_main_job(demo):
     folder, printed = demo
     assert float(re.search(r"mean ([0-9.]+) px", printed)[1]) < 0.3
     assert len(list(lv.frames(folder / "marked.mp4"))) == 150
-    rows = (folder / "track.csv").read_text()
-    (folder / "track.csv").unlink()
+    lines = (folder / "track.csv").read_text().splitlines()
     shell(re.search(r"^\S*ffmpeg -lavfi .*", printed, re.MULTILINE)[0])
-    assert (folder / "track.csv").read_text() == rows
+    repeated = (folder / "repeated-track.csv").read_text().splitlines()
+    assert repeated == [line.rsplit(",", 1)[0] for line in lines]
 
 
 def test_what_is_inside():

@@ -21,7 +21,8 @@ def test_rows_and_summary(video, device):
 def test_options_as_python_has_them(save, squares):
     name = Path(save("./-two.mkv", numpy.hstack([squares, squares[::-1]])))
     options = {"roi": (0, 0, 96, 96), "arenas": (1, 2), "gain": False, "size": None}
-    rows = lv.track(name, "out", swap=[(10, 0, 1)], video="none", **options).rows
+    with pytest.warns(lv.FilterWarning, match="jumps 2 times"):
+        rows = lv.track(name, "out", swap=[(10, 0, 1)], video="none", **options).rows
     assert rows[rows["id"] == 0]["region"].tolist() == [1] * 10 + [2] * 20
     assert not Path("out/marked.mp4").exists()
 
