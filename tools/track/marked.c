@@ -57,6 +57,8 @@ static int open_encoder(MarkedFile *v, const AVFrame *frame)
             av_clip(frame->height / 32, 1, FFMIN(av_cpu_count(), MPEG4_THREADS));
         encoder->flags |= AV_CODEC_FLAG_QSCALE;
         encoder->global_quality = MPEG4_QUANTIZER * FF_QP2LAMBDA;
+        /* The camera stands still, so the search for motion would cost much and find little. */
+        av_opt_set(encoder->priv_data, "motion_est", "zero", 0);
     }
     return avcodec_open2(encoder, NULL, NULL);
 }
