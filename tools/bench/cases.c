@@ -137,11 +137,13 @@ const BenchCase bench_float[] = {
 
 #define DISTANCE      { &lfv_op_distance, &(LFVDistanceParams){ .scale = 1 } }
 #define SPOTS(d)      { &lfv_op_spots, &(LFVSpotsParams){ { "2" }, .diameter = (d), .sigma = 1, .max_spots = LFV_MAX_BLOBS } }
+#define SPOTS_BY_NOISE { &lfv_op_spots, &(LFVSpotsParams){ { "noise", .snr = 6 }, .diameter = 11, .sigma = 1, .max_spots = LFV_MAX_BLOBS } }
 #define FEATURE(what) { &lfv_op_blobs, &(LFVBlobsParams){ .connectivity = 8, .max_blobs = 1024, what } }
 
 const BenchCase bench_objects[] = {
     { "distance, large disks",      DISTANCE,  LFV_CONTENT_LARGE_DISKS, .target = 250 },
     { "spots, 10,000",              SPOTS(11), LFV_CONTENT_SPOTS, .target = 200 },
+    CASE_ON("spots, default threshold", SPOTS_BY_NOISE, SPOTS),
     CASE("distance, noise",         DISTANCE),
     CASE_ON("distance, all white",  DISTANCE, WHITE),
     CASE("spots, noise",            SPOTS(11)),

@@ -57,17 +57,21 @@ static const Table tables[] = {
     { "convert", bench_conversions, "bgr0", 3840, 2160, 0 },
 };
 
-/* Some cases mean nothing in some formats, or pass their limits. */
+/*
+ * Some cases mean nothing in some formats, or pass their limits. A task that is conducted from the
+ * host waits for the GPU within each job, so its calls cannot be timed back to back.
+ */
 static int applies(const Table *t, const BenchCase *c)
 {
     const LFVSpec spec = { *lfv_format_find(t->format), t->w, 64 };
     LFVSetup small = { .in = { spec, spec, spec } };
     LFVTask *task;
     LFVError err;
-    int ret = lfv_task_create(&task, c->stage.op, c->stage.params, &small, &err);
+    const int ret = lfv_task_create(&task, c->stage.op, c->stage.params, &small, &err);
+    const int can_be_queued = ret >= 0 && !task->op->conduct;
 
     lfv_task_free(&task);
-    return ret >= 0;
+    return can_be_queued;
 }
 
 static void print_cell(int width, int decimals, double value)
