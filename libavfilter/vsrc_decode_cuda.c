@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "base/batch_size.h"
 #include "decode/decode.h"
 #include "decode/keyframes.h"
 #include "video.h"
@@ -18,8 +19,11 @@ typedef struct DecodeContext {
 
     LFVFramePools pools;
     LFVPipeline *pipeline;
+    int batch; ///< the option, which ff_lfv_batch_size() reads
+    int batch_size;
     AVFrame *first; ///< describes the link, and is sent once that is configured
     int64_t end;    ///< of the last frame that was sent
+    int status;     ///< the end or the error that is behind the frames which were sent
 } DecodeContext;
 
 // clang-format off
@@ -44,7 +48,8 @@ typedef struct DecodeContext {
     { "position",      "the position of a TIFF hyperstack, from 1",      OFFSET(input.position),      AV_OPT_TYPE_INT,      { .i64 = 0 }, -1, INT_MAX, LFV_FIXED, .unit = "axis" }, \
     LFV_CONST("all", "each in turn", -1, "axis"), \
     { "keyframes",     "give only so many keyframes, from all through (0: every frame)", OFFSET(input.keyframes), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_KEYFRAMES, LFV_FIXED }, \
-    { "rate",          "the true frames a second (0: as the input says)", OFFSET(input.rate),         AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 1e9, LFV_FIXED }
+    { "rate",          "the true frames a second (0: as the input says)", OFFSET(input.rate),         AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 1e9, LFV_FIXED }, \
+    { "batch",         "most frames that the filters take at once (0: automatic)", OFFSET(batch),     AV_OPT_TYPE_INT,      { .i64 = 0 }, 0, LFV_MAX_BATCH, LFV_FIXED }
 
 static const AVOption decode_options[] = { COMMON_OPTIONS, RECORDING_OPTIONS, { NULL } };
 
@@ -140,7 +145,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
 
 static int config_output(AVFilterLink *outlink)
 {
-    const DecodeContext *s = outlink->src->priv;
+    DecodeContext *s = outlink->src->priv;
     const LFVStreamInfo *stream = ff_lfv_pipeline_stream(s->pipeline);
     FilterLink *link = ff_filter_link(outlink);
 
@@ -154,6 +159,9 @@ static int config_output(AVFilterLink *outlink)
         outlink->color_range = s->first->color_range;
     }
     outlink->time_base = s->first->time_base;
+    s->batch_size = ff_lfv_batch_size(outlink->src, !!s->setup.pools, s->origin.sw_format,
+                                      outlink->w, outlink->h);
+    s->batch_size = FFMIN(s->batch_size, ff_lfv_pipeline_spare_frames(s->pipeline));
     link->frame_rate = s->input.rate.num ? s->input.rate : stream->frame_rate;
     return av_buffer_replace(&link->hw_frames_ctx, s->first->hw_frames_ctx);
 }
@@ -191,25 +199,49 @@ static int may_lose_errors(const AVFilterGraph *graph)
     return 0;
 }
 
-static int activate(AVFilterContext *ctx)
+static int send_next_frame(AVFilterContext *ctx)
 {
     DecodeContext *s = ctx->priv;
-    AVFilterLink *outlink = ctx->outputs[0];
     AVFrame *frame = NULL;
     int ret = 0;
 
-    if (!ff_outlink_frame_wanted(outlink))
-        return FFERROR_NOT_READY;
     if (s->first)
         FFSWAP(AVFrame *, frame, s->first);
     else
         ret = ff_lfv_pipeline_get_frame(s->pipeline, &frame);
-    if (ret >= 0)
-        ret = send_frame(ctx, frame);
-    if (ret >= 0 || (ret != AVERROR_EOF && may_lose_errors(ctx->graph)))
-        return ret;
+    return ret < 0 ? ret : send_frame(ctx, frame);
+}
+
+/*
+ * A live input sends what has arrived. A file sends full batches, so that a command from an
+ * application meets the same frame in every run.
+ */
+static void send_batch(AVFilterContext *ctx)
+{
+    DecodeContext *s = ctx->priv;
+
+    for (int i = 0; s->status >= 0 && i < s->batch_size; i++) {
+        if (i && !ff_lfv_pipeline_has_frame(s->pipeline))
+            break;
+        s->status = send_next_frame(ctx);
+    }
+}
+
+static int activate(AVFilterContext *ctx)
+{
+    DecodeContext *s = ctx->priv;
+    AVFilterLink *outlink = ctx->outputs[0];
+
+    if (!ff_outlink_frame_wanted(outlink))
+        return FFERROR_NOT_READY;
+    send_batch(ctx);
+    /* Sending a frame clears the request, so the status waits until the frames have been taken. */
+    if (!ff_outlink_frame_wanted(outlink))
+        return 0;
+    if (s->status != AVERROR_EOF && may_lose_errors(ctx->graph))
+        return s->status;
     /* An error travels behind the frames, so that all before it reach the end of the graph. */
-    ff_outlink_set_status(outlink, ret, s->end);
+    ff_outlink_set_status(outlink, s->status, s->end);
     return 0;
 }
 

@@ -34,7 +34,7 @@ build/sanitized/%.o: $(srcdir)/%.c
 sanitized_sources = $(library_sources) libavfilter/*.c libavfilter/*/*.c tests/sanitized/*.c tests/harness/*.c \
     tests/api/graph.c tests/api/source.c tools/formats.c \
     $(if $(findstring --enable-libtiff,$(FFMPEG_FLAGS)),libavcodec/*.c libavformat/*.c)
-sanitized_objects = $(filter-out %/harness/main.o,$(call objects,sanitized,$(sanitized_sources))) $(kernel_objects)
+sanitized_objects = $(filter-out %/harness/main.o %/harness/batches.o,$(call objects,sanitized,$(sanitized_sources))) $(kernel_objects)
 
 check_PROGRAMS += build/tests/sanitized
 build_tests_sanitized_SOURCES =

@@ -25,6 +25,8 @@ static void prepare(LFVTask *task, void *state)
         LFV_FIND_KERNEL(task, s->join_color, LFVColorArgs, color, "join_color_%s", gray);
         return;
     }
+    if (plan->sel.method == LFV_THRESHOLD_FIXED)
+        lfv_cuda_take_batches(task);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
                                lfv_cuda_alloc(task, sizeof(LFVKernelLevel)));
     LFV_FIND_KERNEL(task, s->binarize, LFVBinarizeArgs, binarize, "binarize_%s", gray);
@@ -71,7 +73,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const LFVBinarizePlan *plan = task->plan;
     const State *s = state;
-    LFVBinarizeArgs args = { .upper = plan->upper };
+    LFVBinarizeArgs args = { .frame.batch = lfv_cuda(task)->batch, .upper = plan->upper };
     LFVGrid grid;
 
     if (plan->color) {

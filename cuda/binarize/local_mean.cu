@@ -21,8 +21,9 @@ struct LocalMean : StripThread<16 / PIXEL, 1> {
     const int radius, w, origin; /* the picture's first column, among the block's */
 
     METHOD explicit LocalMean(const LFVBinarizeArgs &args)
-        : Thread(args.frame.plane[0], args.window / 2, args.rows), a(args), radius(a.window / 2),
-          w((p.x1 - p.x0) / PIXEL), origin((p.x0 - x) / PIXEL + N * thread_index())
+        : Thread(in_own_frame(args.frame.plane[0], args.frame.batch), args.window / 2, args.rows),
+          a(args), radius(a.window / 2), w((p.x1 - p.x0) / PIXEL),
+          origin((p.x0 - x) / PIXEL + N * thread_index())
     {
     }
 

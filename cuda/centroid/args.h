@@ -30,7 +30,9 @@ typedef struct LFVCentroidArgs {
     uint64_t sums;    ///< LFVCentroidSums
     uint64_t columns; ///< indexed by pixel from the start of the row in memory
     uint64_t rows;
-    LFVReadbackArgs readback; ///< no words, if a kernel of its own follows
+    LFVReadbackArgs
+        readback; ///< no words, if a kernel of its own follows; its stride is that of the sums
+    LFVKernelBatch batch;
 } LFVCentroidArgs;
 
 #define LFV_REGIONS_THREADS 128

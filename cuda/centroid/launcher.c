@@ -20,7 +20,7 @@ typedef struct State {
     size_t rows_at, size;
     LFV_KERNEL(LFVCentroidArgs) kernel;
     int threads;
-    int skipped[LFV_MAX_DEPTH]; ///< columns before the picture, in each slot's frame
+    int skipped[LFV_MAX_SLOTS]; ///< columns before the picture, in each slot's frame
 } State;
 
 static void prepare(LFVTask *task, void *state)
@@ -35,6 +35,8 @@ static void prepare(LFVTask *task, void *state)
         lfv_cuda_hand_over(task, &lfv_region_centroids);
         return;
     }
+    if (plan->sel.method == LFV_THRESHOLD_FIXED && !task->nb_outputs)
+        lfv_cuda_take_batches(task);
     s->rows_at = sizeof(LFVCentroidSums) + sizeof(uint32_t) * LFV_ALIGN(task->in->w + LFV_SLACK, 2);
     s->size = s->rows_at + sizeof(uint32_t) * LFV_ALIGN(task->in->h, 2);
     lfv_readback_prepare(task, &s->readback, s->size);
@@ -52,13 +54,16 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVCentroidArgs args = { .plane = lfv_cuda_plane(task, 0, job->src, job->src, 0),
                              .sums = s->readback.device,
                              .columns = s->readback.device + sizeof(LFVCentroidSums),
-                             .rows = s->readback.device + s->rows_at };
+                             .rows = s->readback.device + s->rows_at,
+                             .readback.stride = (int32_t)s->readback.stride,
+                             .batch = lfv_cuda(task)->batch };
     const LFVReadbackArgs readback = { .words = (int)(s->size / 8), .clear = 1 };
     LFVGrid grid;
 
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
     lfv_cuda_selection_show(task, &s->selection, job, &args.plane, &args.gray, 0, 0);
-    s->skipped[lfv_task_submit_slot(task)] = args.plane.x0 >> args.plane.log2_pixel;
+    for (int i = 0; i < lfv_cuda(task)->nb_frames; i++)
+        s->skipped[lfv_task_submit_slot(task) + i] = args.plane.x0 >> args.plane.log2_pixel;
     grid = lfv_cuda_reduce_grid(&args.gray, s->threads, LFV_TILE_ROWS);
     grid.shared = LFV_CENTROID_SHARED;
     if (readback.words <= FEW_WORDS && grid.w && grid.h)

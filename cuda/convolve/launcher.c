@@ -462,6 +462,8 @@ static void prepare(LFVTask *task, void *state)
     s->mid = lfv_cuda_alloc(task, largest);
     if (plan->dog)
         lfv_cuda_alloc_image(task, &s->coarsest, task->in);
+    if (plan->nb_scales == 1 && s->scale->route->queue != queue_passes)
+        lfv_cuda_take_batches(task);
 }
 
 static void queue(LFVTask *task, void *state, const LFVJob *job)

@@ -249,7 +249,7 @@ DEV void mma_fused(const LFVFusedArgs &a)
 {
     const int layer = plane_layer(a.frame), W = LFV_FUSED_W * S::BYTES,
               HALO = 16 * S::ACROSS * S::BYTES;
-    Plane p = a.frame.plane[layer];
+    Plane p = own_plane(a.frame);
     const int x = block_x() * W, y = (block_y() - p.first_row) * S::H, reach = a.reach[layer];
     Taps<S> taps;
 
@@ -270,7 +270,7 @@ DEV void mma_fused(const LFVFusedArgs &a)
     for (int i = 0; i < a.nb_outputs; i++) {
         if (i)
             taps.load(a.output[i][layer].taps);
-        p.dst = a.output[i][layer].dst;
+        p.dst = a.output[i][layer].dst + a.frame.batch.dst[block_z()];
         if constexpr (S::STAGED) {
             if (i)
                 syncthreads();

@@ -236,7 +236,7 @@ KERNEL_INSTANCE(real_columns, f64, double, LFV_PASS_THREADS, LFVPassArgs)
 KERNEL_WITH_OCCUPANCY(LFV_PASS_THREADS, 4) real_fused(const LFVPassArgs a)
 {
     const int layer = plane_layer(a.frame), chunk = 16 * lane_index(), STEP = LFV_DIRECT_COLUMNS_H;
-    const Plane p = a.frame.plane[layer];
+    const Plane p = own_plane(a.frame);
     const LFVPassPlane pass = a.pass[layer];
     const int x = 4 * block_x() * LFV_DIRECT_COLUMNS_W, pitch = pass.tile_pitch;
     const int y = (block_y() - p.first_row) * pass.fused_rows;

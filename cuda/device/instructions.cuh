@@ -40,6 +40,7 @@ SPECIAL_REGISTER(thread_index, "tid.x")
 SPECIAL_REGISTER(block_threads, "ntid.x")
 SPECIAL_REGISTER(block_x, "ctaid.x")
 SPECIAL_REGISTER(block_y, "ctaid.y")
+SPECIAL_REGISTER(block_z, "ctaid.z")
 SPECIAL_REGISTER(grid_w, "nctaid.x")
 SPECIAL_REGISTER(grid_h, "nctaid.y")
 

@@ -30,6 +30,20 @@ DEV int plane_layer(const LFVKernelFrame &f)
            (block_y() >= f.plane[3].first_row);
 }
 
+/* A plane of the first frame, moved to the frame of the batch that this block works on. */
+DEV Plane in_own_frame(Plane p, const LFVKernelBatch &batch)
+{
+    p.src += batch.src[block_z()];
+    p.dst += batch.dst[block_z()];
+    return p;
+}
+
+/* The plane that this block works on. */
+DEV Plane own_plane(const LFVKernelFrame &f)
+{
+    return in_own_frame(f.plane[plane_layer(f)], f.batch);
+}
+
 /* How levels lie in the samples of an integer format. For bytes, both are constants. */
 template <class Sample>
 DEV int max_value_of(const LFVKernelFrame &f)

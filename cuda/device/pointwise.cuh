@@ -24,7 +24,7 @@ struct PointwiseThread {
     const int x, y;
 
     METHOD explicit PointwiseThread(const LFVKernelFrame &f)
-        : p(f.plane[plane_layer(f)]), x(block_x() * LFV_POINTWISE_W + 16 * (thread_index() & 15)),
+        : p(own_plane(f)), x(block_x() * LFV_POINTWISE_W + 16 * (thread_index() & 15)),
           y((block_y() - p.first_row) * LFV_POINTWISE_H + (thread_index() >> 4))
     {
     }

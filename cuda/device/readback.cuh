@@ -13,11 +13,12 @@
 DEV void read_back(const LFVReadbackArgs &a, int first, int step)
 {
     const int words = a.words + (a.count_at ? load_32(a.count_at) * a.each : 0);
+    const u64 src = a.src + block_z() * a.stride, dst = a.dst + block_z() * a.stride;
 
     for (int i = first; i < words; i += step) {
-        store_64(a.dst + 8 * i, load_volatile_64(a.src + 8 * i));
+        store_64(dst + 8 * i, load_volatile_64(src + 8 * i));
         if (a.clear)
-            store_64(a.src + 8 * i, 0);
+            store_64(src + 8 * i, 0);
     }
 }
 

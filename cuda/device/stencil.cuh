@@ -87,7 +87,7 @@ DEV void make_tile_planar(const LFVKernelFrame &f, int rows, int channels)
 template <class Sample, int RADIUS, class Filter>
 DEV void run_stencil(const LFVKernelFrame &f, Filter filter)
 {
-    const Plane p = f.plane[plane_layer(f)];
+    const Plane p = own_plane(f);
     const int x = block_x() * LFV_STENCIL_W, y = (block_y() - p.first_row) * LFV_STENCIL_H;
     const int channels = channels_of<Sample>(p), reach = RADIUS << p.log2_pixel;
     const int column = 16 * (thread_index() & 15), first = LFV_STENCIL_ROWS * (thread_index() >> 4);

@@ -12,7 +12,7 @@
 
 /* As many strokes as fit in the 4 KiB of a launch's arguments. */
 #define LFV_DRAW_THREADS 256
-#define LFV_DRAW_STROKES 448
+#define LFV_DRAW_STROKES 416
 
 typedef struct LFVDrawArgs {
     LFVKernelFrame frame;

@@ -72,6 +72,7 @@ static void prepare(LFVTask *task, void *state)
         lfv_cuda_matrix_prepare(task, &s->matrix, plan);
     if (s->strip_planes)
         prepare_strip(task, s);
+    lfv_cuda_take_batches(task);
 }
 
 static void queue_strips(LFVTask *task, State *s, const LFVJob *job)

@@ -20,7 +20,7 @@ struct Strip : StripThread<16 / sizeof(Sample), CHANNELS> {
     bool at_border;
 
     METHOD explicit Strip(const LFVStripArgs &args)
-        : Thread(args.frame.plane[plane_layer(args.frame)], args.radius_x, args.rows), a(args)
+        : Thread(own_plane(args.frame), args.radius_x, args.rows), a(args)
     {
         const int group = x & -16 * CHANNELS,
                   nearest = LFV_CLIP(group, 0, (p.x1 - 1) & -16 * CHANNELS);

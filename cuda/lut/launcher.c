@@ -18,6 +18,7 @@ static void prepare(LFVTask *task, void *state)
     const LFVLutPlan *plan = task->plan;
     State *s = state;
 
+    lfv_cuda_take_batches(task);
     LFV_FIND_KERNEL(task, s->kernel, LFVLutArgs, lut, "lut_%s", lfv_type_name(&task->in->fmt));
     if (task->in->fmt.type == LFV_U8) {
         uint8_t bytes[LFV_LUT_SHARED];

@@ -27,6 +27,7 @@ static void prepare(LFVTask *task, void *state)
     const char *type = lfv_type_name(&task->in->fmt);
     State *s = state;
 
+    lfv_cuda_take_batches(task);
     if (has_network(plan))
         LFV_FIND_KERNEL(task, s->network, LFVKernelFrame, network, "median_network_%s_%d", type,
                         plan->stencil.radius_x);

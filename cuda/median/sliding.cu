@@ -23,7 +23,7 @@ struct Column {
     const int x, first, end;
 
     METHOD Column(const LFVSlidingArgs &a, int sample)
-        : p(a.frame.plane[plane_layer(a.frame)]), x(sample * (int)sizeof(Sample)),
+        : p(own_plane(a.frame)), x(sample * (int)sizeof(Sample)),
           first((block_y() - p.first_row) * a.strip), end(LFV_MIN(first + a.strip, p.h))
     {
     }

@@ -83,7 +83,7 @@ template <int BYTES, class M>
 DEV void chords(const LFVChordArgs &a)
 {
     const int layer = plane_layer(a.frame);
-    const Plane p = a.frame.plane[layer];
+    const Plane p = own_plane(a.frame);
     const int x = block_x() * LFV_CHORD_W, y = (block_y() - p.first_row) * LFV_CHORD_H;
     Program program = { a.program[layer] };
     M best[ROWS];

@@ -134,6 +134,8 @@ static void prepare(LFVTask *task, void *state)
         lfv_cuda_alloc_image(task, &s->spare[i], task->in);
     if (s->split)
         lfv_cuda_alloc_image(task, &s->between, task->in);
+    if (!plan->nb_spares && !s->split)
+        lfv_cuda_take_batches(task);
 }
 
 /* Returns 0 for a plane that is not filtered. */

@@ -114,7 +114,7 @@ DEV void run_stage(M (&shape)[ROWS][4], M (&column)[ROWS][4], const LFVNestedArg
 template <int BYTES, class M>
 DEV void nested(const LFVNestedArgs &a)
 {
-    const Plane p = a.frame.plane[plane_layer(a.frame)];
+    const Plane p = own_plane(a.frame);
     const int reach = a.reach_x << p.log2_pixel, halo = LFV_ALIGN(reach, 16), w = PITCH - 2 * halo;
     const int x = block_x() * w, y = (block_y() - p.first_row) * LFV_NESTED_H;
     const Tile tile = { x - halo, y, PITCH, LFV_NESTED_H, x - reach, LFV_MIN(x + w, p.x1) + reach };

@@ -149,7 +149,7 @@ template <int BYTES, class M>
 DEV void rect(const LFVRectArgs &a)
 {
     const int layer = plane_layer(a.frame);
-    const Plane p = a.frame.plane[layer];
+    const Plane p = own_plane(a.frame);
     const LFVRectTile t = a.tile[layer];
     const int log2 = BYTES == 4 ? 2 : p.log2_pixel;
     const int x = block_x() * t.w, y = (block_y() - p.first_row) * t.h;

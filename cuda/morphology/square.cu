@@ -20,7 +20,7 @@ static_assert(LFV_SQUARE_W == 16 * 16, "16 threads across");
 template <int BYTES, class M, bool IS_CROSS>
 DEV void three_by_three(const LFVKernelFrame &f)
 {
-    const Plane p = f.plane[plane_layer(f)];
+    const Plane p = own_plane(f);
     const int x = block_x() * LFV_SQUARE_W, y = (block_y() - p.first_row) * LFV_SQUARE_H;
     const int pixel = 1 << p.log2_pixel, column = 16 * (thread_index() & 15);
     const int row = LFV_SQUARE_ROWS * (thread_index() >> 4);

@@ -27,12 +27,18 @@ typedef struct LFVKernelPlane {
     int32_t index;     ///< in the format
 } LFVKernelPlane;
 
+/** How many bytes each frame of a batch lies after the first. block_z() counts the frames. */
+typedef struct LFVKernelBatch {
+    int64_t src[LFV_MAX_BATCH], dst[LFV_MAX_BATCH];
+} LFVKernelBatch;
+
 /** The planes of one launch, stacked in the grid. */
 typedef struct LFVKernelFrame {
     LFVKernelPlane plane[LFV_MAX_PLANES];
     int32_t border;
     int32_t depth, shift;
     uint32_t valid; ///< the bits of each word that hold levels
+    LFVKernelBatch batch;
 } LFVKernelFrame;
 
 /** The planes of all sources. The others' rows start as far before the picture as the first's. */
@@ -105,7 +111,8 @@ typedef struct LFVKernelBox {
 typedef struct LFVReadbackArgs {
     uint64_t src, dst, count_at;
     int32_t words, each;
-    int32_t clear; ///< zero the source for the next frame
+    int32_t clear;  ///< zero the source for the next frame
+    int32_t stride; ///< the bytes between the results of a batch, on both sides
 } LFVReadbackArgs;
 
 #define LFV_READBACK_THREADS 256

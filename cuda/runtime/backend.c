@@ -62,28 +62,73 @@ static int queue(LFVTask *task, const LFVJob *job, CUevent done)
     return leave(task);
 }
 
-static int cuda_submit(LFVTask *task, const LFVJob *job)
+/* Whether a picture lies as the first does, but for a whole number of chunks. */
+static int find_distance(int64_t *distance, const LFVFormat *fmt, const LFVImage *image,
+                         const LFVImage *first)
 {
-    return queue(task, job, lfv_cuda(task)->done[lfv_task_submit_slot(task)]);
+    *distance = (int64_t)((uintptr_t)image->data[0] - (uintptr_t)first->data[0]);
+    for (int p = 0; p < fmt->nb_planes; p++)
+        if (image->pitch[p] != first->pitch[p] ||
+            (int64_t)((uintptr_t)image->data[p] - (uintptr_t)first->data[p]) != *distance)
+            return 0;
+    return *distance % 16 == 0;
+}
+
+/* Describes as many of the jobs as can share their launches. Their slots do not wrap around. */
+static int describe_batch(LFVTask *task, const LFVJob *jobs, int count)
+{
+    LFVKernelBatch *batch = &lfv_cuda(task)->batch;
+    const int most =
+        task->result ? LFV_MIN(count, task->depth - lfv_task_submit_slot(task)) : count;
+    int n = 1;
+
+    assert(count == 1 || (task->nb_inputs == 1 && task->nb_outputs <= 1));
+    while (n < most && find_distance(&batch->src[n], &task->in->fmt, jobs[n].src, jobs->src) &&
+           (!task->nb_outputs ||
+            find_distance(&batch->dst[n], &task->out->fmt, jobs[n].dst, jobs->dst)))
+        n++;
+    return n;
+}
+
+static int cuda_submit(LFVTask *task, const LFVJob *jobs, int count)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+    const int slot = lfv_task_submit_slot(task), nb_frames = describe_batch(task, jobs, count);
+    int ret;
+
+    c->nb_frames = nb_frames;
+    ret = queue(task, jobs, c->done[slot]);
+    c->nb_frames = 1;
+    for (int i = 0; task->result && i < nb_frames; i++)
+        c->is_first[slot + i] = !i;
+    return ret < 0 ? ret : nb_frames;
+}
+
+/*
+ * An event, because a wait for the stream would take in all that has been queued since, and in
+ * FFmpeg's contexts would sleep for longer than the kernels run.
+ */
+static int wait_for(LFVTask *task, CUevent done)
+{
+    const LFVDevice *device = lfv_cuda(task)->device;
+    int ret = lfv_device_enter(device, &task->error);
+
+    if (ret < 0)
+        return ret;
+    ret = LFV_CU(&device->driver, &task->error, cuEventSynchronize, done);
+    return lfv_device_leave(device, ret, &task->error);
 }
 
 /* A job that was queued whole is good if its event says so, whatever has failed since. */
 static int cuda_collect(LFVTask *task)
 {
     LFVCudaTask *c = lfv_cuda(task);
-    CUevent done = c->done[lfv_task_collect_slot(task)];
-    int ret = lfv_device_enter(c->device, &task->error);
+    const int slot = lfv_task_collect_slot(task);
 
-    /*
-     * An event, because a wait for the stream would take in all that has been queued since, and
-     * in FFmpeg's contexts would sleep for longer than the kernels run.
-     */
-    if (ret >= 0) {
-        ret = LFV_CU(&c->device->driver, &task->error, cuEventSynchronize, done);
-        ret = lfv_device_leave(c->device, ret, &task->error);
-    }
-    if (ret < 0)
-        return c->status = ret;
+    if (c->is_first[slot])
+        c->wait_status = wait_for(task, c->done[slot]);
+    if (c->wait_status < 0)
+        return c->status = c->wait_status;
     c->launcher->collect(task, c->state);
     return 0;
 }
@@ -148,17 +193,18 @@ static int takes_formats(const LFVTask *task)
     return takes || task->parent;
 }
 
+#define BACKEND(submit_by, collect_by)                                               \
+    {                                                                                \
+        .submit = (submit_by), .collect = (collect_by), .run_child = cuda_run_child, \
+        .copy = cuda_copy, .clear = cuda_clear, .alloc_image = lfv_cuda_alloc_image, \
+        .release = cuda_release                                                      \
+    }
+
+static const LFVBackend launching = BACKEND(cuda_submit, cuda_collect);
+static const LFVBackend conducting = BACKEND(lfv_task_finish_on_host, NULL);
+
 static int cuda_prepare(LFVTask *task, const void *device)
 {
-    static const LFVBackend backend = {
-        .submit = cuda_submit,
-        .collect = cuda_collect,
-        .run_child = cuda_run_child,
-        .copy = cuda_copy,
-        .clear = cuda_clear,
-        .alloc_image = lfv_cuda_alloc_image,
-        .release = cuda_release,
-    };
     LFVCudaTask *c = lfv_task_alloc(task, 1, sizeof(*c));
 
     if (!c)
@@ -171,12 +217,15 @@ static int cuda_prepare(LFVTask *task, const void *device)
     task->backend_state = c;
     if (!c->state || enter(task) < 0)
         return c->status;
-    task->backend = &backend;
+    task->backend = task->op->conduct ? &conducting : &launching;
+    c->nb_frames = 1;
 
     LFV_FIND_KERNEL(task, c->copy[0], LFVKernelFrame, copy, "copy_planes");
     LFV_FIND_KERNEL(task, c->copy[1], LFVKernelFrame, copy, "copy_shifted_planes");
     if (c->launcher->prepare)
         c->launcher->prepare(task, c->state);
+    if (!c->takes_batches)
+        task->batch = 1;
     for (int i = 0; task->result && i < task->depth; i++)
         LFV_TASK_CU(task, cuEventCreate, &c->done[i], CU_EVENT_DISABLE_TIMING);
     lfv_timer_prepare(task);

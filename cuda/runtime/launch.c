@@ -51,15 +51,29 @@ void lfv_cuda_launch(LFVTask *task, CUfunction kernel, const void *args, LFVGrid
     if (dev->arch >= 90 && dev->driver.cuLaunchKernelEx) {
         LFVLaunchAttribute pdl = { PROGRAMMATIC_STREAM_SERIALIZATION, { 1 } };
         LFVLaunchConfig config = {
-            { grid.w, grid.h, 1 }, { grid.threads, 1, 1 }, grid.shared, dev->stream, &pdl, 1,
+            { grid.w, grid.h, c->nb_frames },
+            { grid.threads, 1, 1 },
+            grid.shared,
+            dev->stream,
+            &pdl,
+            1,
         };
 
         c->status = LFV_CU_EXTRA(&dev->driver, &task->error, cuLaunchKernelEx, &config, kernel,
                                  params, NULL);
     } else {
-        LFV_TASK_CU(task, cuLaunchKernel, kernel, grid.w, grid.h, 1, grid.threads, 1, 1,
+        LFV_TASK_CU(task, cuLaunchKernel, kernel, grid.w, grid.h, c->nb_frames, grid.threads, 1, 1,
                     grid.shared, dev->stream, params, NULL);
     }
+}
+
+void lfv_cuda_take_batches(LFVTask *task)
+{
+    lfv_cuda(task)->takes_batches = 1;
+    /* Where jobs are to stay in flight, a whole batch may, while the next is submitted. */
+    if (task->batch > 1)
+        task->depth = task->batch + (task->depth > 1 ? LFV_MAX(task->depth - 1, task->batch) : 0);
+    assert(task->depth <= LFV_MAX_SLOTS);
 }
 
 void lfv_cuda_hand_over(LFVTask *task, const LFVLauncher *launcher)

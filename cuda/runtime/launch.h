@@ -38,7 +38,17 @@ typedef struct LFVCudaTask {
     int status;
     struct LFVAllocation *allocations;
     LFV_KERNEL(LFVKernelFrame) copy[2]; ///< of chunks as they are, and shifted
-    CUevent done[LFV_MAX_DEPTH];        ///< for each slot of a measurement
+
+    int takes_batches;
+    /* The jobs that are being queued. A launcher sees only the first. */
+    int nb_frames;
+    LFVKernelBatch batch;
+
+    /* For each slot of a measurement. Jobs that were queued together have the event of the first.
+     */
+    CUevent done[LFV_MAX_SLOTS];
+    uint8_t is_first[LFV_MAX_SLOTS];
+    int wait_status; ///< of the last of those events that was waited for
     struct LFVTimer *timer;
 } LFVCudaTask;
 
@@ -95,6 +105,13 @@ static inline int lfv_cuda_failed(const LFVTask *task)
 CUfunction lfv_cuda_find_kernel(LFVTask *task, const LFVKernelImage *module, const char *args_type,
                                 const char *format, ...) __attribute__((format(printf, 4, 5)));
 void lfv_cuda_launch(LFVTask *task, CUfunction kernel, const void *args, LFVGrid grid);
+
+/**
+ * For prepare(), before anything is allocated for the slots: says that each launch can cover a
+ * batch of frames. All kernels must then find their frame by block_z(), and share no memory between
+ * frames.
+ */
+void lfv_cuda_take_batches(LFVTask *task);
 
 /** For prepare(): lets another launcher have the task. */
 void lfv_cuda_hand_over(LFVTask *task, const LFVLauncher *launcher);

@@ -75,7 +75,9 @@ LFVPlaneGrid lfv_grid_begin(const LFVTask *task, LFVKernelFrame *frame, int bord
     const LFVFormat *fmt = &task->in->fmt;
 
     assert(!fmt->shift || fmt->shift + fmt->depth == 16);
-    *frame = (LFVKernelFrame){ .border = border, .depth = fmt->depth, .shift = fmt->shift };
+    *frame = (LFVKernelFrame){
+        .border = border, .depth = fmt->depth, .shift = fmt->shift, .batch = lfv_cuda(task)->batch
+    };
     frame->valid =
         fmt->type == LFV_U16 ? (lfv_max_value(fmt) << fmt->shift) * 0x10001u : UINT32_MAX;
     for (int i = 0; i < LFV_MAX_PLANES; i++)

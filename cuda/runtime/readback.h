@@ -1,5 +1,6 @@
 /*
- * A measurement's result: once in device memory, and once in pinned memory for each slot.
+ * A measurement's result: in device memory for each frame of a batch, and in pinned memory for each
+ * slot.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -19,8 +20,9 @@ typedef struct LFVReadback {
 
 static inline void lfv_readback_prepare(LFVTask *task, LFVReadback *readback, size_t size)
 {
-    readback->device = lfv_cuda_alloc(task, size);
     readback->stride = LFV_ALIGN(size, 256);
+    readback->device =
+        lfv_cuda_alloc(task, lfv_cuda(task)->takes_batches ? task->batch * readback->stride : size);
     readback->host = lfv_cuda_alloc_pinned(task, task->depth * readback->stride);
     LFV_FIND_KERNEL(task, readback->kernel, LFVReadbackArgs, readback, "readback");
 }
@@ -30,6 +32,7 @@ static inline LFVReadbackArgs lfv_readback_args(const LFVTask *task, const LFVRe
                                                 LFVReadbackArgs args)
 {
     args.src = readback->device;
+    args.stride = (int32_t)readback->stride;
     args.dst = (uintptr_t)readback->host + lfv_task_submit_slot(task) * readback->stride;
     return args;
 }

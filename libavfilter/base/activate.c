@@ -7,8 +7,13 @@
 #include "libavutil/hwcontext.h"
 
 #include "vision/convert/colorspace.h"
+#include "batch_size.h"
 #include "filter.h"
 #include "host.h"
+
+/* How soon libavfilter is to come back. Its own requests have 100, and its frames 300. */
+#define READY_SOON    100
+#define READY_AT_LAST 10
 
 /* An application can push anything into a graph, and a kernel would read it blindly. */
 static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
@@ -53,38 +58,49 @@ static int start_job(AVFilterContext *ctx, LFVJob *job, AVFrame *const *in)
     return ret < 0 ? ret : ff_lfv_plan(ctx, specs);
 }
 
-/* Takes the frame of each output, and sends it on unless ret is an error. */
-static int send_outputs(AVFilterContext *ctx, AVFrame **out, int ret)
+/* For a frame that is not filtered, or that has more done to it than its job. It is taken. */
+static int filter_at_once(AVFilterContext *ctx, AVFrame *in, LFVJob *job)
 {
-    for (unsigned i = 0; i < ctx->nb_outputs; i++) {
-        if (ret >= 0 && !ff_outlink_get_status(ctx->outputs[i]))
-            ret = ff_filter_frame(ctx->outputs[i], out[i]);
-        else
-            av_frame_free(&out[i]);
-    }
-    return ret;
+    const LFVContext *s = ctx->priv;
+    AVFrame *out[LFV_MAX_OUTPUTS] = { NULL };
+    int ret = ff_lfv_batch_submit(ctx);
+
+    if (ret >= 0 && !s->task->nb_outputs)
+        return ff_lfv_ring_pass(ctx, in);
+    if (ret >= 0)
+        ret = s->filter->process ? s->filter->process(ctx, in, job, out)
+                                 : ff_lfv_bypass(ctx, in, out);
+    av_frame_free(&in);
+    return ret >= 0 && s->filter->deliver ? ff_lfv_ring_pass(ctx, *out)
+                                          : ff_lfv_send_outputs(ctx, out, ret);
 }
 
-/* Takes the frame of the first input. Those of the others stay with framesync. */
-static int filter_frames(AVFilterContext *ctx, AVFrame **in)
+/*
+ * Takes the frame of the first input. Those of the others stay with framesync. The job may be left
+ * in the batch.
+ */
+static int take_frames(AVFilterContext *ctx, AVFrame **in)
 {
     const LFVContext *s = ctx->priv;
     AVFrame *out[LFV_MAX_OUTPUTS] = { NULL };
     LFVJob job = { 0 };
     int ret = s->late_error < 0 ? s->late_error : start_job(ctx, &job, in);
 
-    if (ret >= 0 && s->filter->deliver) {
-        if (!s->task->nb_outputs)
-            return ff_lfv_ring_push(ctx, in[0], NULL, &job);
-        ret = ctx->is_disabled ? ff_lfv_bypass(ctx, in[0], out)
-                               : ff_lfv_new_outputs(ctx, in[0], &job, out);
-        if (ret >= 0)
-            return ff_lfv_ring_push(ctx, out[0], in[0], &job);
+    if (ret >= 0 && (ctx->is_disabled || s->filter->process))
+        return filter_at_once(ctx, in[0], &job);
+    if (ret >= 0 && (ret = ff_lfv_new_outputs(ctx, in[0], &job, out)) >= 0) {
+        ff_lfv_batch_add(ctx, in[0], out, &job);
+        return 0;
     }
-    if (ret >= 0)
-        ret = (s->filter->process ? s->filter->process : ff_lfv_transform)(ctx, in[0], &job, out);
     av_frame_free(&in[0]);
-    return send_outputs(ctx, out, ret);
+    return ff_lfv_send_outputs(ctx, out, ret);
+}
+
+static int filter_frames(AVFilterContext *ctx, AVFrame **in)
+{
+    const int ret = take_frames(ctx, in);
+
+    return ret < 0 ? ret : ff_lfv_batch_submit(ctx);
 }
 
 int ff_lfv_filter_synced(FFFrameSync *sync)
@@ -105,7 +121,7 @@ int ff_lfv_filter_synced(FFFrameSync *sync)
     if ((ret = check_frame(ctx, 0, in[0])) >= 0)
         ret = ff_lfv_bypass(ctx, in[0], out);
     av_frame_free(&in[0]);
-    return send_outputs(ctx, out, ret);
+    return ff_lfv_send_outputs(ctx, out, ret);
 }
 
 /* framesync goes on giving the nearest frame, however long before or after its time. */
@@ -162,13 +178,62 @@ static int finish(AVFilterContext *ctx)
     return s->filter->finish ? s->filter->finish(ctx) : 0;
 }
 
+static int batch_size(AVFilterContext *ctx)
+{
+    LFVContext *s = ctx->priv;
+    const LFVOp *op = s->filter->op;
+
+    if (s->timed || s->filter->process || op->remembers_frames || !s->task)
+        return 1;
+    if (!s->batch_size)
+        s->batch_size =
+            ff_lfv_batch_size(ctx, s->cuda, s->pix_fmt[0], s->task->in->w, s->task->in->h);
+    return s->setup.batch ? s->task->batch : s->batch_size;
+}
+
+/*
+ * A filter that takes one frame at a time would break up a batch, so those behind it let it go
+ * first for as long as that brings them frames. They never wait for a source.
+ */
+static int lets_others_go_first(AVFilterContext *ctx, size_t waiting)
+{
+    LFVContext *s = ctx->priv;
+    const int lets = waiting > s->nb_waited && ff_lfv_more_frames_are_coming(ctx) &&
+                     waiting < (size_t)batch_size(ctx);
+
+    s->nb_waited = lets ? waiting : 0;
+    return lets;
+}
+
+/* A task is made for batches only when the first comes, as one in software takes more memory. */
+static int filter_waiting_frames(AVFilterContext *ctx, size_t waiting)
+{
+    LFVContext *s = ctx->priv;
+    int count = waiting > 1 ? (int)FFMIN(waiting, (size_t)batch_size(ctx)) : 1, ret = 0, submitted;
+
+    if (!ff_lfv_is_worth_a_batch(ctx, s->cuda, count))
+        count = 1;
+    else if (!s->setup.batch)
+        ret = ff_lfv_plan_batches(ctx, s->batch_size);
+    /* A command, or a frame of another size, may bring a task that takes fewer. */
+    while (ret >= 0 && count-- && (!s->batch.count || s->batch.count < s->task->batch)) {
+        AVFrame *in[LFV_MAX_INPUTS] = { NULL };
+
+        if ((ret = ff_inlink_consume_frame(ctx->inputs[0], in)) > 0)
+            ret = take_frames(ctx, in);
+    }
+    /* The frames before one that has failed are not lost. */
+    submitted = ff_lfv_batch_submit(ctx);
+    return ret < 0 ? ret : submitted;
+}
+
 int ff_lfv_activate(AVFilterContext *ctx)
 {
     LFVContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[0];
     int open = 0, wanted = 0, status, ret;
+    const size_t waiting = ff_inlink_queued_frames(inlink);
     int64_t pts;
-    AVFrame *in[LFV_MAX_INPUTS] = { NULL };
 
     if (s->late_error < 0)
         return s->late_error;
@@ -184,10 +249,14 @@ int ff_lfv_activate(AVFilterContext *ctx)
         ff_inlink_set_status(inlink, AVERROR_EOF);
         return (ret = ff_lfv_ring_discard(ctx)) < 0 ? ret : finish(ctx);
     }
-    if ((ret = ff_inlink_consume_frame(inlink, in)) != 0) {
-        /* More frames, or the end, may be waiting behind this one. */
-        ff_filter_set_ready(ctx, 100);
-        return ret < 0 ? ret : filter_frames(ctx, in);
+    if (waiting && lets_others_go_first(ctx, waiting)) {
+        ff_filter_set_ready(ctx, READY_AT_LAST);
+        return 0;
+    }
+    if (waiting) {
+        /* More frames, or the end, may be waiting behind these. */
+        ff_filter_set_ready(ctx, READY_SOON);
+        return filter_waiting_frames(ctx, waiting);
     }
     if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
         if ((ret = ff_lfv_ring_drain(ctx)) >= 0)

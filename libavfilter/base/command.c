@@ -18,7 +18,7 @@ int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *v
     if (!av_opt_find(s, name, NULL, LFV_RUNTIME, 0))
         return AVERROR(ENOSYS);
     /* Frames in flight are delivered under the options that they came under. */
-    if ((ret = ff_lfv_ring_drain(ctx)) < 0) {
+    if ((ret = ff_lfv_drain(ctx)) < 0) {
         ff_filter_set_ready(ctx, 100);
         return s->late_error = ret;
     }

@@ -30,7 +30,7 @@ typedef struct LFVFilter {
      * inputs. */
     int (*complete)(AVFilterContext *ctx, void *priv, const LFVSpec *in);
     /**
-     * In place of ff_lfv_transform(). It leaves a frame for each output in out, and sees disabled
+     * In place of a job in a batch. It leaves a frame for each output in out, and sees disabled
      * frames too. The base frees in.
      */
     int (*process)(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
@@ -43,6 +43,14 @@ typedef struct LFVFilter {
     /** For a measurement, when no more frames will come. Unlike uninit, it can fail the run. */
     int (*finish)(AVFilterContext *ctx);
 } LFVFilter;
+
+/** Jobs that have yet to be submitted. It is empty whenever activate() returns. */
+typedef struct LFVBatch {
+    int count;
+    LFVJob job[LFV_MAX_BATCH];
+    AVFrame *in[LFV_MAX_BATCH];
+    AVFrame *out[LFV_MAX_BATCH][LFV_MAX_OUTPUTS];
+} LFVBatch;
 
 /** The start of each filter's private context. */
 typedef struct LFVContext {
@@ -72,9 +80,13 @@ typedef struct LFVContext {
     int64_t second_pts; ///< of the second input's frame that was last measured
     int64_t second_repeats;
 
+    LFVBatch batch;
+    int batch_size;   ///< the most that the graph and the frames allow; 0 until it is needed
+    size_t nb_waited; ///< the frames that were waiting when the filter last let others go first
+
     AVRational time_base;            ///< of the frames that are delivered
-    AVFrame *held[LFV_MAX_DEPTH];    ///< the frame of each job in flight, by its slot
-    AVFrame *sources[LFV_MAX_DEPTH]; ///< what was measured, if that is another
+    AVFrame *held[LFV_MAX_SLOTS];    ///< the frame of each job in flight, by its slot
+    AVFrame *sources[LFV_MAX_SLOTS]; ///< what was measured, if that is another
     int late_error;                  ///< met during a command, and so left for the frame loop
 } LFVContext;
 
@@ -128,11 +140,12 @@ int ff_lfv_pool_refit(AVFilterLink *outlink, const LFVFormat *fmt, int w, int h)
 
 /* ring.c */
 
-/**
- * Takes a frame to be measured, and sends on the oldest if that fills the ring.
- * @param source if frame is the job's output, its input, which is taken too; else NULL
+/** Submits a measurement's batch, takes its frames, and sends on those that may not stay in flight.
  */
-int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, AVFrame *source, const LFVJob *job);
+int ff_lfv_ring_push(AVFilterContext *ctx, LFVBatch *batch);
+
+/** Takes a frame that is not to be measured, and sends it on behind those in flight. */
+int ff_lfv_ring_pass(AVFilterContext *ctx, AVFrame *frame);
 
 /** Sends on all frames in flight. */
 int ff_lfv_ring_drain(AVFilterContext *ctx);
@@ -142,6 +155,20 @@ int ff_lfv_ring_discard(AVFilterContext *ctx);
 
 /** Drops them, but delivers their results: ffmpeg frees a graph without ending its input. */
 void ff_lfv_ring_uninit(AVFilterContext *ctx);
+
+/* batch.c */
+
+/** Takes the frame of each output, and sends it on unless ret is an error. */
+int ff_lfv_send_outputs(AVFilterContext *ctx, AVFrame **out, int ret);
+
+/** Takes a frame, one for each of the task's outputs, and the job between them. */
+void ff_lfv_batch_add(AVFilterContext *ctx, AVFrame *in, AVFrame *const *out, const LFVJob *job);
+
+/** Submits those jobs, and passes their frames to the outputs or to the ring. */
+int ff_lfv_batch_submit(AVFilterContext *ctx);
+
+/** Sends on all frames that the filter has: those of the batch, and those in flight. */
+int ff_lfv_drain(AVFilterContext *ctx);
 
 /* plan.c */
 
@@ -157,6 +184,9 @@ int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in);
 /** Plans from the options in priv. The running task, with nothing in flight, gives way only to one
  * that is complete. */
 int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in);
+
+/** Makes the task anew for batches of this size. It may yet take only single jobs. */
+int ff_lfv_plan_batches(AVFilterContext *ctx, int size);
 
 /** Makes the task for margins fit whole frames of this size. */
 int ff_lfv_plan_margins(AVFilterContext *ctx, int w, int h);
@@ -187,7 +217,7 @@ int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **o
 /** Passes the frame to each output as it is. An output of numbers gets zeros. */
 int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out);
 
-/** The one or the other, as the timeline says. */
+/** For process(): the one or the other, as the timeline says. */
 int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
 
 /* activate.c */

@@ -52,7 +52,8 @@ int64_t ff_lfv_option_of(const AVFilterContext *ctx, const char *name)
 {
     int64_t value = 0;
 
-    av_opt_get_int(ctx->priv, name, 0, &value);
+    if (ctx->filter->priv_class)
+        av_opt_get_int(ctx->priv, name, 0, &value);
     return value;
 }
 

@@ -52,7 +52,7 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
                fmt.name, s->cuda ? "_cuda" : "");
         return AVERROR(EINVAL);
     }
-    if ((ret = ff_lfv_ring_drain(ctx)) < 0)
+    if ((ret = ff_lfv_drain(ctx)) < 0)
         return ret;
     lfv_task_free(&s->task);
     s->pix_fmt[input] = pix_fmt;
@@ -127,7 +127,16 @@ int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in)
 
     if (task && fits(task, in))
         return 0;
-    return (ret = ff_lfv_ring_drain(ctx)) < 0 ? ret : ff_lfv_replan(ctx, ctx->priv, in);
+    return (ret = ff_lfv_drain(ctx)) < 0 ? ret : ff_lfv_replan(ctx, ctx->priv, in);
+}
+
+int ff_lfv_plan_batches(AVFilterContext *ctx, int size)
+{
+    LFVContext *s = ctx->priv;
+    const int ret = ff_lfv_drain(ctx);
+
+    s->setup.batch = size;
+    return ret < 0 ? ret : ff_lfv_replan(ctx, s, s->task->in);
 }
 
 int ff_lfv_plan_margins(AVFilterContext *ctx, int w, int h)

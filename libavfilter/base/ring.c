@@ -67,22 +67,44 @@ void ff_lfv_ring_uninit(AVFilterContext *ctx)
     drain_to(ctx, 0, TO_ROWS);
 }
 
-int ff_lfv_ring_push(AVFilterContext *ctx, AVFrame *frame, AVFrame *source, const LFVJob *job)
+/* By default, all that leaves room for the next batch. */
+static int may_stay_in_flight(const LFVContext *s)
+{
+    const int most = s->task->depth - s->task->batch;
+
+    return s->async_depth ? FFMIN(s->async_depth - 1, most) : most;
+}
+
+int ff_lfv_ring_push(AVFilterContext *ctx, LFVBatch *batch)
 {
     LFVContext *s = ctx->priv;
-    const int slot = lfv_task_submit_slot(s->task);
-    int ret = ctx->is_disabled ? ff_lfv_ring_drain(ctx)
-                               : ff_lfv_report(ctx, lfv_task_submit(s->task, job), &s->task->error);
+    LFVTask *task = s->task;
+    const int slot = lfv_task_submit_slot(task), before = in_flight(s);
+    const int ret =
+        ff_lfv_report(ctx, lfv_task_submit(task, batch->job, batch->count), &task->error);
 
-    if (ret < 0 || ctx->is_disabled)
-        av_frame_free(&source);
-    if (ret < 0) {
-        av_frame_free(&frame);
-        return ret;
+    for (int i = 0; i < batch->count; i++) {
+        AVFrame *frame = task->nb_outputs ? batch->out[i][0] : batch->in[i];
+        AVFrame *source = task->nb_outputs ? batch->in[i] : NULL;
+
+        if (i < in_flight(s) - before) {
+            s->held[(slot + i) % task->depth] = frame;
+            s->sources[(slot + i) % task->depth] = source;
+        } else {
+            av_frame_free(&frame);
+            av_frame_free(&source);
+        }
     }
-    if (ctx->is_disabled)
+    batch->count = 0;
+    return ret < 0 ? ret : drain_to(ctx, may_stay_in_flight(s), TO_OUTPUT);
+}
+
+int ff_lfv_ring_pass(AVFilterContext *ctx, AVFrame *frame)
+{
+    const int ret = ff_lfv_ring_drain(ctx);
+
+    if (ret >= 0)
         return send_frame(ctx, frame, NULL, TO_OUTPUT);
-    s->held[slot] = frame;
-    s->sources[slot] = source;
-    return drain_to(ctx, s->task->depth - 1, TO_OUTPUT);
+    av_frame_free(&frame);
+    return ret;
 }

@@ -28,6 +28,7 @@ static const struct {
     { "transpose,transpose_cuda", LFV_TRANSPOSES },
     { "hflip",                    LFV_FLIPS_X },
     { "vflip",                    LFV_FLIPS_Y },
+    { "sendcmd,asendcmd,zmq,azmq,realtime,cue,feedback", LFV_NEEDS_LOCKSTEP },
     { "concat,interleave,streamselect", LFV_JOINS_IN_TIME },
     { "unsharp",                  LFV_UNSHARP },
     { "blend,tblend",             LFV_BLENDS },

@@ -54,6 +54,9 @@ enum LFVRole {
     /* Twins of ours whose sums overflow unless they are patched. */
     LFV_UNSHARP = 1 << 28,
     LFV_BLENDS = 1 << 29,
+
+    /* Batches. */
+    LFV_NEEDS_LOCKSTEP = 1 << 30, ///< no filter may run ahead of those after it, as for commands
 };
 
 /** Marks, in flags_internal, the filters whose private context starts with an LFVContext. */

@@ -161,6 +161,7 @@ static int start_over(AVFilterContext *ctx)
     lfv_device_free(&s->device);
     av_buffer_unref(&s->device_ref);
     s->time_base = ctx->inputs[0]->time_base;
+    s->setup.batch = s->batch_size = 0;
     s->setup.depth = s->async_depth;
     if (!s->async_depth && ff_lfv_comes_from_decoded_files(ctx))
         s->setup.depth = AUTOMATIC_DEPTH;

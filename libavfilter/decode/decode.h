@@ -34,8 +34,9 @@ typedef struct LFVDecodeSetup {
 
     /* Set by ff_lfv_plan_jobs(). */
     LFVQueueLimits limits;
-    int threads; ///< of each software decoder
-    int batch;   ///< frames that a decoder hands over at once
+    int threads;      ///< of each software decoder
+    int batch;        ///< frames that a decoder hands over at once
+    int spare_frames; ///< that the graph may be given at once
 } LFVDecodeSetup;
 
 /* nvdec.c */
@@ -118,6 +119,12 @@ int ff_lfv_pipeline_start(LFVPipeline **pipeline, const LFVDecodeSetup *setup);
 void ff_lfv_pipeline_free(LFVPipeline **pipeline);
 
 const LFVStreamInfo *ff_lfv_pipeline_stream(const LFVPipeline *pipeline);
+
+/** How many frames the graph may be given at once, within the limit on memory. */
+int ff_lfv_pipeline_spare_frames(const LFVPipeline *pipeline);
+
+/** Whether there is a next frame. It waits for that of a file, but not for that of a live input. */
+int ff_lfv_pipeline_has_frame(LFVPipeline *pipeline);
 
 /** Waits for the next frame. Returns AVERROR_EOF at the end, and logs any other error. */
 int ff_lfv_pipeline_get_frame(LFVPipeline *pipeline, AVFrame **frame);

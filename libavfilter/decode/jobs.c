@@ -119,11 +119,15 @@ static void plan_batches(LFVDecodeSetup *setup, int64_t frame_bytes)
 {
     LFVQueueLimits *limits = &setup->limits;
     const int64_t bytes = FFMIN(limits->frame_bytes / 8 / FFMAX(limits->nb_seats, 1), BATCH_BYTES);
-    const int most = setup->pools && !setup->stream->live ? LFV_MAX_BATCH : 1;
+    const int most = setup->pools && !setup->stream->live ? LFV_MAX_UPLOADS : 1;
 
     setup->batch = (int)av_clip64(bytes / FFMAX(frame_bytes, 1), 1, most);
     /* For each frame of a batch there is a spare one, and a pinned buffer. */
     limits->frame_bytes -= 2 * frame_bytes * (setup->batch - 1) * limits->nb_seats;
+    /* The graph has a batch on each of a few links. */
+    setup->spare_frames =
+        (int)av_clip64(limits->frame_bytes / 16 / FFMAX(frame_bytes, 1), 1, LFV_MAX_BATCH);
+    limits->frame_bytes -= 4 * frame_bytes * (setup->spare_frames - 1);
 }
 
 int ff_lfv_plan_jobs(LFVDecodeSetup *setup)

@@ -25,7 +25,12 @@ struct LFVPipeline {
 
     LFVFrameClock clock;
     int64_t nb_frames; ///< that the graph has had
-    int status;        ///< once there are no more
+    int status;        ///< once the graph knows that there are no more
+
+    /* What the graph gets next, if that is known: a frame, or the end or an error. */
+    AVFrame *next;
+    int next_status;
+    LFVError error;
 };
 
 static void *run_thread(void *arg)
@@ -85,6 +90,7 @@ void ff_lfv_pipeline_free(LFVPipeline **pipeline)
     if (p->nb_frames && (!p->status || p->input.was_signalled))
         av_log(p->setup.ctx, AV_LOG_INFO,
                "Stopped after %" PRId64 " frames, before the end of the input.\n", p->nb_frames);
+    av_frame_free(&p->next);
     ff_lfv_queue_free(&p->queue);
     ff_lfv_input_close(&p->input);
     av_freep(pipeline);
@@ -93,6 +99,11 @@ void ff_lfv_pipeline_free(LFVPipeline **pipeline)
 const LFVStreamInfo *ff_lfv_pipeline_stream(const LFVPipeline *p)
 {
     return &p->input.info;
+}
+
+int ff_lfv_pipeline_spare_frames(const LFVPipeline *p)
+{
+    return p->setup.spare_frames;
 }
 
 /* Half a tick earlier still counts, as a time that is typed is rounded. */
@@ -132,21 +143,34 @@ static int next_frame(LFVPipeline *p, AVFrame **frame, LFVError *err)
     return ret;
 }
 
+static int look_ahead(LFVPipeline *p)
+{
+    if (!p->next && p->next_status >= 0)
+        p->next_status = next_frame(p, &p->next, &p->error);
+    return p->next_status;
+}
+
+int ff_lfv_pipeline_has_frame(LFVPipeline *p)
+{
+    return (!p->input.info.live || ff_lfv_queue_has_frame(p->queue)) && look_ahead(p) >= 0;
+}
+
 int ff_lfv_pipeline_get_frame(LFVPipeline *p, AVFrame **frame)
 {
     const char *name = p->setup.options->filename;
-    LFVError err;
 
     if (p->status < 0)
         return p->status;
-    if ((p->status = next_frame(p, frame, &err)) >= 0) {
+    if ((p->status = look_ahead(p)) >= 0) {
+        *frame = p->next;
+        p->next = NULL;
         p->nb_frames++;
         return 0;
     }
     stop(p);
     if (p->status != AVERROR_EOF) {
         av_log(p->setup.ctx, AV_LOG_ERROR,
-               "%s. All after the first %" PRId64 " frames of '%s' is lost.\n", err.text,
+               "%s. All after the first %" PRId64 " frames of '%s' is lost.\n", p->error.text,
                p->nb_frames, name);
     } else if (!p->nb_frames) {
         av_log(p->setup.ctx, AV_LOG_ERROR, "'%s' has no %sframe%s.\n", name,

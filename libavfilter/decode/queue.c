@@ -444,6 +444,12 @@ static int take_frame(LFVQueue *q, AVFrame **frame)
     return entry.is_doubtful;
 }
 
+int ff_lfv_queue_has_frame(LFVQueue *q)
+{
+    ff_mutex_lock(&q->lock);
+    return unlock(q, q->oldest && q->oldest->nb_ready);
+}
+
 int ff_lfv_queue_get_frame(LFVQueue *q, AVFrame **frame, LFVError *err)
 {
     ff_mutex_lock(&q->lock);

@@ -89,6 +89,9 @@ void ff_lfv_queue_finish_part(LFVQueue *queue, int seat, int status, const LFVEr
 
 /* For the graph */
 
+/** Whether ff_lfv_queue_get_frame() is sure to give a frame without waiting. */
+int ff_lfv_queue_has_frame(LFVQueue *queue);
+
 /**
  * Gives the next frame. Returns 0, or 1 for one that was still in its decoder when the input
  * failed: frames before it may be missing. Else it returns AVERROR_EOF, or an error that err

@@ -80,7 +80,7 @@ int ff_lfv_pools_find(LFVFramePools *pools, AVFilterContext *ctx, AVBufferRef **
 
 /* uploader.c */
 
-#define LFV_MAX_BATCH LFV_STAGING_SLOTS
+#define LFV_MAX_UPLOADS LFV_STAGING_SLOTS
 
 /**
  * One thread's way to the GPU. On the graph's thread it uses the graph's stream. On any other it
@@ -94,7 +94,7 @@ typedef struct LFVUploader {
     int batch;   ///< on any other: frames in a batch
 
     LFVSideStream side;
-    AVFrame *spare[LFV_MAX_BATCH]; ///< frames that the graph's stream is known to be done with
+    AVFrame *spare[LFV_MAX_UPLOADS]; ///< frames that the graph's stream is known to be done with
     int nb_spare;
     int nb_unfinished; ///< frames that the side stream may still be writing
     LFVStaging staging;

@@ -12,6 +12,8 @@
 #include "tests/check.h"
 #include "tools/random.h"
 
+#define MAX_PICTURES (LFV_MAX_INPUTS + LFV_MAX_OUTPUTS)
+
 enum Content {
     CONTENT_NOISE,
     CONTENT_EXTREMES, ///< only 0 and the maximum value, at any density
@@ -22,6 +24,8 @@ enum Content {
     CONTENT_SPIRAL,
     NB_CONTENTS,
 };
+
+struct LFVDevice;
 
 typedef struct Case {
     uint64_t seed;
@@ -87,6 +91,22 @@ void picture_paint(Case *c, const Picture *picture);
 
 /** Whether two copies of a picture's memory differ anywhere outside its image. */
 int picture_guards_differ(const Picture *picture, const uint8_t *before);
+
+/** The image in a copy of the picture's memory. */
+LFVImage picture_image_at(const Picture *picture, uint8_t *memory);
+
+/** Whether two copies of a picture's memory are the same. */
+int same_bytes(const Case *c, const uint8_t *a, const uint8_t *b, size_t size);
+
+/** A job's pictures are numbered through its sources and on through its outputs. */
+LFVImage *image_of(const LFVTask *task, LFVJob *job, int i);
+
+/**
+ * Holds batches of one job, of the most, and of sizes between to single jobs in C.
+ * @param device NULL for C
+ * @param count  grows by the number of jobs, unless the task takes no batches
+ */
+int verify_batches(Case *c, const LFVOp *op, struct LFVDevice *device, int *count);
 
 /** A sample as it is stored, and its level. */
 uint32_t word_at(const LFVFormat *fmt, const LFVImage *image, int plane, int channel, int x, int y);

@@ -15,7 +15,8 @@
 #include "tests/stand-in/stand-in.h"
 #include "tools/workload.h"
 
-#define MAX_PICTURES (LFV_MAX_INPUTS + LFV_MAX_OUTPUTS)
+/* The emulator takes long over a batch, so it gets only small pictures. */
+#define EMULATED_BATCH_PIXELS 2000
 
 typedef struct Gpu {
     const char *name;
@@ -23,7 +24,7 @@ typedef struct Gpu {
     LFVDevice *device;
     const char *absent; ///< why there is no device
     LFVTask *task;
-    int ran, failed;
+    int ran, batched, failed;
 } Gpu;
 
 static Gpu gpus[] = {
@@ -42,6 +43,8 @@ static struct {
     int failed;
 } lesser[] = { [LFV_ISA_BASELINE] = { "baseline" }, [LFV_ISA_AVX2] = { "AVX2" } };
 
+static int batched_in_c;
+
 #define CU(function, ...) LFV_CU(&gpu->device->driver, &gpu->task->error, function, __VA_ARGS__)
 
 /* A copy of a picture with all of its guard bytes, at the same alignment. */
@@ -50,30 +53,8 @@ static int upload(Gpu *gpu, CUdeviceptr *memory, LFVImage *image, const Picture 
 {
     if (CU(cuMemAlloc, memory, picture->size) < 0)
         return -1;
-    *image = picture->image;
-    for (int p = 0; p < LFV_MAX_PLANES && image->data[p]; p++)
-        image->data[p] = (uint8_t *)(uintptr_t)*memory + (image->data[p] - picture->memory);
+    *image = picture_image_at(picture, (uint8_t *)(uintptr_t)*memory);
     return CU(cuMemcpyHtoDAsync, *memory, bytes, picture->size, gpu->device->stream);
-}
-
-/* inf - inf is a NaN whose bits are each processor's own. */
-static int same_bytes(const Case *c, const uint8_t *a, const uint8_t *b, size_t size)
-{
-    for (size_t i = 0; i < size; i += 4) {
-        float x, y;
-
-        memcpy(&x, a + i, 4);
-        memcpy(&y, b + i, 4);
-        if (memcmp(a + i, b + i, 4) != 0 && !(lfv_is_float(&c->fmt) && isnan(x) && isnan(y)))
-            return 0;
-    }
-    return 1;
-}
-
-/* A job's pictures are numbered through its sources and on through its outputs. */
-static LFVImage *image_of(const LFVTask *task, LFVJob *job, int i)
-{
-    return i < task->nb_inputs ? &job->src[i] : &job->dst[i - task->nb_inputs];
 }
 
 /* The pictures are the sources and the outputs after the C path; before has their earlier bytes. */
@@ -113,12 +94,9 @@ static int run_with_isa(int isa, const Case *c, const LFVTask *best, LFVJob job,
     int same;
 
     for (int i = 0; i < count; i++) {
-        LFVImage *image = image_of(best, &job, best->nb_inputs + i);
-
         memory[i] = must(malloc(outputs[i].size));
         memcpy(memory[i], before[best->nb_inputs + i], outputs[i].size);
-        for (int p = 0; p < LFV_MAX_PLANES && image->data[p]; p++)
-            image->data[p] = memory[i] + (image->data[p] - outputs[i].memory);
+        job.dst[i] = picture_image_at(&outputs[i], memory[i]);
     }
     lfv_limit_isa(isa);
     lfv_task_run(lesser[isa].task, &job);
@@ -215,6 +193,11 @@ static int run_case(const Subject *subject, int seed)
     }
     for (int i = 0; i < c.nb_frames; i++)
         failed |= run_frame(subject->suite, &c, task, layout + i, flipped);
+    if (seed % 5 == 0 && !subject->op->remembers_frames)
+        failed |= verify_batches(&c, subject->op, NULL, &batched_in_c);
+    for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++)
+        if (gpu->task && (!is_emulated() || (gpu < gpus + 2 && c.w * c.h < EMULATED_BATCH_PIXELS)))
+            gpu->failed += verify_batches(&c, subject->op, gpu->device, &gpu->batched);
     if (failed || variant_failures() > earlier)
         printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", subject->name, c.fmt.name, c.w,
                c.h, seed, subject->name);
@@ -230,11 +213,13 @@ static int run_case(const Subject *subject, int seed)
 static int run_suite(const Subject *subject, int first, int count)
 {
     int failed = 0;
-    char name[100];
+    char name[160];
 
     for (int seed = first; seed < first + count && failed + variant_failures() < 8; seed++)
         failed += run_case(subject, seed);
-    snprintf(name, sizeof(name), "harness %s: C against its reference", subject->name);
+    snprintf(name, sizeof(name), "harness %s: C against its reference, %d frames in batches",
+             subject->name, batched_in_c);
+    batched_in_c = 0;
     failed = report(name, failed);
     snprintf(name, sizeof(name), "harness %s: the ranges of its options", subject->name);
     failed |= report(name, verify_ranges(subject));
@@ -245,13 +230,13 @@ static int run_suite(const Subject *subject, int first, int count)
         lesser[isa].failed = 0;
     }
     for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++) {
-        snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames%s", subject->name,
-                 gpu->name, gpu->ran, emulation_note());
+        snprintf(name, sizeof(name), "harness %s: CUDA %s against C, %d frames and %d in batches%s",
+                 subject->name, gpu->name, gpu->ran, gpu->batched, emulation_note());
         if (gpu->device)
             failed |= report(name, gpu->failed || (!gpu->ran && count > 9));
         else if (gpu->absent)
             printf("SKIP harness %s: CUDA %s (%s)\n", subject->name, gpu->name, gpu->absent);
-        gpu->ran = gpu->failed = 0;
+        gpu->ran = gpu->batched = gpu->failed = 0;
     }
     return failed;
 }

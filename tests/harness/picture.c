@@ -252,3 +252,31 @@ int verify_channels(Case *c, const LFVImage *dst, const LFVImage *src, int plane
     free(in);
     return failed;
 }
+
+/* inf - inf is a NaN whose bits are each processor's own. */
+int same_bytes(const Case *c, const uint8_t *a, const uint8_t *b, size_t size)
+{
+    for (size_t i = 0; i < size; i += 4) {
+        float x, y;
+
+        memcpy(&x, a + i, 4);
+        memcpy(&y, b + i, 4);
+        if (memcmp(a + i, b + i, 4) != 0 && !(lfv_is_float(&c->fmt) && isnan(x) && isnan(y)))
+            return 0;
+    }
+    return 1;
+}
+
+LFVImage *image_of(const LFVTask *task, LFVJob *job, int i)
+{
+    return i < task->nb_inputs ? &job->src[i] : &job->dst[i - task->nb_inputs];
+}
+
+LFVImage picture_image_at(const Picture *picture, uint8_t *memory)
+{
+    LFVImage image = picture->image;
+
+    for (int p = 0; p < LFV_MAX_PLANES && image.data[p]; p++)
+        image.data[p] = memory + (image.data[p] - picture->memory);
+    return image;
+}

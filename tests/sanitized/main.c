@@ -51,6 +51,7 @@ int main(void)
         report("sanitized: GPUs without tensor cores, or that need PTX", test_other_devices());
     failed |= report("sanitized: behind a pool without memory", test_own_pools());
     failed |= report("sanitized: frames in flight leave in order, and in time", test_ring());
+    failed |= report("sanitized: frames that are waiting share their launches", test_batches());
     failed |= report("sanitized: the automatic async_depth", test_automatic_depth());
     failed |= report("sanitized: frames of another device or format", test_foreign_frames());
     failed |= report("sanitized: GPU memory on pictures of extreme shapes", test_gpu_memory());

@@ -1,6 +1,6 @@
 /*
- * When a measuring filter lets its frames go. The stand-in skips the kernels, so that the results
- * are the same at any depth is left to tests/shell/measure.sh.
+ * When a filter lets its frames go, and how many it takes at once. The stand-in skips the kernels,
+ * so that the results are the same at any depth is left to tests/shell/measure.sh.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -69,6 +69,41 @@ static int check_script(const char *script, const char *leaving)
     av_buffer_unref(&device);
     EXPECT(ret >= 0 && !strcmp(got, leaving), "%s lets %s go", script, got);
     return driver->misuses || driver->objects;
+}
+
+/* The frames are sent at once, and all must come out without the end of the input. */
+static int check_launches(const char *text, int nb_frames, int nb_launches)
+{
+    const LFVStandIn *driver = reset_driver(0);
+    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 32, 24), *in = NULL;
+    AVBufferRef *device = NULL;
+    int last_pts = 0, got, ret;
+    Graph g = { 0 };
+
+    if ((ret = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0)) >= 0 &&
+        (ret = graph_open(&g, text, frame, device)) >= 0)
+        ret = graph_upload(&g, &in, frame);
+    for (int i = 0; ret >= 0 && i < nb_frames; i++)
+        ret = take_step(&g, in, 'f');
+    got = ret < 0 ? ret : take_frames(&g, &last_pts);
+    av_frame_free(&frame);
+    av_frame_free(&in);
+    graph_close(&g);
+    av_buffer_unref(&device);
+    EXPECT(got == nb_frames && driver->launches == nb_launches, "%s: %d frames in %d launches",
+           text, got, driver->launches);
+    return driver->misuses || driver->objects;
+}
+
+/* background launches each frame by itself, and the filter behind it gathers them again. */
+int test_batches(void)
+{
+    return check_launches("gaussian%,dilate%,centroid%", 1, 3) ||
+           check_launches("gaussian%,dilate%,centroid%", 16, 3) ||
+           check_launches("gaussian%,dilate%,centroid%", 40, 3 * 3) ||
+           check_launches("background%,dilate%,centroid%", 16, 16 + 2) ||
+           check_launches("gaussian%=enable='not(eq(n,5))'", 16, 3) ||
+           check_launches("centroid%,trim=end_frame=99", 16, 16);
 }
 
 int test_ring(void)

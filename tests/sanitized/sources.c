@@ -61,23 +61,26 @@ int test_transfer_faults(void)
     return failed;
 }
 
-/* A small centroid is one launch. */
-static int measured_before_the_first_leaves(const char *source, const char *then)
+/* A small centroid is one launch, for a frame or for a batch. */
+static int measured_before_the_first_leaves(const char *source, int batch, const char *then)
 {
     const LFVStandIn *driver = reset_driver(0);
     Frames got;
 
-    take_frames_of(&got, 1, "%s=%s,%s,download_cuda", source, write_raw_clip(20), then);
+    take_frames_of(&got, 1, "%s=%s:batch=%d,%s,download_cuda", source, write_raw_clip(20), batch,
+                   then);
     return got.count ? driver->launches : 0;
 }
 
 int test_automatic_depth(void)
 {
-    EXPECT(measured_before_the_first_leaves("decode_cuda", "centroid_cuda") == 4,
+    EXPECT(measured_before_the_first_leaves("decode_cuda", 4, "centroid_cuda") == 2,
+           "a batch stays in flight");
+    EXPECT(measured_before_the_first_leaves("decode_cuda", 1, "centroid_cuda") == 4,
            "behind decode_cuda");
-    EXPECT(measured_before_the_first_leaves("decode_cuda", "centroid_cuda=async_depth=2") == 2,
+    EXPECT(measured_before_the_first_leaves("decode_cuda", 1, "centroid_cuda=async_depth=2") == 2,
            "as asked");
-    EXPECT(measured_before_the_first_leaves("decode", "upload_cuda,centroid_cuda") == 1,
+    EXPECT(measured_before_the_first_leaves("decode", 1, "upload_cuda,centroid_cuda") == 1,
            "behind another source");
     return 0;
 }

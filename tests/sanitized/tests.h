@@ -73,6 +73,7 @@ int test_own_pools(void);
 
 /* ring.c */
 int test_ring(void);
+int test_batches(void);
 
 /* sources.c */
 int test_transfer_faults(void);

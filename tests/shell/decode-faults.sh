@@ -19,12 +19,6 @@ ends_at() {
     done
 }
 
-# where FILE N: the first byte of the Nth packet, and its size.
-where() {
-    ffprobe -v error -show_entries packet=pos,size -of default=nw=1 "$1" | awk -F= -v n="$2" '
-        $1 == "size" { size = $2 } $1 == "pos" && i++ == n { print $2, size }'
-}
-
 # noise BYTES
 noise() {
     awk -v n="$1" 'BEGIN { for (x = 1; n--; x = x * 75 % 65537) printf "%c", 1 + x % 255 }'

@@ -29,6 +29,7 @@ typedef struct Object {
     struct Object *next, *context;
     size_t size;
     int device;
+    int goes_with_context;
     _Alignas(256) uint8_t data[];
 } Object;
 
@@ -113,7 +114,7 @@ static int discard(const void *handle, const Object *context)
         }
         *link = o->next;
         found |= !orphan;
-        lfv_stand_in.abandoned += orphan;
+        lfv_stand_in.abandoned += orphan && !o->goes_with_context;
         lfv_stand_in.objects--;
         free(o);
     }
@@ -345,8 +346,24 @@ static size_t counted(size_t size)
 OBJECT(cuMemAlloc_v2, cuMemFree_v2, size_t, counted(extra),
        (current_kind() == 'm' ? OUT_OF_MEMORY : 0))
 OBJECT(cuMemAllocHost_v2, cuMemFreeHost, size_t, extra, 0)
-OBJECT(cuStreamCreate, cuStreamDestroy_v2, unsigned, 1, 0)
 OBJECT(cuEventCreate, cuEventDestroy_v2, unsigned, 1, 0)
+
+/* The one stream that is made without flags belongs to FFmpeg's device, which never destroys it. */
+EXPORT(cuStreamCreate, void **handle, unsigned flags)
+{
+    Object *stream;
+
+    CALL_IN_CONTEXT;
+    stream = create(stack[depth - 1], 1);
+    stream->goes_with_context = !flags;
+    *handle = stream->data;
+    return 0;
+}
+
+EXPORT(cuStreamDestroy_v2, void *handle)
+{
+    return release(__func__, handle);
+}
 
 static int check_handle(const void *handle)
 {
@@ -437,14 +454,14 @@ EXPORT(cuLaunchKernel, const Function *function, unsigned gx, unsigned gy, unsig
         return INVALID_VALUE;
     if (!function->kernel)
         return NOT_SUPPORTED;
-    if (!gx || !gy || gy > 65535 || gz * by * bz != 1 || !bx || bx % EMULATED_WARP ||
+    if (!gx || !gy || !gz || gy > 65535 || by * bz != 1 || !bx || bx % EMULATED_WARP ||
         (int)bx > function->kernel->max_threads || shared > EMULATED_MAX_SHARED)
         return misuse(INVALID_VALUE);
     if (lfv_stand_in.on_launch)
         lfv_stand_in.on_launch(function->symbol);
     if (!lfv_stand_in.skips_kernels && current_kind() != 'w')
-        emulator_launch(&(EmulatedLaunch){ function->kernel, args[0], function->arch, gx, gy, bx,
-                                           shared, find_allocation });
+        emulator_launch(&(EmulatedLaunch){ function->kernel, args[0], function->arch, gx, gy, gz,
+                                           bx, shared, find_allocation });
     return 0;
 }
 

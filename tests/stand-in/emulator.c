@@ -187,8 +187,9 @@ void emulator_launch(const EmulatedLaunch *launch)
     pthread_mutex_lock(&lock);
     emulator.launch = *launch;
     memset(emulator.recent, 0, sizeof(emulator.recent));
-    for (emulator.block_y = 0; emulator.block_y < launch->grid_h; emulator.block_y++)
-        for (emulator.block_x = 0; emulator.block_x < launch->grid_w; emulator.block_x++)
-            run_block();
+    for (emulator.block_z = 0; emulator.block_z < launch->grid_depth; emulator.block_z++)
+        for (emulator.block_y = 0; emulator.block_y < launch->grid_h; emulator.block_y++)
+            for (emulator.block_x = 0; emulator.block_x < launch->grid_w; emulator.block_x++)
+                run_block();
     pthread_mutex_unlock(&lock);
 }

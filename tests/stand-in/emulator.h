@@ -39,7 +39,7 @@ typedef struct EmulatedLaunch {
     const EmulatedKernel *kernel;
     const void *args;
     int arch; ///< the compute capability, times ten, for which the kernel was built
-    int grid_w, grid_h, threads;
+    int grid_w, grid_h, grid_depth, threads;
     unsigned shared_size;
     /** The allocation that holds an address; its size is 0 if there is none. */
     AddressRange (*find_allocation)(uint64_t at);
@@ -61,7 +61,7 @@ Exchange exchange_m8n8k16, exchange_m16n8k32;
 /** The state of the one launch that runs at a time. */
 typedef struct Emulator {
     EmulatedLaunch launch;
-    int block_x, block_y, thread;
+    int block_x, block_y, block_z, thread;
     Lane lanes[EMULATED_WARP];
     AddressRange recent[8]; ///< the allocations that were last used
     __attribute__((aligned(16))) uint8_t shared[EMULATED_MAX_SHARED];

@@ -143,6 +143,7 @@ const LFVOp lfv_op_background = {
     .plan_size = sizeof(LFVBackgroundPlan),
     .plan = plan_background,
     .replans_in_place = 1,
+    .remembers_frames = 1,
     .prepare = prepare_background,
     .run = run_background,
 };

@@ -1,5 +1,5 @@
 /*
- * The life of a task, and the backend that runs it in C.
+ * The life of a task, on any backend.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -52,60 +52,33 @@ void lfv_task_slices(LFVTask *task, LFVSlice *slice, const void *arg)
             slice(task, arg, i, threads->count);
 }
 
-static int host_submit(LFVTask *task, const LFVJob *job)
+int lfv_task_finish_on_host(LFVTask *task, const LFVJob *jobs, int count)
 {
     double start = task->timing ? lfv_now() : 0;
     int ret = 0;
 
     if (task->op->conduct)
-        ret = task->op->conduct(task, job);
+        ret = task->op->conduct(task, jobs);
     else
-        task->op->run(task, job);
+        task->op->run(task, jobs);
     if (task->timing)
         lfv_timing_add(task->timing, lfv_now() - start);
-    return ret;
+    return ret < 0 ? ret : 1;
 }
 
-static void host_run_child(LFVTask *child, const LFVJob *job)
+int lfv_task_submit(LFVTask *task, const LFVJob *jobs, int count)
 {
-    child->op->run(child, job);
-}
+    assert(count >= 1 && count <= task->batch);
+    assert(!task->result || lfv_task_in_flight(task) + count <= task->depth);
+    for (int started = 0; started < count;) {
+        const int ret = task->backend->submit(task, jobs + started, count - started);
 
-static int host_copy(LFVTask *task, const LFVImage *dst, const LFVImage *src)
-{
-    lfv_copy_other_planes(&task->in->fmt, dst, src, 0);
+        if (ret < 0)
+            return ret;
+        started += ret;
+        task->submitted += task->result ? ret : 0;
+    }
     return 0;
-}
-
-static int host_clear(LFVTask *task, uint8_t *data, size_t size)
-{
-    memset(data, 0, size);
-    return 0;
-}
-
-static int host_prepare(LFVTask *task, const void *arg)
-{
-    static const LFVBackend host = {
-        .submit = host_submit,
-        .run_child = host_run_child,
-        .copy = host_copy,
-        .clear = host_clear,
-        .alloc_image = lfv_task_alloc_image,
-    };
-
-    task->backend = &host;
-    task->depth = 1;
-    return task->op->prepare ? task->op->prepare(task) : 0;
-}
-
-int lfv_task_submit(LFVTask *task, const LFVJob *job)
-{
-    int ret;
-
-    assert(lfv_task_in_flight(task) < task->depth);
-    ret = task->op->conduct ? host_submit(task, job) : task->backend->submit(task, job);
-    task->submitted += ret >= 0 && task->result;
-    return ret;
 }
 
 int lfv_task_collect(LFVTask *task)
@@ -113,7 +86,7 @@ int lfv_task_collect(LFVTask *task)
     int ret;
 
     assert(lfv_task_in_flight(task));
-    ret = task->backend->collect && !task->op->conduct ? task->backend->collect(task) : 0;
+    ret = task->backend->collect ? task->backend->collect(task) : 0;
     task->collected++;
     return ret;
 }
@@ -123,7 +96,7 @@ int lfv_task_run(LFVTask *task, const LFVJob *job)
     int ret;
 
     assert(!lfv_task_in_flight(task));
-    ret = lfv_task_submit(task, job);
+    ret = lfv_task_submit(task, job, 1);
     return lfv_task_in_flight(task) ? lfv_task_collect(task) : ret;
 }
 
@@ -201,7 +174,8 @@ static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const L
     LFVTask *task;
     int ret;
 
-    assert(setup->depth <= LFV_MAX_DEPTH);
+    assert(setup->depth <= LFV_MAX_DEPTH && setup->batch <= LFV_MAX_BATCH);
+    assert(!setup->timing || setup->batch <= 1);
     *out = NULL;
     for (int i = 0; i < nb_inputs; i++)
         if ((ret = check_input(op, &setup->in[i], err)) < 0)
@@ -219,6 +193,7 @@ static int plan_task(LFVTask **out, const LFVOp *op, const void *params, const L
                        .nb_outputs = 1,
                        .reads_color = op->converts_color,
                        .threads = setup->threads,
+                       .batch = LFV_MAX(setup->batch, 1),
                        .depth = LFV_MAX(setup->depth, 1),
                        .timing = setup->timing };
     memcpy(task->in, setup->in, nb_inputs * sizeof(*task->in));
@@ -266,12 +241,6 @@ int lfv_task_create_on(LFVTask **task, const LFVOp *op, const void *params, cons
         (ret = prepare_task(*task, prepare, arg, err)) < 0)
         lfv_task_free(task);
     return ret;
-}
-
-int lfv_task_create(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
-                    LFVError *err)
-{
-    return lfv_task_create_on(task, op, params, setup, host_prepare, NULL, err);
 }
 
 void lfv_task_free(LFVTask **ptask)

@@ -40,6 +40,8 @@ typedef struct LFVOp {
     int (*plan)(LFVTask *task, const void *params);
     /** Set if plan() alone can change a running task, whose state then survives the change. */
     int replans_in_place;
+    /** Set if a job depends on the jobs before it, so that no two can run at once. */
+    int remembers_frames;
     /** Allocates what the C path needs; optional. */
     int (*prepare)(LFVTask *task);
     /** The C path. It allocates nothing and cannot fail. */
@@ -63,7 +65,8 @@ typedef struct LFVThreads {
 
 /** Where a task runs. Images are in that backend's memory. */
 typedef struct LFVBackend {
-    int (*submit)(LFVTask *task, const LFVJob *job);
+    /** Starts the first job and any number of the next. Returns how many, or an error. */
+    int (*submit)(LFVTask *task, const LFVJob *jobs, int count);
     /** Waits for a measurement's oldest job. NULL if submit() finishes each job itself. */
     int (*collect)(LFVTask *task);
     void (*run_child)(LFVTask *child, const LFVJob *job);
@@ -78,7 +81,8 @@ typedef struct LFVSetup {
     LFVSpec in[LFV_MAX_INPUTS];
     LFVThreads threads;
     int depth; ///< the most jobs of a measurement that are to be in flight; 0 stands for 1
-    struct LFVTiming *timing; ///< collects the time of each run; optional
+    int batch; ///< the most jobs that are to be submitted at once; 0 stands for 1
+    struct LFVTiming *timing; ///< collects the time of each run; optional, and not with batches
 } LFVSetup;
 
 struct LFVTask {
@@ -94,8 +98,10 @@ struct LFVTask {
     void *plan;
     struct LFVResult *result; ///< a measurement's: of the job last collected, until the next call
 
+    int batch; ///< as in the set-up, or 1 if the task gains nothing from batches
+
     /* A measurement's jobs go round a ring of slots. */
-    int depth; ///< the number of slots; in C it is 1
+    int depth; ///< the number of slots; in C there are as many as a batch needs
     uint64_t submitted, collected;
 
     LFVTask *parent, *first_child, *next_sibling;
@@ -115,10 +121,11 @@ void lfv_task_free(LFVTask **task);
 int lfv_task_replan(LFVTask *task, const void *params);
 
 /**
- * Starts a job. Its pictures may go to later work on the same backend at once. A measurement's job
- * takes a slot, of which one must be free, and its sources must stay until it is collected.
+ * Starts up to task->batch jobs. Their pictures may go to later work on the same backend at once.
+ * Each job of a measurement takes a slot, which must be free, and its sources must stay until it is
+ * collected. After a failure, those that came before it are in flight.
  */
-int lfv_task_submit(LFVTask *task, const LFVJob *job);
+int lfv_task_submit(LFVTask *task, const LFVJob *jobs, int count);
 
 /** Waits for the oldest job in flight, and leaves what it measured in task->result. */
 int lfv_task_collect(LFVTask *task);
@@ -157,6 +164,9 @@ typedef int LFVPrepare(LFVTask *task, const void *arg);
 /** For backends: plans a task, and hands it and each child to prepare(), which sets its backend. */
 int lfv_task_create_on(LFVTask **task, const LFVOp *op, const void *params, const LFVSetup *setup,
                        LFVPrepare *prepare, const void *arg, LFVError *err);
+
+/** For backends: a submit() that finishes the first job by the operation's conduct() or run(). */
+int lfv_task_finish_on_host(LFVTask *task, const LFVJob *jobs, int count);
 
 /**
  * For plans: plans another operation as a step of this one. The child is prepared on the task's
