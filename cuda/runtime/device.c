@@ -170,6 +170,16 @@ int lfv_device_open(LFVDevice **dev, int index, LFVError *err)
     return ret;
 }
 
+int lfv_device_new_stream(const LFVDevice *dev, void **stream, LFVError *err)
+{
+    const int ret = lfv_device_enter(dev, err);
+
+    if (ret < 0)
+        return ret;
+    return lfv_device_leave(dev, LFV_CU(&dev->driver, err, cuStreamCreate, (CUstream *)stream, 0),
+                            err);
+}
+
 void lfv_device_free(LFVDevice **pdev)
 {
     LFVDevice *dev = *pdev;

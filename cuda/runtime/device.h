@@ -31,6 +31,9 @@ int lfv_device_open(LFVDevice **device, int index, LFVError *err);
 /** All of its tasks must have been freed. */
 void lfv_device_free(LFVDevice **device);
 
+/** A stream that keeps in step with the default one, and that lasts as long as the context. */
+int lfv_device_new_stream(const LFVDevice *device, void **stream, LFVError *err);
+
 /** Call before the first task. Returns 0, or -1 if this build or this GPU lacks that PTX. */
 int lfv_device_force(LFVDevice *device, const LFVVariant *variant);
 

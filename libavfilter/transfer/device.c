@@ -18,6 +18,29 @@ static int is_cuda(const AVBufferRef *device)
     return device && ((const AVHWDeviceContext *)device->data)->type == AV_HWDEVICE_TYPE_CUDA;
 }
 
+/*
+ * Work on the default stream waits for that of all others, and so for the decoders'. This stream
+ * still waits for the default one, which some stock filters use. It goes with its context.
+ */
+static int give_own_stream(AVFilterContext *ctx)
+{
+#if CONFIG_CUDA
+    AVCUDADeviceContext *cuda = ((AVHWDeviceContext *)ctx->hw_device_ctx->data)->hwctx;
+    LFVDevice *device = NULL;
+    LFVError err;
+    void *stream = NULL;
+    int ret = ff_lfv_attach_device(ctx, &device, ctx->hw_device_ctx);
+
+    if (ret >= 0)
+        ret = ff_lfv_report(ctx, lfv_device_new_stream(device, &stream, &err), &err);
+    cuda->stream = stream;
+    lfv_device_free(&device);
+    return ret;
+#else
+    return AVERROR(ENOSYS);
+#endif
+}
+
 int ff_lfv_open_device(AVFilterContext *ctx)
 {
     LFVOriginContext *s = ctx->priv;
@@ -38,12 +61,14 @@ int ff_lfv_open_device(AVFilterContext *ctx)
     av_buffer_unref(&ctx->hw_device_ctx);
     snprintf(name, sizeof(name), "%d", s->device_index);
     ret = av_hwdevice_ctx_create(&ctx->hw_device_ctx, AV_HWDEVICE_TYPE_CUDA, name, NULL, 0);
-    if (ret < 0)
+    if (ret < 0) {
         av_log(ctx, AV_LOG_ERROR,
                "Cannot open GPU %s. Without one, use the filters whose names have no _cuda.\n",
                name);
-    s->has_opened = ret >= 0;
-    return ret;
+        return ret;
+    }
+    s->has_opened = 1;
+    return give_own_stream(ctx);
 }
 
 int ff_lfv_device_on_stream(AVBufferRef **device, const AVBufferRef *other, void *stream)
