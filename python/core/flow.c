@@ -12,43 +12,53 @@
 #include <libavfilter/buffersrc.h>
 #include <libavutil/time.h>
 
-static int send_frame(Graph *g, AVFrame *frame, int copies)
-{
-    const int ret = copies ? av_frame_make_writable(frame) : 0;
+/** Pictures that lie at even steps in the memory of one object. */
+typedef struct Pictures {
+    PyObject *owner;
+    unsigned long long address;
+    int pitch, count;
+    long long step, pts;
+} Pictures;
 
-    return ret < 0 ? ret : av_buffersrc_add_frame(g->source, frame);
+static int send_pictures(Graph *g, const Pictures *p, AVBufferRef *memory, int copies)
+{
+    AVFrame *frame = av_frame_alloc();
+    int ret = frame ? 0 : AVERROR(ENOMEM);
+
+    for (int i = 0; ret >= 0 && i < p->count; i++) {
+        frame->format = g->blank->format;
+        frame->width = g->blank->width;
+        frame->height = g->blank->height;
+        frame->data[0] = (uint8_t *)(uintptr_t)(p->address + i * p->step);
+        frame->linesize[0] = p->pitch;
+        frame->pts = p->pts + i;
+        frame->duration = 1;
+        if ((ret = av_buffer_replace(&frame->buf[0], memory)) >= 0 &&
+            (ret = av_buffer_replace(&frame->hw_frames_ctx, g->blank->hw_frames_ctx)) >= 0 &&
+            (!copies || (ret = av_frame_make_writable(frame)) >= 0))
+            ret = av_buffersrc_add_frame(g->source, frame);
+    }
+    av_frame_free(&frame);
+    return ret;
 }
 
-static PyObject *push_array(PyObject *module, PyObject *args)
+static PyObject *push_arrays(PyObject *module, PyObject *args)
 {
-    unsigned long long address;
-    int pitch, copies, ret;
-    PyObject *owner;
-    AVFrame *frame;
-    long long pts;
+    AVBufferRef *memory;
+    int copies, ret;
+    Pictures p;
     Graph *g;
 
-    if (!PyArg_ParseTuple(args, "O&OKiLp", core_to_graph, &g, &owner, &address, &pitch, &pts,
-                          &copies))
+    if (!PyArg_ParseTuple(args, "O&OKiiLLp", core_to_graph, &g, &p.owner, &p.address, &p.pitch,
+                          &p.count, &p.step, &p.pts, &copies))
         return NULL;
-    if (!(frame = av_frame_alloc()))
+    memory = av_buffer_create((uint8_t *)(uintptr_t)p.address, 0, core_release, p.owner,
+                              AV_BUFFER_FLAG_READONLY);
+    if (!memory)
         return PyErr_NoMemory();
-    frame->format = g->blank->format;
-    frame->width = g->blank->width;
-    frame->height = g->blank->height;
-    frame->data[0] = (uint8_t *)(uintptr_t)address;
-    frame->linesize[0] = pitch;
-    frame->pts = pts;
-    frame->duration = 1;
-    frame->buf[0] =
-        av_buffer_create(frame->data[0], 0, core_release, owner, AV_BUFFER_FLAG_READONLY);
-    if (frame->buf[0])
-        Py_INCREF(owner);
-    ret = frame->buf[0] ? av_buffer_replace(&frame->hw_frames_ctx, g->blank->hw_frames_ctx)
-                        : AVERROR(ENOMEM);
-    if (ret >= 0)
-        RUN(g, ret = send_frame(g, frame, copies));
-    av_frame_free(&frame);
+    Py_INCREF(p.owner);
+    RUN(g, ret = send_pictures(g, &p, memory, copies));
+    av_buffer_unref(&memory);
     return core_result(ret);
 }
 
@@ -136,7 +146,7 @@ static PyObject *pull_rows(PyObject *module, PyObject *args)
 }
 
 PyMethodDef core_flow_functions[] = {
-    { "push_array", push_array, METH_VARARGS },
+    { "push_arrays", push_arrays, METH_VARARGS },
     { "end_arrays", end_arrays, METH_VARARGS },
     { "pull_frame", pull_frame, METH_O },
     { "pull_rows", pull_rows, METH_VARARGS },

@@ -2,7 +2,9 @@
 """An array as a picture: where it lies, and its pixel format."""
 
 import functools
+import math
 import sys
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy
@@ -25,6 +27,9 @@ _FORMATS = {
     "float32": {1: "grayf32"},
 }
 
+_PART_SAMPLES = 64 << 20
+_PART_PICTURES = 96  # FFmpeg warns if 100 frames wait
+
 
 class Layout(NamedTuple):
     """What all arrays of one graph have in common."""
@@ -44,6 +49,8 @@ class View(NamedTuple):
     address: int
     pitch: int
     layout: Layout
+    count: int  # of pictures, which is 1 but for a stack
+    step: int  # the bytes from each picture to the next
 
 
 def gpu_of(array: Any) -> int | None:
@@ -55,6 +62,13 @@ def gpu_of(array: Any) -> int | None:
     if kind not in _ON_GPU:
         raise ValueError(f"device: the array is on DLPack's {kind!r}, not CPU or CUDA")
     return int(index) if _ON_GPU[kind] else None
+
+
+def parts_of(stack: Any) -> Iterator[Any]:
+    """A stack in parts that go into a graph at once. A part may have to be copied."""
+    samples = max(math.prod(stack.shape[1:]), 1)
+    length = min(max(_PART_SAMPLES // samples, 1), _PART_PICTURES)
+    return (stack[start : start + length] for start in range(0, len(stack), length))
 
 
 def _check_format(pix_fmt: str, dtype: str, size: int, channels: int) -> None:
@@ -103,7 +117,9 @@ def _arrange(
     return Layout(pix_fmt or _FORMATS[dtype][channels], width, height, gpu), pitch, size
 
 
-def view(array: Any, gpu: int | None, stream: int, pix_fmt: str | None) -> View:
+def view(
+    array: Any, gpu: int | None, stream: int, pix_fmt: str | None, is_stack: bool
+) -> View:
     """On a GPU, the stream is made to wait until the array has been written."""
     strides: tuple[int, ...] | None
     if isinstance(array, numpy.ndarray):
@@ -117,10 +133,14 @@ def view(array: Any, gpu: int | None, stream: int, pix_fmt: str | None) -> View:
         owner = array.__dlpack__(stream=None if gpu is None else stream)
         address, code, bits, shape, strides = _core.read_tensor(owner)
         dtype = f"{TYPES[code] if code < len(TYPES) else 'float'}{bits}"
+    count, step = 1, 0
+    if is_stack:
+        count, step = shape[0], strides[0] if strides else math.prod(shape[1:])
+        shape, strides = shape[1:], strides and strides[1:]
     layout, pitch, size = _arrange(dtype, shape, strides, gpu, pix_fmt)
     if address % size:
         raise ValueError(f"the array does not start at a multiple of {size} bytes")
-    return View(owner, address, pitch, layout)
+    return View(owner, address, pitch, layout, count, size * step)
 
 
 def is_swapped(flags: int) -> bool:

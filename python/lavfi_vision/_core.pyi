@@ -43,8 +43,16 @@ def build_graph(
 ) -> None: ...
 def close_graph(graph: Graph, /) -> None: ...
 def take_messages(graph: Graph, /) -> bytes: ...
-def push_array(
-    graph: Graph, owner: object, address: int, pitch: int, pts: int, copies: bool, /
+def push_arrays(
+    graph: Graph,
+    owner: object,
+    address: int,
+    pitch: int,
+    count: int,
+    step: int,
+    pts: int,
+    copies: bool,
+    /,
 ) -> None: ...
 def end_arrays(graph: Graph, pts: int, /) -> None: ...
 def pull_frame(graph: Graph, /) -> tuple[Frame, float, bool] | None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from . import _core
+from . import _arrays, _core
 from ._errors import Error
 from ._frame import Frame
 from ._pipeline import ArrayPipeline, FilePipeline, Pipeline, escape
@@ -110,12 +110,12 @@ class _Run:
         else:
             self.pipeline = ArrayPipeline(graph, device, **options)
 
-    def steps(self, seeks_gpu: bool) -> Iterator[None]:
+    def steps(self, only_measures: bool) -> Iterator[None]:
         source, pipeline = self._source, self.pipeline
         if isinstance(source, str | bytes | os.PathLike):
             assert isinstance(pipeline, FilePipeline)
             name = _file_name(source)
-            pipeline.open(name, self._device, self._options, seeks_gpu)
+            pipeline.open(name, self._device, self._options, seeks_gpu=only_measures)
             is_whole = not self._options.keys() & {"start", "duration"}
             if self._report and is_whole and os.path.isfile(name):
                 self._length = _core.file_duration(name)
@@ -127,8 +127,12 @@ class _Run:
             raise ValueError(f"shape: {shape} is one picture. Put it in a list.")
         if isinstance(source, Sized):
             self._length = len(source) / float(self._options.get("rate", 1))
-        for array in source:
-            pipeline.push(array)
+        # A caller that gets frames may change a stack in between, and other sources may
+        # use one array again and again.
+        is_stack = len(shape) > 2 and hasattr(source, "__dlpack__")
+        is_stack = is_stack and only_measures and pipeline.takes_stacks
+        for array in _arrays.parts_of(source) if is_stack else source:
+            pipeline.push(array, is_stack)
             yield
             pipeline.finish_reading()
         if pipeline.end():
@@ -159,7 +163,7 @@ def frames(
     A file's frames are made on the CPU, unless `device` names a GPU.
     """
     with contextlib.closing(_Run(source, graph, device, progress, options)) as run:
-        for _ in run.steps(seeks_gpu=False):
+        for _ in run.steps(only_measures=False):
             while frame := run.pipeline.pull():
                 run.advance(1, frame.time)
                 yield frame
@@ -191,7 +195,7 @@ def measure(
 
         run.pipeline.require_measurement()
         try:
-            for _ in run.steps(seeks_gpu=True):
+            for _ in run.steps(only_measures=True):
                 run.pipeline.pull_rows(add)
         except Error as error:
             error.rows = table.rows()

@@ -152,6 +152,7 @@ class ArrayPipeline(Pipeline):
         self._layout: _arrays.Layout | None = None
         self._is_built = self._copies = False
         self._count = 0
+        self.takes_stacks = _twins.take_batches(self._names)
 
     def _build(self, layout: _arrays.Layout) -> None:
         index = layout.gpu if self._follows_arrays else self._index
@@ -189,10 +190,10 @@ class ArrayPipeline(Pipeline):
             raise Error(f"{error}\nThe array is {layout}.") from None
         self._is_built = True
 
-    def push(self, array: Any) -> None:
+    def push(self, array: Any, is_stack: bool = False) -> None:
         gpu = _arrays.gpu_of(array)
-        owner, address, pitch, layout = _arrays.view(
-            array, gpu, self._stream, self._pix_fmt
+        owner, address, pitch, layout, count, step = _arrays.view(
+            array, gpu, self._stream, self._pix_fmt, is_stack
         )
         if not self._is_built:
             self._build(layout)
@@ -202,8 +203,10 @@ class ArrayPipeline(Pipeline):
             )
         # Kernels take rows from the top down.
         copies = self._copies or (gpu is not None and pitch < 0)
-        self._call(_core.push_array, owner, address, pitch, self._count, copies)
-        self._count += 1
+        self._call(
+            _core.push_arrays, owner, address, pitch, count, step, self._count, copies
+        )
+        self._count += count
 
     def finish_reading(self) -> None:
         """The array's own stream is not known, so that it may be written again, this waits."""

@@ -42,6 +42,12 @@ def take_borrowed_memory(names: list[str]) -> bool:
     )
 
 
+def take_batches(names: list[str]) -> bool:
+    """Other filters may act too early if frames wait at their input, as sendcmd does."""
+    plain = {"copymarks", "null", "split", "format", "scale"} | _UPLOADS | _DOWNLOADS
+    return all(_is_pair(name) or name in plain for name in names)
+
+
 def place(names: list[str], on_gpu: bool) -> list[str]:
     """The filters' names for frames that start there, and move at each upload or download."""
     placed = []

@@ -212,3 +212,27 @@ def test_floats_are_measured_in_their_own_units(squares, device, unit):
     assert rows["x"].tolist() == [10, 12]
     assert rows["mass"] / unit == pytest.approx(81 * 199, rel=1e-4)
     assert rows["threshold"] / unit == pytest.approx(100)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda a: a,
+        lambda a: a[::-3, 2:, 1:],
+        lambda a: a.astype(">u2"),
+        lambda a: numpy.broadcast_to(a[5], a.shape),
+        lambda a: a[..., None],
+    ],
+)
+def test_a_stack_of_several_batches(change, device):
+    stack = change(noise((101, 9, 17), "u1"))
+    rows = lv.measure(stack, "dilate=3,centroid=250", device=device)
+    areas = [(dilated(picture) > 250).sum() for picture in stack]
+    assert rows["area"].tolist() == areas
+    assert rows["frame"].tolist() == rows["pts_time"].tolist() == [*range(len(stack))]
+
+
+def test_a_command_meets_its_frame_of_a_stack():
+    stack = numpy.full((40, 8, 8), 100, "u1")
+    rows = lv.measure(stack, "sendcmd='7 centroid threshold 200',centroid=50")
+    assert rows["area"].tolist() == [64] * 7 + [0] * 33

@@ -20,6 +20,14 @@ def cupy(gpu):
     return pytest.importorskip("cupy")
 
 
+def test_a_stack_on_the_gpu(torch):
+    stack = torch.randint(0, 256, (500, 40, 64), dtype=torch.uint8, device="cuda")
+    for part in (stack, stack[::2, 1:, 3:], stack[:, :33, :47].contiguous()):
+        dilated = torch.nn.functional.max_pool2d(part.float(), 3, 1, 1)
+        rows = lv.measure(part, "dilate=3,centroid=250")
+        assert rows["area"].tolist() == (dilated > 250).sum((1, 2)).tolist()
+
+
 def test_pytorch_in_and_out(torch, squares):
     tensor = torch.from_numpy(squares[3]).cuda()[1:, 3:]
     frame = lv.Graph("centroid")(tensor)
