@@ -17,7 +17,7 @@
     (8 * (LFV_RIDGE_W + 2) * (LFV_RIDGE_H + 2) + 2 * (LFV_RIDGE_W + 4) * (LFV_RIDGE_H + 4))
 
 typedef struct LFVCannyArgs {
-    LFVBlobsArgs ccl; ///< its bits are the ridges above the low threshold, from x = 0
+    LFVBlobsArgs ccl; ///< its bits are the ridges between the thresholds, from x = 0
     uint64_t strong;  ///< those above the high one, laid out alike
     LFVCannyLimits limits;
     LFVKernelFrame output;

@@ -1,6 +1,7 @@
 /*
  * Canny's edge detector ("A computational approach to edge detection", PAMI 1986). Hysteresis is
- * done by labelling, so it takes a fixed number of launches for edges of any length.
+ * done by labelling, so it takes a fixed number of launches for edges of any length. Strong ridges
+ * are edges anyway, so only the weak ones are labelled, and those that touch a strong one are kept.
  *
  *     find_ridges   ->   labelling   ->   mark_strong   ->   mark_kept   ->   write_edges
  *     a bit a pixel      of blobs/        flags roots        of blobs/        a pointwise kernel
@@ -106,7 +107,7 @@ DEV void find_ridges(const LFVCannyArgs &a)
         const u32 ridges = ballot_sync(is_ridge), high = ballot_sync(magnitude > a.limits.high);
 
         if (lane_index() == i) {
-            weak = ridges;
+            weak = ridges & ~high;
             strong = ridges & high;
         }
     }
@@ -118,23 +119,41 @@ DEV void find_ridges(const LFVCannyArgs &a)
 
 GRAY_KERNELS(find_ridges, LFV_RIDGE_THREADS, LFVCannyArgs)
 
+DEV u32 word_of(const LFVBlobsArgs &ccl, u64 bitmap, int column, int y)
+{
+    return (u32)column < (u32)ccl.words && (u32)y < (u32)ccl.rows
+               ? load_32(bitmap + 4 * (y * ccl.words + column))
+               : 0;
+}
+
 /* A thread takes one word. */
 KERNEL(LFV_BLOBS_THREADS) mark_strong(const LFVCannyArgs a)
 {
+    const int row = own_word() / a.ccl.words, column = own_word() - row * a.ccl.words;
+    u32 strong[3] = {}; /* in three rows: the word before, this one, and the next */
+
     pdl_wait();
-    if (own_word() < a.ccl.words * a.ccl.rows)
-        set_areas(a.ccl, load_32(a.ccl.bits + 4 * own_word()), load_32(a.strong + 4 * own_word()),
-                  LFV_KEPT);
+    const u32 weak = bits_at(a.ccl, column, row);
+
+    if (!weak)
+        return;
+    UNROLL
+    for (int i = 0; i < 9; i++)
+        strong[i % 3] |= word_of(a.ccl, a.strong, column + i % 3 - 1, row + i / 3 - 1);
+    set_areas(a.ccl, weak,
+              strong[0] >> 31 | strong[1] << 1 | strong[1] | strong[1] >> 1 | strong[2] << 31,
+              LFV_KEPT);
 }
 
 template <int PIXEL>
 struct PaintEdges {
     const LFVBlobsArgs &ccl;
+    u64 strong;
     int x0;
 
     METHOD u32 kept_word(int column, int y) const
     {
-        return (u32)column < (u32)ccl.words ? load_32(ccl.roots + 4 * (y * ccl.words + column)) : 0;
+        return word_of(ccl, ccl.roots, column, y) | word_of(ccl, strong, column, y);
     }
 
     METHOD void operator()(Words<4> &chunk, int byte, int y) const
@@ -161,7 +180,7 @@ DEV void write_edges(const LFVCannyArgs &a)
     const PointwiseThread at(a.output);
 
     pdl_wait();
-    map_gray(at, PaintEdges<PIXEL>{ a.ccl, at.p.x0 });
+    map_gray(at, PaintEdges<PIXEL>{ a.ccl, a.strong, at.p.x0 });
 }
 
 GRAY_KERNELS(write_edges, LFV_POINTWISE_THREADS, LFVCannyArgs)
