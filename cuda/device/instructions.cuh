@@ -108,6 +108,7 @@ DEV int opt_barrier(int v)
 /* Byte permute: each hex digit of c picks a byte of b:a; with 8 added, that byte's sign. */
 OPERATION_3(prmt, "prmt.b32")
 OPERATION_3(funnel_shift_right, "shf.r.wrap.b32")
+OPERATION_3(dp4a, "dp4a.u32.u32")
 OPERATION_3(dp2a_lo, "dp2a.lo.u32.u32")
 OPERATION_3(dp2a_hi, "dp2a.hi.u32.u32")
 /* In these the bytes of b are signed, and those of a are not. */

@@ -26,10 +26,13 @@ typedef struct LFVMatrixArgs {
     LFVKernelFrame frame;
     /**
      * By lfv_slot(): rows of eight signed bytes, from the top left of the kernel's square. Limb i
-     * counts 256^i times. The limbs of a gradient's second matrix start half way.
+     * counts 256^i times.
      */
     uint32_t taps[4][LFV_MATRIX_LIMBS][2 * LFV_STENCIL_RADIUS + 1][2];
     int32_t limbs;
+    struct {
+        uint32_t side, middle;
+    } gradient[4]; ///< in place of those: the taps across the derivative
     LFVFinishTerms terms[4];
     LFVDivision area;
 } LFVMatrixArgs;

@@ -30,18 +30,17 @@ LFVDivision lfv_division_by_area(const LFVStencil *stencil)
 }
 
 /* Returns the number of limbs that it takes. */
-static int split_matrix(LFVMatrixArgs *args, const LFVFilter2d *filter, int slot, int matrix,
-                        int radius)
+static int split_matrix(LFVMatrixArgs *args, const LFVFilter2d *filter, int slot, int radius)
 {
     const int skip = LFV_MAX_MATRIX_RADIUS - radius;
     int limbs = 1;
 
     for (int y = 0; y <= 2 * radius; y++) {
         for (int x = 0; x <= 2 * radius; x++) {
-            int32_t tap = filter->matrix[matrix][skip + y][skip + x];
+            int32_t tap = filter->matrix[0][skip + y][skip + x];
 
             for (int limb = 0; tap; limb++) {
-                uint32_t *row = args->taps[slot][matrix * LFV_MATRIX_LIMBS / 2 + limb][y];
+                uint32_t *row = args->taps[slot][limb][y];
 
                 row[x / 4] |= (tap & 255u) << 8 * (x % 4);
                 tap = (tap - (int8_t)tap) / 256;
@@ -60,11 +59,13 @@ void lfv_cuda_matrix_prepare(LFVTask *task, LFVCudaMatrix *m, const LFVFilter2dP
         if (lfv_fits_matrix(filter))
             radius = LFV_MAX(radius, LFV_MAX(filter->radius_x, filter->radius_y));
     for (int slot = 0; slot < 4; slot++) {
-        for (int matrix = 0; matrix < 2; matrix++) {
-            const int limbs = split_matrix(&m->args, &plan->of[slot], slot, matrix, radius);
+        const LFVFilter2d *filter = &plan->of[slot];
+        const int limbs = split_matrix(&m->args, filter, slot, radius),
+                  centre = LFV_MAX_MATRIX_RADIUS;
 
-            m->args.limbs = LFV_MAX(m->args.limbs, limbs);
-        }
+        m->args.limbs = LFV_MAX(m->args.limbs, limbs);
+        m->args.gradient[slot].side = filter->matrix[0][centre - 1][centre + 1];
+        m->args.gradient[slot].middle = filter->matrix[0][centre][centre + 1];
         m->args.terms[slot] = plan->of[slot].terms;
     }
     m->args.area = lfv_division_by_area(&plan->stencil);

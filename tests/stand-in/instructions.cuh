@@ -99,13 +99,16 @@ DP2A(dp2a_hi, unsigned_byte, 2)
 DP2A(dp2a_lo_signed, signed_byte, 0)
 DP2A(dp2a_hi_signed, signed_byte, 2)
 
-DEV u32 dp4a_signed(u32 a, u32 b, u32 c)
-{
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        c += unsigned_byte(a, i) * signed_byte(b, i);
-    return c;
-}
+#define DP4A(name, byte_of)                                      \
+    DEV u32 name(u32 a, u32 b, u32 c)                            \
+    {                                                            \
+        _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) c += \
+            unsigned_byte(a, i) * byte_of(b, i);                 \
+        return c;                                                \
+    }
+
+DP4A(dp4a, unsigned_byte)
+DP4A(dp4a_signed, signed_byte)
 
 DEV u32 brev(u32 a)
 {
