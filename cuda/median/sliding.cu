@@ -13,39 +13,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "args.h"
+#include "column.cuh"
 #include "cuda/device/reduce.cuh"
-
-/* A column of samples in a strip of rows. */
-template <class Sample>
-struct Column {
-    const Plane p;
-    const int x, first, end;
-
-    METHOD Column(const LFVSlidingArgs &a, int sample)
-        : p(own_plane(a.frame)), x(sample * (int)sizeof(Sample)),
-          first((block_y() - p.first_row) * a.strip), end(LFV_MIN(first + a.strip, p.h))
-    {
-    }
-
-    METHOD bool is_kept() const
-    {
-        return p.keep >> 8 * (x & 3) & 1;
-    }
-
-    /* These two replicate the border. */
-    METHOD u64 row_at(int y) const
-    {
-        return src_at(p, 0, LFV_CLIP(y, 0, p.h - 1));
-    }
-
-    METHOD int neighbour(int dx) const
-    {
-        const int pixel = 1 << p.log2_pixel, channel = x & (pixel - 1);
-
-        return LFV_CLIP(x + dx * pixel, channel, p.x1 - pixel + channel);
-    }
-};
 
 DEV u16 &own_bin(int level)
 {
@@ -119,11 +88,6 @@ DEV int find_bin(int bins, int &rank)
     return 8 * lane + shfl(bin, lane);
 }
 
-DEV int level_at(const LFVKernelFrame &f, u64 at)
-{
-    return level_in<u16>(load_16(at), 0, f.shift, max_value_of<u16>(f));
-}
-
 DEV int fine_bin(int level, int band)
 {
     return level >> LFV_BAND_BITS == band ? level & ((1 << LFV_BAND_BITS) - 1) : NONE;
@@ -141,8 +105,8 @@ DEV u32 slide_in_band(const LFVSlidingArgs &a, const Column<u16> &c, int band)
 
         syncthreads();
         for (int dx = lane_index() - a.radius_x; dx <= a.radius_x; dx += 32) {
-            const int in = level_at(a.frame, entering + c.neighbour(dx));
-            const int out = y > c.first ? level_at(a.frame, leaving + c.neighbour(dx)) : NONE;
+            const int in = level_at<u16>(a.frame, entering + c.neighbour(dx));
+            const int out = y > c.first ? level_at<u16>(a.frame, leaving + c.neighbour(dx)) : NONE;
 
             move_sample(COARSE, out >> 8, in >> 8);
             move_sample(FINE, fine_bin(out, band), fine_bin(in, band));
@@ -176,7 +140,7 @@ KERNEL(32) median_sliding_u16(const LFVSlidingArgs a)
         return;
     }
     /* The band of the first sample is a likely one. */
-    for (u32 wanted = 1 << (level_at(a.frame, src_at(c.p, c.x, c.first)) >> LFV_BAND_BITS),
+    for (u32 wanted = 1 << (level_at<u16>(a.frame, src_at(c.p, c.x, c.first)) >> LFV_BAND_BITS),
              done = 0;
          wanted & ~done;) {
         const u32 left = wanted & ~done, lowest = left & -left;

@@ -10,7 +10,7 @@
 static void choose(Case *c)
 {
     LFVMedianParams *par = c->params;
-    const int is_common = !one_in(c, 3), largest = one_in(c, 4) ? LFV_MAX_MEDIAN_RADIUS : 9;
+    const int is_common = one_in(c, 2), largest = one_in(c, 3) ? LFV_MAX_MEDIAN_RADIUS : 17;
 
     par->radius = pick(c, 1, is_common ? 3 : largest);
     par->radius_v = is_common || one_in(c, 3) ? 0 : pick(c, 1, largest);
