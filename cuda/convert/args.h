@@ -47,8 +47,9 @@ typedef struct LFVRepackArgs {
 #define LFV_CONVERT_ACROSS  32
 #define LFV_CONVERT_DOWN    (LFV_CONVERT_THREADS / LFV_CONVERT_ACROSS)
 
-#define LFV_CONVERT_ROWS 4  /* for each thread of convert.cu, which has a pixel of each */
-#define LFV_REPACK_BYTES 16 /* of each of as many rows, for each thread of repack.cu */
-#define LFV_TO_RGB_SIDE  4  /* of the square of pixels that a thread of yuv420_to_rgb.cu has */
+#define LFV_CONVERT_ROWS   4  /* for each thread of convert.cu, which has a pixel of each */
+#define LFV_RECOLOR_PIXELS 4  /* of each of as many rows, for each thread of recolor.cu */
+#define LFV_REPACK_BYTES   16 /* of each of as many rows, for each thread of repack.cu */
+#define LFV_TO_RGB_SIDE    4  /* of the square of pixels that a thread of yuv420_to_rgb.cu has */
 
 #endif /* LFV_CUDA_CONVERT_ARGS_H */

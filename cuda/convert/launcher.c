@@ -5,15 +5,30 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <string.h>
+
 #include "args.h"
 #include "cuda/runtime/planes.h"
 #include "vision/convert/convert.h"
 
 typedef struct State {
     LFV_KERNEL(LFVConvertArgs) general;
-    LFV_KERNEL(LFVConvertArgs) to_rgb; ///< NULL unless it suits the formats
-    LFV_KERNEL(LFVRepackArgs) repack;  ///< the same
+    LFV_KERNEL(LFVConvertArgs) to_rgb;                  ///< NULL unless it suits the formats
+    LFV_KERNEL(LFVRepackArgs) repack;                   ///< the same
+    LFV_KERNEL(LFVConvertArgs) recolor[LFV_MAX_PLANES]; ///< the same, for each plane
 } State;
+
+/* Whether each pixel of a plane is made from the one at its place in one plane of the input. */
+static int is_recolored(const LFVConvertPlane *terms)
+{
+    int is = terms->nb_sources > 0;
+
+    for (const LFVConvertSource *s = terms->source; s < terms->source + terms->nb_sources; s++)
+        is &= s->plane == terms->source->plane && s->x.taps == 1 && s->y.taps == 1 &&
+              !(s->x.log2_up | s->x.log2_down | s->x.first | s->y.log2_up | s->y.log2_down |
+                s->y.first);
+    return is;
+}
 
 static void prepare(LFVTask *task, void *state)
 {
@@ -27,8 +42,13 @@ static void prepare(LFVTask *task, void *state)
     }
     LFV_FIND_KERNEL(task, s->general, LFVConvertArgs, convert, "convert_%s", lfv_type_name(in));
     if (plan->is_yuv420_to_rgb)
-        LFV_FIND_KERNEL(task, s->to_rgb, LFVConvertArgs, yuv420_to_rgb, "yuv420_to_rgb_%s",
-                        in->nb_planes == 2 ? "semiplanar" : "planar");
+        LFV_FIND_KERNEL(task, s->to_rgb, LFVConvertArgs, yuv420_to_rgb, "yuv420_to_rgb_%s_%s",
+                        lfv_type_name(in), in->nb_planes == 2 ? "semiplanar" : "planar");
+    /* As a child task it is prepared before its parent can refuse the format. */
+    for (int p = 0; lfv_cuda_takes(in) && p < task->out->fmt.nb_planes; p++)
+        if (!(plan->copied >> p & 1) && is_recolored(&plan->plane[p]))
+            LFV_FIND_KERNEL(task, s->recolor[p], LFVConvertArgs, recolor, "recolor_%s_%d",
+                            lfv_type_name(in), in->plane[plan->plane[p].source->plane].channels);
 }
 
 static LFVConvertArgs describe_plane(const LFVTask *task, const LFVJob *job, int plane)
@@ -66,8 +86,26 @@ static int is_aligned_for_to_rgb(const LFVConvertArgs *args)
 {
     const LFVKernelChannel *luma = &args->source[0], *chroma = &args->source[1];
 
-    return !((args->dst | args->dst_pitch) % 16 || (luma->at | luma->pitch) % 4 ||
+    return !((args->dst | args->dst_pitch) % 16 ||
+             (luma->at | luma->pitch) & (LFV_TO_RGB_SIDE * luma->step - 1) ||
              (chroma->at | chroma->pitch) & (chroma->step - 1));
+}
+
+/* Restates the arguments by the channels of the input. Returns 0 if a picture is not aligned. */
+static int describe_recoloring(LFVConvertArgs *out, const LFVConvertArgs *args, const LFVJob *job)
+{
+    const LFVConvertPlane *terms = &args->terms;
+
+    *out = *args;
+    out->source->at = (uintptr_t)job->src->data[terms->source->plane];
+    for (int c = 0; c < args->channels; c++) {
+        memset(out->terms.channel[c].gain, 0, sizeof(out->terms.channel[c].gain));
+        for (int i = 0; i < terms->nb_sources; i++)
+            out->terms.channel[c].gain[terms->source[i].channel] = terms->channel[c].gain[i];
+    }
+    return !((out->source->at | out->source->pitch) &
+             (LFV_RECOLOR_PIXELS * out->source->step - 1)) &&
+           !((out->dst | out->dst_pitch) & (LFV_RECOLOR_PIXELS * out->bytes * out->channels - 1));
 }
 
 static LFVGrid grid_of(const LFVConvertArgs *args, int thread_w, int thread_h)
@@ -122,12 +160,16 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     }
     for (int p = 0; p < task->out->fmt.nb_planes; p++) {
         const LFVConvertArgs args = describe_plane(task, job, p);
+        LFVConvertArgs recoloring;
 
         if (plan->copied >> p & 1) {
             for (int i = 0; i < args.channels; i++)
                 uncopied &= ~(1 << task->out->fmt.plane[p].component[i]);
         } else if (s->to_rgb.function && is_aligned_for_to_rgb(&args)) {
             LFV_LAUNCH(task, s->to_rgb, args, grid_of(&args, LFV_TO_RGB_SIDE, LFV_TO_RGB_SIDE));
+        } else if (s->recolor[p].function && describe_recoloring(&recoloring, &args, job)) {
+            LFV_LAUNCH(task, s->recolor[p], recoloring,
+                       grid_of(&args, LFV_RECOLOR_PIXELS, LFV_CONVERT_ROWS));
         } else {
             LFV_LAUNCH(task, s->general, args, grid_of(&args, 1, LFV_CONVERT_ROWS));
         }

@@ -1,6 +1,6 @@
 /*
- * 8-bit 4:2:0 to packed RGB: bilinear chroma upsampling and the colour matrix (ITU-T H.273), fused,
- * with the same terms as convert.cu. At 8 bits they fit 32-bit sums.
+ * 4:2:0 of up to 10 bits to packed RGB: bilinear chroma upsampling and the colour matrix (ITU-T
+ * H.273), fused, with the same terms as convert.cu. At 8 bits they fit 32-bit sums.
  *
  *     c    c       c        c     A thread makes a square of 4x4 pixels (p) from the 4x4
  *        +---------------+        chroma samples (c) under and around it. U and V share
@@ -39,42 +39,69 @@ struct Weights {
     }
 };
 
-template <bool SEMIPLANAR>
+/* Two deep samples as their levels. */
+DEV u32 levels_of(const LFVConvertArgs &a, u32 word)
+{
+    return valid_levels(word, (a.in_max_value << a.in_shift) * 0x10001u) >> a.in_shift;
+}
+
+template <class Sample, bool SEMIPLANAR>
 DEV u32 load_chroma(const LFVConvertArgs &a, int x, int y)
 {
     const LFVKernelChannel &u = a.source[1], &v = a.source[2];
+    const int offset =
+        LFV_CLIP(x, 0, a.terms.source[1].w - 1) * (int)sizeof(Sample) * (1 + SEMIPLANAR);
 
-    x = LFV_CLIP(x, 0, a.terms.source[1].w - 1);
     y = LFV_CLIP(y, 0, a.terms.source[1].h - 1);
-    if (SEMIPLANAR)
-        return prmt(load_16(u.at + (int64_t)y * u.pitch + 2 * x), 0, 0x4140);
-    return load_8(u.at + (int64_t)y * u.pitch + x) | load_8(v.at + (int64_t)y * v.pitch + x) << 16;
+    const u64 u_at = u.at + (int64_t)y * u.pitch + offset,
+              v_at = v.at + (int64_t)y * v.pitch + offset;
+
+    if (sizeof(Sample) == 2)
+        return levels_of(a, SEMIPLANAR ? load_32(u_at) : load_16(u_at) | load_16(v_at) << 16);
+    return SEMIPLANAR ? prmt(load_16(u_at), 0, 0x4140) : load_8(u_at) | load_8(v_at) << 16;
 }
 
-DEV u32 load_luma(const LFVConvertArgs &a, int x, int y)
+template <int WORDS>
+DEV Words<WORDS> load_luma(const LFVConvertArgs &a, int x, int y)
 {
-    const u64 at = a.source[0].at + (int64_t)LFV_MIN(y, a.h - 1) * a.source[0].pitch + x;
+    const u64 at = a.source[0].at + (int64_t)LFV_MIN(y, a.h - 1) * a.source[0].pitch + x * WORDS;
+    Words<WORDS> luma = load_first_bytes<WORDS>(at, (a.w - x) * WORDS);
 
-    return x + SIDE <= a.w ? load_32(at) : load_part(at, 0, a.w - x);
+    UNROLL
+    for (int i = 0; i < WORDS; i++)
+        luma.v[i] = WORDS == 2 ? levels_of(a, luma.v[i]) : luma.v[i];
+    return luma;
 }
 
+template <class Sample>
 DEV u32 to_rgb(const LFVConvertPlane &terms, int luma, u32 chroma)
 {
+    const int u = chroma & 0xFFFF, v = chroma >> 16;
     u32 level[3];
 
     UNROLL
-    for (int c = 0; c < 3; c++)
-        level[c] = lfv_rgb_level(&terms.channel[c], luma, chroma & 0xFFFF, chroma >> 16);
+    for (int c = 0; c < 3; c++) {
+        const LFVConvertChannel &of = terms.channel[c];
+
+        level[c] =
+            sizeof(Sample) == 1
+                ? lfv_rgb_level(&of, luma, u, v)
+                : lfv_convert_level(of.bias + (int64_t)of.gain[0] * (LFV_SOURCE_UNIT * luma) +
+                                        (int64_t)of.gain[1] * u + (int64_t)of.gain[2] * v,
+                                    terms.fraction_bits & 31, 255);
+    }
     return prmt(prmt(level[0], level[1], 0x40), level[2] | 0xFF00, 0x5410);
 }
 
-template <bool SEMIPLANAR>
+template <class Sample, bool SEMIPLANAR>
 DEV void yuv420_to_rgb(const LFVConvertArgs &a)
 {
+    const int BYTES = sizeof(Sample);
     const int x = (block_x() * LFV_CONVERT_ACROSS + thread_index() % LFV_CONVERT_ACROSS) * SIDE;
     const int y = (block_y() * LFV_CONVERT_DOWN + thread_index() / LFV_CONVERT_ACROSS) * SIDE;
     const Weights across(a.terms.source[1].x), down(a.terms.source[1].y);
-    u32 luma[SIDE], columns[CHROMA][CHROMA];
+    Words<BYTES> luma[SIDE];
+    u32 columns[CHROMA][CHROMA];
 
     pdl_wait();
     if (x >= a.w || y >= a.h)
@@ -83,11 +110,11 @@ DEV void yuv420_to_rgb(const LFVConvertArgs &a)
     for (int j = 0; j < CHROMA; j++) {
         UNROLL
         for (int i = 0; i < CHROMA; i++)
-            columns[i][j] = load_chroma<SEMIPLANAR>(a, x / 2 - 1 + i, y / 2 - 1 + j);
+            columns[i][j] = load_chroma<Sample, SEMIPLANAR>(a, x / 2 - 1 + i, y / 2 - 1 + j);
     }
     UNROLL
     for (int j = 0; j < SIDE; j++)
-        luma[j] = load_luma(a, x, y + j);
+        luma[j] = load_luma<BYTES>(a, x, y + j);
     UNROLL
     for (int j = 0; j < SIDE; j++) {
         const u64 at = a.dst + (int64_t)(y + j) * a.dst_pitch + 4 * x;
@@ -99,7 +126,9 @@ DEV void yuv420_to_rgb(const LFVConvertArgs &a)
             row[i] = down.resample(columns[i], j);
         UNROLL
         for (int i = 0; i < SIDE; i++)
-            pixels.v[i] = to_rgb(a.terms, luma[j] >> 8 * i & 255, across.resample(row, i));
+            pixels.v[i] = to_rgb<Sample>(
+                a.terms, level_in<Sample>(luma[j].v[i * BYTES / 4], 8 * BYTES * i & 31, 0, 0xFFFF),
+                across.resample(row, i));
         if (y + j >= a.h)
             return;
         if (x + SIDE <= a.w) {
@@ -113,5 +142,13 @@ DEV void yuv420_to_rgb(const LFVConvertArgs &a)
     }
 }
 
-KERNEL_INSTANCE(yuv420_to_rgb, semiplanar, true, LFV_CONVERT_THREADS, LFVConvertArgs)
-KERNEL_INSTANCE(yuv420_to_rgb, planar, false, LFV_CONVERT_THREADS, LFVConvertArgs)
+#define TO_RGB_KERNEL(Sample, layout, is_semiplanar)                                      \
+    KERNEL(LFV_CONVERT_THREADS) yuv420_to_rgb_##Sample##_##layout(const LFVConvertArgs a) \
+    {                                                                                     \
+        yuv420_to_rgb<Sample, is_semiplanar>(a);                                          \
+    }
+
+TO_RGB_KERNEL(u8, semiplanar, true)
+TO_RGB_KERNEL(u8, planar, false)
+TO_RGB_KERNEL(u16, semiplanar, true)
+TO_RGB_KERNEL(u16, planar, false)

@@ -130,6 +130,20 @@ DEV u32 load_part(u64 at, int first, int end)
     return word;
 }
 
+/* N aligned words, of which only so many bytes are in the picture. The rest are 0. */
+template <int N>
+DEV Words<N> load_first_bytes(u64 at, int count)
+{
+    Words<N> w;
+
+    if (count >= 4 * N)
+        return load_words<N>(at);
+    UNROLL
+    for (int i = 0; i < N; i++)
+        w.v[i] = load_part(at + 4 * i, 0, count - 4 * i);
+    return w;
+}
+
 DEV_CALL Words<4> load_partial_chunk(u64 at, int first, int end)
 {
     Words<4> w;

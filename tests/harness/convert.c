@@ -31,8 +31,10 @@ static void choose(Case *c)
     par->format = &lfv_formats[pick(c, 0, count - 1)];
     /* The ways from a decoder to RGB, and to planes, have kernels of their own. */
     if (one_in(c, 4)) {
-        c->fmt = *lfv_format_find(one_in(c, 2) ? "nv12" : "yuv420p");
-        par->format = lfv_format_find(one_in(c, 2) ? "bgr0" : "rgba");
+        static const char *const decoded[] = { "nv12", "yuv420p", "p010", "yuv420p10" };
+
+        c->fmt = *lfv_format_find(decoded[pick(c, 0, 3)]);
+        par->format = lfv_format_find(one_in(c, 2) ? "bgr0" : one_in(c, 4) ? "rgba64be" : "rgba");
     } else if (one_in(c, 3)) {
         const int deep = one_in(c, 2);
 

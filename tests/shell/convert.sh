@@ -104,3 +104,11 @@ test_a_format_that_no_cuda_frame_holds() {
     local twin=_cuda
     refused 'format: rgb24 is not supported.*CUDA frame' on_stand_in levels "$(pixel 1 2 3)" rgb24
 }
+
+# Gray in limited range: (126 - 16) / 219 of the way to white.
+test_a_decoded_frame_to_deep_rgba() {
+    local format
+    for format in yuv420p nv12; do
+        same "$(levels "$(paint 2x2 $format 126 128 128)" rgba64le '' u2 | census)" '12x32917 4x65535'
+    done
+}

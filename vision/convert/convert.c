@@ -186,7 +186,7 @@ static void convert_slice(LFVTask *task, const void *arg, int index, int count)
         for (int y = lfv_slice_start(e.h, index, count); y < end; y++) {
             if (plan->copied >> p & 1)
                 memcpy(lfv_row(job->dst, p, y), lfv_row(job->src, p, y), e.bytes);
-            else if (plan->is_yuv420_to_rgb)
+            else if (plan->is_yuv420_to_rgb && task->in->fmt.depth == 8)
                 lfv_yuv420_to_rgb_row(task, job, (uint16_t *)rows, 2 * row_pitch(task), y);
             else
                 convert_row(task, job, rows, p, y);

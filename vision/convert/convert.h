@@ -48,7 +48,8 @@ typedef struct LFVConvertPlan {
     LFVConvertPlane plane[LFV_MAX_PLANES];
     unsigned copied; ///< a bit for each plane that is the input's, as it is
     int repacks;     ///< all planes are channels of the input, with their levels as they are
-    /** At 8 bits, to opaque pixels of four bytes. Red has no U, blue no V, and all have luma alike.
+    /** At up to 10 bits, to opaque pixels of four bytes. Red has no U, blue no V, and all have luma
+     * alike.
      */
     int is_yuv420_to_rgb;
     struct LFVFloatOptions floats;

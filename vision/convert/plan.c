@@ -157,9 +157,10 @@ static int is_yuv420_to_rgb(const LFVTask *task)
     const int is_usual = rgb[0].gain[0] == rgb[1].gain[0] && rgb[0].gain[0] == rgb[2].gain[0] &&
                          !rgb[red].gain[1] && !rgb[2 - red].gain[2];
 
-    return is_usual && in->depth == 8 && in->plane[1].log2_w == 1 && in->plane[1].log2_h == 1 &&
-           out->rgb && out->plane->channels == 4 && out->plane->component[3] >= LFV_A &&
-           in->plane[1].component[0] == LFV_U && in->nb_planes < 4;
+    return is_usual && in->depth <= 10 && out->depth == 8 && in->plane[1].log2_w == 1 &&
+           in->plane[1].log2_h == 1 && out->rgb && out->plane->channels == 4 &&
+           out->plane->component[3] >= LFV_A && in->plane[1].component[0] == LFV_U &&
+           in->nb_planes < 4;
 }
 
 int lfv_convert_plan(LFVTask *task, const void *params)
