@@ -83,4 +83,7 @@ int lfv_device_leave(const LFVDevice *device, int ret, LFVError *err);
 int lfv_device_kernel(LFVDevice *device, CUfunction *function, const LFVKernelImage *module,
                       const char *name, LFVError *err);
 
+/** @param is_current whether the context is, without which only the host's memory can be freed */
+void lfv_device_free_modules(LFVDevice *device, int is_current);
+
 #endif /* LFV_CUDA_RUNTIME_DRIVER_H */
