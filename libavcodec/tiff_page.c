@@ -147,6 +147,38 @@ int ff_lfv_tiff_can_be_contiguous(const LFVTiffFile *file, const LFVTiffPage *pa
     return compression == COMPRESSION_NONE && !TIFFIsTiled(file->tiff) && !page->is_rendered;
 }
 
+/* Whether the bytes of a row are those of the frame's, but for their order. */
+static int has_plain_rows(const LFVTiffPage *page)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(page->pix_fmt);
+
+    return !is_in_planes(page) && desc->nb_components == page->samples &&
+           8 * desc->comp[0].step == page->samples * page->bits &&
+           (!needs_float(page) || page->sample_format == SAMPLEFORMAT_IEEEFP);
+}
+
+uint64_t ff_lfv_tiff_plain_offset(const LFVTiffFile *file, const LFVTiffPage *page, int later)
+{
+    TIFF *tiff = file->tiff;
+    const uint64_t pitch = (uint64_t)page->w * page->samples * page->bits / 8,
+                   size = pitch * page->h;
+    const uint64_t first = TIFFGetStrileOffset(tiff, 0), file_size = file->size(file->source);
+    uint16_t fill_order = 0;
+    uint32_t rows = 0;
+
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_FILLORDER, &fill_order);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &rows);
+    if (!ff_lfv_tiff_can_be_contiguous(file, page) || !has_plain_rows(page) || !rows ||
+        fill_order != FILLORDER_MSB2LSB || first > file_size ||
+        (later + UINT64_C(1)) * size > file_size - first)
+        return 0;
+    for (uint64_t top = 0, strip = 0; top < page->h; top += rows, strip++)
+        if (TIFFGetStrileOffset(tiff, strip) != first + top * pitch ||
+            TIFFGetStrileByteCount(tiff, strip) < FFMIN(rows, page->h - top) * pitch)
+            return 0;
+    return first + later * size;
+}
+
 /* Samples that fill no whole type are packed from the highest bit down. */
 static uint64_t sample_bits(const uint8_t *row, size_t index, int bits)
 {
@@ -210,9 +242,7 @@ static void copy_row(const Reader *r, const uint8_t *row, int plane, size_t x, p
     const int is_float = needs_float(page);
     const size_t pixel = r->desc->comp[0].step;
 
-    if (!is_in_planes(page) && r->desc->nb_components == page->samples &&
-        8 * pixel == stride * page->bits &&
-        (!is_float || page->sample_format == SAMPLEFORMAT_IEEEFP)) {
+    if (has_plain_rows(page)) {
         memcpy(r->data[0] + y * r->linesize[0] + x * pixel, row, count * pixel);
         return;
     }

@@ -29,6 +29,13 @@ int ff_lfv_tiff_display_matrix(const LFVTiffPage *page, int32_t matrix[9]);
 int ff_lfv_tiff_can_be_contiguous(const LFVTiffFile *file, const LFVTiffPage *page);
 
 /**
+ * Where the file has a picture just as a frame without padding would, but for the order of the
+ * bytes of a sample; or 0.
+ * @param later as for ff_lfv_tiff_read()
+ */
+uint64_t ff_lfv_tiff_plain_offset(const LFVTiffFile *file, const LFVTiffPage *page, int later);
+
+/**
  * Reads a picture of the current directory.
  * @param later   0 for the page's own, or which of those that follow it without a directory
  * @param channel below page->channels

@@ -17,6 +17,7 @@
 #include "libavutil/parseutils.h"
 
 #include "libavcodec/lavfi-vision/assumed_time.h"
+#include "libavcodec/lavfi-vision/stored_picture.h"
 #include "libavformat/avformat.h"
 #include "libavformat/demux.h"
 #include "libavformat/internal.h"
@@ -28,6 +29,7 @@ typedef struct TiffStackContext {
     char *framerate;
     int loop;
     int only_page;
+    int points; ///< to the pictures that are stored plainly, and does not read them
     LFVTiffChoice choice;
 
     AVIOContext *copy;  ///< of an input that cannot seek
@@ -303,11 +305,33 @@ static int add_side_data(const TiffStackContext *s, const LFVTiffPage *page, AVP
     return 0;
 }
 
+static int read_samples(AVFormatContext *ctx, const LFVTiffPage *page, const LFVTiffPlace *place,
+                        AVPacket *packet)
+{
+    TiffStackContext *s = ctx->priv_data;
+    LFVTiffFile *file = &s->cursor.file;
+    const int later = s->is_contiguous ? (int)place->page : 0;
+    const uint64_t offset =
+        s->points && !s->copy && !s->other ? ff_lfv_tiff_plain_offset(file, page, later) : 0;
+    uint8_t *data[4];
+    int linesize[4], ret;
+
+    if (offset)
+        return ff_lfv_point_to_picture(
+            packet, ctx->url,
+            (LFVStoredPicture){ (int64_t)offset, s->size,
+                                TIFFIsByteSwapped(file->tiff) && page->bits > 8 ? page->bits / 8
+                                                                                : 0 });
+    if ((ret = av_new_packet(packet, s->size)) < 0 ||
+        (ret = av_image_fill_arrays(data, linesize, packet->data, page->pix_fmt, (int)page->w,
+                                    (int)page->h, 1)) < 0)
+        return ret;
+    return ff_lfv_tiff_read(file, page, later, place->channel, data, linesize);
+}
+
 static int read_picture(AVFormatContext *ctx, const LFVTiffPlace *place, AVPacket *packet)
 {
     TiffStackContext *s = ctx->priv_data;
-    uint8_t *data[4];
-    int linesize[4];
     LFVTiffPage page;
     int ret = ff_lfv_tiff_describe(&s->cursor.file, &page);
 
@@ -319,13 +343,8 @@ static int read_picture(AVFormatContext *ctx, const LFVTiffPlace *place, AVPacke
                place->page + 1);
         return AVERROR(EINVAL);
     }
-    if ((ret = av_new_packet(packet, s->size)) < 0 ||
-        (ret = av_image_fill_arrays(data, linesize, packet->data, page.pix_fmt, (int)page.w,
-                                    (int)page.h, 1)) < 0 ||
-        (ret = ff_lfv_tiff_read(&s->cursor.file, &page, s->is_contiguous ? (int)place->page : 0,
-                                place->channel, data, linesize)) < 0)
-        return ret;
-    return add_side_data(s, &page, packet);
+    ret = read_samples(ctx, &page, place, packet);
+    return ret < 0 ? ret : add_side_data(s, &page, packet);
 }
 
 static int read_frame(AVFormatContext *ctx, AVPacket *packet)
@@ -395,6 +414,7 @@ static const AVOption options[] = {
     { "channel",   "the channel of a hyperstack, from 1",         OFFSET(choice.channel),  AV_OPT_TYPE_INT,    { .i64 = LFV_UNCHOSEN }, LFV_ALL, INT_MAX, FLAGS, .unit = "axis" },
     { "slice",     "the slice of a hyperstack, from 1",           OFFSET(choice.slice),    AV_OPT_TYPE_INT,    { .i64 = LFV_UNCHOSEN }, LFV_ALL, INT_MAX, FLAGS, .unit = "axis" },
     { "position",  "the position of a hyperstack, from 1",        OFFSET(choice.position), AV_OPT_TYPE_INT,    { .i64 = LFV_UNCHOSEN }, LFV_ALL, INT_MAX, FLAGS, .unit = "axis" },
+    { "points",    "for the decode filter: tell where pictures are stored", OFFSET(points), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, 0 },
     { "untimed",   "the file states no frame rate",               OFFSET(is_untimed),      AV_OPT_TYPE_BOOL,   { .i64 = 0 },    0, 1,       FLAGS | AV_OPT_FLAG_EXPORT | AV_OPT_FLAG_READONLY },
     { "all",       "each in turn",                                0,                       AV_OPT_TYPE_CONST,  { .i64 = LFV_ALL },      0,       0,       FLAGS, .unit = "axis" },
     { NULL }

@@ -183,6 +183,28 @@ def stacks_with_one_directory():
     expect("a.stk", array.reshape(10, 8, 9))
 
 
+def plain_pages_on_many_threads():
+    """Those of an uncompressed stack are read by the decoders, and others by the demuxer."""
+    for dtype in ("u1", "<u2", ">u2", "<f4", ">f4"):
+        array = random_samples(
+            np.random.default_rng(29), np.dtype(dtype[-2:]), (70, 21, 33)
+        )
+        Path("run").mkdir(exist_ok=True)
+        for i, part in enumerate(np.split(array, [20, 45])):
+            with tifffile.TiffWriter(
+                f"run/{i}.tif", byteorder=dtype[:-2] or "<"
+            ) as file:
+                for number, page in enumerate(part):
+                    compression = "zlib" if number % 7 == 3 else None
+                    file.write(
+                        page,
+                        rowsperstrip=1 + number,
+                        compression=compression,
+                        metadata=None,
+                    )
+        expect("run:jobs=4", array)
+
+
 def thumbnails():
     array = noise(3, 8, 12)
     with tifffile.TiffWriter("a.tif") as tiff:

@@ -80,6 +80,23 @@ void ff_lfv_add_container_crop(AVFrame *frame, const AVCodecParameters *par);
 /** Turns a frame as its display matrix says. The result may be a software frame. */
 int ff_lfv_turn_upright(LFVStockChain *chain, LFVUploader *up, AVFrame **frame);
 
+/* stored.c */
+
+/** It starts as zeros. */
+typedef struct LFVStoredReader {
+    char *url;
+    AVIOContext *file;
+    AVBufferPool *pool;
+} LFVStoredReader;
+
+/**
+ * If a packet of rawvideo only tells where its picture is, reads that into it.
+ * @param staging has the memory for a picture that is to go to the GPU; or NULL
+ */
+int ff_lfv_stored_read(LFVStoredReader *reader, LFVStaging *staging, AVPacket *packet,
+                       LFVError *err);
+void ff_lfv_stored_uninit(LFVStoredReader *reader);
+
 /* decoder.c */
 
 /** Decodes the parts that come to a seat, until the queue is stopped. */

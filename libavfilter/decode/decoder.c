@@ -24,8 +24,7 @@ typedef struct Decoder {
     LFVError error;
 
     AVCodecContext *codec;
-    AVIOContext *raw_file;
-    AVBufferPool *raw_pool;
+    LFVStoredReader stored;
     LFVStockChain upright;
     LFVUploader uploader;
     LFVTask *nvdec_copy;
@@ -140,42 +139,6 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
     if ((ret = avcodec_open2(codec, kind, NULL)) < 0)
         return lfv_fail(&d->error, -ret, "The %s decoder cannot be opened: %s", kind->name,
                         av_err2str(ret));
-    return 0;
-}
-
-static void leave_to_the_ring(void *opaque, uint8_t *memory)
-{
-}
-
-/* For the GPU, a raw frame is read straight into pinned memory. */
-static int get_raw_buffer(Decoder *d, AVBufferRef **buffer, int size)
-{
-    uint8_t *memory;
-    int ret;
-
-    if (d->setup->pools) {
-        if ((ret = lfv_staging_next(&d->uploader.staging, &memory, size, &d->error)) < 0)
-            return ret;
-        *buffer = av_buffer_create(memory, size, leave_to_the_ring, NULL, 0);
-    } else if (d->raw_pool || (d->raw_pool = av_buffer_pool_init(size, NULL))) {
-        *buffer = av_buffer_pool_get(d->raw_pool);
-    }
-    return *buffer ? 0 : AVERROR(ENOMEM);
-}
-
-static int read_raw_frame(Decoder *d, AVPacket *packet)
-{
-    const char *name = d->setup->options->filename;
-    int ret = get_raw_buffer(d, &packet->buf, packet->size + AV_INPUT_BUFFER_PADDING_SIZE);
-
-    if (ret < 0)
-        return ret;
-    packet->data = packet->buf->data;
-    memset(packet->data + packet->size, 0, AV_INPUT_BUFFER_PADDING_SIZE);
-    if ((!d->raw_file && avio_open(&d->raw_file, name, AVIO_FLAG_READ | AVIO_FLAG_DIRECT) < 0) ||
-        avio_seek(d->raw_file, packet->pos, SEEK_SET) < 0 ||
-        avio_read(d->raw_file, packet->data, packet->size) != packet->size)
-        return lfv_fail(&d->error, EIO, "The input cannot be read at byte %" PRId64, packet->pos);
     return 0;
 }
 
@@ -314,7 +277,10 @@ static int decode_part(Decoder *d, const LFVPartInfo *part)
 
     d->is_lenient = part->is_first && !ff_lfv_is_intra_only(d->setup->stream->par);
     while (ret >= 0 && (ret = ff_lfv_queue_get_packet(d->queue, d->seat, &packet)) >= 0) {
-        if (packet->data || (ret = read_raw_frame(d, packet)) >= 0)
+        if (d->codec->codec_id == AV_CODEC_ID_RAWVIDEO)
+            ret = ff_lfv_stored_read(&d->stored, d->setup->pools ? &d->uploader.staging : NULL,
+                                     packet, &d->error);
+        if (ret >= 0)
             ret = decode(d, packet);
         av_packet_free(&packet);
     }
@@ -340,8 +306,7 @@ void ff_lfv_decode_parts(const LFVDecodeSetup *setup, LFVQueue *queue, int seat)
         ff_lfv_queue_finish_part(queue, seat, ret, &d.error, ret < 0 || d.has_fallen_back);
     }
     avcodec_free_context(&d.codec);
-    avio_closep(&d.raw_file);
-    av_buffer_pool_uninit(&d.raw_pool);
+    ff_lfv_stored_uninit(&d.stored);
     ff_lfv_stock_uninit(&d.upright);
     lfv_task_free(&d.nvdec_copy);
     ff_lfv_uploader_uninit(&d.uploader);

@@ -7,7 +7,9 @@
 #include "libavcodec/codec.h"
 #include "libavutil/avstring.h"
 #include "libavutil/mem.h"
+#include "libavutil/opt.h"
 
+#include "libavcodec/lavfi-vision/stored_picture.h"
 #include "base/host.h"
 #include "demuxer.h"
 
@@ -165,6 +167,9 @@ int ff_lfv_demuxer_open(LFVDemuxer *d, const char *name)
     d->is_live = is_live(d->format);
     d->last_dts = d->next_dts = d->end_time = AV_NOPTS_VALUE;
     d->nb_packets = 0;
+    /* Another protocol may need options to be opened again, or be slow to. */
+    if (d->may_point && !d->is_live && av_match_name("file", avio_find_protocol_name(name)))
+        av_opt_set_int(d->format, "points", 1, AV_OPT_SEARCH_CHILDREN);
     return 0;
 }
 
@@ -216,7 +221,7 @@ static int read_from_demuxer(LFVDemuxer *d, AVPacket *packet)
             break;
         av_packet_unref(packet);
     }
-    if (ret < 0 || d->is_live || d->is_listed ||
+    if (ret < 0 || !d->may_point || d->is_live || d->is_listed ||
         strcmp(d->format->iformat->name, "rawvideo") != 0 ||
         packet->size != (int)d->format->packet_size)
         return ret;
@@ -230,14 +235,17 @@ static int describe_raw_frame(LFVDemuxer *d, AVPacket *packet)
 {
     AVPacket *raw = d->raw;
     const int64_t left = avio_size(d->format->pb) - raw->pos - raw->size;
+    int ret;
 
     if (left <= 0)
         return AVERROR_EOF;
     raw->pos += raw->size;
     raw->dts = raw->pts += raw->duration;
     raw->flags |= left < raw->size ? AV_PKT_FLAG_CORRUPT : 0;
-    packet->size = raw->size;
-    return av_packet_copy_props(packet, raw);
+    ret =
+        ff_lfv_point_to_picture(packet, d->format->url, (LFVStoredPicture){ raw->pos, raw->size });
+    raw->flags |= packet->flags;
+    return ret < 0 ? ret : av_packet_copy_props(packet, raw);
 }
 
 /* Recordings that were joined end to end go on where the one before has ended. */
@@ -275,7 +283,7 @@ int ff_lfv_demuxer_read(LFVDemuxer *d, AVPacket *packet, LFVError *err)
     packet->pts = shift(d, packet->pts);
     packet->dts = shift(d, packet->dts);
     d->nb_packets++;
-    if (packet->flags & AV_PKT_FLAG_CORRUPT && (!d->options->ignore_errors || !packet->data))
+    if (packet->flags & AV_PKT_FLAG_CORRUPT && (!d->options->ignore_errors || d->raw))
         return lfv_fail(err, -AVERROR_INVALIDDATA, "The input is truncated or damaged");
     return 0;
 }

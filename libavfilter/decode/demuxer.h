@@ -27,6 +27,7 @@ typedef struct LFVDemuxer {
     void *log;
     const LFVInputOptions *options;
     AVIOInterruptCB interrupt;
+    int may_point;   ///< the caller takes packets as stored_picture.h has them
     int is_listed;   ///< the file is one of a list
     int is_follower; ///< and it follows another, so its first frame is at time 0
 

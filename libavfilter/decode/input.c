@@ -111,7 +111,9 @@ int ff_lfv_input_open(LFVInput *in)
     int ret = ff_lfv_list_files(in->log, &in->list, in->options->filename,
                                 format_option(in, "start_number"));
 
-    in->demuxer = (LFVDemuxer){ in->log, in->options, { is_interrupted, in }, in->list.count > 0 };
+    in->demuxer = (LFVDemuxer){
+        in->log, in->options, { is_interrupted, in }, in->may_point, in->list.count > 0
+    };
     return ret < 0 || (ret = open_next_file(in)) < 0 ? ret : describe_stream(in);
 }
 

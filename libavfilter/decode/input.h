@@ -28,6 +28,7 @@ typedef struct LFVStreamInfo {
 typedef struct LFVInput {
     AVFilterContext *log;
     const LFVInputOptions *options;
+    int may_point;          ///< the caller takes packets as stored_picture.h has them
     int reports_loss;       ///< a truncated file is an error even with ignore_errors
     atomic_int interrupted; ///< set by any thread, to end a wait for a pipe or the network
     int was_signalled;      ///< the application has asked the graph to stop, and so it has ended
@@ -51,8 +52,6 @@ int ff_lfv_input_rewind(LFVInput *in);
 
 /**
  * Returns AVERROR_EOF only at the end of an input that is whole, or with ignore_errors.
- * A packet of a raw file may come without data: its bytes are then to be read from pos,
- * which several threads can do at once.
  */
 int ff_lfv_input_read(LFVInput *in, AVPacket *packet, LFVError *err);
 

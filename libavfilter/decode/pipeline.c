@@ -56,6 +56,7 @@ int ff_lfv_pipeline_start(LFVPipeline **pipeline, const LFVDecodeSetup *setup)
     p->setup.stream = &p->input.info;
     p->input.log = setup->ctx;
     p->input.options = setup->options;
+    p->input.may_point = 1;
     if ((ret = ff_lfv_input_open(&p->input)) < 0 || (ret = ff_lfv_plan_jobs(&p->setup)) < 0 ||
         (ret = ff_lfv_queue_create(&p->queue, &p->setup.limits)) < 0)
         return ret;

@@ -74,6 +74,7 @@ test_jpeg() { like_tifffile jpeg; }
 test_axes_must_be_chosen() { like_tifffile axes_must_be_chosen; }
 test_frame_intervals() { like_tifffile frame_intervals; }
 test_stacks_with_one_directory() { like_tifffile stacks_with_one_directory; }
+test_plain_pages_on_many_threads() { like_tifffile plain_pages_on_many_threads; }
 test_thumbnails() { like_tifffile thumbnails; }
 test_ome_in_several_files() { like_tifffile ome_in_several_files; }
 test_a_long_stack() { like_tifffile a_long_stack; }
