@@ -233,6 +233,7 @@ def test_a_stack_of_several_batches(change, device):
 
 
 def test_a_command_meets_its_frame_of_a_stack():
-    stack = numpy.full((40, 8, 8), 100, "u1")
+    stack = numpy.zeros((40, 8, 8), "u1")
+    stack[:, 3, 3:5] = 100, 250
     rows = lv.measure(stack, "sendcmd='7 centroid threshold 200',centroid=50")
-    assert rows["area"].tolist() == [64] * 7 + [0] * 33
+    assert rows["area"].tolist() == [2] * 7 + [1] * 33
