@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Times the installed wheel on a GPU: measure() beside the command line, and calls on a tensor.
+"""Times the installed wheel on a GPU: measure() on a file and on a stack, and calls on a tensor.
 
 usage: python_times.py VIDEO...
 
@@ -46,6 +46,29 @@ def time_file(video: str) -> None:
     )
 
 
+def time_stack(width: int, height: int) -> None:
+    stack = torch.randint(
+        0, 256, (20000, height, width), dtype=torch.uint8, device="cuda"
+    )
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        rows = lv.measure(stack, GRAPH.replace("%", ""))
+        times.append(time.perf_counter() - start)
+    print(
+        f"A stack of {width}x{height}: {len(rows) / statistics.median(times):.0f} frames a second"
+    )
+
+
+def time_first_run(video: str) -> None:
+    program = f"import lavfi_vision as lv; lv.measure({video!r}, {GRAPH.replace('%', '')!r}, duration=1)"
+    with tempfile.TemporaryDirectory() as cache:
+        command = ["env", f"CUDA_CACHE_PATH={cache}", sys.executable, "-c", program]
+        print(
+            f"A second of it: {seconds(*command):.1f} s with an empty driver cache, and then {seconds(*command):.1f} s"
+        )
+
+
 def time_calls(text: str, spacing: int) -> None:
     """The picture has disks that far apart. A call includes its kernels, and the wait for them."""
     y, x = torch.meshgrid(torch.arange(2160), torch.arange(3840), indexing="ij")
@@ -62,7 +85,10 @@ def time_calls(text: str, spacing: int) -> None:
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
+        time_first_run(name)
         time_file(name)
+    time_stack(640, 480)
+    time_stack(128, 128)
     for each in ("null", "gaussian=2", "centroid", "blobs"):
         time_calls(each, 1024)
     time_calls("blobs", 128)
