@@ -91,7 +91,8 @@ static int is_aligned_for_to_rgb(const LFVConvertArgs *args)
              (chroma->at | chroma->pitch) & (chroma->step - 1));
 }
 
-/* Restates the arguments by the channels of the input. Returns 0 if a picture is not aligned. */
+/* Restates the arguments by the channels of the input, in whole levels. Returns 0 if a picture is
+ * not aligned. */
 static int describe_recoloring(LFVConvertArgs *out, const LFVConvertArgs *args, const LFVJob *job)
 {
     const LFVConvertPlane *terms = &args->terms;
@@ -101,7 +102,8 @@ static int describe_recoloring(LFVConvertArgs *out, const LFVConvertArgs *args, 
     for (int c = 0; c < args->channels; c++) {
         memset(out->terms.channel[c].gain, 0, sizeof(out->terms.channel[c].gain));
         for (int i = 0; i < terms->nb_sources; i++)
-            out->terms.channel[c].gain[terms->source[i].channel] = terms->channel[c].gain[i];
+            out->terms.channel[c].gain[terms->source[i].channel] =
+                LFV_SOURCE_UNIT * terms->channel[c].gain[i];
     }
     return !((out->source->at | out->source->pitch) &
              (LFV_RECOLOR_PIXELS * out->source->step - 1)) &&

@@ -28,7 +28,8 @@ DEV void store_row(u64 at, const u32 (&pixel)[PIXELS], int bytes, int count)
     }
 }
 
-/* The source and the gains are by the channels of the input's pixel. */
+/* The source and the gains are by the channels of the input's pixel, and the gains are of whole
+ * levels. */
 template <class Sample, int CHANNELS>
 DEV void recolor(const LFVConvertArgs &a)
 {
@@ -60,7 +61,7 @@ DEV void recolor(const LFVConvertArgs &a)
                 const int level = level_in<Sample>(words[i / PIXELS].v[byte / 4], 8 * byte & 31,
                                                    a.in_shift, a.in_max_value);
 
-                sum += (int64_t)of.gain[s] * (LFV_SOURCE_UNIT * level);
+                sum += (int64_t)of.gain[s] * level;
             }
             pixel[i / PIXELS][i % PIXELS] |=
                 lfv_convert_level(sum, a.terms.fraction_bits & 31, a.max_value)
