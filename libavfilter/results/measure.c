@@ -175,26 +175,31 @@ static int check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t n
     return 0;
 }
 
-/* Without a result, there is only the header. */
+/* Without a result, there is only the header. That is printed anew only if the columns change. */
 static int attach_rows(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result,
                        int64_t number, double time)
 {
-    const unsigned traits = traits_of(ctx->priv);
-    char types[LFV_MAX_COLUMNS + 1];
-    AVBPrint rows;
-    int ret = AVERROR(ENOMEM);
+    LFVMeasureContext *s = ctx->priv;
+    LFVAttachedRows *rows = &s->attached;
+    int ret;
 
-    if (!((const LFVMeasureContext *)ctx->priv)->attach_rows)
+    if (!s->attach_rows)
         return 0;
-    av_bprint_init(&rows, 0, AV_BPRINT_SIZE_UNLIMITED);
-    ff_lfv_print_header(&rows, LFV_STATS_CSV, traits);
+    if (rows->traits != traits_of(s)) {
+        rows->traits = traits_of(s);
+        av_bprint_finalize(&rows->text, NULL);
+        av_bprint_init(&rows->text, 0, AV_BPRINT_SIZE_UNLIMITED);
+        ff_lfv_print_header(&rows->text, LFV_STATS_CSV, rows->traits);
+        ff_lfv_print_types(rows->types, rows->traits);
+        rows->header_length = rows->text.len;
+    }
     if (result)
-        ff_lfv_print_rows(&rows, LFV_STATS_CSV, number, time, result);
-    if (av_bprint_is_complete(&rows))
-        ret = av_dict_set(&frame->metadata, "lavfi.rows", rows.str, 0);
-    av_bprint_finalize(&rows, NULL);
-    ff_lfv_print_types(types, traits);
-    return ret < 0 ? ret : av_dict_set(&frame->metadata, "lavfi.row_types", types, 0);
+        ff_lfv_print_rows(&rows->text, LFV_STATS_CSV, number, time, result);
+    if (!av_bprint_is_complete(&rows->text))
+        return AVERROR(ENOMEM);
+    ret = av_dict_set(&frame->metadata, "lavfi.rows", rows->text.str, 0);
+    rows->text.str[rows->text.len = rows->header_length] = 0;
+    return ret < 0 ? ret : av_dict_set(&frame->metadata, "lavfi.row_types", rows->types, 0);
 }
 
 static double aspect_of(const AVFrame *frame)
@@ -270,6 +275,7 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " %s were left out in all.\n", s->left_out,
                s->objects);
+    av_bprint_finalize(&s->attached.text, NULL);
     av_freep(&s->regions.labels);
     av_freep(&s->zones.labels);
     ff_lfv_tally_close(ctx, &s->tally);

@@ -9,10 +9,19 @@
 
 #include "vision/threshold/selection.h"
 #include "base/filter.h"
+#include "columns.h"
 #include "rows.h"
 #include "series.h"
 #include "tally.h"
 #include "zones.h"
+
+/** For the option attach_rows. Between frames, the text has only the header. */
+typedef struct LFVAttachedRows {
+    unsigned traits; ///< 0 before the first frame
+    AVBPrint text;
+    unsigned header_length;
+    char types[LFV_MAX_COLUMNS + 1];
+} LFVAttachedRows;
 
 /** The start of the private context. The operation's parameters start with LFVSelectionParams. */
 typedef struct LFVMeasureContext {
@@ -32,6 +41,7 @@ typedef struct LFVMeasureContext {
     const char *objects, *limits; ///< see ff_lfv_list_init()
     int64_t left_out, untraced_frames;
     LFVTally tally;
+    LFVAttachedRows attached;
 } LFVMeasureContext;
 
 int ff_lfv_measure_init(AVFilterContext *ctx);
