@@ -27,9 +27,12 @@ typedef struct LFVKernelPlane {
     int32_t index;     ///< in the format
 } LFVKernelPlane;
 
-/** How many bytes each frame of a batch lies after the first. block_z() counts the frames. */
+/* A longer batch takes several launches, as each frame adds to the arguments of every kernel. */
+#define LFV_LAUNCH_FRAMES 16
+
+/** How many bytes each frame of a launch lies after the first. block_z() counts the frames. */
 typedef struct LFVKernelBatch {
-    int64_t src[LFV_MAX_BATCH], dst[LFV_MAX_BATCH];
+    int64_t src[LFV_LAUNCH_FRAMES], dst[LFV_LAUNCH_FRAMES];
 } LFVKernelBatch;
 
 /** The planes of one launch, stacked in the grid. */

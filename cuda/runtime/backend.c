@@ -78,8 +78,8 @@ static int find_distance(int64_t *distance, const LFVFormat *fmt, const LFVImage
 static int describe_batch(LFVTask *task, const LFVJob *jobs, int count)
 {
     LFVKernelBatch *batch = &lfv_cuda(task)->batch;
-    const int most =
-        task->result ? LFV_MIN(count, task->depth - lfv_task_submit_slot(task)) : count;
+    const int room = task->result ? task->depth - lfv_task_submit_slot(task) : count;
+    const int most = LFV_MIN(LFV_MIN(count, room), LFV_LAUNCH_FRAMES);
     int n = 1;
 
     assert(count == 1 || (task->nb_inputs == 1 && task->nb_outputs <= 1));

@@ -1,6 +1,6 @@
 /*
- * A measurement's result: in device memory for each frame of a batch, and in pinned memory for each
- * slot.
+ * A measurement's result: in device memory for each frame of a launch, and in pinned memory for
+ * each slot.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -22,7 +22,9 @@ static inline void lfv_readback_prepare(LFVTask *task, LFVReadback *readback, si
 {
     readback->stride = LFV_ALIGN(size, 256);
     readback->device =
-        lfv_cuda_alloc(task, lfv_cuda(task)->takes_batches ? task->batch * readback->stride : size);
+        lfv_cuda_alloc(task, lfv_cuda(task)->takes_batches
+                                 ? LFV_MIN(task->batch, LFV_LAUNCH_FRAMES) * readback->stride
+                                 : size);
     readback->host = lfv_cuda_alloc_pinned(task, task->depth * readback->stride);
     LFV_FIND_KERNEL(task, readback->kernel, LFVReadbackArgs, readback, "readback");
 }

@@ -41,18 +41,21 @@ int ff_lfv_is_worth_a_batch(AVFilterContext *ctx, int cuda, int count)
 {
     const int threads = ff_filter_get_nb_threads(ctx);
 
-    return count > 1 && (cuda || (threads > 1 && 2 * count > FFMIN(threads, LFV_MAX_BATCH)));
+    return count > 1 && (cuda || (threads > 1 && 2 * count > threads));
 }
 
 int ff_lfv_batch_size(AVFilterContext *ctx, int cuda, enum AVPixelFormat pix_fmt, int w, int h)
 {
     const int bytes = FFMAX(av_image_get_buffer_size(pix_fmt, w, h, 1), 1);
-    const int fitting =
-        cuda ? CUDA_BATCH_BYTES / bytes
-             : FFMIN(HOST_BATCH_BYTES / bytes, FRAMES_A_THREAD * ff_filter_get_nb_threads(ctx));
+    const int threads = ff_filter_get_nb_threads(ctx);
+    const int fitting = cuda ? CUDA_BATCH_BYTES / bytes
+                             : FFMIN(HOST_BATCH_BYTES / bytes, FRAMES_A_THREAD * threads);
     const int limit = limit_of(ctx->graph), size = FFMIN(fitting, limit);
 
-    return ff_lfv_is_worth_a_batch(ctx, cuda, size) ? size : 1;
+    if (!ff_lfv_is_worth_a_batch(ctx, cuda, size))
+        return 1;
+    /* In software, a last round for a few of the threads would take as long as any other. */
+    return cuda || size < threads ? size : size - size % threads;
 }
 
 int ff_lfv_more_frames_are_coming(const AVFilterContext *ctx)

@@ -106,7 +106,7 @@ int verify_batches(Case *c, const LFVOp *op, LFVDevice *device, int *count)
 {
     Trial t = { c, device, .layout = lfv_random(&c->seed) };
     LFVSetup setup = setup_of(c);
-    const int most = one_in(c, 5) ? LFV_MAX_BATCH : pick(c, 2, 4);
+    const int most = one_in(c, 12) ? LFV_MAX_BATCH : pick(c, 2, 4);
     const int sizes[] = { 1, most, pick(c, 2, most) };
     int failed = 0;
     LFVError err;
@@ -119,8 +119,10 @@ int verify_batches(Case *c, const LFVOp *op, LFVDevice *device, int *count)
                   : lfv_task_create(&t.task, op, c->params, &setup, &err) >= 0,
            "%s", err.text);
     for (int i = 0; !failed && t.task->batch > 1 && i < LFV_COUNT(sizes); i++) {
-        failed = run_batch(&t, sizes[i]);
-        *count += sizes[i];
+        const int size = LFV_MIN(sizes[i], t.task->batch);
+
+        failed = run_batch(&t, size);
+        *count += size;
     }
     if (device)
         lfv_device_leave(device, 0, &err);

@@ -195,8 +195,9 @@ static int run_case(const Subject *subject, int seed)
         failed |= run_frame(subject->suite, &c, task, layout + i, flipped);
     if (seed % 5 == 0 && !subject->op->remembers_frames)
         failed |= verify_batches(&c, subject->op, NULL, &batched_in_c);
-    for (Gpu *gpu = gpus; gpu < gpus + LFV_COUNT(gpus); gpu++)
-        if (gpu->task && (!is_emulated() || (gpu < gpus + 2 && c.w * c.h < EMULATED_BATCH_PIXELS)))
+    /* Between them, the first two variants have all kernels that take batches. */
+    for (Gpu *gpu = gpus; gpu < gpus + 2; gpu++)
+        if (gpu->task && (!is_emulated() || c.w * c.h < EMULATED_BATCH_PIXELS))
             gpu->failed += verify_batches(&c, subject->op, gpu->device, &gpu->batched);
     if (failed || variant_failures() > earlier)
         printf("# in %s, %s %dx%d: repeat with -s %d -n 1 %s\n", subject->name, c.fmt.name, c.w,

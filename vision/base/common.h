@@ -14,9 +14,9 @@
 #define LFV_MAX_PLANES  4
 #define LFV_MAX_INPUTS  3
 #define LFV_MAX_OUTPUTS 8
-#define LFV_MAX_BATCH   16 /* jobs that are submitted at once */
-#define LFV_MAX_DEPTH   16 /* single jobs of one task in flight */
-#define LFV_MAX_SLOTS   32 /* jobs in flight, if they come in batches */
+#define LFV_MAX_BATCH   64  /* jobs that are submitted at once */
+#define LFV_MAX_DEPTH   16  /* single jobs of one task in flight */
+#define LFV_MAX_SLOTS   128 /* jobs in flight, if they come in batches */
 
 #define LFV_MIN(a, b)        ((a) < (b) ? (a) : (b))
 #define LFV_MAX(a, b)        ((a) > (b) ? (a) : (b))

@@ -14,6 +14,9 @@
 #include "result.h"
 #include "task.h"
 
+/* A task whose lanes would take more than this has fewer, and so takes smaller batches. */
+#define LANES_BYTES (256 << 20)
+
 typedef struct Lanes {
     LFVTask *sliced; ///< has all threads, for a job that comes alone
     LFVTask *lane[LFV_MAX_BATCH];
@@ -123,6 +126,15 @@ static int prepare_for_lanes(LFVTask *task, const void *arg)
     return 0;
 }
 
+static size_t memory_of(const LFVTask *task)
+{
+    size_t bytes = task->allocated;
+
+    for (const LFVTask *child = task->first_child; child; child = child->next_sibling)
+        bytes += memory_of(child);
+    return bytes;
+}
+
 static int create_lanes(LFVTask *task, const LFVOp *op, const void *params, LFVSetup setup,
                         LFVError *err)
 {
@@ -130,8 +142,11 @@ static int create_lanes(LFVTask *task, const LFVOp *op, const void *params, LFVS
     int ret = lfv_task_create_on(&lanes->sliced, op, params, &setup, prepare_plain, NULL, err);
 
     setup.threads = (LFVThreads){ .count = 1 };
-    for (int i = 0; ret >= 0 && i < task->batch; i++)
+    for (int i = 0; ret >= 0 && i < task->batch; i++) {
         ret = lfv_task_create_on(&lanes->lane[i], op, params, &setup, prepare_plain, NULL, err);
+        if (ret >= 0 && (i + 2) * memory_of(lanes->lane[i]) > LANES_BYTES)
+            task->depth = task->batch = i + 1;
+    }
     return ret;
 }
 

@@ -29,6 +29,7 @@ void *lfv_task_alloc(LFVTask *task, size_t count, size_t size)
         task->out_of_memory = 1;
         return NULL;
     }
+    task->allocated += count * size;
     block->next = task->blocks;
     task->blocks = block;
     return block->data + (-(uintptr_t)block->data & 63);

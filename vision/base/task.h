@@ -98,7 +98,7 @@ struct LFVTask {
     void *plan;
     struct LFVResult *result; ///< a measurement's: of the job last collected, until the next call
 
-    int batch; ///< as in the set-up, or 1 if the task gains nothing from batches
+    int batch; ///< as in the set-up, or less if the task can make no use of so many
 
     /* A measurement's jobs go round a ring of slots. */
     int depth; ///< the number of slots; in C there are as many as a batch needs
@@ -108,6 +108,7 @@ struct LFVTask {
     const LFVBackend *backend;
     void *backend_state;
     struct LFVBlock *blocks;
+    size_t allocated; ///< the bytes of those
     int out_of_memory;
     LFVError error; ///< why the last call failed
 };
