@@ -49,7 +49,7 @@ class View(NamedTuple):
     address: int
     pitch: int
     layout: Layout
-    count: int  # of pictures, which is 1 but for a stack
+    pictures: int  # how many, which is 1 but for a stack
     step: int  # the bytes from each picture to the next
 
 
