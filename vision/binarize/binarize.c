@@ -89,7 +89,8 @@ static int prepare_binarize(LFVTask *task)
     lfv_selection_prepare(task, &plan->sel);
     plan->column_sums =
         lfv_task_alloc(task, task->threads.count, (task->in->w + plan->window) * sizeof(uint32_t));
-    plan->window_sums = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint64_t));
+    plan->totals =
+        lfv_task_alloc(task, task->threads.count, (task->in->w + plan->window) * sizeof(uint64_t));
     plan->targets = lfv_task_alloc(task, task->threads.count, task->in->w * sizeof(uint16_t));
     return 0;
 }
@@ -161,29 +162,34 @@ LFV_ROW_FUNCTION(void, add_row,
     LFV_FOR_BYTES(task->in->fmt.bytes, add_row_as, sums, gray, task->in->w, sign);
 }
 
-/* Only the running sum is serial. For bytes, all fits in 32 bits. */
+/*
+ * A window's sum is the difference of two running totals of the columns, and only those are serial.
+ * For bytes, the difference fits in 32 bits, so the totals may wrap around.
+ */
 LFV_INLINE void compare_with_means_as(int bytes, const LFVBinarizePlan *plan, void *restrict out,
                                       const void *restrict gray, const uint32_t *restrict columns,
                                       void *restrict scratch, int n, int white)
 {
-    const int r = plan->window / 2, area = plan->window * plan->window, upper = plan->upper,
+    const int window = plan->window, area = window * window, upper = plan->upper,
               invert = plan->sel.invert;
-    uint64_t sum = plan->margin, *sums = scratch;
-    uint32_t *narrow_sums = scratch;
+    const int64_t margin = plan->margin;
+    uint64_t total = 0, *totals = scratch;
+    uint32_t *narrow_totals = scratch;
 
-    for (int x = -r; x < r; x++)
-        sum += columns[x];
-    for (int x = 0; x < n; x++) {
+    columns -= window / 2;
+#pragma GCC unroll 8
+    for (int x = 0; x < n + window; total += columns[x++]) {
         if (bytes == 1)
-            narrow_sums[x] = (uint32_t)sum + columns[x + r];
+            narrow_totals[x] = (uint32_t)total;
         else
-            sums[x] = sum + columns[x + r];
-        sum += (int64_t)columns[x + r] - columns[x - r];
+            totals[x] = total;
     }
     for (int x = 0; x < n; x++) {
         const int level = (int)lfv_sample(bytes, gray, x);
-        const int above = bytes == 1 ? level * area > (int32_t)narrow_sums[x]
-                                     : (int64_t)level * area > (int64_t)sums[x];
+        const int above =
+            bytes == 1 ? level * area - (int32_t)(narrow_totals[x + window] - narrow_totals[x]) >
+                             (int32_t)margin
+                       : (int64_t)level * area - (int64_t)(totals[x + window] - totals[x]) > margin;
 
         lfv_set_sample(bytes, out, x, -((above != invert) & (level <= upper)) & white);
     }
@@ -197,7 +203,7 @@ LFV_ROW_FUNCTION(void, compare_with_means,
     const LFVBinarizePlan *plan = task->plan;
 
     LFV_FOR_BYTES(task->in->fmt.bytes, compare_with_means_as, plan, out, gray, columns,
-                  plan->window_sums + slice * task->in->w, task->in->w,
+                  plan->totals + slice * (task->in->w + plan->window), task->in->w,
                   lfv_max_value(&task->in->fmt));
 }
 

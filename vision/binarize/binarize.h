@@ -20,7 +20,7 @@ typedef struct LFVBinarizePlan {
 
     /* The C path's memory, a row for each slice. */
     uint32_t *column_sums; ///< with its border
-    uint64_t *window_sums; ///< plus the margin
+    uint64_t *totals;      ///< of the column sums before each
     uint16_t *targets;
 } LFVBinarizePlan;
 
