@@ -7,7 +7,8 @@
 
 #include "warp.h"
 
-#define PIECE 256 /* pixels */
+#define PIECE         256 /* pixels */
+#define PREFETCH_STEP 16
 
 #define OUTSIDE PTRDIFF_MIN
 
@@ -86,6 +87,7 @@ LFV_INLINE void gather_as(int bytes, int pixel, Piece *restrict piece, const Sou
     const uint8_t *origin = s->origin;
     const ptrdiff_t pitch = s->pitch;
 
+#pragma GCC unroll 8
     for (int i = 0, count = piece->count; i < count; i++) {
         const uint8_t *at;
 
@@ -98,6 +100,17 @@ LFV_INLINE void gather_as(int bytes, int pixel, Piece *restrict piece, const Sou
         at += pitch;
         piece->lower[i] = lfv_sample(bytes, at, 0) | lfv_sample(bytes, at + pixel, 0) << 8 * bytes;
     }
+}
+
+/*
+ * The places of a row cut across the rows of the source, which a CPU's own prefetching cannot
+ * follow. Unless the picture is turned far, the next row of the output needs the row below them.
+ */
+static void prefetch_for_next_row(const Piece *piece, const uint8_t *origin, ptrdiff_t pitch)
+{
+    for (int i = 0; i < piece->count; i += PREFETCH_STEP)
+        if (piece->offset[i] != OUTSIDE)
+            __builtin_prefetch(origin + piece->offset[i] + 2 * pitch);
 }
 
 static void gather(Piece *piece, const Source *s)
@@ -148,6 +161,7 @@ static void warp_piece(const LFVTask *task, const LFVJob *job, int p, Piece *pie
                  .border = plan->border };
 
     find_places(piece, s.map, plan->kind, (int32_t)s.pitch, s.pixel);
+    prefetch_for_next_row(piece, job->src->data[p], s.pitch);
     for (int channel = 0; channel < channels; channel++) {
         const uint32_t black = lfv_black(fmt, fmt->plane[p].component[channel]);
         uint8_t stored[2];
