@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -153,10 +154,13 @@ int lfv_device_kernel(LFVDevice *dev, CUfunction *function, const LFVKernelImage
 
     while (m && (m->images != module || (m->ptx && !find_entry(m->ptx, name))))
         m = m->next;
-    if (!m && (ret = load_module(dev, module, name, err)) < 0)
-        return ret;
-    return LFV_CU(&dev->driver, err, cuModuleGetFunction, function, (m ? m : dev->modules)->handle,
-                  name);
+    if (!m) {
+        if ((ret = load_module(dev, module, name, err)) < 0)
+            return ret;
+        m = dev->modules;
+    }
+    assert(m);
+    return LFV_CU(&dev->driver, err, cuModuleGetFunction, function, m->handle, name);
 }
 
 void lfv_device_free_modules(LFVDevice *dev, int is_current)
