@@ -1,5 +1,5 @@
 /*
- * Launches network.cu for the median of a small square, and sliding.cu for all else.
+ * Launches network.cu for the median of a small square, bit_planes.cu up to 31x25, else sliding.cu.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
