@@ -178,7 +178,15 @@ def test_progress(video, capsys):
     assert capsys.readouterr().err.endswith("100%, 30 frames\n")
 
 
-def test_an_interrupt_ends_an_endless_run(video, device):
+@pytest.fixture
+def interruptible():
+    """A process that a script has started in the background ignores Ctrl-C."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_an_interrupt_ends_an_endless_run(video, device, interruptible):
     def interrupt(_):
         threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
         seen.append(True)
