@@ -30,8 +30,8 @@ typedef struct LFVCentroidArgs {
     uint64_t sums;    ///< LFVCentroidSums
     uint64_t columns; ///< indexed by pixel from the start of the row in memory
     uint64_t rows;
-    LFVReadbackArgs
-        readback; ///< no words, if a kernel of its own follows; its stride is that of the sums
+    /** It has no words if a kernel of its own follows. Its stride is that of the sums. */
+    LFVReadbackArgs readback;
     LFVKernelBatch batch;
 } LFVCentroidArgs;
 

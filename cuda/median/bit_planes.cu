@@ -3,10 +3,14 @@
  * from its highest bit down, by counting the candidates that have a 0 there. A word holds one bit
  * of 32 samples below each other, so a column of the window takes one population count.
  *
- *     sample      0    1          127
- *     row  0 | : | t0 | t1 | ... | t127 | : |    A thread turns a column of 32 samples into a word
- * for : | : |    |    |     |      | : |    each bit, and some do so for the halo too. It then 31 |
- * : |    |    |     |      | : |    finds the results whose windows lie in those rows.
+ *     column   halo     0    1         127    halo
+ *     row  0 |      | t0 | t1 | ... | t127 |      |
+ *          : |      |    |    |     |      |      |
+ *         31 |      |    |    |     |      |      |
+ *
+ * Each thread turns its column of 32 samples into one word for each bit, in shared memory. Some do
+ * a column of the halo too. Each then finds the results of its column whose windows lie within
+ * those 32 rows.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
