@@ -17,7 +17,7 @@
 
 /** What is known of one id. */
 typedef struct Life {
-    int64_t nb_rows, nb_merged;
+    int64_t nb_rows;
     int64_t first_frame, last_frame;
     LFVPoint at, least, most; ///< its last place, and the box of all
     double last_step;

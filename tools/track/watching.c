@@ -113,7 +113,6 @@ static void live_on(Life *life, const Row *row)
         life->first_frame = row->frame;
         life->least = life->most = row->at;
     }
-    life->nb_merged += row->merged;
     life->last_frame = row->frame;
     life->at = row->at;
     life->least = (LFVPoint){ fmin(life->least.x, row->at.x), fmin(life->least.y, row->at.y) };
