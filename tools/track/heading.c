@@ -136,9 +136,9 @@ Status find_headings(const Rows *rows, double length)
                                                                                             : 1;
     /* Where the frames are far apart, even a short step may hide a turn. */
     f.trust_in_steps = 4 * f.nb_leaps > f.nb_rows ? 0.05 : 1;
-    status = rows_visit(rows, 1, look_back, &f);
+    status = rows_visit(rows, VISIT_BACKWARDS | VISIT_AND_KEEP, look_back, &f);
     if (!status)
-        status = rows_visit(rows, 0, decide, &f);
+        status = rows_visit(rows, VISIT_AND_KEEP, decide, &f);
     by_id_free(&f.messages);
     return status;
 }

@@ -70,9 +70,9 @@ Status rows_read(const Rows *rows, Row *list, int64_t first, int count)
                  fread(list, sizeof(*list), count, rows->file) == (size_t)count);
 }
 
-Status rows_visit(const Rows *rows, int backwards, void (*visit)(void *opaque, Row *row),
-                  void *opaque)
+Status rows_visit(const Rows *rows, int flags, void (*visit)(void *opaque, Row *row), void *opaque)
 {
+    const int backwards = flags & VISIT_BACKWARDS;
     Row *block = must(av_malloc_array(BLOCK, sizeof(*block)));
     Status status = STATUS_DONE;
 
@@ -84,8 +84,9 @@ Status rows_visit(const Rows *rows, int backwards, void (*visit)(void *opaque, R
             break;
         for (int i = 0; i < count; i++)
             visit(opaque, &block[backwards ? count - 1 - i : i]);
-        status = check(seek(rows, first) &&
-                       fwrite(block, sizeof(*block), count, rows->file) == (size_t)count);
+        if (flags & VISIT_AND_KEEP)
+            status = check(seek(rows, first) &&
+                           fwrite(block, sizeof(*block), count, rows->file) == (size_t)count);
     }
     av_free(block);
     return status;

@@ -69,8 +69,12 @@ void rows_close(Rows *rows);
 Status rows_append(Rows *rows, const Row *list, int count);
 Status rows_read(const Rows *rows, Row *list, int64_t first, int count);
 
-/** Calls visit for each row, from the first or from the last, and keeps what it changes. */
-Status rows_visit(const Rows *rows, int backwards, void (*visit)(void *opaque, Row *row),
-                  void *opaque);
+enum VisitFlag {
+    VISIT_BACKWARDS = 1,
+    VISIT_AND_KEEP = 2, ///< what is changed in a row is written back
+};
+
+/** Calls visit for each row. @param flags a combination of VisitFlag */
+Status rows_visit(const Rows *rows, int flags, void (*visit)(void *opaque, Row *row), void *opaque);
 
 #endif /* LFV_TOOLS_TRACK_ROWS_H */
