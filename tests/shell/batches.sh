@@ -59,21 +59,23 @@ twin_no_rows_beyond_a_later_trim() {
     same "$(columns frame <rows.csv)" '0|1|2|3|4|5'
 }
 
-twin_damage_beyond_the_end_is_not_reported() {
+# cut_in_packet NUMBER: writes cut.mkv, which ends in the middle of that packet.
+cut_in_packet() {
     local at size
     small_clip
-    read -r at size < <(where in.mkv 10)
+    read -r at size < <(where in.mkv "$1")
     head -c $((at + size / 2)) in.mkv >cut.mkv
+}
+
+twin_damage_beyond_the_end_is_not_reported() {
+    cut_in_packet 10
     in_batches cut.mkv trim=end_frame=5,centroid=100:stats_file=rows.csv 2>said
     nothing "$(grep 'is lost' said)"
     same "$(columns frame <rows.csv)" '0|1|2|3|4'
 }
 
 twin_the_frames_before_damage_keep_their_rows() {
-    local at size
-    small_clip
-    read -r at size < <(where in.mkv 21)
-    head -c $((at + size / 2)) in.mkv >cut.mkv
+    cut_in_packet 21
     refused . in_batches cut.mkv gaussian,centroid=100:stats_file=rows.csv
     grep -q 'first 21 frames' error
     same "$(columns frame <rows.csv)" "$(seq -s '|' 0 20)"
