@@ -142,7 +142,7 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
     drawing = (LFVDrawing){ s->sketch.strokes.items, s->sketch.strokes.count, s->sketch.boxes.items,
                             s->sketch.boxes.count };
     job->data = &drawing;
-    return ff_lfv_transform(ctx, in, job, out);
+    return ctx->is_disabled ? ff_lfv_bypass(ctx, in, out) : ff_lfv_run(ctx, in, job, out);
 }
 
 static av_cold void uninit(AVFilterContext *ctx)

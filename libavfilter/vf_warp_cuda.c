@@ -40,24 +40,11 @@ static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     return 0;
 }
 
-static int warp_frame(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
-{
-    const LFVTask *task = ((const LFVContext *)ctx->priv)->task;
-
-    if (ctx->enable_str && (task->out->w != task->in->w || task->out->h != task->in->h)) {
-        av_log(ctx, AV_LOG_ERROR,
-               "enable: a frame cannot pass unchanged, as w and h change its size.\n");
-        return AVERROR(EINVAL);
-    }
-    return ff_lfv_transform(ctx, in, job, out);
-}
-
 static const LFVFilter warp_filter = {
     .op = &lfv_op_warp,
     .params = offsetof(WarpContext, params),
     .init = init,
     .complete = check_options,
-    .process = warp_frame,
 };
 
 LFV_DEFINE_PAIR(warp, "Undistort, transform or resize", WarpContext);

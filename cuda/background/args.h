@@ -13,7 +13,7 @@ typedef struct LFVBackgroundArgs {
     LFVKernelFrame frame;
     LFVKernelGray gray;
     uint64_t estimate;
-    uint64_t gain;          ///< a word that find_gain writes, or 0
+    LFVFrameMemory gain;    ///< a word that find_gain writes, or none
     int32_t estimate_pitch; ///< in pixels
     int32_t rate, sign, first;
 } LFVBackgroundArgs;

@@ -1,9 +1,10 @@
 /*
  * Background subtraction with an exponential moving average.
  *
- *     find_gain    one block, in which each thread holds the ratios of four samples. For each bit
- * of their median, the warps add their counts of the lower ones in shared memory background
- * pointwise: a thread takes chunks of 16 bytes, and the estimates of their pixels
+ * The kernel background is pointwise: a thread takes chunks of 16 bytes, and the estimates of their
+ * pixels. Before it, find_gain may find the median ratio of the frame to the estimate, in one
+ * block. Each thread holds the ratios of four samples, and for each bit of the median, the warps
+ * add their counts of the lower ones in shared memory.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -54,7 +55,7 @@ DEV void background(const LFVBackgroundArgs &a)
 
     pdl_wait();
     map_gray(at, Difference<PIXEL>{ g, a.estimate, a.estimate_pitch, a.frame.depth, a.rate, a.sign,
-                                    a.first, a.gain ? load_32(a.gain) : 0 });
+                                    a.first, a.gain.first ? load_32(of_frame(a.gain)) : 0 });
 }
 
 #define RATIOS (LFV_GAIN_SAMPLES / LFV_GAIN_THREADS) /* of a thread */
@@ -77,7 +78,7 @@ DEV u32 count_below(const u32 *ratios, u32 limit, int counter)
 template <int PIXEL>
 DEV void find_gain(const LFVBackgroundArgs &a)
 {
-    const Plane p = a.frame.plane[0];
+    const Plane p = in_own_frame(a.frame.plane[0], a.frame.batch);
     u32 ratios[RATIOS], gain = 0;
     int counter = 0;
 
@@ -101,7 +102,7 @@ DEV void find_gain(const LFVBackgroundArgs &a)
     for (u32 bit = LFV_GAIN_TOP_BIT; bit; bit >>= 1)
         gain |= lfv_gain_reaches(count_below(ratios, gain | bit, counter++), total) ? bit : 0;
     if (!thread_index())
-        store_32(a.gain, gain);
+        store_32(of_frame(a.gain), gain);
 }
 
 GRAY_KERNELS(find_gain, LFV_GAIN_THREADS, LFVBackgroundArgs)

@@ -10,7 +10,7 @@
 
 typedef struct State {
     LFV_KERNEL(LFVBackgroundArgs) kernel, find_gain;
-    CUdeviceptr gain;
+    LFVFrameMemory gain;
     CUdeviceptr estimate; ///< a word for each pixel, in whole tiles
     int estimate_pitch;
 } State;
@@ -35,7 +35,8 @@ static void prepare(LFVTask *task, void *state)
                     lfv_gray_name(task));
     LFV_FIND_KERNEL(task, s->find_gain, LFVBackgroundArgs, background, "find_gain_%s",
                     lfv_gray_name(task));
-    s->gain = lfv_cuda_alloc(task, sizeof(uint32_t));
+    lfv_cuda_take_batches(task);
+    s->gain = lfv_cuda_alloc_for_frames(task, sizeof(uint32_t));
     s->estimate_pitch = LFV_ALIGN(task->in->w + LFV_SLACK, LFV_POINTWISE_W);
     s->estimate = plan->estimate
                       ? upload_estimate(task, plan->estimate, s->estimate_pitch)
@@ -48,7 +49,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     const State *s = state;
     LFVBackgroundArgs args = { .gray = lfv_cuda_gray(&task->in->fmt),
                                .estimate = s->estimate,
-                               .gain = plan->finds_gain && plan->started ? s->gain : 0,
+                               .gain = plan->finds_gain && plan->started ? s->gain
+                                                                         : (LFVFrameMemory){ 0 },
                                .estimate_pitch = s->estimate_pitch,
                                .rate = plan->rate,
                                .sign = plan->sign,
@@ -63,7 +65,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
             lfv_cuda_unalign(&plane);
         lfv_grid_add(&layers, &plane, LFV_POINTWISE_W, LFV_POINTWISE_H);
     }
-    if (args.gain)
+    /* A frame that changes the estimate must be done before the next begins. */
+    if (args.rate || args.first)
+        lfv_cuda_take_first_job(task);
+    if (args.gain.first)
         LFV_LAUNCH(task, s->find_gain, args, (LFVGrid){ 1, 1, LFV_GAIN_THREADS, LFV_GAIN_SHARED });
     LFV_LAUNCH(task, s->kernel, args, layers.grid);
     plan->started = 1;

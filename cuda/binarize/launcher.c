@@ -25,10 +25,9 @@ static void prepare(LFVTask *task, void *state)
         LFV_FIND_KERNEL(task, s->join_color, LFVColorArgs, color, "join_color_%s", gray);
         return;
     }
-    if (plan->sel.method == LFV_THRESHOLD_FIXED)
-        lfv_cuda_take_batches(task);
+    lfv_cuda_take_batches(task);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
-                               lfv_cuda_alloc(task, sizeof(LFVKernelLevel)));
+                               lfv_cuda_alloc_for_frames(task, sizeof(LFVKernelLevel)));
     LFV_FIND_KERNEL(task, s->binarize, LFVBinarizeArgs, binarize, "binarize_%s", gray);
     if (plan->window)
         LFV_FIND_KERNEL(task, s->local_mean, LFVBinarizeArgs, local_mean, "local_mean_%s", gray);

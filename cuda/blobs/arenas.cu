@@ -36,14 +36,14 @@ DEV void threshold_arenas(const LFVBlobsArgs &a)
         if (arena != LFV_NO_ARENA) {
             const LFVThreshold threshold = arena_threshold(a, arena);
 
-            passes =
-                (int)(gray_at<PIXEL>(a.plane, a.gray, x, y) ^ threshold.flip) >= threshold.lowest;
+            passes = (int)(gray_at<PIXEL>(source_of(a), a.gray, x, y) ^ threshold.flip) >=
+                     threshold.lowest;
         }
         for (u32 layer = 0, at = row; at < (u32)a.rows; layer++, at += a.layer_rows) {
             const u32 bits = ballot_sync(passes && arena >> LFV_ARENA_BITS == layer);
 
             if (!lane_index())
-                store_32(a.bits + 4 * (at * a.words + column), bits);
+                store_32(of_frame(a.bits) + 4 * (at * a.words + column), bits);
         }
     }
 }
@@ -77,6 +77,6 @@ KERNEL(LFV_BLOBS_THREADS) flatten_layers(const LFVBlobsArgs a)
     if (own_word() >= layer_words)
         return;
     for (int word = own_word(); word < a.rows * a.words; word += layer_words)
-        kept |= load_32(a.roots + 4 * word);
-    store_32(a.roots + 4 * own_word(), kept);
+        kept |= load_32(of_frame(a.roots) + 4 * word);
+    store_32(of_frame(a.roots) + 4 * own_word(), kept);
 }

@@ -60,14 +60,14 @@ typedef struct LFVRadixSelect {
 typedef struct LFVBlobsArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
-    uint64_t bits, roots; ///< for each word: its pixels, and which of its nodes are roots
-    uint64_t parents, areas, candidates, radix;
-    uint64_t interior;     ///< an LFVBitmap's words
-    uint64_t list;         ///< LFVBlobList, then LFVBlobSums
-    uint64_t runs;         ///< max_runs of LFVRun, in host memory; an owner is a place in the list
-    uint64_t traces;       ///< an LFVKernelTrace for each place in the list, or 0
-    uint64_t arenas;       ///< an LFV_ARENA_WORD() for each pixel of the picture's rows from gray.y
-    uint64_t arena_levels; ///< an LFVKernelLevel for each arena, or 0 if they share a threshold
+    LFVFrameMemory bits, roots; ///< for each word: its pixels, and which of its nodes are roots
+    LFVFrameMemory parents, areas, candidates, radix;
+    LFVFrameMemory list;         ///< LFVBlobList, then LFVBlobSums
+    LFVFrameMemory runs;         ///< max_runs of LFVRun on the host; owners are places in the list
+    LFVFrameMemory traces;       ///< an LFVKernelTrace for each place in the list, or none
+    LFVFrameMemory arena_levels; ///< an LFVKernelLevel for each arena; none if they share one
+    uint64_t interior;           ///< an LFVBitmap's words
+    uint64_t arenas; ///< an LFV_ARENA_WORD() for each pixel of the picture's rows from gray.y
     int32_t words, rows;
     int32_t layer_rows; ///< with arenas, the rows hold a picture for each layer; else it is 0
     int32_t diagonal;
@@ -75,6 +75,7 @@ typedef struct LFVBlobsArgs {
     uint32_t min_area, max_area, max_blobs, max_runs;
     uint32_t sure_area; ///< no blob as large is dropped for max_blobs, so keys go no higher
     int32_t node_bits, pass, nb_passes;
+    LFVKernelBatch batch;
 } LFVBlobsArgs;
 
 #define LFV_TRACE_PAIRS (1 << 19) /* of points, in all outlines that the GPU traces */
@@ -88,8 +89,8 @@ typedef struct LFVKernelTrace {
 
 typedef struct LFVTraceArgs {
     LFVBlobsArgs blobs;
-    uint64_t ends;   ///< max_runs of LFVRowEnds
-    uint64_t points; ///< max_pairs of two LFVOutlinePoint
+    LFVFrameMemory ends;   ///< max_runs of LFVRowEnds
+    LFVFrameMemory points; ///< max_pairs of two LFVOutlinePoint
     uint32_t max_pairs;
 } LFVTraceArgs;
 
@@ -97,15 +98,15 @@ typedef struct LFVIntensityArgs {
     LFVBlobsArgs blobs;
     LFVKernelPlane plane; ///< of the second input
     LFVKernelGray gray;
-    uint64_t intensities; ///< an LFVIntensity for each place in the list, zeroed
+    LFVFrameMemory intensities; ///< an LFVIntensity for each place in the list, zeroed
 } LFVIntensityArgs;
 
 #define LFV_LABELS_ROWS 8 /* for each thread */
 
 typedef struct LFVLabelsArgs {
     LFVBlobsArgs blobs;
-    uint64_t ranks;  ///< for each place in the list: the kept roots before its own, in its block
-    uint64_t blocks; ///< for each block of words: its kept roots, and then those before it
+    LFVFrameMemory ranks;  ///< for each place in the list: the kept roots before it, in its block
+    LFVFrameMemory blocks; ///< for each block of words: its kept roots, and then those before it
     uint64_t dst;
     int32_t pitch, w, h;
     int32_t nb_blocks;

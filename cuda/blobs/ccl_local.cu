@@ -56,7 +56,7 @@ template <int PIXEL>
 DEV u32 read_word(const LFVBlobsArgs &a, int x, int row)
 {
     typedef Thresholded<PIXEL> G;
-    const Plane p = a.plane;
+    const Plane p = source_of(a);
     const LFVKernelGray g = a.gray;
     const int byte = g.x + 32 * PIXEL * x, y = g.y + row;
     Words<4> chunk[2 * PIXEL];
@@ -146,7 +146,7 @@ DEV void ccl_local(const LFVBlobsArgs &a)
 
     if constexpr (PIXEL)
         prefetch_pixels<LFV_BLOBS_THREADS, 32 * LFV_BLOBS_W * PIXEL, LFV_BLOBS_H>(
-            a.plane, a.gray.x + block_x() * 32 * LFV_BLOBS_W * PIXEL,
+            source_of(a), a.gray.x + block_x() * 32 * LFV_BLOBS_W * PIXEL,
             a.gray.y + block_y() * LFV_BLOBS_H);
     pdl_wait();
     if constexpr (PIXEL) {
@@ -167,8 +167,8 @@ DEV void ccl_local(const LFVBlobsArgs &a)
         roots = write_trees(a, first, bits);
     }
     if (inside) {
-        store_32(a.bits + 4 * (y * a.words + x), bits);
-        store_32(a.roots + 4 * (y * a.words + x), roots);
+        store_32(of_frame(a.bits) + 4 * (y * a.words + x), bits);
+        store_32(of_frame(a.roots) + 4 * (y * a.words + x), roots);
     }
 }
 

@@ -73,7 +73,7 @@ KERNEL(LFV_MERGE_THREADS) ccl_merge_borders(const LFVBlobsArgs a)
 
 DEV u32 own_roots(const LFVBlobsArgs &a)
 {
-    return own_word() < a.words * a.rows ? load_32(a.roots + 4 * own_word()) : 0;
+    return own_word() < a.words * a.rows ? load_32(of_frame(a.roots) + 4 * own_word()) : 0;
 }
 
 /* Adds these nodes of the thread's word to the candidates, in any order. Whole warps call it. */
@@ -91,7 +91,7 @@ DEV void list_roots(const LFVBlobsArgs &a, u32 chosen)
     if (!lane_index() && total)
         start = atomic_add(LIST_FIELD(a, candidates), total);
     for (start = shfl(start, 0) + before; chosen; chosen &= chosen - 1)
-        store_32(a.candidates + 4 * (u64)start++, 16 * own_word() + ctz(chosen));
+        store_32(of_frame(a.candidates) + 4 * (u64)start++, 16 * own_word() + ctz(chosen));
 }
 
 /* Each root of a tile that has been joined to another hands over its area. */
@@ -112,7 +112,7 @@ KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
         joined |= left & -left;
     }
     if (joined)
-        store_32(a.roots + 4 * own_word(), roots ^ joined);
+        store_32(of_frame(a.roots) + 4 * own_word(), roots ^ joined);
     if (a.all_are_candidates)
         list_roots(a, roots ^ joined);
 }

@@ -18,7 +18,7 @@
 
 DEV void add_to_blob(const LFVIntensityArgs &a, u32 place, const LFVIntensity &part)
 {
-    const u64 at = a.intensities + sizeof(LFVIntensity) * place;
+    const u64 at = of_frame(a.intensities) + sizeof(LFVIntensity) * place;
 
     if (place == NOT_KEPT)
         return;

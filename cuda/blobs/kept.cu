@@ -20,7 +20,7 @@ KERNEL(LFV_BLOBS_THREADS) mark_kept(const LFVBlobsArgs a)
             kept |= run;
     }
     if (row < a.rows)
-        store_32(a.roots + 4 * own_word(), kept);
+        store_32(of_frame(a.roots) + 4 * own_word(), kept);
 }
 
 struct ListRun {
@@ -28,12 +28,12 @@ struct ListRun {
 
     METHOD void operator()(u32 place, u32 ends, int y) const
     {
-        if (a.traces && load_32(TRACE_FIELD(a, place, length)))
+        if (a.traces.first && load_32(TRACE_FIELD(a, place, length)))
             return;
         const u32 index = atomic_add(LIST_FIELD(a, nb_runs), 1u);
 
         if (index < a.max_runs)
-            store_64(a.runs + 8 * (u64)index, ends | (u64)(y | place << 16) << 32);
+            store_64(of_frame(a.runs) + 8 * (u64)index, ends | (u64)(y | place << 16) << 32);
     }
 };
 

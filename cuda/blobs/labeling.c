@@ -11,10 +11,10 @@ void lfv_cuda_labeling_prepare(LFVTask *task, LFVCudaLabeling *ccl, LFVBlobsArgs
 {
     const size_t nodes = 16 * words;
 
-    args->bits = lfv_cuda_alloc(task, words * sizeof(uint32_t));
-    args->roots = lfv_cuda_alloc(task, words * sizeof(uint32_t));
-    args->parents = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
-    args->areas = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
+    args->bits = lfv_cuda_alloc_for_frames(task, words * sizeof(uint32_t));
+    args->roots = lfv_cuda_alloc_for_frames(task, words * sizeof(uint32_t));
+    args->parents = lfv_cuda_alloc_for_frames(task, nodes * sizeof(uint32_t));
+    args->areas = lfv_cuda_alloc_for_frames(task, nodes * sizeof(uint32_t));
     LFV_FIND_KERNEL(task, ccl->local, LFVBlobsArgs, ccl_local, "ccl_local_%s", source);
     LFV_FIND_KERNEL(task, ccl->merge_borders, LFVBlobsArgs, ccl_merge, "ccl_merge_borders");
     LFV_FIND_KERNEL(task, ccl->merge_areas, LFVBlobsArgs, ccl_merge, "ccl_merge_areas");

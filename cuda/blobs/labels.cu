@@ -28,9 +28,9 @@ KERNEL(LFV_BLOBS_THREADS) rank_roots(const LFVLabelsArgs a)
         if (place_of(b, first + k, root) != NOT_KEPT && root == first + k)
             kept |= 1 << k;
     for (u32 rank = block_exclusive_sum(popc(kept), total, 0); kept; kept &= kept - 1)
-        store_32(a.ranks + 4 * place_of(b, first + ctz(kept), root), rank++);
+        store_32(of_frame(a.ranks) + 4 * place_of(b, first + ctz(kept), root), rank++);
     if (!thread_index())
-        store_32(a.blocks + 4 * block_x(), total);
+        store_32(of_frame(a.blocks) + 4 * block_x(), total);
 }
 
 KERNEL(LFV_BLOBS_THREADS) rank_blocks(const LFVLabelsArgs a)
@@ -41,11 +41,11 @@ KERNEL(LFV_BLOBS_THREADS) rank_blocks(const LFVLabelsArgs a)
     for (int first = 0; first < a.nb_blocks; first += LFV_BLOBS_THREADS) {
         const int block = first + thread_index();
         u64 total;
-        const u32 rank =
-            block_exclusive_sum(block < a.nb_blocks ? load_32(a.blocks + 4 * block) : 0, total, 0);
+        const u32 rank = block_exclusive_sum(
+            block < a.nb_blocks ? load_32(of_frame(a.blocks) + 4 * block) : 0, total, 0);
 
         if (block < a.nb_blocks)
-            store_32(a.blocks + 4 * block, before + rank);
+            store_32(of_frame(a.blocks) + 4 * block, before + rank);
         before += total;
     }
 }
@@ -65,7 +65,7 @@ KERNEL(LFV_BLOBS_THREADS) rank_first_pixels(const LFVLabelsArgs a)
 
     for (u32 other = 0; other < count; other++)
         rank += load_32(sums_at(a.blobs, other) + offsetof(LFVBlobSums, first)) < own;
-    store_32(a.ranks + 4 * place, rank);
+    store_32(of_frame(a.ranks) + 4 * place, rank);
 }
 
 DEV u32 label_at(const LFVLabelsArgs &a, int x, int y)
@@ -87,8 +87,8 @@ DEV u32 label_at(const LFVLabelsArgs &a, int x, int y)
 
     if (place == NOT_KEPT)
         return 0;
-    return 1 + load_32(a.blocks + 4 * (root / 16 / LFV_BLOBS_THREADS)) +
-           load_32(a.ranks + 4 * place);
+    return 1 + load_32(of_frame(a.blocks) + 4 * (root / 16 / LFV_BLOBS_THREADS)) +
+           load_32(of_frame(a.ranks) + 4 * place);
 }
 
 /* A thread takes one column of LFV_LABELS_ROWS pixels. */
@@ -98,5 +98,6 @@ KERNEL(LFV_BLOBS_THREADS) write_labels(const LFVLabelsArgs a)
 
     pdl_wait();
     for (int y = top; x < a.w && y < LFV_MIN(top + LFV_LABELS_ROWS, a.h); y++)
-        store_16(a.dst + (u64)y * a.pitch + 2 * x, label_at(a, x, y));
+        store_16(a.dst + a.blobs.batch.dst[block_z()] + (u64)y * a.pitch + 2 * x,
+                 label_at(a, x, y));
 }

@@ -17,19 +17,20 @@ typedef struct State {
     LFVCudaArenas arenas;
     LFVCudaLabeling ccl;
     LFV_KERNEL(LFVBlobsArgs) drop_at_edge, list_runs, list_candidates, moments;
-    LFVRun *runs;    ///< max_runs for each slot, which the GPU writes
-    uint16_t *index; ///< in the result, for each place in the list
+    LFVFrameMemory runs; ///< max_runs for each slot, which the GPU writes
+    uint16_t *index;     ///< in the result, for each place in the list
     LFVCudaTracer tracer;
     LFV_KERNEL(LFVIntensityArgs) intensity;
     LFVReadback intensities;
     LFV_KERNEL(LFVLabelsArgs) rank_roots, rank_blocks, rank_first_pixels, write_labels;
-    CUdeviceptr ranks, blocks;
+    LFVFrameMemory ranks, blocks;
 } State;
 
 static void prepare_labels(LFVTask *task, State *s, int max_blobs, size_t words)
 {
-    s->ranks = lfv_cuda_alloc(task, max_blobs * sizeof(uint32_t));
-    s->blocks = lfv_cuda_alloc(task, LFV_DIV_UP(words, LFV_BLOBS_THREADS) * sizeof(uint32_t));
+    s->ranks = lfv_cuda_alloc_for_frames(task, max_blobs * sizeof(uint32_t));
+    s->blocks =
+        lfv_cuda_alloc_for_frames(task, LFV_DIV_UP(words, LFV_BLOBS_THREADS) * sizeof(uint32_t));
     LFV_FIND_KERNEL(task, s->rank_roots, LFVLabelsArgs, labels, "rank_roots");
     LFV_FIND_KERNEL(task, s->rank_blocks, LFVLabelsArgs, labels, "rank_blocks");
     LFV_FIND_KERNEL(task, s->rank_first_pixels, LFVLabelsArgs, labels, "rank_first_pixels");
@@ -47,6 +48,10 @@ static void prepare(LFVTask *task, void *state)
     LFVBlobsArgs *a = &s->args;
     size_t words, nodes;
 
+    if (task->nb_inputs == 1)
+        lfv_cuda_take_costly_batches(task, lfv_list_size(plan->max_blobs) +
+                                               sizeof(LFVRun) * plan->max_runs +
+                                               lfv_cuda_arenas_bytes(task));
     a->rows = sel->roi.h;
     if (has_walls)
         lfv_cuda_arenas_prepare(task, &s->arenas, a);
@@ -54,13 +59,13 @@ static void prepare(LFVTask *task, void *state)
     nodes = 16 * words;
     lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, sure_area);
     lfv_cuda_selection_prepare(task, &s->selection, sel,
-                               has_walls ? 0 : a->list + offsetof(LFVBlobList, level));
+                               has_walls ? (LFVFrameMemory){ 0 } : LFV_LIST_MEMBER(a, level));
     lfv_cuda_labeling_prepare(task, &s->ccl, a, words, has_walls ? "bits" : lfv_gray_name(task));
-    a->candidates = lfv_cuda_alloc(task, nodes * sizeof(uint32_t));
+    a->candidates = lfv_cuda_alloc_for_frames(task, nodes * sizeof(uint32_t));
     if (plan->interior.words)
         a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
     if (plan->listed) {
-        s->runs = lfv_cuda_alloc_pinned(task, sizeof(LFVRun) * task->depth * plan->max_runs);
+        s->runs = lfv_cuda_alloc_for_slots(task, sizeof(LFVRun) * plan->max_runs);
         s->index = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->index));
     }
     /* Where all runs cross the bus anyway, the host traces them. */
@@ -101,11 +106,10 @@ static void queue_intensity(LFVTask *task, const State *s, const LFVBlobsArgs *a
                                     lfv_cuda_gray(fmt), s->intensities.device };
 
     LFV_LAUNCH(task, s->intensity, args, words);
-    lfv_readback_queue(task, &s->intensities,
-                       (LFVReadbackArgs){ .count_at = a->list + offsetof(LFVBlobList, kept),
-                                          .each = each,
-                                          .clear = 1 },
-                       each * (int)a->max_blobs);
+    lfv_readback_queue(
+        task, &s->intensities,
+        (LFVReadbackArgs){ .count_at = LFV_LIST_MEMBER(a, kept), .each = each, .clear = 1 },
+        each * (int)a->max_blobs);
 }
 
 static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, const LFVImage *dst,
@@ -139,6 +143,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFVGrid words;
 
     a.plane = lfv_cuda_plane(task, 0, job->src, job->src, 0);
+    a.batch = lfv_cuda(task)->batch;
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
     a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
     words = lfv_word_grid(&a);
@@ -156,10 +161,10 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
         LFV_LAUNCH(task, s->arenas.find_first_pixels, a, list_grid(&a));
     if (task->nb_inputs > 1)
         queue_intensity(task, s, &a, &job->src[1], words);
-    if (a.traces)
+    if (a.traces.first)
         lfv_cuda_tracer_queue(task, &s->tracer, &a, words);
-    if (s->runs) {
-        a.runs = (uintptr_t)(s->runs + (size_t)lfv_task_submit_slot(task) * a.max_runs);
+    if (s->runs.first) {
+        a.runs = lfv_cuda_submitted_slots(task, s->runs);
         LFV_LAUNCH(task, s->list_runs, a, words);
     }
     if (task->writes_numbers) {
@@ -175,7 +180,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 
 static void collect_runs(LFVTask *task, const State *s, const LFVBlobList *list)
 {
-    const LFVRun *runs = s->runs + (size_t)lfv_task_collect_slot(task) * s->args.max_runs;
+    const LFVRun *runs = lfv_cuda_collected_slot(task, s->runs);
     LFVRun *listed = ((const LFVBlobsPlan *)task->plan)->listed;
 
     for (uint32_t i = 0; i < list->kept; i++)
@@ -192,9 +197,10 @@ static void collect(LFVTask *task, void *state)
     const State *s = state;
     const LFVBlobList *list = lfv_cuda_list_collect(task, &s->list);
     const int64_t spared =
-        s->args.traces ? lfv_cuda_tracer_collect(task, &s->tracer, &s->list, (int)list->kept) : 0;
+        s->args.traces.first ? lfv_cuda_tracer_collect(task, &s->tracer, &s->list, (int)list->kept)
+                             : 0;
 
-    if (s->runs && list->nb_runs <= s->args.max_runs)
+    if (s->runs.first && list->nb_runs <= s->args.max_runs)
         collect_runs(task, s, list);
     if (plan->intensities) {
         const LFVIntensity *by_place = lfv_readback_result(task, &s->intensities);
@@ -202,7 +208,7 @@ static void collect(LFVTask *task, void *state)
         for (uint32_t i = 0; i < list->kept; i++)
             plan->intensities[i] = by_place[(uint32_t)s->list.order[i]];
     }
-    if (s->args.arena_levels)
+    if (s->args.arena_levels.first)
         lfv_cuda_arenas_collect(task, &s->arenas);
     else
         lfv_cuda_selection_collect(&plan->sel, &list->level);

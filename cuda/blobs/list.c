@@ -16,10 +16,9 @@ static int bits_in(uint64_t value)
 void lfv_cuda_list_prepare(LFVTask *task, LFVCudaList *list, LFVBlobsArgs *a, int max_blobs,
                            size_t nodes, uint32_t sure_area)
 {
-    lfv_readback_prepare(task, &list->readback,
-                         sizeof(LFVBlobList) + max_blobs * sizeof(LFVBlobSums));
+    lfv_readback_prepare(task, &list->readback, lfv_list_size(max_blobs));
     list->order = lfv_task_alloc(task, max_blobs, sizeof(*list->order));
-    a->radix = lfv_cuda_alloc(task, sizeof(LFVRadixSelect));
+    a->radix = lfv_cuda_alloc_for_frames(task, sizeof(LFVRadixSelect));
     a->list = list->readback.device;
     a->max_blobs = max_blobs;
     a->sure_area = sure_area;
@@ -44,11 +43,10 @@ void lfv_cuda_list_read_back(LFVTask *task, const LFVCudaList *list, const LFVBl
 {
     const int each = sizeof(LFVBlobSums) / 8, head = sizeof(LFVBlobList) / 8;
 
-    lfv_readback_queue(task, &list->readback,
-                       (LFVReadbackArgs){ .count_at = a->list + offsetof(LFVBlobList, kept),
-                                          .words = head,
-                                          .each = each },
-                       head + each * (int)a->max_blobs);
+    lfv_readback_queue(
+        task, &list->readback,
+        (LFVReadbackArgs){ .count_at = LFV_LIST_MEMBER(a, kept), .words = head, .each = each },
+        head + each * (int)a->max_blobs);
 }
 
 const LFVBlobList *lfv_cuda_list_collect(LFVTask *task, const LFVCudaList *list)

@@ -11,9 +11,19 @@
 typedef struct LFVCudaList {
     LFVReadback readback;
     LFV_KERNEL(LFVBlobsArgs) select_pass, select_keep;
-    uint64_t
-        *order; ///< of the job last collected: each object's first, above its place in the list
+    /** Of the job last collected: each object's first, above its place in the list. */
+    uint64_t *order;
 } LFVCudaList;
+
+/** The bytes of such a list. */
+static inline size_t lfv_list_size(int max_blobs)
+{
+    return sizeof(LFVBlobList) + max_blobs * sizeof(LFVBlobSums);
+}
+
+/** The memory of a member of the LFVBlobList. */
+#define LFV_LIST_MEMBER(args, member) \
+    lfv_frame_memory_from((args)->list, offsetof(LFVBlobList, member))
 
 /**
  * Sets the arguments that radix_select.cu takes, all but the candidates and their areas.

@@ -120,9 +120,10 @@ DEV WordSums sum_runs(u32 bits)
 template <int PIXEL>
 DEV WordSums sum_weights(const LFVBlobsArgs &a, LFVThreshold threshold, u32 bits, int x, int y)
 {
+    const Plane p = source_of(a);
     WordSums sums = {};
 
-    if (a.arena_levels && bits)
+    if (a.arena_levels.first && bits)
         threshold = arena_threshold(a, arena_at(a, x + ctz(bits), y));
     NO_UNROLL
     for (int first = 0; first < 32; first += 8) {
@@ -133,7 +134,7 @@ DEV WordSums sum_weights(const LFVBlobsArgs &a, LFVThreshold threshold, u32 bits
         UNROLL
         for (int i = 0; i < 8; i++)
             weight[i] = bits >> (first + i) & 1
-                            ? (gray_at<PIXEL>(a.plane, a.gray, x + first + i, y) ^ threshold.flip) +
+                            ? (gray_at<PIXEL>(p, a.gray, x + first + i, y) ^ threshold.flip) +
                                   threshold.offset
                             : 0;
         UNROLL

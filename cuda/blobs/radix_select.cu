@@ -30,7 +30,7 @@ DEV u64 key_of(const LFVBlobsArgs &a, u32 node, u32 area)
 
 DEV u64 bin_at(const LFVBlobsArgs &a, int pass, int digit)
 {
-    return a.radix + 4 * (BINS * pass + digit);
+    return of_frame(a.radix) + 4 * (BINS * pass + digit);
 }
 
 /* Reads a pass's histogram for one more digit of the cutoff. Every block finds the same. */
@@ -38,7 +38,8 @@ DEV u64 refine_cutoff(const LFVBlobsArgs &a, int pass)
 {
     const int EACH = BINS / LFV_BLOBS_THREADS, highest = BINS - 1 - EACH * thread_index();
     const int found = 4 * BINS + LFV_SCAN_SCRATCH;
-    const u64 cutoffs = a.radix + offsetof(LFVRadixSelect, cutoff) + sizeof(Cutoff) * pass;
+    const u64 cutoffs =
+        of_frame(a.radix) + offsetof(LFVRadixSelect, cutoff) + sizeof(Cutoff) * pass;
     const u64 digits = pass ? load_64(cutoffs - sizeof(Cutoff)) : 0;
     const u32 wanted = pass ? load_32(cutoffs - sizeof(Cutoff) + 8) : a.max_blobs;
     u32 count[EACH], sum = 0;
@@ -78,7 +79,7 @@ KERNEL(LFV_BLOBS_THREADS) radix_select_pass(const LFVBlobsArgs a)
     syncthreads();
     for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
          i += grid_w() * LFV_BLOBS_THREADS) {
-        const u32 node = load_32(a.candidates + 4 * (u64)i);
+        const u32 node = load_32(of_frame(a.candidates) + 4 * (u64)i);
         const u64 key = key_of(a, node, load_32(area_at(a, node))) >> shift;
 
         if (key >> LFV_RADIX_BITS == digits)
@@ -111,7 +112,8 @@ KERNEL(LFV_BLOBS_THREADS) radix_select_keep(const LFVBlobsArgs a)
 
     for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
          i += grid_w() * LFV_BLOBS_THREADS) {
-        const u32 node = load_32(a.candidates + 4 * (u64)i), area = load_32(area_at(a, node));
+        const u32 node = load_32(of_frame(a.candidates) + 4 * (u64)i),
+                  area = load_32(area_at(a, node));
         const u64 key = key_of(a, node, area);
 
         if (all_fit || key >> LFV_RADIX_BITS > digits)
@@ -119,7 +121,7 @@ KERNEL(LFV_BLOBS_THREADS) radix_select_keep(const LFVBlobsArgs a)
         else if (key >> LFV_RADIX_BITS == digits)
             store_32(bin_at(a, a.pass, key % BINS), 1);
     }
-    if (all_fit || !is_last_block(a.radix + offsetof(LFVRadixSelect, blocks_done)))
+    if (all_fit || !is_last_block(of_frame(a.radix) + offsetof(LFVRadixSelect, blocks_done)))
         return;
     for (u64 key = refine_cutoff(a, a.pass) + thread_index(); key >> LFV_RADIX_BITS == digits;
          key += LFV_BLOBS_THREADS) {

@@ -7,7 +7,7 @@
 #include "union_find.cuh"
 
 #define TRACE_FIELD(a, place, field) \
-    ((a).traces + (place) * sizeof(LFVKernelTrace) + offsetof(LFVKernelTrace, field))
+    (of_frame((a).traces) + (place) * sizeof(LFVKernelTrace) + offsetof(LFVKernelTrace, field))
 
 /* The number of set bits from the start of a word on, through as many words as they go. */
 DEV int leading_pixels(const LFVBlobsArgs &a, int column, int row)

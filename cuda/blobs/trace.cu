@@ -34,7 +34,7 @@ DEV Rows rows_of(const LFVTraceArgs &a, u32 place)
     const u32 first = load_32(TRACE_FIELD(a.blobs, place, first_row));
     Rows rows = box_of(a.blobs, place);
 
-    rows.ends = first + rows.count <= a.blobs.max_runs ? a.ends + 4 * (u64)first : 0;
+    rows.ends = first + rows.count <= a.blobs.max_runs ? of_frame(a.ends) + 4 * (u64)first : 0;
     return rows;
 }
 
@@ -123,7 +123,7 @@ DEV void trace_blob(const LFVTraceArgs &a, u32 place)
     first = shfl(first, 0);
     if (first + pairs > a.max_pairs)
         return;
-    write_points(rows, a.points + 8 * (u64)first);
+    write_points(rows, of_frame(a.points) + 8 * (u64)first);
     if (lane_index())
         return;
     atomic_max(LIST_FIELD(b, nb_pairs), first + pairs);

@@ -9,7 +9,7 @@ void lfv_cuda_tracer_prepare(LFVTask *task, LFVCudaTracer *t, LFVBlobsArgs *a)
     const LFVBlobsPlan *plan = task->plan;
 
     t->args.max_pairs = LFV_MIN(LFV_DIV_UP(task->in->w * task->in->h, 8), LFV_TRACE_PAIRS);
-    t->args.ends = lfv_cuda_alloc(task, plan->max_runs * sizeof(LFVRowEnds));
+    t->args.ends = lfv_cuda_alloc_for_frames(task, plan->max_runs * sizeof(LFVRowEnds));
     lfv_readback_prepare(task, &t->traces, plan->max_blobs * sizeof(LFVKernelTrace));
     lfv_readback_prepare(task, &t->points, 2 * sizeof(LFVOutlinePoint) * t->args.max_pairs);
     t->args.points = t->points.device;
@@ -32,14 +32,12 @@ void lfv_cuda_tracer_queue(LFVTask *task, const LFVCudaTracer *t, const LFVBlobs
     LFV_LAUNCH(
         task, t->trace_sides, args,
         (LFVGrid){ LFV_MIN(LFV_DIV_UP(most, threads / 32), LFV_ENOUGH_BLOCKS), 1, threads, 0 });
-    lfv_readback_queue(
-        task, &t->traces,
-        (LFVReadbackArgs){ .count_at = a->list + offsetof(LFVBlobList, kept), .each = each },
-        each * most);
-    lfv_readback_queue(
-        task, &t->points,
-        (LFVReadbackArgs){ .count_at = a->list + offsetof(LFVBlobList, nb_pairs), .each = 1 },
-        (int)args.max_pairs);
+    lfv_readback_queue(task, &t->traces,
+                       (LFVReadbackArgs){ .count_at = LFV_LIST_MEMBER(a, kept), .each = each },
+                       each * most);
+    lfv_readback_queue(task, &t->points,
+                       (LFVReadbackArgs){ .count_at = LFV_LIST_MEMBER(a, nb_pairs), .each = 1 },
+                       (int)args.max_pairs);
 }
 
 int64_t lfv_cuda_tracer_collect(LFVTask *task, const LFVCudaTracer *t, const LFVCudaList *list,

@@ -15,11 +15,17 @@
 #include "args.h"
 #include "cuda/device/gray.cuh"
 
-#define LIST_FIELD(a, field) ((a).list + offsetof(LFVBlobList, field))
+#define LIST_FIELD(a, field) (of_frame((a).list) + offsetof(LFVBlobList, field))
+
+/* The first plane of the frame that this block works on. */
+DEV Plane source_of(const LFVBlobsArgs &a)
+{
+    return in_own_frame(a.plane, a.batch);
+}
 
 DEV u64 sums_at(const LFVBlobsArgs &a, u32 place)
 {
-    return a.list + sizeof(LFVBlobList) + place * sizeof(LFVBlobSums);
+    return of_frame(a.list) + sizeof(LFVBlobList) + place * sizeof(LFVBlobSums);
 }
 
 /* For the first kernel of a job, whose blocks have LFV_BLOBS_THREADS. */
@@ -29,9 +35,9 @@ DEV void clear_counters(const LFVBlobsArgs &a)
 
     for (u32 i = index; i < sizeof(LFVRadixSelect) / 8;
          i += grid_w() * grid_h() * LFV_BLOBS_THREADS)
-        store_64(a.radix + 8 * i, 0);
+        store_64(of_frame(a.radix) + 8 * i, 0);
     if (index < offsetof(LFVBlobList, level) / 8)
-        store_64(a.list + 8 * index, 0);
+        store_64(of_frame(a.list) + 8 * index, 0);
 }
 
 /* The first runs of all words lie together, then the second ones: most words have one at most. */
@@ -42,19 +48,20 @@ DEV u32 node_index(u32 node, u32 words)
 
 DEV u64 parent_at(const LFVBlobsArgs &a, u32 node)
 {
-    return a.parents + 4 * (u64)node_index(node, a.words * a.rows);
+    return of_frame(a.parents) + 4 * (u64)node_index(node, a.words * a.rows);
 }
 
 DEV u64 area_at(const LFVBlobsArgs &a, u32 node)
 {
-    return a.areas + 4 * (u64)node_index(node, a.words * a.rows);
+    return of_frame(a.areas) + 4 * (u64)node_index(node, a.words * a.rows);
 }
 
 /* A word of the picture, with 0 all around it. */
 DEV u32 bits_at(const LFVBlobsArgs &a, int x, int y)
 {
-    return (u32)x < (u32)a.words && (u32)y < (u32)a.rows ? load_32(a.bits + 4 * (y * a.words + x))
-                                                         : 0;
+    return (u32)x < (u32)a.words && (u32)y < (u32)a.rows
+               ? load_32(of_frame(a.bits) + 4 * (y * a.words + x))
+               : 0;
 }
 
 /* The place in the picture of the first pixel of a word in this column. */
@@ -78,9 +85,10 @@ DEV u32 arena_at(const LFVBlobsArgs &a, int x, int y)
 DEV LFVThreshold arena_threshold(const LFVBlobsArgs &a, u32 arena)
 {
     const LFVKernelGray &g = a.gray;
-    const u64 at = a.arena_levels + sizeof(LFVKernelLevel) * (arena % (1 << LFV_ARENA_BITS));
+    const u64 at =
+        of_frame(a.arena_levels) + sizeof(LFVKernelLevel) * (arena % (1 << LFV_ARENA_BITS));
 
-    return lfv_threshold(a.arena_levels ? (int)load_32(at) : g.level, g.max_value, g.invert,
+    return lfv_threshold(a.arena_levels.first ? (int)load_32(at) : g.level, g.max_value, g.invert,
                          g.weight, g.zero);
 }
 

@@ -48,6 +48,15 @@ static int arenas_at_once(const LFVTask *task)
                    HISTOGRAM_BYTES / 4 >> task->in->fmt.depth);
 }
 
+size_t lfv_cuda_arenas_bytes(const LFVTask *task)
+{
+    const LFVBlobsPlan *plan = task->plan;
+
+    return plan->arenas.nb_layers && plan->sel.method != LFV_THRESHOLD_FIXED
+               ? sizeof(uint32_t) * arenas_at_once(task) << task->in->fmt.depth
+               : 0;
+}
+
 static void prepare_search(LFVTask *task, LFVCudaArenas *arenas)
 {
     const LFVSelection *sel = &((const LFVBlobsPlan *)task->plan)->sel;
@@ -90,7 +99,7 @@ static void queue_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBl
     const int count = sel->roi.nb_regions, levels = a->gray.max_value + 1;
     const LFVReadbackArgs readback = { .words = count * (int)sizeof(LFVKernelLevel) / 8 };
     LFVRegionHistogramArgs args = {
-        .all = lfv_cuda_search_args(&arenas->search, sel, &a->plane, &a->gray),
+        .all = lfv_cuda_search_args(task, &arenas->search, sel, &a->plane, &a->gray),
         .runs = arenas->runs,
         .missing = task->in->fmt.stands_for_float ? lfv_missing_level(sel) : -1,
     };
@@ -101,7 +110,8 @@ static void queue_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBl
             LFV_MIN(LFV_DIV_UP(LFV_ENOUGH_BLOCKS, batch), LFV_DIV_UP(sel->roi.h, 32));
 
         args.first_runs = arenas->first_runs + first * sizeof(uint32_t);
-        args.all.gray.level_at = a->arena_levels + first * sizeof(LFVKernelLevel);
+        args.all.gray.level_at =
+            lfv_frame_memory_from(a->arena_levels, first * sizeof(LFVKernelLevel));
         LFV_LAUNCH(task, arenas->count, args,
                    (LFVGrid){ across, batch, LFV_REDUCE_THREADS,
                               levels <= LFV_HISTOGRAM_BINS ? 4 * levels : 0 });
@@ -112,7 +122,7 @@ static void queue_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBl
 
 void lfv_cuda_arenas_queue(LFVTask *task, const LFVCudaArenas *arenas, const LFVBlobsArgs *a)
 {
-    if (a->arena_levels)
+    if (a->arena_levels.first)
         queue_search(task, arenas, a);
     LFV_LAUNCH(task, arenas->threshold, *a,
                (LFVGrid){ LFV_DIV_UP(a->words, LFV_BLOBS_W), a->layer_rows / LFV_ARENA_ROWS,

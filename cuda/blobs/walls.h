@@ -21,6 +21,9 @@ typedef struct LFVCudaArenas {
     CUdeviceptr runs, first_runs;
 } LFVCudaArenas;
 
+/** What the histograms of one frame will take. */
+size_t lfv_cuda_arenas_bytes(const LFVTask *task);
+
 /** Sets the rows of args, and all that it has of arenas. */
 void lfv_cuda_arenas_prepare(LFVTask *task, LFVCudaArenas *arenas, LFVBlobsArgs *args);
 

@@ -17,8 +17,8 @@
     (8 * (LFV_RIDGE_W + 2) * (LFV_RIDGE_H + 2) + 2 * (LFV_RIDGE_W + 4) * (LFV_RIDGE_H + 4))
 
 typedef struct LFVCannyArgs {
-    LFVBlobsArgs ccl; ///< its bits are the ridges between the thresholds, from x = 0
-    uint64_t strong;  ///< those above the high one, laid out alike
+    LFVBlobsArgs ccl;      ///< its bits are the ridges between the thresholds, from x = 0
+    LFVFrameMemory strong; ///< those above the high one, laid out alike
     LFVCannyLimits limits;
     LFVKernelFrame output;
     int32_t w;

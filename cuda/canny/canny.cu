@@ -42,6 +42,7 @@ DEV void load_gray(const LFVCannyArgs &a, int left, int top)
     const int WIDTH = LFV_RIDGE_W + 4, STEP = LFV_RIDGE_THREADS / WIDTH,
               COUNT = (LFV_RIDGE_H + 4) / STEP;
     const int x = thread_index() % WIDTH - 2, y = thread_index() / WIDTH * COUNT - 2;
+    const Plane p = source_of(a.ccl);
     u32 pixels[COUNT];
 
     static_assert(COUNT * STEP == LFV_RIDGE_H + 4, "the threads cover the rows");
@@ -49,7 +50,7 @@ DEV void load_gray(const LFVCannyArgs &a, int left, int top)
         return;
     UNROLL
     for (int i = 0; i < COUNT; i++)
-        pixels[i] = pixel_at<PIXEL>(a.ccl.plane, LFV_CLIP(left + x, 0, a.w - 1),
+        pixels[i] = pixel_at<PIXEL>(p, LFV_CLIP(left + x, 0, a.w - 1),
                                     LFV_CLIP(top + y + i, 0, a.ccl.rows - 1));
     UNROLL
     for (int i = 0; i < COUNT; i++)
@@ -112,17 +113,17 @@ DEV void find_ridges(const LFVCannyArgs &a)
         }
     }
     if (lane_index() < ROWS && own_row < a.ccl.rows && column < a.ccl.words) {
-        store_32(a.ccl.bits + 4 * (own_row * a.ccl.words + column), weak);
-        store_32(a.strong + 4 * (own_row * a.ccl.words + column), strong);
+        store_32(of_frame(a.ccl.bits) + 4 * (own_row * a.ccl.words + column), weak);
+        store_32(of_frame(a.strong) + 4 * (own_row * a.ccl.words + column), strong);
     }
 }
 
 GRAY_KERNELS(find_ridges, LFV_RIDGE_THREADS, LFVCannyArgs)
 
-DEV u32 word_of(const LFVBlobsArgs &ccl, u64 bitmap, int column, int y)
+DEV u32 word_of(const LFVBlobsArgs &ccl, const LFVFrameMemory &bitmap, int column, int y)
 {
     return (u32)column < (u32)ccl.words && (u32)y < (u32)ccl.rows
-               ? load_32(bitmap + 4 * (y * ccl.words + column))
+               ? load_32(of_frame(bitmap) + 4 * (y * ccl.words + column))
                : 0;
 }
 
@@ -148,7 +149,7 @@ KERNEL(LFV_BLOBS_THREADS) mark_strong(const LFVCannyArgs a)
 template <int PIXEL>
 struct PaintEdges {
     const LFVBlobsArgs &ccl;
-    u64 strong;
+    const LFVFrameMemory &strong;
     int x0;
 
     METHOD u32 kept_word(int column, int y) const

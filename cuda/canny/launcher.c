@@ -19,12 +19,13 @@ static void prepare(LFVTask *task, void *state)
     const int words = LFV_DIV_UP(task->in->w, 32), rows = task->in->h;
     State *s = state;
 
+    lfv_cuda_take_batches(task);
     s->args = (LFVCannyArgs){
         .ccl = { .gray = lfv_cuda_gray(&task->in->fmt),
                  .words = words,
                  .rows = rows,
                  .diagonal = 1 },
-        .strong = lfv_cuda_alloc(task, sizeof(uint32_t) * words * rows),
+        .strong = lfv_cuda_alloc_for_frames(task, sizeof(uint32_t) * words * rows),
         .limits = ((const LFVCannyPlan *)task->plan)->limits,
         .w = task->in->w,
     };
@@ -45,6 +46,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     const LFVGrid output = lfv_cuda_gray_output(task, &a->output, job, 0);
 
     a->ccl.plane = a->output.plane[0];
+    a->ccl.batch = a->output.batch;
     LFV_LAUNCH(task, s->find_ridges, *a, tiles);
     lfv_cuda_labeling_queue(task, &s->ccl, &a->ccl);
     LFV_LAUNCH(task, s->mark_strong, *a, lfv_word_grid(&a->ccl));

@@ -27,11 +27,10 @@ typedef struct LFVCentroidSums {
 typedef struct LFVCentroidArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
-    uint64_t sums;    ///< LFVCentroidSums
-    uint64_t columns; ///< indexed by pixel from the start of the row in memory
-    uint64_t rows;
-    /** It has no words if a kernel of its own follows. Its stride is that of the sums. */
-    LFVReadbackArgs readback;
+    LFVFrameMemory sums;    ///< LFVCentroidSums
+    LFVFrameMemory columns; ///< indexed by pixel from the start of the row in memory
+    LFVFrameMemory rows;
+    LFVReadbackArgs readback; ///< it has no words if a kernel of its own follows
     LFVKernelBatch batch;
 } LFVCentroidArgs;
 
@@ -57,14 +56,15 @@ typedef struct LFVRegionSums {
 typedef struct LFVRegionsArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
-    uint64_t places;  ///< of each piece, in tiles: x, and y above it
-    uint64_t masks;   ///< of each piece: 16 bits for each row
-    uint64_t owners;  ///< of each 32 pieces: the index of their region
-    uint64_t regions; ///< an LFVKernelRegion each
-    uint64_t totals;  ///< an LFVCentroidTotals each
-    uint64_t projections;
-    uint64_t result; ///< in host memory: an LFVKernelLevel, and an LFVRegionSums each
+    uint64_t places;       ///< of each piece, in tiles: x, and y above it
+    uint64_t masks;        ///< of each piece: 16 bits for each row
+    uint64_t owners;       ///< of each 32 pieces: the index of their region
+    uint64_t regions;      ///< an LFVKernelRegion each
+    LFVFrameMemory totals; ///< an LFVCentroidTotals each
+    LFVFrameMemory projections;
+    LFVFrameMemory result; ///< in host memory: an LFVKernelLevel, and an LFVRegionSums each
     int32_t nb_pieces;
+    LFVKernelBatch batch;
 } LFVRegionsArgs;
 
 #endif /* LFV_CUDA_CENTROID_ARGS_H */

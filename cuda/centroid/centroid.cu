@@ -75,7 +75,6 @@ DEV void centroid(const LFVCentroidArgs &a)
 {
     typedef Thresholded<PIXEL> G;
     const Plane p = in_own_frame(a.plane, a.batch);
-    const int own_sums = block_z() * a.readback.stride;
     const LFVKernelGray g = a.gray;
     ThreadTile<PIXEL, LFV_TILE_ROWS, WARPS> own(p, g, block_x(), block_y());
 
@@ -99,7 +98,7 @@ DEV void centroid(const LFVCentroidArgs &a)
         row_sum = lane_index() == r ? mass : row_sum;
     }
     if (row_sum)
-        atomic_add(a.rows + own_sums + 4 * (own.y + lane_index()), row_sum);
+        atomic_add(of_frame(a.rows) + 4 * (own.y + lane_index()), row_sum);
     const Totals totals = sums.warp_totals(own.x, own.y);
 
     UNROLL
@@ -110,12 +109,12 @@ DEV void centroid(const LFVCentroidArgs &a)
     if (!lane_index())
         shared<Totals>(TOTALS + sizeof(Totals) * warp_index()) = totals;
     syncthreads();
-    add_columns<G, WARPS>(a.columns + own_sums + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
+    add_columns<G, WARPS>(of_frame(a.columns) + 4 * ((g.x + block_x() * LFV_REDUCE_W) / PIXEL));
     if (warp_index() == WARPS - 1)
-        add_totals(a.sums + own_sums, block_totals<WARPS>());
+        add_totals(of_frame(a.sums), block_totals<WARPS>());
     /* The counter is a part of the result, and so is cleared with it. */
     if (a.readback.words &&
-        is_last_block(a.sums + own_sums + offsetof(LFVCentroidSums, blocks_done)))
+        is_last_block(of_frame(a.sums) + offsetof(LFVCentroidSums, blocks_done)))
         read_back(a.readback, thread_index(), block_threads());
 }
 

@@ -31,17 +31,17 @@ static void prepare(LFVTask *task, void *state)
         !lfv_cuda(task)->device->variant.large;
     State *s = state;
 
+    lfv_cuda_take_batches(task);
     if (plan->regions) {
         lfv_cuda_hand_over(task, &lfv_region_centroids);
         return;
     }
-    if (plan->sel.method == LFV_THRESHOLD_FIXED && !task->nb_outputs)
-        lfv_cuda_take_batches(task);
     s->rows_at = sizeof(LFVCentroidSums) + sizeof(uint32_t) * LFV_ALIGN(task->in->w + LFV_SLACK, 2);
     s->size = s->rows_at + sizeof(uint32_t) * LFV_ALIGN(task->in->h, 2);
     lfv_readback_prepare(task, &s->readback, s->size);
-    lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
-                               s->readback.device + offsetof(LFVCentroidSums, level));
+    lfv_cuda_selection_prepare(
+        task, &s->selection, &plan->sel,
+        lfv_frame_memory_from(s->readback.device, offsetof(LFVCentroidSums, level)));
     s->threads = is_small ? LFV_REDUCE_THREADS / 2 : LFV_REDUCE_THREADS;
     LFV_FIND_KERNEL(task, s->kernel, LFVCentroidArgs, centroid, "centroid_%s_%s_%s",
                     plan->sel.weight == LFV_WEIGHT_BINARY ? "binary" : "weighted",
@@ -53,15 +53,16 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     State *s = state;
     LFVCentroidArgs args = { .plane = lfv_cuda_plane(task, 0, job->src, job->src, 0),
                              .sums = s->readback.device,
-                             .columns = s->readback.device + sizeof(LFVCentroidSums),
-                             .rows = s->readback.device + s->rows_at,
-                             .readback.stride = (int32_t)s->readback.stride,
+                             .columns =
+                                 lfv_frame_memory_from(s->readback.device, sizeof(LFVCentroidSums)),
+                             .rows = lfv_frame_memory_from(s->readback.device, s->rows_at),
                              .batch = lfv_cuda(task)->batch };
     const LFVReadbackArgs readback = { .words = (int)(s->size / 8), .clear = 1 };
     LFVGrid grid;
 
     args.gray = lfv_cuda_selection_queue(task, &s->selection, &args.plane);
-    lfv_cuda_selection_show(task, &s->selection, job, &args.plane, &args.gray, 0, 0);
+    lfv_cuda_selection_show(task, &s->selection, job, &args.plane, &args.gray,
+                            (LFVFrameMemory){ 0 }, 0);
     for (int i = 0; i < lfv_cuda(task)->nb_frames; i++)
         s->skipped[lfv_task_submit_slot(task) + i] = args.plane.x0 >> args.plane.log2_pixel;
     grid = lfv_cuda_reduce_grid(&args.gray, s->threads, LFV_TILE_ROWS);

@@ -11,8 +11,7 @@ typedef struct State {
     LFVCudaSelection selection;
     LFVRegionsArgs args;
     LFV_KERNEL(LFVRegionsArgs) sums, moments;
-    uint8_t *results; ///< pinned, for each slot
-    size_t stride;
+    LFVFrameMemory results; ///< for each slot
 } State;
 
 /* While places is NULL, the pieces are only counted. */
@@ -95,8 +94,8 @@ static void upload_regions(LFVTask *task, LFVRegionsArgs *a, const LFVRoi *roi, 
         pairs = to->rows + to->h * LFV_TILE_ROWS / 2;
     }
     a->regions = lfv_cuda_upload(task, regions, roi->nb_regions * sizeof(*regions));
-    a->projections = lfv_cuda_alloc(task, pairs * sizeof(uint64_t));
-    a->totals = lfv_cuda_alloc(task, roi->nb_regions * sizeof(LFVCentroidTotals));
+    a->projections = lfv_cuda_alloc_for_frames(task, pairs * sizeof(uint64_t));
+    a->totals = lfv_cuda_alloc_for_frames(task, roi->nb_regions * sizeof(LFVCentroidTotals));
 }
 
 static void prepare(LFVTask *task, void *state)
@@ -106,11 +105,11 @@ static void prepare(LFVTask *task, void *state)
     State *s = state;
 
     lfv_cuda_selection_prepare(task, &s->selection, sel,
-                               lfv_cuda_alloc(task, sizeof(LFVKernelLevel)));
+                               lfv_cuda_alloc_for_frames(task, sizeof(LFVKernelLevel)));
     upload_pieces(task, &s->args, &sel->roi, pixels);
     upload_regions(task, &s->args, &sel->roi, pixels);
-    s->stride = sizeof(LFVKernelLevel) + sel->roi.nb_regions * sizeof(LFVRegionSums);
-    s->results = lfv_cuda_alloc_pinned(task, task->depth * s->stride);
+    s->results = lfv_cuda_alloc_for_slots(task, sizeof(LFVKernelLevel) +
+                                                    sel->roi.nb_regions * sizeof(LFVRegionSums));
     LFV_FIND_KERNEL(task, s->sums, LFVRegionsArgs, regions, "region_sums_%s_%s",
                     sel->weight == LFV_WEIGHT_BINARY ? "binary" : "weighted", lfv_gray_name(task));
     LFV_FIND_KERNEL(task, s->moments, LFVRegionsArgs, regions, "region_moments");
@@ -125,8 +124,9 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     /* The pieces go by the place in the picture, which a crop may shift in its chunk. */
     lfv_cuda_unalign(&a.plane);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
-    lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, 0, 0);
-    a.result = (uintptr_t)s->results + lfv_task_submit_slot(task) * s->stride;
+    lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, (LFVFrameMemory){ 0 }, 0);
+    a.result = lfv_cuda_submitted_slots(task, s->results);
+    a.batch = lfv_cuda(task)->batch;
     LFV_LAUNCH(
         task, s->sums, a,
         (LFVGrid){ LFV_DIV_UP(a.nb_pieces, LFV_REGIONS_THREADS), 1, LFV_REGIONS_THREADS, 0 });
@@ -137,8 +137,7 @@ static void collect(LFVTask *task, void *state)
 {
     LFVCentroidPlan *plan = task->plan;
     const State *s = state;
-    const LFVKernelLevel *level =
-        (const void *)(s->results + lfv_task_collect_slot(task) * s->stride);
+    const LFVKernelLevel *level = lfv_cuda_collected_slot(task, s->results);
     const LFVRegionSums *sums = (const void *)(level + 1);
 
     for (int i = 0; i < plan->result.nb_regions; i++) {

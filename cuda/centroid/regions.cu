@@ -32,14 +32,14 @@ DEV LFVKernelRegion region_at(const LFVRegionsArgs &a, u32 index)
 DEV void add_pair(const LFVRegionsArgs &a, u32 index, u32 first, u32 second)
 {
     if (first | second)
-        atomic_add_64(a.projections + 8 * (u64)index, first | (u64)second << 32);
+        atomic_add_64(of_frame(a.projections) + 8 * (u64)index, first | (u64)second << 32);
 }
 
 template <int PIXEL, bool WEIGHTED>
 DEV void region_sums(const LFVRegionsArgs &a)
 {
     typedef Thresholded<PIXEL> G;
-    const Plane p = a.plane;
+    const Plane p = in_own_frame(a.plane, a.batch);
     const LFVKernelGray g = a.gray;
     const int piece = block_x() * LFV_REGIONS_THREADS + thread_index();
 
@@ -83,7 +83,7 @@ DEV void region_sums(const LFVRegionsArgs &a)
     UNROLL
     for (int r = 0; r < LFV_TILE_ROWS; r += 2)
         add_pair(a, region.rows + r / 2 * region.h + y - region.y, mass[r], mass[r + 1]);
-    add_totals(a.totals + sizeof(LFVCentroidTotals) * owner,
+    add_totals(of_frame(a.totals) + sizeof(LFVCentroidTotals) * owner,
                sums.warp_totals(G::PIXELS * x, LFV_TILE_ROWS * y));
 }
 
@@ -140,8 +140,8 @@ KERNEL(32) region_moments(const LFVRegionsArgs a)
     const int axis = block_y(), lane = lane_index();
     const int each = axis ? LFV_TILE_ROWS : 16 >> a.plane.log2_pixel;
     const int first = axis ? region.y : region.x, tiles = axis ? region.h : region.w;
-    const u64 pairs = a.projections + 8 * (u64)(axis ? region.rows : region.columns);
-    const u64 out = a.result + sizeof(LFVKernelLevel) + sizeof(LFVRegionSums) * block_x();
+    const u64 pairs = of_frame(a.projections) + 8 * (u64)(axis ? region.rows : region.columns);
+    const u64 out = of_frame(a.result) + sizeof(LFVKernelLevel) + sizeof(LFVRegionSums) * block_x();
     ProjectionSums sums = {};
     u64 word = 0;
 
@@ -169,9 +169,9 @@ KERNEL(32) region_moments(const LFVRegionsArgs a)
         store_64(out + offsetof(LFVRegionSums, axis) + sizeof(LFVProjectionSums) * axis + 8 * lane,
                  word);
     if (!axis)
-        read_back({ a.totals + sizeof(LFVCentroidTotals) * block_x(), out, 0,
-                    sizeof(LFVCentroidTotals) / 8, 0, true },
-                  lane, 32);
-    else if (!block_x() && a.gray.level_at)
-        read_back({ a.gray.level_at, a.result, 0, sizeof(LFVKernelLevel) / 8 }, lane, 32);
+        copy_to_host(out, of_frame(a.totals) + sizeof(LFVCentroidTotals) * block_x(),
+                     sizeof(LFVCentroidTotals) / 8, true, lane, 32);
+    else if (!block_x() && a.gray.level_at.first)
+        copy_to_host(of_frame(a.result), of_frame(a.gray.level_at), sizeof(LFVKernelLevel) / 8,
+                     false, lane, 32);
 }

@@ -27,6 +27,7 @@ typedef struct LFVConvertArgs {
     int32_t in_max_value, in_shift;
     int32_t max_value, shift;
     int32_t bytes, channels; ///< of the output
+    LFVKernelBatch batch;
 } LFVConvertArgs;
 
 typedef struct LFVRepackPlane {
@@ -40,6 +41,7 @@ typedef struct LFVRepackPlane {
 typedef struct LFVRepackArgs {
     LFVRepackPlane plane[4];
     int32_t in_shift, max_value, shift;
+    LFVKernelBatch batch;
 } LFVRepackArgs;
 
 /* The kernels have blocks of 32 by 8 threads. */

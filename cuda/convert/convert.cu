@@ -10,8 +10,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "args.h"
-#include "cuda/device/plane.cuh"
+#include "rows.cuh"
 
 const int ROWS = LFV_CONVERT_ROWS;
 
@@ -27,8 +26,7 @@ DEV void resample(u32 (&sum)[ROWS], const LFVConvertArgs &a, const LFVConvertSou
 
         UNROLL
         for (int r = 0; r < ROWS; r++)
-            row[r] = channel.at +
-                     (int64_t)lfv_resample_index(&source.y, y + r, j, source.h) * channel.pitch;
+            row[r] = source_row(a, channel, lfv_resample_index(&source.y, y + r, j, source.h));
         NO_UNROLL
         for (int i = 0; i < source.x.taps; i++) {
             const u32 offset = lfv_resample_index(&source.x, x, i, source.w) * channel.step;
@@ -91,7 +89,7 @@ DEV void convert(const LFVConvertArgs &a)
     UNROLL
     for (int r = 0; r < ROWS; r++)
         if (y + r < a.h)
-            store_pixel(a.dst + (int64_t)(y + r) * a.dst_pitch + x * a.bytes * a.channels, pixel[r],
+            store_pixel(output_row(a, y + r) + x * a.bytes * a.channels, pixel[r],
                         a.bytes * a.channels);
 }
 

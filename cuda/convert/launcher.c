@@ -36,6 +36,7 @@ static void prepare(LFVTask *task, void *state)
     const LFVFormat *in = &task->in->fmt;
     State *s = state;
 
+    lfv_cuda_take_batches(task);
     if (plan->repacks && plan->copied + 1 != 1u << task->out->fmt.nb_planes && !in->rgb) {
         LFV_FIND_KERNEL(task, s->repack, LFVRepackArgs, repack, "repack_%s", lfv_type_name(in));
         return;
@@ -67,6 +68,7 @@ static LFVConvertArgs describe_plane(const LFVTask *task, const LFVJob *job, int
         .shift = out->shift,
         .bytes = out->bytes,
         .channels = out->plane[plane].channels,
+        .batch = lfv_cuda(task)->batch,
     };
 
     for (int i = 0; i < args.terms.nb_sources; i++) {
@@ -123,7 +125,8 @@ static void queue_repack(LFVTask *task, const State *s, const LFVJob *job)
     const LFVFormat *in = &task->in->fmt, *out = &task->out->fmt;
     LFVRepackArgs args = { .in_shift = in->shift,
                            .max_value = lfv_max_value(in),
-                           .shift = out->shift };
+                           .shift = out->shift,
+                           .batch = lfv_cuda(task)->batch };
     LFVGrid grid = { .w = LFV_DIV_UP(task->out->w * out->bytes,
                                      LFV_CONVERT_ACROSS * LFV_REPACK_BYTES),
                      .threads = LFV_CONVERT_THREADS };

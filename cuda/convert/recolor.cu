@@ -6,8 +6,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "args.h"
-#include "cuda/device/plane.cuh"
+#include "rows.cuh"
 
 const int PIXELS = LFV_RECOLOR_PIXELS, ROWS = LFV_CONVERT_ROWS;
 
@@ -45,8 +44,7 @@ DEV void recolor(const LFVConvertArgs &a)
     UNROLL
     for (int r = 0; r < ROWS; r++)
         words[r] = load_first_bytes<IN>(
-            a.source->at + (int64_t)LFV_MIN(y + r, a.h - 1) * a.source->pitch + x * IN,
-            (a.w - x) * IN);
+            source_row(a, a.source[0], LFV_MIN(y + r, a.h - 1)) + x * IN, (a.w - x) * IN);
     NO_UNROLL
     for (int c = 0; c < a.channels; c++) {
         const LFVConvertChannel of = a.terms.channel[c];
@@ -71,7 +69,7 @@ DEV void recolor(const LFVConvertArgs &a)
     UNROLL
     for (int r = 0; r < ROWS; r++)
         if (y + r < a.h)
-            store_row(a.dst + (int64_t)(y + r) * a.dst_pitch + x * out, pixel[r], out, a.w - x);
+            store_row(output_row(a, y + r) + x * out, pixel[r], out, a.w - x);
 }
 
 #define RECOLOR_KERNEL(Sample, channels)                                              \

@@ -68,8 +68,9 @@ DEV void repack(const LFVRepackArgs &a)
     const int x = (block_x() * LFV_CONVERT_ACROSS + thread_index() % LFV_CONVERT_ACROSS) * SAMPLES;
     const int y =
         ((block_y() - p.first_row) * LFV_CONVERT_DOWN + thread_index() / LFV_CONVERT_ACROSS) * ROWS;
-    const u64 src = p.src + (int64_t)y * p.src_pitch + x * p.channels * sizeof(Sample);
-    const u64 dst = p.dst + (int64_t)y * p.dst_pitch + x * sizeof(Sample);
+    const u64 src =
+        p.src + a.batch.src[block_z()] + (int64_t)y * p.src_pitch + x * p.channels * sizeof(Sample);
+    const u64 dst = p.dst + a.batch.dst[block_z()] + (int64_t)y * p.dst_pitch + x * sizeof(Sample);
     Words<4> row[ROWS];
 
     pdl_wait();

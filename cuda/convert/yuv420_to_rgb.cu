@@ -14,8 +14,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "args.h"
-#include "cuda/device/plane.cuh"
+#include "rows.cuh"
 
 const int SIDE = LFV_TO_RGB_SIDE, CHROMA = SIDE / 2 + 2;
 
@@ -53,8 +52,7 @@ DEV u32 load_chroma(const LFVConvertArgs &a, int x, int y)
         LFV_CLIP(x, 0, a.terms.source[1].w - 1) * (int)sizeof(Sample) * (1 + SEMIPLANAR);
 
     y = LFV_CLIP(y, 0, a.terms.source[1].h - 1);
-    const u64 u_at = u.at + (int64_t)y * u.pitch + offset,
-              v_at = v.at + (int64_t)y * v.pitch + offset;
+    const u64 u_at = source_row(a, u, y) + offset, v_at = source_row(a, v, y) + offset;
 
     if (sizeof(Sample) == 2)
         return levels_of(a, SEMIPLANAR ? load_32(u_at) : load_16(u_at) | load_16(v_at) << 16);
@@ -64,7 +62,7 @@ DEV u32 load_chroma(const LFVConvertArgs &a, int x, int y)
 template <int WORDS>
 DEV Words<WORDS> load_luma(const LFVConvertArgs &a, int x, int y)
 {
-    const u64 at = a.source[0].at + (int64_t)LFV_MIN(y, a.h - 1) * a.source[0].pitch + x * WORDS;
+    const u64 at = source_row(a, a.source[0], LFV_MIN(y, a.h - 1)) + x * WORDS;
     Words<WORDS> luma = load_first_bytes<WORDS>(at, (a.w - x) * WORDS);
 
     UNROLL
@@ -117,7 +115,7 @@ DEV void yuv420_to_rgb(const LFVConvertArgs &a)
         luma[j] = load_luma<BYTES>(a, x, y + j);
     UNROLL
     for (int j = 0; j < SIDE; j++) {
-        const u64 at = a.dst + (int64_t)(y + j) * a.dst_pitch + 4 * x;
+        const u64 at = output_row(a, y + j) + 4 * x;
         u32 row[CHROMA];
         Words<SIDE> pixels;
 

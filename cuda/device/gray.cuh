@@ -13,8 +13,8 @@
 
 DEV LFVThreshold frame_threshold(const LFVKernelGray &g)
 {
-    return lfv_threshold(g.level_at ? (int)load_32(g.level_at) : g.level, g.max_value, g.invert,
-                         g.weight, g.zero);
+    return lfv_threshold(g.level_at.first ? (int)load_32(of_frame(g.level_at)) : g.level,
+                         g.max_value, g.invert, g.weight, g.zero);
 }
 
 /* The gray value of the pixel at the bottom of a word. */

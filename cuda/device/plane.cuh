@@ -38,6 +38,12 @@ DEV Plane in_own_frame(Plane p, const LFVKernelBatch &batch)
     return p;
 }
 
+/* The memory of the frame of the batch that this block works on. */
+DEV u64 of_frame(const LFVFrameMemory &memory)
+{
+    return memory.first + (u32)block_z() * memory.stride;
+}
+
 /* The plane that this block works on. */
 DEV Plane own_plane(const LFVKernelFrame &f)
 {

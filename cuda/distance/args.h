@@ -14,13 +14,14 @@
 typedef struct LFVDistanceArgs {
     LFVKernelPlane plane; ///< of the source
     LFVKernelGray gray;
-    uint64_t zeros; ///< a bit for each row, set where the pixel does not pass
-    uint64_t above; ///< from the band's first row to the nearest such pixel in a band above
-    uint64_t below; ///< and from its last row to the nearest below
+    LFVFrameMemory zeros; ///< a bit for each row, set where the pixel does not pass
+    LFVFrameMemory above; ///< from the band's first row to the nearest such pixel above
+    LFVFrameMemory below; ///< and from its last row to the nearest below
     uint64_t dst;
     double scale;
     int32_t dst_pitch;
     int32_t w, bands;
+    LFVKernelBatch batch;
 } LFVDistanceArgs;
 
 #endif /* LFV_CUDA_DISTANCE_ARGS_H */

@@ -25,15 +25,15 @@
 
 static_assert(LFV_BAND_ROWS == 32, "a band's column is a word");
 
-DEV u64 band_word(const LFVDistanceArgs &a, u64 array, int band, int x)
+DEV u64 band_word(const LFVDistanceArgs &a, const LFVFrameMemory &array, int band, int x)
 {
-    return array + 4 * (band * a.w + x);
+    return of_frame(array) + 4 * (band * a.w + x);
 }
 
 template <int PIXEL>
 DEV void distance_pack(const LFVDistanceArgs &a)
 {
-    const Plane p = a.plane;
+    const Plane p = in_own_frame(a.plane, a.batch);
     const LFVKernelGray g = a.gray;
     const int x = block_x() * LFV_DISTANCE_THREADS + thread_index(), y = LFV_BAND_ROWS * block_y();
     u32 gray[LFV_BAND_ROWS], zeros = 0;
@@ -60,6 +60,7 @@ KERNEL(LFV_SWEEP_THREADS) distance_sweep(const LFVDistanceArgs a)
     const int BATCH = 8, x = block_x() * LFV_SWEEP_THREADS + thread_index();
     const bool upwards = block_y();
     const int start = upwards ? a.bands - 1 : 0, step = upwards ? -1 : 1;
+    const LFVFrameMemory distances = upwards ? a.below : a.above;
     int distance = LFV_FAR;
 
     pdl_wait();
@@ -74,8 +75,7 @@ KERNEL(LFV_SWEEP_THREADS) distance_sweep(const LFVDistanceArgs a)
         UNROLL
         for (int k = 0; k < BATCH; k++) {
             if (done + k < a.bands)
-                store_32(band_word(a, upwards ? a.below : a.above, start + step * (done + k), x),
-                         distance);
+                store_32(band_word(a, distances, start + step * (done + k), x), distance);
             distance =
                 zeros[k] ? 1 + clz(upwards ? brev(zeros[k]) : zeros[k]) : distance + LFV_BAND_ROWS;
         }
@@ -152,6 +152,7 @@ DEV void find_anchors(const LFVDistanceArgs &a)
 KERNEL(LFV_DISTANCE_THREADS) distance_rows(const LFVDistanceArgs a)
 {
     const int y = block_x();
+    const u64 row = a.dst + a.batch.dst[block_z()] + (int64_t)y * a.dst_pitch;
 
     pdl_wait();
     for (int x = thread_index(); x < a.w; x += LFV_DISTANCE_THREADS)
@@ -161,6 +162,6 @@ KERNEL(LFV_DISTANCE_THREADS) distance_rows(const LFVDistanceArgs a)
     for (int x = thread_index(); x < a.w; x += LFV_DISTANCE_THREADS) {
         const u32 squared = height_at(x) ? search(a, x, x / 32, x / 32 + 1, 0, 1).squared : 0;
 
-        store_16(a.dst + (int64_t)y * a.dst_pitch + 2 * x, lfv_distance_level(squared, a.scale));
+        store_16(row + 2 * x, lfv_distance_level(squared, a.scale));
     }
 }

@@ -18,12 +18,13 @@ static void prepare(LFVTask *task, void *state)
     const size_t size = sizeof(uint32_t) * bands * task->in->w;
     State *s = state;
 
+    lfv_cuda_take_batches(task);
     lfv_cuda_selection_prepare(task, &s->selection, &plan->sel,
-                               lfv_cuda_alloc(task, sizeof(LFVKernelLevel)));
+                               lfv_cuda_alloc_for_frames(task, sizeof(LFVKernelLevel)));
     s->args = (LFVDistanceArgs){ .scale = plan->scale, .w = task->in->w, .bands = bands };
-    s->args.zeros = lfv_cuda_alloc(task, size);
-    s->args.above = lfv_cuda_alloc(task, size);
-    s->args.below = lfv_cuda_alloc(task, size);
+    s->args.zeros = lfv_cuda_alloc_for_frames(task, size);
+    s->args.above = lfv_cuda_alloc_for_frames(task, size);
+    s->args.below = lfv_cuda_alloc_for_frames(task, size);
     LFV_FIND_KERNEL(task, s->pack, LFVDistanceArgs, distance, "distance_pack_%s",
                     lfv_gray_name(task));
     LFV_FIND_KERNEL(task, s->sweep, LFVDistanceArgs, distance, "distance_sweep");
@@ -38,6 +39,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
 
     a.plane = lfv_cuda_plane(task, 0, job->src, job->src, 0);
     a.gray = lfv_cuda_selection_queue(task, &s->selection, &a.plane);
+    a.batch = lfv_cuda(task)->batch;
     a.dst = (uintptr_t)job->dst->data[0];
     a.dst_pitch = (int32_t)job->dst->pitch[0];
     LFV_LAUNCH(task, s->pack, a, (LFVGrid){ LFV_DIV_UP(a.w, threads), a.bands, threads, 0 });

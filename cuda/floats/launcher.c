@@ -34,7 +34,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     const State *s = state;
     const LFVReadbackArgs readback = { .words = sizeof(LFVRangeRanks) / 8, .clear = 1 };
     LFVFloatsArgs args = { .src = (uintptr_t)job->src->data[0],
-                           .dst = task->result ? s->ranks.device : (uintptr_t)job->dst->data[0],
+                           .dst =
+                               task->result ? s->ranks.device.first : (uintptr_t)job->dst->data[0],
                            .src_pitch = (int32_t)job->src->pitch[0],
                            .dst_pitch = (int32_t)job->dst->pitch[0],
                            .w = task->in->w,

@@ -35,6 +35,12 @@ typedef struct LFVKernelBatch {
     int64_t src[LFV_LAUNCH_FRAMES], dst[LFV_LAUNCH_FRAMES];
 } LFVKernelBatch;
 
+/** Memory of which each frame of a launch has its own. A kernel finds that with of_frame(). */
+typedef struct LFVFrameMemory {
+    uint64_t first; ///< 0 if there is no such memory
+    uint64_t stride;
+} LFVFrameMemory;
+
 /** The planes of one launch, stacked in the grid. */
 typedef struct LFVKernelFrame {
     LFVKernelPlane plane[LFV_MAX_PLANES];
@@ -87,8 +93,8 @@ typedef struct LFVKernelLevel {
 /** How to get gray values from the first plane, and which of them count. */
 typedef struct LFVKernelGray {
     uint64_t spans;
-    uint64_t inside;   ///< an LFVBitmap's words if the spans have gaps, or 0
-    uint64_t level_at; ///< an LFVKernelLevel, or 0 to take level
+    uint64_t inside;         ///< an LFVBitmap's words if the spans have gaps, or 0
+    LFVFrameMemory level_at; ///< an LFVKernelLevel; without it, level counts
     int32_t level, invert, weight, zero;
     int32_t max_value, shift;
     uint32_t shares[2];  ///< of each byte of an RGB pixel, 16 bits each
@@ -112,10 +118,9 @@ typedef struct LFVKernelBox {
 
 /** Copies words, and count_at times as many each, to host memory. Sizes are in 8-byte words. */
 typedef struct LFVReadbackArgs {
-    uint64_t src, dst, count_at;
+    LFVFrameMemory src, dst, count_at;
     int32_t words, each;
-    int32_t clear;  ///< zero the source for the next frame
-    int32_t stride; ///< the bytes between the results of a batch, on both sides
+    int32_t clear; ///< zero the source for the next frame
 } LFVReadbackArgs;
 
 #define LFV_READBACK_THREADS 256

@@ -93,11 +93,12 @@ static int describe_batch(LFVTask *task, const LFVJob *jobs, int count)
 static int cuda_submit(LFVTask *task, const LFVJob *jobs, int count)
 {
     LFVCudaTask *c = lfv_cuda(task);
-    const int slot = lfv_task_submit_slot(task), nb_frames = describe_batch(task, jobs, count);
-    int ret;
+    const int slot = lfv_task_submit_slot(task);
+    int nb_frames, ret;
 
-    c->nb_frames = nb_frames;
+    c->nb_frames = describe_batch(task, jobs, count);
     ret = queue(task, jobs, c->done[slot]);
+    nb_frames = c->nb_frames;
     c->nb_frames = 1;
     for (int i = 0; task->result && i < nb_frames; i++)
         c->is_first[slot + i] = !i;

@@ -13,6 +13,12 @@
 
 #define PROGRAMMATIC_STREAM_SERIALIZATION 6 /* a CUlaunchAttributeID */
 
+/* The memory of each frame starts as an allocation of its own would. */
+#define FRAME_ALIGNMENT 256
+
+/* Pinning memory is slow, and a larger batch would not win back the time. */
+#define COSTLY_BATCH_BYTES (48 << 20)
+
 typedef struct LFVAllocation {
     struct LFVAllocation *next;
     CUdeviceptr device;
@@ -76,6 +82,12 @@ void lfv_cuda_take_batches(LFVTask *task)
     assert(task->depth <= LFV_MAX_SLOTS);
 }
 
+void lfv_cuda_take_costly_batches(LFVTask *task, size_t bytes)
+{
+    task->batch = LFV_CLIP((int)(COSTLY_BATCH_BYTES / bytes), 1, task->batch);
+    lfv_cuda_take_batches(task);
+}
+
 void lfv_cuda_hand_over(LFVTask *task, const LFVLauncher *launcher)
 {
     LFVCudaTask *c = lfv_cuda(task);
@@ -117,17 +129,33 @@ CUdeviceptr lfv_cuda_upload(LFVTask *task, const void *data, size_t size)
     return memory;
 }
 
-void *lfv_cuda_alloc_pinned(LFVTask *task, size_t size)
+LFVFrameMemory lfv_cuda_alloc_for_frames(LFVTask *task, size_t size)
 {
+    const int frames = lfv_cuda(task)->takes_batches ? LFV_MIN(task->batch, LFV_LAUNCH_FRAMES) : 1;
+    const size_t stride = LFV_ALIGN(size, FRAME_ALIGNMENT);
+
+    return (LFVFrameMemory){ lfv_cuda_alloc(task, (frames - 1) * stride + size), stride };
+}
+
+LFVFrameMemory lfv_cuda_alloc_for_slots(LFVTask *task, size_t size)
+{
+    const size_t stride = LFV_ALIGN(size, FRAME_ALIGNMENT);
     LFVCudaTask *c = lfv_cuda(task);
     LFVAllocation *a = new_allocation(task);
 
     if (!a)
-        return NULL;
-    c->status = LFV_CU_EXTRA(&c->device->driver, &task->error, cuMemAllocHost, &a->pinned, size);
-    if (a->pinned)
-        memset(a->pinned, 0, size);
-    return a->pinned;
+        return (LFVFrameMemory){ 0 };
+    c->status = LFV_CU_EXTRA(&c->device->driver, &task->error, cuMemAllocHost, &a->pinned,
+                             task->depth * stride);
+    return (LFVFrameMemory){ (uintptr_t)a->pinned, stride };
+}
+
+void lfv_cuda_clear_frames(LFVTask *task, LFVFrameMemory memory, size_t size)
+{
+    const LFVCudaTask *c = lfv_cuda(task);
+
+    LFV_TASK_CU(task, cuMemsetD8Async, memory.first, 0, (c->nb_frames - 1) * memory.stride + size,
+                c->device->stream);
 }
 
 void lfv_cuda_free_all(LFVTask *task)

@@ -107,11 +107,20 @@ CUfunction lfv_cuda_find_kernel(LFVTask *task, const LFVKernelImage *module, con
 void lfv_cuda_launch(LFVTask *task, CUfunction kernel, const void *args, LFVGrid grid);
 
 /**
- * For prepare(), before anything is allocated for the slots: says that each launch can cover a
- * batch of frames. All kernels must then find their frame by block_z(), and share no memory between
- * frames.
+ * For prepare(), before anything is allocated for frames or slots: says that each launch can cover
+ * a batch of frames. All kernels must then find their frame by block_z(), and write no memory that
+ * frames share.
  */
 void lfv_cuda_take_batches(LFVTask *task);
+
+/** The same, for jobs that each take this much memory whatever the size of their pictures. */
+void lfv_cuda_take_costly_batches(LFVTask *task, size_t bytes);
+
+/** For queue(), before any launch: leaves all jobs but the first for later calls. */
+static inline void lfv_cuda_take_first_job(LFVTask *task)
+{
+    lfv_cuda(task)->nb_frames = 1;
+}
 
 /** For prepare(): lets another launcher have the task. */
 void lfv_cuda_hand_over(LFVTask *task, const LFVLauncher *launcher);
@@ -119,7 +128,29 @@ void lfv_cuda_hand_over(LFVTask *task, const LFVLauncher *launcher);
 /* Memory that lives as long as the task. */
 CUdeviceptr lfv_cuda_alloc(LFVTask *task, size_t size); ///< zeroed
 CUdeviceptr lfv_cuda_upload(LFVTask *task, const void *data, size_t size);
-void *lfv_cuda_alloc_pinned(LFVTask *task, size_t size);
+LFVFrameMemory lfv_cuda_alloc_for_frames(LFVTask *task, size_t size); ///< zeroed
+LFVFrameMemory lfv_cuda_alloc_for_slots(LFVTask *task, size_t size);  ///< pinned, on the host
 void lfv_cuda_free_all(LFVTask *task);
+
+/** The same memory from this byte on. */
+static inline LFVFrameMemory lfv_frame_memory_from(LFVFrameMemory memory, size_t offset)
+{
+    return (LFVFrameMemory){ memory.first + offset, memory.stride };
+}
+
+/** Of memory for slots: that of the jobs which are being queued. */
+static inline LFVFrameMemory lfv_cuda_submitted_slots(const LFVTask *task, LFVFrameMemory slots)
+{
+    return lfv_frame_memory_from(slots, lfv_task_submit_slot(task) * slots.stride);
+}
+
+/** Of memory for slots: that of the job which is being collected. */
+static inline const void *lfv_cuda_collected_slot(const LFVTask *task, LFVFrameMemory slots)
+{
+    return (const void *)(uintptr_t)(slots.first + lfv_task_collect_slot(task) * slots.stride);
+}
+
+/** Queues the zeroing of so many bytes, for each of the jobs that are being queued. */
+void lfv_cuda_clear_frames(LFVTask *task, LFVFrameMemory memory, size_t size);
 
 #endif /* LFV_CUDA_RUNTIME_LAUNCH_H */

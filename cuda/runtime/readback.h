@@ -12,30 +12,24 @@
 #include "vision/base/result.h"
 
 typedef struct LFVReadback {
-    CUdeviceptr device;
-    uint8_t *host;
-    size_t stride; ///< between slots
+    LFVFrameMemory device;
+    LFVFrameMemory host;
     LFV_KERNEL(LFVReadbackArgs) kernel;
 } LFVReadback;
 
 static inline void lfv_readback_prepare(LFVTask *task, LFVReadback *readback, size_t size)
 {
-    readback->stride = LFV_ALIGN(size, 256);
-    readback->device =
-        lfv_cuda_alloc(task, lfv_cuda(task)->takes_batches
-                                 ? LFV_MIN(task->batch, LFV_LAUNCH_FRAMES) * readback->stride
-                                 : size);
-    readback->host = lfv_cuda_alloc_pinned(task, task->depth * readback->stride);
+    readback->device = lfv_cuda_alloc_for_frames(task, size);
+    readback->host = lfv_cuda_alloc_for_slots(task, size);
     LFV_FIND_KERNEL(task, readback->kernel, LFVReadbackArgs, readback, "readback");
 }
 
-/** Completes the arguments for the job that is being submitted. */
+/** Completes the arguments for the jobs that are being submitted. */
 static inline LFVReadbackArgs lfv_readback_args(const LFVTask *task, const LFVReadback *readback,
                                                 LFVReadbackArgs args)
 {
     args.src = readback->device;
-    args.stride = (int32_t)readback->stride;
-    args.dst = (uintptr_t)readback->host + lfv_task_submit_slot(task) * readback->stride;
+    args.dst = lfv_cuda_submitted_slots(task, readback->host);
     return args;
 }
 
@@ -52,7 +46,7 @@ static inline void lfv_readback_queue(LFVTask *task, const LFVReadback *readback
 /** The result of the job that is being collected. */
 static inline const void *lfv_readback_result(const LFVTask *task, const LFVReadback *readback)
 {
-    return readback->host + lfv_task_collect_slot(task) * readback->stride;
+    return lfv_cuda_collected_slot(task, readback->host);
 }
 
 static inline LFVObject lfv_object_in_box(LFVKernelBox box)

@@ -21,13 +21,13 @@
 typedef struct LFVSpotsArgs {
     LFVBlobsArgs list; ///< with the plane, and its gray values
     LFVSpotMethod method;
-    uint64_t weights;  ///< a word for each pixel of the region's box
-    uint64_t blurred;  ///< the same before the mean is subtracted, or 0
-    uint64_t places;   ///< an LFVSpotPlace for each cell
-    uint64_t rivals;   ///< for each cell, its mass if it is a rival in this round of separation
-    uint64_t left;     ///< the same for the next round; 0 to list the candidates instead
-    uint64_t kept;     ///< as in LFVOutputArgs, or 0
-    uint64_t min_peak; ///< a word that takes the place of the method's, or 0
+    LFVFrameMemory weights;  ///< a word for each pixel of the region's box
+    LFVFrameMemory blurred;  ///< the same before the mean is subtracted, or none
+    LFVFrameMemory places;   ///< an LFVSpotPlace for each cell
+    LFVFrameMemory rivals;   ///< for each cell, its mass if it is a rival in this round
+    LFVFrameMemory left;     ///< the same for the next round of separation; none after the last
+    LFVFrameMemory kept;     ///< as in LFVOutputArgs, or none
+    LFVFrameMemory min_peak; ///< a word that takes the place of the method's, or none
     int32_t kept_pitch;
     int32_t kept_x; ///< the bit of the box's first column
 } LFVSpotsArgs;
@@ -42,10 +42,11 @@ typedef struct LFVSpotNoiseArgs {
     LFVKernelGray gray;
     LFVSpotMethod method;
     LFVNoiseMethod noise;
-    uint64_t blurred;  ///< as in LFVSpotsArgs
-    uint64_t samples;  ///< y << 16 | x of each
-    uint64_t min_peak; ///< receives a word
+    LFVFrameMemory blurred;  ///< as in LFVSpotsArgs
+    uint64_t samples;        ///< y << 16 | x of each
+    LFVFrameMemory min_peak; ///< receives a word
     int32_t nb_samples, w;
+    LFVKernelBatch batch;
 } LFVSpotNoiseArgs;
 
 #endif /* LFV_CUDA_SPOTS_ARGS_H */

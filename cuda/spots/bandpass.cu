@@ -37,7 +37,7 @@ DEV u32 &summed_at(int row)
 template <int PIXEL>
 DEV void load_levels(const LFVSpotsArgs &a, int halo, int left, int top)
 {
-    const Plane p = a.list.plane;
+    const Plane p = source_of(a.list);
     const int BATCH = 7, side = LFV_BAND_TILE + 2 * halo, groups = divide(LFV_BLOBS_THREADS, side);
     const int group = divide(thread_index(), side), column = thread_index() - group * side;
     const int x = LFV_CLIP(left - halo + column, 0, (p.x1 - p.x0) / PIXEL - 1);
@@ -142,10 +142,10 @@ DEV void bandpass(const LFVSpotsArgs &a)
         const u32 blurred = lfv_band_blurred(blur[k]);
 
         square += summed_at(first + m.radius + k);
-        store_32(a.weights + at,
+        store_32(of_frame(a.weights) + at,
                  is_inside ? lfv_band_weight(blurred, square, m.per_pixel) : LFV_NO_WEIGHT);
-        if (a.blurred)
-            store_32(a.blurred + at, blurred);
+        if (a.blurred.first)
+            store_32(of_frame(a.blurred) + at, blurred);
         square -= summed_at(first - m.radius + k);
     }
 }

@@ -31,12 +31,13 @@ DEV void count(int measure, int bin)
 template <int PIXEL>
 DEV void count_grain(const LFVSpotNoiseArgs &a, int x, int y)
 {
+    const Plane p = in_own_frame(a.plane, a.batch);
     int levels[9];
 
     UNROLL
     for (int tap = 0; tap < 9; tap++)
-        levels[tap] = (int)gray_at<PIXEL>(a.plane, a.gray, lfv_grain_place(x, tap % 3, a.w),
-                                          lfv_grain_place(y, tap / 3, a.plane.h));
+        levels[tap] = (int)gray_at<PIXEL>(p, a.gray, lfv_grain_place(x, tap % 3, a.w),
+                                          lfv_grain_place(y, tap / 3, p.h));
     count(LFV_NOISE_GRAIN, lfv_grain_bin(levels));
 }
 
@@ -50,8 +51,9 @@ DEV void count_depths(const LFVSpotNoiseArgs &a, int x, int y)
         return;
     UNROLL
     for (int i = 0; i < 9; i++)
-        blurred[i] = (int)load_32(a.blurred + 4 * (u64)((y + (i / 3 - 1) * spacing) * a.method.w +
-                                                        x + (i % 3 - 1) * spacing));
+        blurred[i] =
+            (int)load_32(of_frame(a.blurred) + 4 * (u64)((y + (i / 3 - 1) * spacing) * a.method.w +
+                                                         x + (i % 3 - 1) * spacing));
     count(LFV_NOISE_PITS, lfv_depth_bin(blurred, LFV_NOISE_PITS));
     count(LFV_NOISE_DIPS, lfv_depth_bin(blurred, LFV_NOISE_DIPS));
 }
@@ -88,8 +90,9 @@ DEV void spot_noise(const LFVSpotNoiseArgs &a)
         find_quantile(measure, a.noise.gains[measure]);
     syncthreads();
     if (!thread_index())
-        store_32(a.min_peak, lfv_noise_min_peak(peak_by(LFV_NOISE_GRAIN), peak_by(LFV_NOISE_PITS),
-                                                peak_by(LFV_NOISE_DIPS)));
+        store_32(of_frame(a.min_peak),
+                 lfv_noise_min_peak(peak_by(LFV_NOISE_GRAIN), peak_by(LFV_NOISE_PITS),
+                                    peak_by(LFV_NOISE_DIPS)));
 }
 
 GRAY_KERNELS(spot_noise, LFV_NOISE_BINS, LFVSpotNoiseArgs)

@@ -25,19 +25,19 @@ DEV int own_warp()
 
 DEV u64 mass_at(const LFVSpotsArgs &a, int cell)
 {
-    return a.list.areas + 4 * (u64)cell;
+    return of_frame(a.list.areas) + 4 * (u64)cell;
 }
 
 DEV LFVSpotPlace load_place(const LFVSpotsArgs &a, int cell)
 {
-    const Words<2> w = load_words<2>(a.places + 8 * (u64)cell);
+    const Words<2> w = load_words<2>(of_frame(a.places) + 8 * (u64)cell);
 
     return { (int16_t)w.v[0], (int16_t)(w.v[0] >> 16), (int16_t)w.v[1], (int16_t)(w.v[1] >> 16) };
 }
 
 DEV void store_place(const LFVSpotsArgs &a, int cell, LFVSpotPlace place)
 {
-    store_words<2>(a.places + 8 * (u64)cell,
+    store_words<2>(of_frame(a.places) + 8 * (u64)cell,
                    { { lfv_spot_centre(place), (u16)place.dx | (u32)(u16)place.dy << 16 } });
 }
 
@@ -45,8 +45,9 @@ DEV u32 band_at(const LFVSpotsArgs &a, int x, int y)
 {
     const LFVSpotMethod &m = a.method;
 
-    return (u32)x < (u32)m.w && (u32)y < (u32)m.h ? load_32(a.weights + 4 * (u64)(y * m.w + x))
-                                                  : LFV_NO_WEIGHT;
+    return (u32)x < (u32)m.w && (u32)y < (u32)m.h
+               ? load_32(of_frame(a.weights) + 4 * (u64)(y * m.w + x))
+               : LFV_NO_WEIGHT;
 }
 
 /* The lane's pixels of a square. */
@@ -84,7 +85,7 @@ struct Walk {
 
 DEV u32 min_peak(const LFVSpotsArgs &a)
 {
-    return a.min_peak ? load_32(a.min_peak) : a.method.min_peak;
+    return a.min_peak.first ? load_32(of_frame(a.min_peak)) : a.method.min_peak;
 }
 
 /* The greatest pixel of a square as y << 16 | x, or ~0 if it is too low for a peak. */
@@ -182,10 +183,10 @@ DEV bool gives_way(const LFVSpotsArgs &a, int cell, u32 mass)
     for (Walk w(LFV_MAX(near.x1 - near.x0, near.y1 - near.y0)); w.goes_on(); w.advance()) {
         const int x = near.x0 + w.x, y = near.y0 + w.y, other = y * m.across + x;
 
-        has_rival |=
-            x < near.x1 && y < near.y1 &&
-            lfv_spot_rank(load_32(a.rivals + 4 * (u64)other), other) > lfv_spot_rank(mass, cell) &&
-            lfv_spots_are_close(&m, place, load_place(a, other));
+        has_rival |= x < near.x1 && y < near.y1 &&
+                     lfv_spot_rank(load_32(of_frame(a.rivals) + 4 * (u64)other), other) >
+                         lfv_spot_rank(mass, cell) &&
+                     lfv_spots_are_close(&m, place, load_place(a, other));
     }
     return ballot_sync(has_rival);
 }
@@ -201,10 +202,11 @@ KERNEL(LFV_BLOBS_THREADS) separate_spots(const LFVSpotsArgs a)
     for (u32 spots = ballot_sync(mass); spots; spots &= spots - 1)
         if (gives_way(a, cell - lane + ctz(spots), shfl(mass, ctz(spots))) && lane == ctz(spots))
             mass = 0;
-    if (a.left && is_cell)
-        store_32(a.left + 4 * (u64)cell, mass);
-    if (!a.left && mass)
-        store_32(a.list.candidates + 4 * (u64)atomic_add(LIST_FIELD(a.list, candidates), 1),
+    if (a.left.first && is_cell)
+        store_32(of_frame(a.left) + 4 * (u64)cell, mass);
+    if (!a.left.first && mass)
+        store_32(of_frame(a.list.candidates) +
+                     4 * (u64)atomic_add(LIST_FIELD(a.list, candidates), 1),
                  16 * cell);
 }
 
@@ -212,7 +214,7 @@ DEV void mark_pixel(const LFVSpotsArgs &a, int x, int y)
 {
     const int bit = a.kept_x + x;
 
-    atomic_or(a.kept + 4 * (y * a.kept_pitch + bit / 32), 1u << bit % 32);
+    atomic_or(of_frame(a.kept) + 4 * (y * a.kept_pitch + bit / 32), 1u << bit % 32);
 }
 
 /* Fills in the LFVBlobSums at blob, as lfv_spots_finish() takes them. */
@@ -238,7 +240,7 @@ DEV void measure_spot(const LFVSpotsArgs &a, u64 blob)
         for (int i = 0; i < 4; i++)
             box[i] = LFV_MAX(box[i], (u32)side[i]);
         area++;
-        if (a.kept)
+        if (a.kept.first)
             mark_pixel(a, x, y);
     }
     UNROLL

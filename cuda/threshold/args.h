@@ -17,11 +17,12 @@
 typedef struct LFVHistogramArgs {
     LFVKernelPlane plane;
     LFVKernelGray gray;
-    uint64_t histogram;
+    LFVFrameMemory histogram;
     double snr;
     int32_t across; ///< tiles
     /** Each row of a search's grid has its own histogram, this many bytes on, and its own level. */
     int32_t stride;
+    LFVKernelBatch batch;
 } LFVHistogramArgs;
 
 typedef struct LFVRegionHistogramArgs {
@@ -36,8 +37,8 @@ typedef struct LFVOutputArgs {
     LFVKernelPlane first; ///< as the measurement has read it
     LFVKernelGray gray;
     LFVShading shading;
-    uint64_t kept;      ///< a bit for each pixel of the region's box, or 0 to go by the threshold
-    int32_t kept_pitch; ///< in words
+    LFVFrameMemory kept; ///< a bit for each pixel of the region's box; else the threshold decides
+    int32_t kept_pitch;  ///< in words
     int32_t log2_w, log2_h; ///< of chroma
 } LFVOutputArgs;
 

@@ -37,7 +37,7 @@ DEV void count_tile(const LFVKernelGray &g, const Own<PIXEL> &own, u32 lowest)
 template <int PIXEL>
 DEV void histogram(const LFVHistogramArgs &a)
 {
-    const Plane p = a.plane;
+    const Plane p = in_own_frame(a.plane, a.batch);
     const LFVKernelGray g = a.gray;
     const int bins = LFV_MIN(g.max_value + 1, LFV_HISTOGRAM_BINS), range = block_x() / a.across;
 
@@ -59,7 +59,7 @@ DEV void histogram(const LFVHistogramArgs &a)
     syncthreads();
     for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
         if (const u32 count = shared<u32>(4 * i))
-            atomic_add(a.histogram + 4 * (range * bins + i), count);
+            atomic_add(of_frame(a.histogram) + 4 * (range * bins + i), count);
 }
 
 GRAY_KERNELS(histogram, LFV_REDUCE_THREADS, LFVHistogramArgs)
@@ -70,7 +70,8 @@ DEV void region_histograms(const LFVRegionHistogramArgs &a)
 {
     const int WARPS = LFV_REDUCE_THREADS / 32, levels = a.all.gray.max_value + 1;
     const int bins = levels <= LFV_HISTOGRAM_BINS ? levels : 0;
-    const u64 out = a.all.histogram + (u64)block_y() * a.all.stride;
+    const Plane p = in_own_frame(a.all.plane, a.all.batch);
+    const u64 out = of_frame(a.all.histogram) + (u64)block_y() * a.all.stride;
 
     for (int i = thread_index(); i < bins; i += LFV_REDUCE_THREADS)
         shared<u32>(4 * i) = 0;
@@ -83,7 +84,7 @@ DEV void region_histograms(const LFVRegionHistogramArgs &a)
         const u64 run = load_64(a.runs + 8 * (u64)i);
 
         for (int x = (u16)run + lane_index(); x < (u16)(run >> 16); x += 32) {
-            const int level = gray_at<PIXEL>(a.all.plane, a.all.gray, x, (u16)(run >> 32));
+            const int level = gray_at<PIXEL>(p, a.all.gray, x, (u16)(run >> 32));
 
             if (bins)
                 shared_atomic_add(4 * level, 1);

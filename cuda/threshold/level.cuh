@@ -9,7 +9,7 @@
 
 DEV u64 own_histogram(const LFVHistogramArgs &a)
 {
-    return a.histogram + (u64)block_y() * a.stride;
+    return of_frame(a.histogram) + (u64)block_y() * a.stride;
 }
 
 /* Empties the block's share of the bins, for the next frame. */
@@ -23,7 +23,7 @@ DEV void clear_histogram(const LFVHistogramArgs &a)
 /* Also leaves thread 0's threshold at gray.level_at. */
 DEV void store_level(const LFVHistogramArgs &a, double threshold)
 {
-    const u64 at = a.gray.level_at + block_y() * sizeof(LFVKernelLevel);
+    const u64 at = of_frame(a.gray.level_at) + block_y() * sizeof(LFVKernelLevel);
     const int whole = (int)threshold;
 
     clear_histogram(a);

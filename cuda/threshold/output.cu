@@ -14,14 +14,17 @@ DEV int shade_at(const LFVOutputArgs &a, const LFVThreshold &threshold, u32 span
 {
     const LFVKernelGray &g = a.gray;
     const int bit = x - (g.x - a.first.x0) / PIXEL;
+    bool passes;
 
     if (!inside_bits(g, span, x, y, 1))
         return LFV_SHADE_OUTSIDE;
-    return lfv_shade(
-        true,
-        a.kept ? load_32(a.kept + 4 * ((y - g.y) * a.kept_pitch + bit / 32)) >> bit % 32 & 1
-               : (int)(gray_at<PIXEL>(a.first, g, x, y) ^ threshold.flip) >= threshold.lowest,
-        x, y);
+    if (a.kept.first)
+        passes =
+            load_32(of_frame(a.kept) + 4 * ((y - g.y) * a.kept_pitch + bit / 32)) >> bit % 32 & 1;
+    else
+        passes = (int)(gray_at<PIXEL>(in_own_frame(a.first, a.frame.batch), g, x, y) ^
+                       threshold.flip) >= threshold.lowest;
+    return lfv_shade(true, passes, x, y);
 }
 
 template <int PIXEL>

@@ -14,7 +14,7 @@ void lfv_cuda_search_prepare(LFVTask *task, LFVCudaSearch *search, const LFVSele
     const int splits = (1 + levels / LFV_OTSU_THREADS) * (int)sizeof(LFVSplit);
 
     search->stride = LFV_ALIGN(4 * levels + splits, 16);
-    search->histograms = lfv_cuda_alloc(task, (size_t)count * search->stride);
+    search->histograms = lfv_cuda_alloc_for_frames(task, (size_t)count * search->stride);
     if (sel->method == LFV_THRESHOLD_NOISE) {
         LFV_FIND_KERNEL(task, search->noise, LFVHistogramArgs, noise, "noise");
         return;

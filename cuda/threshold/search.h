@@ -12,7 +12,7 @@
 #include "cuda/runtime/planes.h"
 
 typedef struct LFVCudaSearch {
-    CUdeviceptr histograms; ///< each search leaves them empty
+    LFVFrameMemory histograms; ///< each search leaves them empty
     int stride;
     LFV_KERNEL(LFVHistogramArgs) otsu, final, noise;
 } LFVCudaSearch;
@@ -21,13 +21,16 @@ typedef struct LFVCudaSearch {
 void lfv_cuda_search_prepare(LFVTask *task, LFVCudaSearch *search, const LFVSelection *sel,
                              int count);
 
-static inline LFVHistogramArgs lfv_cuda_search_args(const LFVCudaSearch *search,
-                                                    const LFVSelection *sel,
-                                                    const LFVKernelPlane *plane,
-                                                    const LFVKernelGray *gray)
+static inline LFVHistogramArgs
+lfv_cuda_search_args(const LFVTask *task, const LFVCudaSearch *search, const LFVSelection *sel,
+                     const LFVKernelPlane *plane, const LFVKernelGray *gray)
 {
-    return (LFVHistogramArgs){ *plane, *gray, search->histograms, sel->snr,
-                               .stride = search->stride };
+    return (LFVHistogramArgs){ *plane,
+                               *gray,
+                               search->histograms,
+                               sel->snr,
+                               .stride = search->stride,
+                               .batch = lfv_cuda(task)->batch };
 }
 
 /** Leaves an LFVKernelLevel for each histogram, from args->gray.level_at on. */

@@ -20,7 +20,7 @@ static LFVSpan common_span(const LFVRoi *roi)
 }
 
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
-                                CUdeviceptr level)
+                                LFVFrameMemory level)
 {
     cs->sel = sel;
     cs->common = common_span(&sel->roi);
@@ -33,7 +33,7 @@ void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSe
 
         cs->inside = lfv_cuda_upload(task, inside.words, inside.size);
     }
-    if (sel->method == LFV_THRESHOLD_FIXED || !level)
+    if (sel->method == LFV_THRESHOLD_FIXED || !level.first)
         return;
     cs->level = level;
     lfv_cuda_search_prepare(task, &cs->search, sel, 1);
@@ -51,7 +51,7 @@ static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKer
                          const LFVKernelGray *gray)
 {
     LFVGrid grid = lfv_cuda_reduce_grid(gray, LFV_REDUCE_THREADS, LFV_HISTOGRAM_ROWS);
-    LFVHistogramArgs args = lfv_cuda_search_args(&cs->search, cs->sel, plane, gray);
+    LFVHistogramArgs args = lfv_cuda_search_args(task, &cs->search, cs->sel, plane, gray);
     const int levels = gray->max_value + 1;
 
     args.across = grid.w;
@@ -59,9 +59,10 @@ static void queue_search(LFVTask *task, const LFVCudaSelection *cs, const LFVKer
     grid.h = LFV_MIN(grid.h, LFV_MAX(LFV_ENOUGH_BLOCKS / grid.w, 1));
     grid.shared = 4 * LFV_MIN(levels, LFV_HISTOGRAM_BINS);
     LFV_LAUNCH(task, cs->count, args, grid);
+    /* Such a task is a child, and so has no batches. */
     if (task->in->fmt.stands_for_float)
         LFV_TASK_CU(task, cuMemsetD8Async,
-                    args.histogram + sizeof(uint32_t) * lfv_missing_level(cs->sel), 0,
+                    args.histogram.first + sizeof(uint32_t) * lfv_missing_level(cs->sel), 0,
                     sizeof(uint32_t), lfv_cuda(task)->device->stream);
     lfv_cuda_search_queue(task, &cs->search, &args, 1);
 }
@@ -85,14 +86,14 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
     gray.x_end = plane->x0 + ((sel->roi.x + sel->roi.w) << plane->log2_pixel);
     gray.y = sel->roi.y;
     gray.y_end = sel->roi.y + sel->roi.h;
-    if (cs->level)
+    if (cs->level.first)
         queue_search(task, cs, plane, &gray);
     return gray;
 }
 
 void lfv_cuda_selection_show(LFVTask *task, const LFVCudaSelection *cs, const LFVJob *job,
                              const LFVKernelPlane *plane, const LFVKernelGray *gray,
-                             CUdeviceptr kept, int kept_pitch)
+                             LFVFrameMemory kept, int kept_pitch)
 {
     const LFVFormat *fmt = &task->in->fmt;
     LFVOutputArgs args;

@@ -11,17 +11,20 @@
 
 typedef struct LFVCudaSelection {
     const LFVSelection *sel;
-    CUdeviceptr spans, inside, level;
+    CUdeviceptr spans, inside;
+    LFVFrameMemory level;
     LFVSpan common;
     LFVCudaSearch search;
     LFV_KERNEL(LFVHistogramArgs) count;
     LFV_KERNEL(LFVOutputArgs) show;
 } LFVCudaSelection;
 
-/** @param level where the LFVKernelLevel is to be left, unless the threshold is fixed; 0 if the
- * caller finds its own */
+/**
+ * @param level where the LFVKernelLevel is to be left, unless the threshold is fixed; none if the
+ *              caller finds its own
+ */
 void lfv_cuda_selection_prepare(LFVTask *task, LFVCudaSelection *cs, const LFVSelection *sel,
-                                CUdeviceptr level);
+                                LFVFrameMemory level);
 
 /** Queues the search for the threshold unless it is fixed, and describes the first plane. */
 LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs,
@@ -30,7 +33,7 @@ LFVKernelGray lfv_cuda_selection_queue(LFVTask *task, const LFVCudaSelection *cs
 /** Queues a measurement's output, if it has one. kept and its pitch are as in LFVOutputArgs. */
 void lfv_cuda_selection_show(LFVTask *task, const LFVCudaSelection *cs, const LFVJob *job,
                              const LFVKernelPlane *plane, const LFVKernelGray *gray,
-                             CUdeviceptr kept, int kept_pitch);
+                             LFVFrameMemory kept, int kept_pitch);
 
 /** Takes over the threshold of a job that is being collected. */
 static inline void lfv_cuda_selection_collect(LFVSelection *sel, const LFVKernelLevel *level)

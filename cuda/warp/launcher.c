@@ -19,6 +19,7 @@ static void prepare(LFVTask *task, void *state)
                                          [LFV_WARP_LENS] = "lens" };
     State *s = state;
 
+    lfv_cuda_take_batches(task);
     LFV_FIND_KERNEL(task, s->kernel, LFVWarpArgs, warp, "warp_%s_%s",
                     kinds[((const LFVWarpPlan *)task->plan)->kind], lfv_type_name(&task->in->fmt));
 }

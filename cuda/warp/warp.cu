@@ -118,7 +118,7 @@ struct WarpColumn {
 template <class Sample, int KIND>
 DEV void warp(const LFVWarpArgs &a)
 {
-    const Plane p = a.frame.plane[plane_layer(a.frame)];
+    const Plane p = own_plane(a.frame);
     const LFVWarpMap map = a.map[plane_layer(a.frame)];
     const int x = block_x() * LFV_WARP_W + (u32)thread_index() % LFV_WARP_W;
     const int first =

@@ -11,10 +11,6 @@
 #include "filter.h"
 #include "host.h"
 
-/* How soon libavfilter is to come back. Its own requests have 100, and its frames 300. */
-#define READY_SOON    100
-#define READY_AT_LAST 10
-
 /* An application can push anything into a graph, and a kernel would read it blindly. */
 static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
 {
@@ -37,6 +33,17 @@ static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
     return pix_fmt == s->pix_fmt[input] ? 0 : ff_lfv_set_format(ctx, input, pix_fmt);
 }
 
+static int check_timeline(AVFilterContext *ctx)
+{
+    const LFVTask *task = ((const LFVContext *)ctx->priv)->task;
+
+    if (!ctx->enable_str || (task->out->w == task->in->w && task->out->h == task->in->h))
+        return 0;
+    av_log(ctx, AV_LOG_ERROR,
+           "enable: a frame cannot pass unchanged, as this filter changes its size.\n");
+    return AVERROR(EINVAL);
+}
+
 /* Fills in the job's sources from a frame of each input, and makes the task fit them. */
 static int start_job(AVFilterContext *ctx, LFVJob *job, AVFrame *const *in)
 {
@@ -55,7 +62,7 @@ static int start_job(AVFilterContext *ctx, LFVJob *job, AVFrame *const *in)
     }
     ret =
         ff_lfv_check_levels(ctx, &s->levels, (LFVLevels){ specs->fmt.depth, lfv_range_of(specs) });
-    return ret < 0 ? ret : ff_lfv_plan(ctx, specs);
+    return ret < 0 || (ret = ff_lfv_plan(ctx, specs)) < 0 ? ret : check_timeline(ctx);
 }
 
 /* For a frame that is not filtered, or that has more done to it than its job. It is taken. */
@@ -181,14 +188,13 @@ static int finish(AVFilterContext *ctx)
 static int batch_size(AVFilterContext *ctx)
 {
     LFVContext *s = ctx->priv;
-    const LFVOp *op = s->filter->op;
 
-    if (s->timed || s->filter->process || op->remembers_frames || !s->task)
+    if (!ff_lfv_takes_batches(ctx) || !s->task)
         return 1;
     if (!s->batch_size)
         s->batch_size =
             ff_lfv_batch_size(ctx, s->cuda, s->pix_fmt[0], s->task->in->w, s->task->in->h);
-    return s->setup.batch ? s->task->batch : s->batch_size;
+    return s->setup.batch ? FFMIN(s->task->batch, s->batch_size) : s->batch_size;
 }
 
 /*
@@ -250,12 +256,12 @@ int ff_lfv_activate(AVFilterContext *ctx)
         return (ret = ff_lfv_ring_discard(ctx)) < 0 ? ret : finish(ctx);
     }
     if (waiting && lets_others_go_first(ctx, waiting)) {
-        ff_filter_set_ready(ctx, READY_AT_LAST);
+        ff_filter_set_ready(ctx, LFV_READY_AT_LAST);
         return 0;
     }
     if (waiting) {
         /* More frames, or the end, may be waiting behind these. */
-        ff_filter_set_ready(ctx, READY_SOON);
+        ff_filter_set_ready(ctx, LFV_READY_SOON);
         return filter_waiting_frames(ctx, waiting);
     }
     if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {

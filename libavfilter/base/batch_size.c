@@ -36,6 +36,13 @@ static int limit_of(const AVFilterGraph *graph)
     return limit;
 }
 
+int ff_lfv_takes_batches(const AVFilterContext *ctx)
+{
+    const LFVContext *s = ctx->priv;
+
+    return !s->timed && !s->filter->process && (s->cuda || !s->filter->op->remembers_frames);
+}
+
 /* In software each frame of a batch has one thread, so most threads must get a frame. */
 int ff_lfv_is_worth_a_batch(AVFilterContext *ctx, int cuda, int count)
 {

@@ -16,6 +16,9 @@
  */
 int ff_lfv_batch_size(AVFilterContext *ctx, int cuda, enum AVPixelFormat pix_fmt, int w, int h);
 
+/** Whether one of our filters can take several frames at once. */
+int ff_lfv_takes_batches(const AVFilterContext *ctx);
+
 /** Whether so many frames are better taken at once than one by one. */
 int ff_lfv_is_worth_a_batch(AVFilterContext *ctx, int cuda, int count);
 

@@ -19,7 +19,7 @@ int ff_lfv_process_command(AVFilterContext *ctx, const char *name, const char *v
         return AVERROR(ENOSYS);
     /* Frames in flight are delivered under the options that they came under. */
     if ((ret = ff_lfv_drain(ctx)) < 0) {
-        ff_filter_set_ready(ctx, 100);
+        ff_filter_set_ready(ctx, LFV_READY_SOON);
         return s->late_error = ret;
     }
     trial = av_memdup(s, s->size);

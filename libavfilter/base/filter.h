@@ -18,6 +18,10 @@
 #include "options.h"
 #include "pixfmts.h"
 
+/* How soon libavfilter is to come back to a filter. Its requests have 100, and its frames 300. */
+#define LFV_READY_SOON    100
+#define LFV_READY_AT_LAST 10
+
 /** What a pair does. Every hook is optional. */
 typedef struct LFVFilter {
     const LFVOp *op;
@@ -216,9 +220,6 @@ int ff_lfv_run(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **o
 
 /** Passes the frame to each output as it is. An output of numbers gets zeros. */
 int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out);
-
-/** For process(): the one or the other, as the timeline says. */
-int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out);
 
 /* activate.c */
 

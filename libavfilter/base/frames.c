@@ -182,8 +182,3 @@ int ff_lfv_bypass(AVFilterContext *ctx, const AVFrame *in, AVFrame **out)
     }
     return ret;
 }
-
-int ff_lfv_transform(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
-{
-    return ctx->is_disabled ? ff_lfv_bypass(ctx, in, out) : ff_lfv_run(ctx, in, job, out);
-}

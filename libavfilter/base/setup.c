@@ -9,6 +9,7 @@
 
 #include "vision/base/timing.h"
 #include "cuda/runtime/device.h"
+#include "batch_size.h"
 #include "filter.h"
 
 #include "config.h"
@@ -161,7 +162,10 @@ static int start_over(AVFilterContext *ctx)
     lfv_device_free(&s->device);
     av_buffer_unref(&s->device_ref);
     s->time_base = ctx->inputs[0]->time_base;
-    s->setup.batch = s->batch_size = 0;
+    s->batch_size = 0;
+    /* A task that remembers frames could not be made anew when the first batch comes. */
+    s->setup.batch =
+        s->filter->op->remembers_frames && ff_lfv_takes_batches(ctx) ? LFV_MAX_BATCH : 0;
     s->setup.depth = s->async_depth;
     if (!s->async_depth && ff_lfv_comes_from_decoded_files(ctx))
         s->setup.depth = AUTOMATIC_DEPTH;

@@ -36,6 +36,16 @@ twin_filters_that_remember() {
     is_as_one_by_one in.mkv background=0.1,gaussian=1,blobs=20:track=1:stats_file=rows.csv,drawmarks 0 5
 }
 
+twin_a_fixed_background_and_a_count() {
+    small_clip
+    is_as_one_by_one in.mkv background=file=in.mkv:gain=1,blobs=otsu:count=3:shape=1:stats_file=rows.csv 0
+}
+
+twin_filters_that_change_the_format_and_the_size() {
+    small_clip yuv420p
+    is_as_one_by_one in.mkv convert=gray16,warp=w=40:h=24,spots=5:threshold=300:track=1:stats_file=rows.csv 0
+}
+
 twin_a_measurement_that_writes_a_picture() {
     small_clip
     is_as_one_by_one in.mkv erode=3,centroid=otsu:output=mask:stats_file=rows.csv 0

@@ -59,7 +59,7 @@ matrix: '1,' holds a comma@warp=1\, 0\, 0\, 0\, 1\, 0
 camera: give the 4 numbers@warp=camera=9 0 5 0 9 5 0 0 1:distortion=0 0 0 0
 distortion: it needs camera@warp=distortion=0.1 0 0 0
 distortion: give k1 k2 p1 p2.*not 8@warp=camera=9 9 5 5:distortion=0 0 0 0 0 0 0 0
-enable: .*change its size@warp=w=16:enable=n
+enable: .*changes its size@warp=w=16:enable=n
 END
     run $gray 'warp=camera=9 9 5 5' -v warning -f null - 2>&1 | grep 'camera has no effect'
     refused 'warp.*may have moved the picture' run $gray 'centroid,warp=1 0 5 0 1 0,drawmarks' -f null -
