@@ -1,8 +1,10 @@
 /*
  * Where a stream can be cut.
  *
- * H.264 is cut only at IDR pictures: after any other keyframe, as after a recovery point of
- * intra-refresh, a decoder's state depends on what came before. MPEG-2 and MPEG-4 are never cut.
+ * H.264 is cut at IDR pictures, and at I-frames that the stream marks as exact recovery points.
+ * After any other keyframe, as with intra-refresh, frames may depend on what came before. Those
+ * recovery points, and the keyframes of MPEG-4, become cuts only in lookahead.c. MPEG-2 is never
+ * cut.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -22,17 +24,14 @@
 #define FIRST_SOUND_X264 151
 /* FFV1 opens with its keyframe bit, range coded at even odds. */
 #define FFV1_KEYFRAME 0x7F80
+/* These bits of an H.264 NAL unit are 0 unless other pictures may refer to it. */
+#define NAL_REF_IDC 0x60
 
 enum {
     VPS,
     SPS,
     PPS
 };
-
-typedef struct Span {
-    const uint8_t *data;
-    size_t size;
-} Span;
 
 int ff_lfv_is_intra_only(const AVCodecParameters *par)
 {
@@ -59,17 +58,17 @@ int ff_lfv_can_cut(const AVCodecParameters *par)
     /* These may have a packet for each field. */
     case AV_CODEC_ID_HEVC:
     case AV_CODEC_ID_MJPEG:
+    case AV_CODEC_ID_MPEG4:
         return !is_interlaced(par);
     default:
         return ff_lfv_is_intra_only(par);
     }
 }
 
-int ff_lfv_is_keyframe(const AVCodecParameters *par, const AVPacket *packet,
-                       enum LFVPacketKind kind)
+int ff_lfv_is_keyframe(enum LFVPacketKind kind)
 {
-    return ff_lfv_can_cut(par) ? kind == LFV_PACKET_CLOSED_GOP || kind == LFV_PACKET_OPEN_GOP
-                               : packet->flags & AV_PKT_FLAG_KEY;
+    return kind == LFV_PACKET_KEYFRAME || kind == LFV_PACKET_CLOSED_GOP ||
+           kind == LFV_PACKET_OPEN_GOP;
 }
 
 void ff_lfv_cutter_init(LFVCutter *c, const AVCodecParameters *par)
@@ -88,54 +87,40 @@ void ff_lfv_cutter_init(LFVCutter *c, const AVCodecParameters *par)
 void ff_lfv_cutter_uninit(LFVCutter *c)
 {
     av_bprint_finalize(&c->parameter_sets, NULL);
+    ff_lfv_h264_order_uninit(&c->h264);
 }
 
-static const uint8_t *find(Span within, const char *bytes, size_t count)
+void ff_lfv_cutter_jump(LFVCutter *c)
 {
-    const uint8_t *end = within.data + within.size;
-
-    for (const uint8_t *at = within.data; (size_t)(end - at) >= count; at++) {
-        if (!(at = memchr(at, bytes[0], end - at - count + 1)))
-            break;
-        if (!memcmp(at, bytes, count))
-            return at;
-    }
-    return NULL;
+    c->h264.highest = INT_MIN;
 }
 
-static Span after(Span span, size_t count)
-{
-    return (Span){ span.data + count, span.size - count };
-}
-
-/* Takes the next NAL unit off the front of rest. Returns 0 if there is none. */
-static int next_unit(const LFVCutter *c, Span *rest, Span *unit)
+static int take_sized_unit(LFVBytes *rest, LFVBytes *unit, int length_size)
 {
     size_t size = 0;
 
-    if (c->length_size) {
-        if (rest->size < (size_t)c->length_size)
-            return 0;
-        for (int i = 0; i < c->length_size; i++)
-            size = size << 8 | rest->data[i];
-        *rest = after(*rest, c->length_size);
-    } else {
-        const uint8_t *code = find(*rest, "\0\0\1", 3);
+    if (rest->size < (size_t)length_size)
+        return 0;
+    for (int i = 0; i < length_size; i++)
+        size = size << 8 | rest->data[i];
+    *rest = ff_lfv_bytes_after(*rest, length_size);
+    *unit = (LFVBytes){ rest->data, FFMIN(size, rest->size) };
+    *rest = ff_lfv_bytes_after(*rest, unit->size);
+    return 1;
+}
 
-        if (!code)
-            return 0;
-        *rest = after(*rest, code + 3 - rest->data);
-        code = find(*rest, "\0\0\1", 3);
-        size = code ? (size_t)(code - rest->data) : rest->size;
-    }
-    *unit = (Span){ rest->data, FFMIN(size, rest->size) };
-    *rest = after(*rest, unit->size);
+/* Takes the next NAL unit off the front of rest. Returns 0 if there is none. */
+static int next_unit(const LFVCutter *c, LFVBytes *rest, LFVBytes *unit)
+{
+    if (!(c->length_size ? take_sized_unit(rest, unit, c->length_size)
+                         : ff_lfv_take_start_coded(rest, unit)))
+        return 0;
     while (unit->size && !unit->data[unit->size - 1])
         unit->size--;
     return 1;
 }
 
-static void keep_parameter_set(LFVCutter *c, int type, Span unit)
+static void keep_parameter_set(LFVCutter *c, int type, LFVBytes unit)
 {
     AVBPrint *sets = &c->parameter_sets;
     const int prefix_size = c->length_size ? c->length_size : 4;
@@ -157,10 +142,10 @@ static void keep_parameter_set(LFVCutter *c, int type, Span unit)
     c->is_unsafe |= !av_bprint_is_complete(sets);
 }
 
-static void note_x264_build(LFVCutter *c, Span unit)
+static void note_x264_build(LFVCutter *c, LFVBytes unit)
 {
     static const char tag[] = "x264 - core ";
-    const uint8_t *at = find(unit, tag, strlen(tag));
+    const uint8_t *at = ff_lfv_find_bytes(unit, tag, strlen(tag));
     /* A packet's padding ends the text. */
     const int build = at ? (int)strtol((const char *)at + strlen(tag), NULL, 10) : 0;
 
@@ -171,12 +156,13 @@ static void note_x264_build(LFVCutter *c, Span unit)
     c->is_unsafe |= build != c->x264_build && FFMIN(build, c->x264_build) < FIRST_SOUND_X264;
 }
 
-static enum LFVPacketKind classify_h264(LFVCutter *c, Span rest)
+static LFVPacketFacts classify_h264(LFVCutter *c, const AVPacket *packet)
 {
-    enum LFVPacketKind kind = LFV_PACKET_PLAIN;
-    int slices = 0, sets = 0;
+    LFVBytes rest = { packet->data, packet->size };
+    LFVPacketFacts facts = { LFV_PACKET_PLAIN };
+    int slices = 0, sets = 0, is_recovery_point = 0, recovers = 0;
 
-    for (Span unit; next_unit(c, &rest, &unit);) {
+    for (LFVBytes unit; next_unit(c, &rest, &unit);) {
         const int type = unit.size ? unit.data[0] & 31 : H264_NAL_UNSPECIFIED;
 
         if (type == H264_NAL_SPS || type == H264_NAL_PPS) {
@@ -184,22 +170,32 @@ static enum LFVPacketKind classify_h264(LFVCutter *c, Span rest)
             sets++;
         } else if (type == H264_NAL_SEI) {
             note_x264_build(c, unit);
+            is_recovery_point |= ff_lfv_is_exact_recovery_point(unit);
         } else if (type >= H264_NAL_SLICE && type <= H264_NAL_IDR_SLICE && !slices++) {
             /* The top bit says that the slice starts at the first macroblock. */
-            if (type == H264_NAL_IDR_SLICE && unit.size > 1 && unit.data[1] & 0x80)
-                kind = LFV_PACKET_CLOSED_GOP;
+            const int is_first = unit.size > 1 && unit.data[1] & 0x80;
+
+            if (is_first && type == H264_NAL_IDR_SLICE)
+                facts.kind = LFV_PACKET_CLOSED_GOP;
+            else
+                recovers = is_first && is_recovery_point && unit.data[0] & NAL_REF_IDC;
         }
     }
-    return sets && !slices && !c->is_unsafe ? LFV_PACKET_HEADERS : kind;
+    facts.order = ff_lfv_h264_order(&c->h264, c->par, packet, recovers);
+    if (facts.order.window)
+        facts.kind = LFV_PACKET_KEYFRAME;
+    if (sets && !slices)
+        facts.kind = LFV_PACKET_HEADERS;
+    return facts;
 }
 
 /* An IDR picture counts as open too: it may have leading pictures, or discard earlier ones. */
-static enum LFVPacketKind classify_hevc(LFVCutter *c, Span rest)
+static enum LFVPacketKind classify_hevc(LFVCutter *c, LFVBytes rest)
 {
     enum LFVPacketKind kind = LFV_PACKET_PLAIN;
     int slices = 0;
 
-    for (Span unit; next_unit(c, &rest, &unit);) {
+    for (LFVBytes unit; next_unit(c, &rest, &unit);) {
         const int type = unit.size > 1 ? unit.data[0] >> 1 & 63 : HEVC_NAL_UNSPEC63;
 
         if (type >= HEVC_NAL_VPS && type <= HEVC_NAL_PPS)
@@ -221,50 +217,58 @@ static int changes_decoder(const AVPacket *packet)
            av_packet_get_side_data(packet, AV_PKT_DATA_PARAM_CHANGE, NULL);
 }
 
-static enum LFVPacketKind classify(LFVCutter *c, const AVPacket *packet)
+static LFVPacketFacts classify(LFVCutter *c, const AVPacket *packet)
 {
-    const Span all = { packet->data, packet->size };
+    const LFVBytes all = { packet->data, packet->size };
     int is_key = packet->flags & AV_PKT_FLAG_KEY;
 
     switch (c->par->codec_id) {
     case AV_CODEC_ID_H264:
-        return classify_h264(c, all);
+        return classify_h264(c, packet);
     case AV_CODEC_ID_HEVC:
-        return classify_hevc(c, all);
+        return (LFVPacketFacts){ classify_hevc(c, all) };
+    case AV_CODEC_ID_MPEG4:
+        return (LFVPacketFacts){ .order = ff_lfv_mpeg4_order(&c->mpeg4, c->par, packet) };
     case AV_CODEC_ID_FFV1:
         is_key = all.size > 1 && AV_RB16(all.data) >= FFV1_KEYFRAME;
         break;
     case AV_CODEC_ID_MJPEG:
         /* Without quantisation tables, a picture uses those of an earlier one. */
-        is_key = !!find(all, "\xFF\xDB", 2);
+        is_key = !!ff_lfv_find_bytes(all, "\xFF\xDB", 2);
         break;
     default:
         break;
     }
-    return is_key ? LFV_PACKET_CLOSED_GOP : LFV_PACKET_PLAIN;
+    return (LFVPacketFacts){ is_key ? LFV_PACKET_CLOSED_GOP : LFV_PACKET_PLAIN };
 }
 
-enum LFVPacketKind ff_lfv_cutter_classify(LFVCutter *c, const AVPacket *packet)
+LFVPacketFacts ff_lfv_cutter_classify(LFVCutter *c, const AVPacket *packet)
 {
-    enum LFVPacketKind kind;
+    const int believes_container = !ff_lfv_can_cut(c->par) || c->par->codec_id == AV_CODEC_ID_MPEG4;
+    LFVPacketFacts facts = { 0 };
 
-    if ((c->is_unsafe |= changes_decoder(packet)))
-        return LFV_PACKET_PLAIN;
-    kind = classify(c, packet);
+    if (!(c->is_unsafe |= changes_decoder(packet)))
+        facts = classify(c, packet);
     /*
      * Where frames are timed by the order of decoding, as in AVI, their times depend on how many
      * the decoder holds back. That is the most that any SPS so far has asked for.
      */
     c->is_unsafe |= c->nb_sps > 1 && packet->pts == AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE;
-    return c->is_unsafe ? LFV_PACKET_PLAIN : kind;
+    if (c->is_unsafe)
+        facts = (LFVPacketFacts){ LFV_PACKET_PLAIN };
+    if (believes_container && packet->flags & AV_PKT_FLAG_KEY)
+        facts.kind = LFV_PACKET_KEYFRAME;
+    if (av_bprint_is_complete(&c->parameter_sets))
+        facts.parameter_bytes = (int)c->parameter_sets.len;
+    return facts;
 }
 
-int ff_lfv_cutter_prime(const LFVCutter *c, AVPacket *packet)
+int ff_lfv_cutter_prime(const LFVCutter *c, AVPacket *packet, const LFVPacketFacts *facts)
 {
-    const int added = (int)c->parameter_sets.len, size = packet->size;
+    const int added = facts->parameter_bytes, size = packet->size;
     int ret;
 
-    if (!added || !av_bprint_is_complete(&c->parameter_sets))
+    if (!added)
         return 0;
     if ((ret = av_packet_make_writable(packet)) < 0 || (ret = av_grow_packet(packet, added)) < 0)
         return ret;

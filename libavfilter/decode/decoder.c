@@ -114,7 +114,8 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
     if (!(codec = d->codec = avcodec_alloc_context3(kind)))
         return AVERROR(ENOMEM);
     if ((ret = avcodec_parameters_to_context(codec, par)) < 0 ||
-        (setup->pools && (ret = ff_lfv_uploader_init(&d->uploader)) < 0) ||
+        (setup->pools && !d->uploader.staging.device &&
+         (ret = ff_lfv_uploader_init(&d->uploader)) < 0) ||
         (d->on_gpu &&
          (ret = ff_lfv_device_on_stream(&codec->hw_device_ctx, setup->ctx->hw_device_ctx,
                                         d->uploader.side.stream)) < 0))
@@ -134,6 +135,9 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
         /* Each surface is copied, and given back, before the next is asked for. */
         codec->hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
     }
+    /* It would log errors for a sound stream. Real damage still marks the frames. */
+    if (part->lacks_references)
+        codec->log_level_offset = AV_LOG_VERBOSE - AV_LOG_ERROR;
     if (part->x264_build >= 0)
         av_opt_set_int(codec->priv_data, "x264_build", part->x264_build, 0);
     if ((ret = avcodec_open2(codec, kind, NULL)) < 0)
@@ -273,8 +277,12 @@ static int decode(Decoder *d, const AVPacket *packet)
 static int decode_part(Decoder *d, const LFVPartInfo *part)
 {
     AVPacket *packet;
-    int ret = d->codec ? 0 : open_codec(d, part), released;
+    int ret, released;
 
+    /* The threads of a decoder take their level of logging only as they start. */
+    if (d->codec && part->lacks_references && !d->codec->log_level_offset)
+        avcodec_free_context(&d->codec);
+    ret = d->codec ? 0 : open_codec(d, part);
     d->is_lenient = part->is_first && !ff_lfv_is_intra_only(d->setup->stream->par);
     while (ret >= 0 && (ret = ff_lfv_queue_get_packet(d->queue, d->seat, &packet)) >= 0) {
         if (d->codec->codec_id == AV_CODEC_ID_RAWVIDEO)

@@ -72,10 +72,13 @@ static int ask_gpu(const LFVDecodeSetup *setup, int *engines, int64_t *free_memo
     return ret < 0 ? ret : check_nvdec(setup, engines);
 }
 
-/* In FFV1, damage that one thread meets spoils the earlier frames that others are decoding. */
+/*
+ * In FFV1, damage that one thread meets spoils the earlier frames that others are decoding. In
+ * MPEG-4, quantiser matrices that come in mid-stream reach only the thread that has read them.
+ */
 int ff_lfv_trusts_frame_threads(const AVCodecParameters *par)
 {
-    return par->codec_id != AV_CODEC_ID_FFV1;
+    return par->codec_id != AV_CODEC_ID_FFV1 && par->codec_id != AV_CODEC_ID_MPEG4;
 }
 
 static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)

@@ -28,11 +28,11 @@ static int is_wanted(const LFVInput *in, int64_t time)
            (!o->duration || time < av_rescale_q(o->start + o->duration, AV_TIME_BASE_Q, unit));
 }
 
-/* An open GOP of H.264 is no place for a cut, but its first picture can be decoded alone. */
+/* An I-frame of H.264 can be decoded alone, even if the frames after it need earlier ones. */
 static int stands_alone(const AVCodecParameters *par, const AVPacket *packet,
                         enum LFVPacketKind kind)
 {
-    return ff_lfv_is_keyframe(par, packet, kind) ||
+    return ff_lfv_is_keyframe(kind) ||
            (par->codec_id == AV_CODEC_ID_H264 && packet->flags & AV_PKT_FLAG_KEY);
 }
 
@@ -58,20 +58,20 @@ static void double_stretches(LFVKeyframes *k)
 }
 
 int ff_lfv_keyframes_offer(LFVKeyframes *k, const LFVInput *in, const LFVCutter *cutter,
-                           AVPacket *packet, enum LFVPacketKind kind)
+                           AVPacket *packet, const LFVPacketFacts *facts)
 {
     const int64_t time = time_of(k, in, packet), number = k->nb_frames;
     int ret;
 
-    if (kind == LFV_PACKET_HEADERS || packet->flags & AV_PKT_FLAG_DISCARD)
+    if (facts->kind == LFV_PACKET_HEADERS || packet->flags & AV_PKT_FLAG_DISCARD)
         return 0;
     k->nb_packets++;
     if (!is_wanted(in, time))
         return 0;
     k->nb_frames++;
-    if (!stands_alone(in->info.par, packet, kind) || !starts_a_stretch(k, number))
+    if (!stands_alone(in->info.par, packet, facts->kind) || !starts_a_stretch(k, number))
         return 0;
-    if ((ret = ff_lfv_cutter_prime(cutter, packet)) < 0)
+    if ((ret = ff_lfv_cutter_prime(cutter, packet, facts)) < 0)
         return ret;
     if (!(k->packets[k->count] = av_packet_alloc()))
         return AVERROR(ENOMEM);

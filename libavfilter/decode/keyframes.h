@@ -24,7 +24,7 @@ typedef struct LFVKeyframes {
 
 /** Must see every packet, in order. It may take the packet's contents. */
 int ff_lfv_keyframes_offer(LFVKeyframes *k, const LFVInput *input, const LFVCutter *cutter,
-                           AVPacket *packet, enum LFVPacketKind kind);
+                           AVPacket *packet, const LFVPacketFacts *facts);
 
 void ff_lfv_keyframes_free(LFVKeyframes *k);
 

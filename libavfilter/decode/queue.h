@@ -38,6 +38,7 @@ typedef struct LFVQueueLimits {
 /** What a decoder is told before a part's packets. */
 typedef struct LFVPartInfo {
     int is_first;
+    int lacks_references; ///< its first pictures may name others that the decoder has not had
     int x264_build;
 } LFVPartInfo;
 

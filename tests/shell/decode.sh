@@ -16,11 +16,66 @@ source_closed_gops_in_each_container() {
 
 source_h264_that_must_not_be_cut() {
     local parameters
-    for parameters in keyint=20:open-gop=1:b-adapt=0 keyint=20:intra-refresh=1:ref=1:bframes=0 keyint=infinite; do
+    for parameters in keyint=20:intra-refresh=1:ref=1:bframes=0 keyint=infinite; do
         h264 in.mp4 $parameters
         agrees in.mp4
         same "$(parts in.mp4)" 1
     done
+}
+
+source_open_gops_of_h264() {
+    local file
+    for file in in.mp4 in.mkv in.ts in.avi in.h264; do
+        h264 $file keyint=19:open-gop=1:bframes=3:b-adapt=0
+        agrees $file
+        same "$(parts $file)" 7
+    done
+}
+
+# Their first frames name references that the decoder of a part has not had, which is no error.
+source_open_gops_with_other_references() {
+    local parameters
+    for parameters in ref=1:b-pyramid=none ref=4:b-pyramid=strict ref=16:bframes=7:direct=temporal:weightp=2 \
+        ref=3:slices=3:cabac=0:nal-hrd=vbr:vbv-maxrate=900:vbv-bufsize=900 ref=3:interlaced=1; do
+        h264 in.ts "keyint=23:open-gop=1:b-adapt=0:$parameters"
+        agrees in.ts
+        same "$(parts in.ts)" 6
+        nothing "$(launch -v warning -lavfi "$(under_test in.ts:jobs=3)" -f null - 2>&1)"
+    done
+}
+
+source_recovery_points_that_are_not_exact() {
+    h264 exact.h264 keyint=20:open-gop=1:b-adapt=0
+    perl -0777 -pe 's/\0\0\x01\x06\x06\x01\K\xc4/\x84/g' exact.h264 >in.h264
+    agrees in.h264
+    same "$(parts exact.h264) $(parts in.h264)" '6 1'
+}
+
+source_mpeg4() {
+    local file
+    clip plain.avi -c:v mpeg4 -g 20
+    clip plain.mp4 -c:v mpeg4 -g 20
+    clip open.avi -c:v mpeg4 -g 21 -bf 2
+    clip open.mp4 -c:v mpeg4 -g 21 -bf 2 -flags +qpel+mv4
+    clip open.ts -c:v mpeg4 -g 21 -bf 2
+    clip closed.avi -c:v mpeg4 -g 20 -bf 2 -flags +cgop -sc_threshold 1000000000
+    for file in *.*; do
+        agrees "$file"
+        test "$(parts "$file")" -ge 6
+    done
+}
+
+# A decoder that ends with a picture that is not coded repeats the frame before it.
+source_mpeg4_that_must_not_be_cut() {
+    clip plain.m4v -c:v mpeg4 -g 20 -f rawvideo
+    clip other.m4v -c:v mpeg4 -g 20 -mpeg_quant 1 -f rawvideo
+    cat plain.m4v other.m4v >changes.m4v
+    perl -0777 -pe 's/(?=\0\0\x01\xb0)/$n++ ? "\0\0\x01\xb6\x5c\x4f" : ""/ge' plain.m4v >uncoded.m4v
+    for file in changes uncoded; do
+        ff -r 25 -i $file.m4v -c copy $file.avi
+        agrees $file.avi
+    done
+    same "$(parts changes.avi) $(parts uncoded.avi)" '6 1'
 }
 
 source_other_kinds_of_h264() {
@@ -85,7 +140,6 @@ source_other_codecs() {
     clip ffv1.mkv -c:v ffv1 -pix_fmt gray16 -g 5
     clip ffv1-v1.avi -c:v ffv1 -level 1 -pix_fmt yuv422p
     clip mjpeg.avi -c:v mjpeg
-    clip mpeg4.avi -c:v mpeg4 -bf 2
     clip mpeg2.ts -c:v mpeg2video -bf 2
     clip raw.avi -c:v rawvideo -pix_fmt bgr24
     clip raw.y4m
@@ -94,7 +148,7 @@ source_other_codecs() {
     done
     clip %03d.png -pix_fmt gray16be
     agrees %03d.png
-    same "$(parts %03d.png) $(parts ffv1.mkv) $(parts mpeg4.avi)" '3 2 1'
+    same "$(parts %03d.png) $(parts ffv1.mkv) $(parts mpeg2.ts)" '3 2 1'
 }
 
 source_a_raw_file() {
@@ -123,6 +177,7 @@ source_start_and_duration() {
     h264 in.mp4 keyint=20
     h264 in.ts keyint=20
     h264 in.h264 keyint=20
+    h264 open.mp4 keyint=19:open-gop=1:b-adapt=0
     h264 refresh.mkv keyint=60:intra-refresh=1:ref=1:bframes=0
     clip mpeg4.avi -c:v mpeg4 -bf 2
     for file in *.*; do
@@ -217,6 +272,10 @@ gpu_each_decoder_alone() {
     h264 444.mp4 keyint=20 -pix_fmt yuv444p
     kind=_cuda agrees in.mp4 :decoder=gpu
     kind=_cuda agrees hevc.mp4 :decoder=gpu
+    for references in 1 3 16; do
+        h264 open.mp4 keyint=23:open-gop=1:b-adapt=0:ref=$references
+        kind=_cuda agrees open.mp4 :decoder=gpu
+    done
     kind=_cuda agrees in.mp4 :decoder=cpu
     refused 'NVDEC cannot decode this h264' ff -lavfi decode_cuda=444.mp4:decoder=gpu -f null -
 }
