@@ -5,9 +5,10 @@ nv_headers = build/nv-codec-headers/include
 DOWNLOADS ?= $(abs_builddir)/build/downloads
 
 AM_CPPFLAGS = -D_GNU_SOURCE -iquote $(srcdir) -isystem $(nv_headers)
-# Contraction would make results depend on the processor.
-AM_CFLAGS = -std=gnu17 -fPIC -ffp-contract=off $(NO_JAM) -Wall -Wextra -Wno-unused-parameter -Wshadow \
-    -Wno-missing-field-initializers -Wmissing-prototypes -Wstrict-prototypes -Wvla $(WERROR)
+# Contraction would make results depend on the processor. The two flags after it change no value, and let
+# loops with square roots and comparisons be vectorised.
+AM_CFLAGS = -std=gnu17 -fPIC -ffp-contract=off -fno-math-errno -fno-trapping-math $(NO_JAM) \
+    -Wall -Wextra -Wno-unused-parameter -Wshadow -Wno-missing-field-initializers -Wmissing-prototypes -Wstrict-prototypes -Wvla $(WERROR)
 
 system_libs = -lm -ldl -lpthread
 

@@ -2,7 +2,6 @@
 /* The list of objects on the GPU. */
 
 #include <assert.h>
-#include <stdlib.h>
 
 #include "list.h"
 
@@ -18,6 +17,7 @@ void lfv_cuda_list_prepare(LFVTask *task, LFVCudaList *list, LFVBlobsArgs *a, in
 {
     lfv_readback_prepare(task, &list->readback, lfv_list_size(max_blobs));
     list->order = lfv_task_alloc(task, max_blobs, sizeof(*list->order));
+    list->spare = lfv_task_alloc(task, max_blobs, sizeof(*list->spare));
     a->radix = lfv_cuda_alloc_for_frames(task, sizeof(LFVRadixSelect));
     a->list = list->readback.device;
     a->max_blobs = max_blobs;
@@ -49,6 +49,24 @@ void lfv_cuda_list_read_back(LFVTask *task, const LFVCudaList *list, const LFVBl
         head + each * (int)a->max_blobs);
 }
 
+/* A radix sort by the upper word, a byte at a time. qsort() would take as long as the kernels. */
+static void sort_by_first(uint64_t *keys, uint64_t *spare, uint32_t count)
+{
+    for (int pass = 0; pass < 4; pass++) {
+        const uint64_t *from = pass % 2 ? spare : keys;
+        uint64_t *to = pass % 2 ? keys : spare;
+        const int shift = 32 + 8 * pass;
+        uint32_t places[256 + 1] = { 0 };
+
+        for (uint32_t i = 0; i < count; i++)
+            places[(from[i] >> shift & 255) + 1]++;
+        for (uint32_t digit = 1, sum = 0; digit < 256; digit++)
+            places[digit] = sum += places[digit];
+        for (uint32_t i = 0; i < count; i++)
+            to[places[from[i] >> shift & 255]++] = from[i];
+    }
+}
+
 const LFVBlobList *lfv_cuda_list_collect(LFVTask *task, const LFVCudaList *list)
 {
     const LFVBlobList *head = lfv_readback_result(task, &list->readback);
@@ -56,7 +74,7 @@ const LFVBlobList *lfv_cuda_list_collect(LFVTask *task, const LFVCudaList *list)
 
     for (uint32_t i = 0; i < head->kept; i++)
         list->order[i] = (uint64_t)sums[i].first << 32 | i;
-    qsort(list->order, head->kept, sizeof(*list->order), lfv_ascending);
+    sort_by_first(list->order, list->spare, head->kept);
     for (uint32_t i = 0; i < head->kept; i++) {
         const LFVBlobSums *b = &sums[(uint32_t)list->order[i]];
         LFVObject *o = &task->result->objects[i];

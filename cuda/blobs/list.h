@@ -13,6 +13,7 @@ typedef struct LFVCudaList {
     LFV_KERNEL(LFVBlobsArgs) select_pass, select_keep;
     /** Of the job last collected: each object's first, above its place in the list. */
     uint64_t *order;
+    uint64_t *spare; ///< for sorting that
 } LFVCudaList;
 
 /** The bytes of such a list. */

@@ -14,118 +14,158 @@
 
 #include "fields.h"
 
-#define DECIMALS 4
+#define DECIMALS     4
+#define EIGHT_DIGITS 100000000
+#define EACH_BYTE    UINT64_C(0x0101010101010101)
 
-static int count_digits(uint64_t value)
+/*
+ * The eight digits of a number as the bytes of a word, the first one lowest. The number is halved
+ * into lanes three times. Each product and shift is an exact division in the range of its lanes.
+ */
+static av_always_inline uint64_t split_digits(uint32_t value)
 {
-    int count = 1;
+    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    const uint64_t hundreds = fours * 5243 >> 19 & UINT64_C(0x0000007F0000007F);
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000F000F000F000F);
 
-    for (; value >= 10; value /= 10)
-        count++;
-    return count;
+    return tens | (twos - 10 * tens) << 8;
 }
 
-/* Writes the last count digits of value before end, and returns the others. */
-static av_always_inline uint64_t put_digits(char *end, uint64_t value, int count)
+/* The functions named put return the end of their text, and may write eight bytes beyond it. */
+static av_always_inline char *put_last_digits(char *at, uint64_t digits, int count)
 {
-    for (int i = 1; i <= count; i++, value /= 10)
-        end[-i] = (char)('0' + value % 10);
-    return value;
+    AV_WL64(at, (digits + '0' * EACH_BYTE) >> 8 * (8 - count));
+    return at + count;
 }
 
-/* Prints count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
-static av_always_inline void print_decimal(LFVField *field, int64_t count, int decimals)
+static av_always_inline char *put_short(char *at, uint32_t value)
+{
+    const uint64_t digits = split_digits(value);
+
+    return put_last_digits(at, digits, 8 - __builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
+}
+
+static char *put_long(char *at, uint64_t value)
+{
+    if (value < EIGHT_DIGITS)
+        return put_short(at, value);
+    return put_last_digits(put_long(at, value / EIGHT_DIGITS), split_digits(value % EIGHT_DIGITS),
+                           8);
+}
+
+static const uint64_t units[LFV_MAX_DECIMALS + 1] = { 1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                                      1e7, 1e8, 1e9, 1e10, 1e11, 1e12 };
+
+/* Puts count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
+static av_always_inline char *put_decimal(char *at, int64_t count, int decimals)
 {
     const uint64_t size = count < 0 ? -(uint64_t)count : (uint64_t)count;
-    char fraction[LFV_MAX_DECIMALS];
-    const uint64_t whole = put_digits(fraction + decimals, size, decimals);
-    const int digits = count_digits(whole);
-    char *point = field->text + (count < 0) + digits;
+    const uint64_t whole = size / units[decimals], fraction = size % units[decimals];
 
-    field->text[0] = '-';
-    put_digits(point, whole, digits);
-    *point = '.';
-    memcpy(point + 1, fraction, decimals);
-    field->length = (int)(point - field->text) + (decimals ? 1 + decimals : 0);
-    field->text[field->length] = 0;
+    *at = '-';
+    at += count < 0;
+    at = whole < EIGHT_DIGITS ? put_short(at, whole) : put_long(at, whole);
+    if (!decimals)
+        return at;
+    *at++ = '.';
+    if (decimals <= 8)
+        return put_last_digits(at, split_digits(fraction), decimals);
+    at = put_last_digits(at, split_digits(fraction / EIGHT_DIGITS), decimals - 8);
+    return put_last_digits(at, split_digits(fraction % EIGHT_DIGITS), 8);
 }
 
-static av_always_inline void print_fixed(LFVField *field, double value, int decimals)
+static av_always_inline char *put_fixed(char *at, double value, int decimals)
 {
-    static const double units[LFV_MAX_DECIMALS + 1] = { 1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
-                                                        1e7, 1e8, 1e9, 1e10, 1e11, 1e12 };
-    const double count = value * units[decimals];
+    const double count = value * (double)units[decimals];
 
-    print_decimal(field, llrint(count > -9e18 ? FFMIN(count, 9e18) : -9e18), decimals);
+    return put_decimal(at, llrint(count > -9e18 ? FFMIN(count, 9e18) : -9e18), decimals);
 }
 
-void ff_lfv_print_fixed(LFVField *field, double value, int decimals)
+static char *put_level(char *at, double value)
 {
-    av_assert0(decimals >= 0 && decimals <= LFV_MAX_DECIMALS);
-    print_fixed(field, value, decimals);
-}
-
-void ff_lfv_print_whole(LFVField *field, int64_t value)
-{
-    print_decimal(field, value, 0);
-}
-
-static void print_level(LFVField *field, double value)
-{
-    print_fixed(field, value, 6);
-    while (field->text[field->length - 1] == '0')
-        field->length--;
-    field->length -= field->text[field->length - 1] == '.';
-    field->text[field->length] = 0;
+    at = put_fixed(at, value, 6);
+    while (at[-1] == '0')
+        at--;
+    return at - (at[-1] == '.');
 }
 
 /* Floats may be of any size, so this one takes an exponent where it needs one. */
-static void print_float(LFVField *field, double value)
+static char *put_float(char *at, double value)
 {
     static const char neutral[] = "0123456789+-e";
-    char text[sizeof(field->text)];
+    char text[LFV_FIELD_SIZE];
     const char *point;
 
     snprintf(text, sizeof(text), "%.9g", value);
     /* Whatever else the text has is the decimal point of the locale. */
     point = text + strspn(text, neutral);
-    field->length = snprintf(field->text, sizeof(field->text), "%.*s%s%s", (int)(point - text),
-                             text, *point ? "." : "", point + strcspn(point, neutral));
+    return at + snprintf(at, LFV_FIELD_SIZE, "%.*s%s%s", (int)(point - text), text,
+                         *point ? "." : "", point + strcspn(point, neutral));
 }
 
-void ff_lfv_print_threshold(LFVField *field, const LFVResult *result)
-{
-    (result->depth == LFV_FLOAT_DEPTH ? print_float : print_level)(field, result->threshold);
-}
-
-static void print_real(LFVField *field, enum LFVStyle style, double value)
+static av_always_inline char *put_real(char *at, enum LFVStyle style, double value)
 {
     if (style == LFV_STYLE_LEVEL)
-        print_level(field, value);
-    else if (style == LFV_STYLE_FLOAT)
-        print_float(field, value);
-    else if (style == LFV_STYLE_TIME)
-        print_fixed(field, value, 6);
-    else /* What would round to -90 is the same axis as 90, which is in range. */
-        print_fixed(field, style == LFV_STYLE_AXIS && value <= -89.99995 ? 90 : value, DECIMALS);
+        return put_level(at, value);
+    if (style == LFV_STYLE_FLOAT)
+        return put_float(at, value);
+    if (style == LFV_STYLE_TIME)
+        return put_fixed(at, value, 6);
+    /* What would round to -90 is the same axis as 90, which is in range. */
+    return put_fixed(at, style == LFV_STYLE_AXIS && value <= -89.99995 ? 90 : value, DECIMALS);
+}
+
+static av_always_inline char *put_cell(char *at, const LFVColumn *column, const LFVRow *row)
+{
+    const void *value = (const char *)row + column->offset;
+
+    if ((column->presence == LFV_IF_FOUND && !row->found) ||
+        (column->presence == LFV_IF_INTENSITY_KNOWN && isnan(row->features.mean)))
+        return at;
+    av_assert1(column->size == 4 || column->size == 8);
+    if (column->type == 'f')
+        return isnan(*(const double *)value) ? at
+                                             : put_real(at, column->style, *(const double *)value);
+    if (column->size == 8)
+        return put_decimal(at, *(const int64_t *)value, 0);
+    return put_decimal(
+        at, column->type == 'i' ? (int64_t)(int32_t)AV_RN32A(value) : AV_RN32A(value), 0);
+}
+
+char *ff_lfv_put_cells(char *at, const LFVColumn *const *columns, int count, const LFVRow *row)
+{
+    for (int i = 0; i < count; i++) {
+        at = put_cell(at, columns[i], row);
+        *at++ = ',';
+    }
+    return at;
+}
+
+static void end_field(LFVField *field, char *end)
+{
+    field->length = (int)(end - field->text);
+    *end = 0;
 }
 
 void ff_lfv_print_cell(LFVField *field, const LFVColumn *column, const LFVRow *row)
 {
-    const void *value = (const char *)row + column->offset;
+    end_field(field, ff_lfv_put_cells(field->text, &column, 1, row) - 1);
+}
 
-    field->text[0] = field->length = 0;
-    if ((column->presence == LFV_IF_FOUND && !row->found) ||
-        (column->presence == LFV_IF_INTENSITY_KNOWN && isnan(row->features.mean)))
-        return;
-    av_assert1(column->size == 4 || column->size == 8);
-    if (column->type == 'f') {
-        if (!isnan(*(const double *)value))
-            print_real(field, column->style, *(const double *)value);
-    } else if (column->size == 8) {
-        print_decimal(field, *(const int64_t *)value, 0);
-    } else {
-        print_decimal(field,
-                      column->type == 'i' ? (int64_t)(int32_t)AV_RN32A(value) : AV_RN32A(value), 0);
-    }
+void ff_lfv_print_whole(LFVField *field, int64_t value)
+{
+    end_field(field, put_decimal(field->text, value, 0));
+}
+
+void ff_lfv_print_fixed(LFVField *field, double value, int decimals)
+{
+    av_assert0(decimals >= 0 && decimals <= LFV_MAX_DECIMALS);
+    end_field(field, put_fixed(field->text, value, decimals));
+}
+
+void ff_lfv_print_threshold(LFVField *field, const LFVResult *result)
+{
+    end_field(field, (result->depth == LFV_FLOAT_DEPTH ? put_float : put_level)(field->text,
+                                                                                result->threshold));
 }

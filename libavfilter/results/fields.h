@@ -10,11 +10,18 @@
 #include "columns.h"
 
 #define LFV_MAX_DECIMALS 12
+#define LFV_FIELD_SIZE   32 /* any number, and what printing it may write beyond its end */
 
 typedef struct LFVField {
-    char text[24]; ///< empty where there is no value
+    char text[LFV_FIELD_SIZE]; ///< empty where there is no value
     int length;
 } LFVField;
+
+/**
+ * Writes cells of a row, each with a comma after it, and returns their end.
+ * @param at has LFV_FIELD_SIZE bytes for each
+ */
+char *ff_lfv_put_cells(char *at, const LFVColumn *const *columns, int count, const LFVRow *row);
 
 void ff_lfv_print_cell(LFVField *field, const LFVColumn *column, const LFVRow *row);
 

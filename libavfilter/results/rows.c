@@ -68,21 +68,14 @@ int ff_lfv_is_stats_text(const char *head)
 
 static void print_csv(Printer *p, const LFVObject *objects, int count)
 {
-    LFVField field;
-    char line[LFV_MAX_COLUMNS * sizeof(field.text)], *end = line, *after_frame = line;
+    char line[LFV_MAX_COLUMNS * LFV_FIELD_SIZE];
+    /* The frame's own cells stay from line to line. */
+    char *after_frame = ff_lfv_put_cells(line, p->columns.list, LFV_FRAME_COLUMNS, &p->row), *end;
 
-    for (int k = 0; k < count; k++, end = after_frame) {
+    for (int k = 0; k < count; k++) {
         ff_lfv_fill_row(&p->row, p->result, &objects[k]);
-        /* The frame's own cells stay from the first line. */
-        for (int i = k ? LFV_FRAME_COLUMNS : 0; i < p->columns.count; i++) {
-            ff_lfv_print_cell(&field, p->columns.list[i], &p->row);
-            /* To copy all of the field is quicker than to copy a part. */
-            memcpy(end, field.text, sizeof(field.text));
-            end += field.length;
-            *end++ = ',';
-            if (i < LFV_FRAME_COLUMNS)
-                after_frame = end;
-        }
+        end = ff_lfv_put_cells(after_frame, p->columns.list + LFV_FRAME_COLUMNS,
+                               p->columns.count - LFV_FRAME_COLUMNS, &p->row);
         end[-1] = '\n';
         av_bprint_append_data(p->text, line, end - line);
     }

@@ -14,7 +14,8 @@ int main(void)
 
     av_log_set_level(getenv("V") ? AV_LOG_INFO : AV_LOG_QUIET);
     failed |= report("sanitized: matching equals exhaustive search", test_matching());
-    failed |= report("sanitized: the k-d tree equals exhaustive search", test_nearest());
+    failed |= report("sanitized: neighbours equal exhaustive search", test_nearest());
+    failed |= report("sanitized: numbers are printed as by printf", test_fields());
     failed |= report("sanitized: our logarithm equals libm's", test_logarithm());
     failed |= report("sanitized: 10000 tracks", test_crowd());
     failed |=

@@ -8,7 +8,7 @@
 
 #include "vision/base/exact.h"
 #include "vision/track/hungarian.h"
-#include "vision/track/nearest.h"
+#include "vision/track/grid.h"
 #include "tests.h"
 #include "tools/random.h"
 
@@ -71,15 +71,17 @@ static int ascending(const void *a, const void *b)
 int test_nearest(void)
 {
     uint64_t seed = 1;
+    int nb_grids = 0;
 
-    for (int n = 0; n < 1000; n++) {
+    for (int n = 0; n < 3000; n++) {
         const int count = lfv_random_in(&seed, 0, POINTS), side = lfv_random_in(&seed, 0, 60);
         const int wanted = lfv_random_in(&seed, 1, LFV_MAX_NEIGHBOURS);
         const double reach = lfv_random_in(&seed, 0, 30);
         LFVPoint points[POINTS + 1];
         LFVIndexedPoint tree[POINTS + 1];
         double squared[POINTS];
-        LFVNeighbours near;
+        LFVNeighbours near, in_grid;
+        LFVPointGrid grid;
         int within = 0;
 
         for (int i = 0; i <= count; i++) {
@@ -99,7 +101,15 @@ int test_nearest(void)
         for (int k = 0; k < near.count; k++)
             EXPECT(lfv_squared_distance(points[near.index[k]], points[count]) == squared[k],
                    "case %d: neighbour %d is not the nearest", n, k);
+        EXPECT(lfv_point_grid_build(&grid, tree, count, reach) >= 0, "out of memory");
+        in_grid = grid.points ? lfv_point_grid_nearest(&grid, points[count], wanted) : near;
+        nb_grids += grid.points && near.count;
+        lfv_point_grid_free(&grid);
+        EXPECT(in_grid.count == near.count &&
+                   !memcmp(in_grid.index, near.index, near.count * sizeof(*near.index)),
+               "case %d: the grid gives other neighbours", n);
     }
+    EXPECT(nb_grids > 100, "only %d grids had neighbours to find", nb_grids);
     return 0;
 }
 

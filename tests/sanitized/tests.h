@@ -57,6 +57,9 @@ int test_records_of_version_3(void);
 int test_records_of_version_4(void);
 int test_records_with_unknown_column(void);
 
+/* fields.c */
+int test_fields(void);
+
 /* kernels.c */
 int test_kernels(void);
 

@@ -32,33 +32,6 @@ double lfv_log(double x)
            2 * t * (1 + u * (1.0 / 3 + u * (1.0 / 5 + u * (1.0 / 7 + u * (1.0 / 9)))));
 }
 
-/* For t in 0..1. Halving the angle twice leaves a series that ends quickly. */
-static double atan_degrees(double t)
-{
-    double sum = 0;
-
-    if (t == 1)
-        return 45;
-    for (int i = 0; i < 2; i++)
-        t /= 1 + sqrt(1 + t * t);
-#pragma GCC unroll 14 /* so that the reciprocals are constants */
-    for (int k = 27; k > 0; k -= 2)
-        sum = 1.0 / k - sum * t * t;
-    return 4 * t * sum * (180 / M_PI);
-}
-
-double lfv_atan2_degrees(double y, double x)
-{
-    double ax = fabs(x), ay = fabs(y), angle;
-
-    if (ax == 0 && ay == 0)
-        return 0;
-    angle = ay <= ax ? atan_degrees(ay / ax) : 90 - atan_degrees(ax / ay);
-    if (x < 0)
-        angle = 180 - angle;
-    return y < 0 && angle < 180 ? -angle : angle;
-}
-
 void lfv_unit_vector(double turns, double *x, double *y)
 {
     double a = (turns - rint(turns)) * 2 * M_PI, c = 1, s = 1;

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "cpu.h"
 #include "exact.h"
 #include "result.h"
 
@@ -30,31 +31,71 @@ int lfv_ascending(const void *a, const void *b)
     return (p > q) - (p < q);
 }
 
-void lfv_object_finish(LFVObject *o)
-{
-    double mass = (double)o->mass, half_gap, cross, mean, spread;
-    SignedWide xx, xy, yy;
+/* A square root and a quotient take long, so those of several objects are worked on at once. */
+#define AT_ONCE 16
 
+typedef struct Ellipses {
+    double mass[AT_ONCE], half_gap[AT_ONCE], cross[AT_ONCE], mean[AT_ONCE];
+    double angle[AT_ONCE], major[AT_ONCE], minor[AT_ONCE];
+} Ellipses;
+
+/* Both ways round alike, but the first is one instruction. */
+static double to_double(SignedWide value)
+{
+    return value == (int64_t)value ? (double)(int64_t)value : (double)value;
+}
+
+/* The covariances times mass^2 are exact, so that equal axes compare equal. */
+static void find_covariances(Ellipses *e, int i, const LFVObject *o)
+{
+    const SignedWide xx = (SignedWide)(o->m20 * o->mass - (LFVWide)o->m10 * o->m10);
+    const SignedWide xy = (SignedWide)(o->m11 * o->mass - (LFVWide)o->m10 * o->m01);
+    const SignedWide yy = (SignedWide)(o->m02 * o->mass - (LFVWide)o->m01 * o->m01);
+
+    e->mass[i] = (double)o->mass;
+    e->half_gap[i] = to_double(xx - yy) / 2;
+    e->cross[i] = to_double(xy);
+    e->mean[i] = to_double(xx + yy) / 2;
+}
+
+LFV_ROW_FUNCTION(void, find_axes, (Ellipses *restrict e, int count), (e, count))
+{
+    for (int i = 0; i < count; i++) {
+        const double spread = sqrt(e->half_gap[i] * e->half_gap[i] + e->cross[i] * e->cross[i]);
+
+        e->angle[i] = lfv_atan2_degrees(e->cross[i], e->half_gap[i]) / 2;
+        e->major[i] = sqrt(e->mean[i] + spread) / e->mass[i];
+        e->minor[i] = sqrt(LFV_MAX(e->mean[i] - spread, 0)) / e->mass[i];
+    }
+}
+
+static void take_ellipse(LFVObject *o, const Ellipses *e, int i)
+{
     if (!o->mass) {
         o->x = (o->x1 + o->x2) / 2.0;
         o->y = (o->y1 + o->y2) / 2.0;
         o->angle = o->major = o->minor = 0;
         return;
     }
-    /* The covariances times mass^2, exactly, so that equal axes compare equal. */
-    xx = (SignedWide)(o->m20 * o->mass - (LFVWide)o->m10 * o->m10);
-    xy = (SignedWide)(o->m11 * o->mass - (LFVWide)o->m10 * o->m01);
-    yy = (SignedWide)(o->m02 * o->mass - (LFVWide)o->m01 * o->m01);
-    half_gap = (double)(xx - yy) / 2;
-    cross = (double)xy;
-    mean = (double)(xx + yy) / 2;
-    spread = sqrt(half_gap * half_gap + cross * cross);
+    o->x = (double)o->m10 / e->mass[i];
+    o->y = (double)o->m01 / e->mass[i];
+    o->angle = e->angle[i];
+    o->major = e->major[i];
+    o->minor = e->minor[i];
+}
 
-    o->x = (double)o->m10 / mass;
-    o->y = (double)o->m01 / mass;
-    o->angle = lfv_atan2_degrees(cross, half_gap) / 2;
-    o->major = sqrt(mean + spread) / mass;
-    o->minor = sqrt(fmax(mean - spread, 0)) / mass;
+void lfv_objects_finish(LFVObject *objects, int count)
+{
+    for (int first = 0; first < count; first += AT_ONCE) {
+        const int n = LFV_MIN(count - first, AT_ONCE);
+        Ellipses e;
+
+        for (int i = 0; i < n; i++)
+            find_covariances(&e, i, &objects[first + i]);
+        find_axes(&e, n);
+        for (int i = 0; i < n; i++)
+            take_ellipse(&objects[first + i], &e, i);
+    }
 }
 
 /* All unsigned, because an object read from a file may hold any bits. */

@@ -126,8 +126,8 @@ const LFVFeatures *lfv_object_features(const LFVObject *object);
 /** For qsort(), of uint64_t. */
 int lfv_ascending(const void *a, const void *b);
 
-/** Works out the position and the axes from the sums. Without mass, it is the box's centre. */
-void lfv_object_finish(LFVObject *object);
+/** Works out positions and axes from the sums. Without mass, a position is the box's centre. */
+void lfv_objects_finish(LFVObject *objects, int count);
 
 /** Adds (dx, dy) to every coordinate. */
 void lfv_object_move(LFVObject *object, int dx, int dy);

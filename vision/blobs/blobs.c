@@ -383,10 +383,10 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
                                  : plan->sel.threshold;
     plan->result.nb_objects = count;
     plan->result.left_out = candidates - count;
+    lfv_objects_finish(plan->result.objects, count);
     for (int i = 0; i < count; i++) {
         LFVObject *o = &plan->result.objects[i];
 
-        lfv_object_finish(o);
         /* The centre of a blob may lie outside its arena, but none of its pixels does. */
         o->region = plan->arenas.nb_layers
                         ? lfv_roi_region_at(&plan->sel.roi, (uint16_t)o->id, o->y1)

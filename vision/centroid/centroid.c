@@ -178,7 +178,7 @@ static int finish_object(LFVObject *o)
 {
     if (!o->mass)
         o->peak_x = o->peak_y = 0;
-    lfv_object_finish(o);
+    lfv_objects_finish(o, 1);
     return o->mass > 0;
 }
 

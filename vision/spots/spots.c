@@ -279,7 +279,10 @@ static LFVObject measure_spot(const LFVSpotsPlan *plan, uint32_t centre)
 
 static LFVWide rescale(LFVWide sum, uint64_t to, uint64_t from)
 {
-    return (sum * to + from / 2) / from;
+    const LFVWide scaled = sum * to + from / 2;
+
+    /* Most fit in a word, whose division is far quicker. */
+    return scaled >> 64 ? scaled / from : (uint64_t)scaled / from;
 }
 
 void lfv_spots_finish(LFVTask *task, int count, int64_t candidates)
@@ -290,11 +293,11 @@ void lfv_spots_finish(LFVTask *task, int count, int64_t candidates)
     plan->result.threshold = plan->samples ? ldexp(m->min_peak, -LFV_WEIGHT_BITS) : plan->threshold;
     plan->result.nb_objects = count;
     plan->result.left_out = candidates - count;
+    lfv_objects_finish(plan->result.objects, count);
     for (int i = 0; i < count; i++) {
         LFVObject *o = &plan->result.objects[i];
         const uint64_t fine = o->mass, mass = lfv_mass_in_levels(fine);
 
-        lfv_object_finish(o);
         /* The mass is told in levels, and the other sums keep their ratios to it. */
         o->mass = mass;
         o->m10 = (uint64_t)rescale(o->m10, mass, fine);

@@ -11,9 +11,9 @@
 #include <stdlib.h>
 
 #include "vision/base/exact.h"
+#include "grid.h"
 #include "hungarian.h"
 #include "linking.h"
-#include "nearest.h"
 
 /* The candidates of a track: those nearest to its best forecast, and to each other one. */
 #define NEAR_BEST  5
@@ -30,14 +30,40 @@
 typedef struct Linker {
     const LFVTracker *tracker;
     const LFVResult *result;
-    LFVIndexedPoint *tree;
-    double arrival; ///< minus the logarithm of the density of new objects
+    LFVPointGrid grid;
+    LFVIndexedPoint *tree; ///< in its order only if the grid has no points
+    double arrival;        ///< minus the logarithm of the density of new objects
 } Linker;
 
 /* In the search for candidates, arenas lie so far apart that no track reaches into another. */
 static LFVPoint set_apart(LFVPoint place, int arena)
 {
     return (LFVPoint){ place.x + arena * 1e3 * LFV_MAX_SIDE, place.y };
+}
+
+static int index_objects(Linker *l)
+{
+    const LFVResult *result = l->result;
+    int ret;
+
+    for (int i = 0; i < result->nb_objects; i++) {
+        const LFVObject *o = &result->objects[i];
+
+        l->tree[i] =
+            (LFVIndexedPoint){ set_apart((LFVPoint){ o->x, o->y }, lfv_arena_of(result, o)), i };
+    }
+    ret =
+        lfv_point_grid_build(&l->grid, l->tree, result->nb_objects, l->tracker->scene.max_distance);
+    if (!l->grid.points)
+        lfv_kd_build(l->tree, result->nb_objects);
+    return ret;
+}
+
+static LFVNeighbours nearest_objects(const Linker *l, LFVPoint place, int wanted)
+{
+    return l->grid.points ? lfv_point_grid_nearest(&l->grid, place, wanted)
+                          : lfv_kd_nearest(l->tree, l->result->nb_objects, place,
+                                           l->tracker->scene.max_distance, wanted);
 }
 
 static int find_candidates(LFVLink *links, const Linker *l, const LFVForecast *forecasts, int count,
@@ -47,8 +73,7 @@ static int find_candidates(LFVLink *links, const Linker *l, const LFVForecast *f
 
     for (int f = 0; f < count && !(is_explained && forecasts[f].doubt > CLEARLY); f++) {
         const LFVNeighbours near =
-            lfv_kd_nearest(l->tree, l->result->nb_objects, set_apart(forecasts[f].place, arena),
-                           l->tracker->scene.max_distance, f ? NEAR_OTHER : NEAR_BEST);
+            nearest_objects(l, set_apart(forecasts[f].place, arena), f ? NEAR_OTHER : NEAR_BEST);
 
         is_explained |= near.count && near.squared[0] < CLEARLY * forecasts[f].variance;
         for (int k = 0; k < near.count; k++) {
@@ -91,30 +116,23 @@ static int link_track(LFVLink *links, const Linker *l, const LFVTrack *track)
 
 int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *result)
 {
-    const Linker l = { .tracker = tracker,
-                       .result = result,
-                       .tree = calloc(result->nb_objects + 1, sizeof(*l.tree)),
-                       .arrival = lfv_log(FRAMES_BETWEEN_ARRIVALS * result->w * result->h) };
+    Linker l = { .tracker = tracker,
+                 .result = result,
+                 .tree = calloc(result->nb_objects + 1, sizeof(*l.tree)),
+                 .arrival = lfv_log(FRAMES_BETWEEN_ARRIVALS * result->w * result->h) };
     const LFVLinks links = { .nb_sources = tracker->nb_tracks,
                              .nb_targets = result->nb_objects,
                              .end = calloc(tracker->nb_tracks + 1, sizeof(*links.end)),
                              .links =
-                                 calloc(tracker->nb_tracks + 1, CANDIDATES * sizeof(LFVLink)) };
+                                 malloc(sizeof(LFVLink) * CANDIDATES * (tracker->nb_tracks + 1)) };
     int ret = -ENOMEM;
 
-    if (l.tree && links.end && links.links) {
-        for (int i = 0; i < result->nb_objects; i++) {
-            const LFVObject *o = &result->objects[i];
-
-            l.tree[i] =
-                (LFVIndexedPoint){ set_apart((LFVPoint){ o->x, o->y }, lfv_arena_of(result, o)),
-                                   i };
-        }
-        lfv_kd_build(l.tree, result->nb_objects);
+    if (l.tree && links.end && links.links && (ret = index_objects(&l)) >= 0) {
         for (int j = 0, end = 0; j < tracker->nb_tracks; j++)
             links.end[j] = end += link_track(links.links + end, &l, &tracker->tracks[j]);
         ret = lfv_match(match, &links);
     }
+    lfv_point_grid_free(&l.grid);
     free(l.tree);
     free(links.end);
     free(links.links);

@@ -6,18 +6,9 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include <assert.h>
-
 #include "nearest.h"
 
 #define LEAF 8 /* points that are quicker to scan than to split */
-
-typedef struct Search {
-    LFVPoint place;
-    double limit; ///< the squared distance beyond which no point can get into found
-    int wanted;
-    LFVNeighbours found;
-} Search;
 
 static double coordinate(LFVPoint p, int vertical)
 {
@@ -64,26 +55,7 @@ void lfv_kd_build(LFVIndexedPoint *points, int count)
     build(points, count, 1);
 }
 
-static inline void consider(Search *s, const LFVIndexedPoint *point)
-{
-    const double squared = lfv_squared_distance(s->place, point->at);
-    LFVNeighbours *found = &s->found;
-    int i;
-
-    if (!(squared <= s->limit))
-        return;
-    found->count += found->count < s->wanted;
-    for (i = found->count - 1; i && found->squared[i - 1] > squared; i--) {
-        found->squared[i] = found->squared[i - 1];
-        found->index[i] = found->index[i - 1];
-    }
-    found->squared[i] = squared;
-    found->index[i] = point->index;
-    if (found->count == s->wanted)
-        s->limit = found->squared[found->count - 1];
-}
-
-static void search(Search *s, const LFVIndexedPoint *points, int count, int vertical)
+static void search(LFVSearch *s, const LFVIndexedPoint *points, int count, int vertical)
 {
     for (; count > LEAF; vertical = !vertical) {
         const LFVIndexedPoint *root = points + count / 2, *half[2] = { points, root + 1 };
@@ -93,20 +65,20 @@ static void search(Search *s, const LFVIndexedPoint *points, int count, int vert
         search(s, half[near], (count - near) / 2, !vertical);
         if (offset * offset > s->limit)
             return;
-        consider(s, root);
+        lfv_search_consider(s, root);
         points = half[!near];
         count = (count - !near) / 2;
     }
     for (int i = 0; i < count; i++)
-        consider(s, &points[i]);
+        lfv_search_consider(s, &points[i]);
 }
 
 LFVNeighbours lfv_kd_nearest(const LFVIndexedPoint *points, int count, LFVPoint place, double reach,
                              int wanted)
 {
-    Search s = { .place = place, .limit = reach * reach, .wanted = wanted };
+    LFVSearch s;
 
-    assert(wanted >= 1 && wanted <= LFV_MAX_NEIGHBOURS);
+    lfv_search_begin(&s, place, reach, wanted);
     search(&s, points, count, 1);
     return s.found;
 }

@@ -156,7 +156,7 @@ static void fit_once(Mixture *m)
 
         if (!o->mass)
             continue;
-        lfv_object_finish(o);
+        lfv_objects_finish(o, 1);
         m->ellipses[i].centre = (LFVPoint){ o->x + inertia * (sharer->expected.x - o->x),
                                             o->y + inertia * (sharer->expected.y - o->y) };
         m->ellipses[i].axis = axis_of(o);
@@ -174,7 +174,7 @@ static void weigh(LFVObject *o, const LFVObject *blob)
     o->m20 *= weight;
     o->m11 *= weight;
     o->m02 *= weight;
-    lfv_object_finish(o);
+    lfv_objects_finish(o, 1);
 }
 
 void lfv_share_blob(const LFVSharer *sharers, int count, const LFVObject *blob, const LFVRun *runs,

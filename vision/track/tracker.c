@@ -94,7 +94,8 @@ static void report(LFVTracker *tracker, const LFVTrackParams *par, LFVResult *re
             continue;
         if (track->id < 0 && track->motion.sightings >= par->min_frames)
             track->id = tracker->next_id++;
-        result->objects[count] = result->objects[i];
+        if (count < i)
+            result->objects[count] = result->objects[i];
         result->objects[count].id = track->id;
         count += track->id >= 0;
     }
