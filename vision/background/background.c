@@ -47,13 +47,13 @@ static int prepare_background(LFVTask *task)
 }
 
 LFV_INLINE void step_row_as(int bytes, const LFVBackgroundPlan *plan, void *restrict out,
-                            const void *restrict gray, uint32_t *restrict estimate, int n,
+                            const void *restrict gray, uint32_t *restrict estimate, int x, int n,
                             int depth, uint32_t gain, int is_fixed)
 {
     const int rate = is_fixed ? 0 : plan->rate, sign = plan->sign,
               first = !is_fixed && !plan->started;
 
-    for (int x = 0; x < n; x++) {
+    for (; x < n; x++) {
         uint32_t moved = estimate[x];
 
         lfv_set_sample(bytes, out, x,
@@ -71,10 +71,15 @@ LFV_ROW_FUNCTION(void, step_row, (const LFVTask *task, void *out, const void *gr
     const LFVBackgroundPlan *plan = task->plan;
     const LFVSpec *in = task->in;
     uint32_t *estimate = plan->estimate + y * in->w;
+    int done = 0;
 
-#define STEP_ROW(gain, is_fixed)                                                               \
-    LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, in->w, in->fmt.depth, \
-                  gain, is_fixed)
+#if LFV_HAVE_AVX2
+    if (lfv_isa() >= LFV_ISA_AVX2 && plan->started && !plan->gain)
+        done = lfv_background_step_avx2(task, out, gray, estimate);
+#endif
+#define STEP_ROW(gain, is_fixed)                                                      \
+    LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, done, in->w, \
+                  in->fmt.depth, gain, is_fixed)
     if (plan->rate || !plan->started)
         plan->gain ? STEP_ROW(plan->gain, 0) : STEP_ROW(0, 0);
     else

@@ -39,4 +39,7 @@ typedef struct LFVBackgroundPlan {
     uint32_t gain;   ///< of this frame, or 0 for none
 } LFVBackgroundPlan;
 
+/** For a plan that has started, and has no gain. Returns how many pixels of the row it has done. */
+int lfv_background_step_avx2(const LFVTask *task, void *out, const void *gray, uint32_t *estimate);
+
 #endif /* LFV_VISION_BACKGROUND_BACKGROUND_H */

@@ -23,6 +23,14 @@ int lfv_isa(void);
 /** For tests, while no task runs. */
 void lfv_limit_isa(int highest);
 
+/* For the few loops that are written by hand. Their callers ask lfv_isa() first. */
+#if defined(__x86_64__)
+#define LFV_HAVE_AVX2 1
+#define LFV_AVX2      __attribute__((target("avx2")))
+#else
+#define LFV_HAVE_AVX2 0
+#endif
+
 // clang-format off
 /**
  * Stands in place of the head of a static function's definition.
@@ -33,8 +41,7 @@ void lfv_limit_isa(int highest);
 #define LFV_ROW_FUNCTION(Type, name, parameters, arguments) \
     LFV_INLINE Type name##_body parameters; \
     static Type name##_baseline parameters { return name##_body arguments; } \
-    __attribute__((target("avx2"))) \
-    static Type name##_avx2 parameters { return name##_body arguments; } \
+    LFV_AVX2 static Type name##_avx2 parameters { return name##_body arguments; } \
     __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl"))) \
     static Type name##_avx512 parameters { return name##_body arguments; } \
     static Type name parameters \

@@ -89,25 +89,33 @@ LFV_ROW_FUNCTION(void, widen, (int bytes, uint16_t *dst, const void *src, int w)
     LFV_FOR_BYTES(bytes, widen_as, dst, src, w);
 }
 
-LFV_ROW_FUNCTION(void, find_magnitudes,
-                 (uint64_t *restrict dst, const Rows *rows, int y, int w, int l2),
-                 (dst, rows, y, w, l2))
+LFV_INLINE void find_magnitudes_as(int l2, uint64_t *restrict dst, uint8_t *restrict candidates,
+                                   const Rows *rows, int y, int w, uint64_t low)
 {
     const uint16_t *above = gray_row(rows, y - 1), *row = gray_row(rows, y),
                    *below = gray_row(rows, y + 1);
+    /* A sum of two derivatives fits in 32 bits, of which a register holds twice as many. */
+    const int32_t narrow_low = (int32_t)LFV_MIN(low, INT32_MAX);
 
-    for (int x = 0; x < w; x++)
-        dst[x] = lfv_magnitude(lfv_sobel(above, row, below, x), l2);
+    for (int x = 0; x < w; x++) {
+        const uint64_t magnitude = dst[x] = lfv_magnitude(lfv_sobel(above, row, below, x), l2);
+        const int is_above =
+            l2 ? (int64_t)magnitude > (int64_t)low : (int32_t)magnitude > narrow_low;
+
+        candidates[x] = is_above ? WEAK : NO_EDGE;
+    }
 }
 
-/* Marks what is above the low threshold as WEAK, so that memchr() can pass over the rest. */
-LFV_ROW_FUNCTION(void, find_candidates,
-                 (uint8_t *restrict classes, const uint64_t *restrict magnitude, int w,
-                  int64_t low),
-                 (classes, magnitude, w, low))
+/* Also marks what is above the low threshold as WEAK, so that memchr() can pass over the rest. */
+LFV_ROW_FUNCTION(void, find_magnitudes,
+                 (uint8_t * candidates, const Rows *rows, int y, int w,
+                  const LFVCannyLimits *limits),
+                 (candidates, rows, y, w, limits))
 {
-    for (int x = 0; x < w; x++)
-        classes[x] = (int64_t)magnitude[x] > low ? WEAK : NO_EDGE;
+    if (limits->l2)
+        find_magnitudes_as(1, magnitude_row(rows, y), candidates, rows, y, w, limits->low);
+    else
+        find_magnitudes_as(0, magnitude_row(rows, y), candidates, rows, y, w, limits->low);
 }
 
 static void classify_row(const LFVTask *task, const Rows *rows, int y)
@@ -118,7 +126,6 @@ static void classify_row(const LFVTask *task, const Rows *rows, int y)
                                     magnitude_row(rows, y + 1) };
     uint8_t *classes = class_row(task, y), *end = classes + task->in->w;
 
-    find_candidates(classes, magnitude[1], task->in->w, (int64_t)limits.low);
     /* The frame around the picture ends each run. */
     for (uint8_t *at = classes; (at = memchr(at, WEAK, end - at));) {
         for (; *at; at++) {
@@ -139,13 +146,18 @@ static void classify_slice(LFVTask *task, const void *src, int index, int count)
     const LFVCannyPlan *plan = task->plan;
     const Rows *rows = &plan->rows[index];
     const int w = task->in->w, h = task->in->h, first = lfv_slice_start(h, index, count);
+    const int end = lfv_slice_start(h, index + 1, count);
 
-    for (int y = first - 4; y < lfv_slice_start(h, index + 1, count); y++) {
+    for (int y = first - 4; y < end; y++) {
+        /* The classes of other rows are another slice's to write. */
+        uint8_t *candidates =
+            y + 1 >= first && y + 1 < end ? class_row(task, y + 1) : (uint8_t *)rows->samples;
+
         widen(task->in->fmt.bytes, gray_row(rows, y + 2),
               lfv_gray_samples(&task->in->fmt, rows->samples, src, 0, w, LFV_CLIP(y + 2, 0, h - 1)),
               w);
         if (y + 1 >= 0 && y + 1 < h)
-            find_magnitudes(magnitude_row(rows, y + 1), rows, y + 1, w, plan->limits.l2);
+            find_magnitudes(candidates, rows, y + 1, w, &plan->limits);
         else
             memset(magnitude_row(rows, y + 1), 0, w * sizeof(uint64_t));
         if (y >= first)

@@ -9,42 +9,61 @@
 
 #include "convert.h"
 
-LFV_INLINE void resample_down_as(int step, uint16_t *restrict out, const uint8_t *const *rows,
-                                 const uint16_t *weight, int n)
-{
-    const uint8_t *above = rows[0], *own = rows[1], *below = rows[2];
+typedef struct ChromaRows {
+    const uint8_t *of[2][3]; ///< U and V: the rows above, at and below the pixels
+    uint16_t weight[3];
+} ChromaRows;
 
-    for (ptrdiff_t x = 0; x < n; x++)
-        out[x] =
-            weight[0] * above[x * step] + weight[1] * own[x * step] + weight[2] * below[x * step];
+LFV_INLINE uint16_t weigh_rows(const ChromaRows *r, int channel, ptrdiff_t x)
+{
+    return r->weight[0] * r->of[channel][0][x] + r->weight[1] * r->of[channel][1][x] +
+           r->weight[2] * r->of[channel][2][x];
 }
 
-/* A sample for each pixel of row y. line is scratch, with a sample to spare on both sides. */
-LFV_ROW_FUNCTION(void, upsample,
-                 (uint16_t *restrict out, uint16_t *restrict line, const LFVImage *src,
-                  const LFVConvertSource *source, int step, int y),
-                 (out, line, src, source, step, y))
+/* Pairs of U and V for row y, with one more on each side. */
+LFV_ROW_FUNCTION(void, resample_down,
+                 (uint16_t *restrict pairs, const LFVImage *src, const LFVConvertSource *sources,
+                  int y),
+                 (pairs, src, sources, y))
 {
-    const int n = source->w;
-    const uint8_t *rows[3];
-    uint16_t down[3], even[3], odd[3];
+    const ptrdiff_t n = sources->w;
+    ChromaRows r;
 
     for (int i = 0; i < 3; i++) {
-        rows[i] = lfv_row(src, source->plane, LFV_CLIP(y / 2 - 1 + i, 0, source->h - 1)) +
-                  source->channel;
-        down[i] = lfv_doubling_weight(&source->y, y % 2, i);
-        even[i] = lfv_doubling_weight(&source->x, 0, i);
-        odd[i] = lfv_doubling_weight(&source->x, 1, i);
+        const int row = LFV_CLIP(y / 2 - 1 + i, 0, sources->h - 1);
+
+        r.of[0][i] = lfv_row(src, sources[0].plane, row);
+        r.of[1][i] = lfv_row(src, sources[1].plane, row);
+        r.weight[i] = lfv_doubling_weight(&sources->y, y % 2, i);
     }
-    if (step == 1)
-        resample_down_as(1, line, rows, down, n);
-    else
-        resample_down_as(2, line, rows, down, n);
-    line[-1] = line[0];
-    line[n] = line[n - 1];
-    for (ptrdiff_t x = 0; x < n; x++) {
-        out[2 * x] = even[0] * line[x - 1] + even[1] * line[x] + even[2] * line[x + 1];
-        out[2 * x + 1] = odd[0] * line[x - 1] + odd[1] * line[x] + odd[2] * line[x + 1];
+    if (sources[0].plane == sources[1].plane) {
+        for (ptrdiff_t x = 0; x < 2 * n; x++)
+            pairs[x] = weigh_rows(&r, 0, x);
+    } else {
+        for (ptrdiff_t x = 0; x < n; x++) {
+            pairs[2 * x] = weigh_rows(&r, 0, x);
+            pairs[2 * x + 1] = weigh_rows(&r, 1, x);
+        }
+    }
+    for (int channel = 0; channel < 2; channel++) {
+        pairs[channel - 2] = pairs[channel];
+        pairs[2 * n + channel] = pairs[2 * n - 2 + channel];
+    }
+}
+
+/* A sample for each pixel, from one channel of n pairs. */
+static void resample_across(uint16_t *restrict out, const uint16_t *restrict pairs,
+                            const LFVResampling *how, int n)
+{
+    uint16_t even[3], odd[3];
+
+    for (int i = 0; i < 3; i++) {
+        even[i] = lfv_doubling_weight(how, 0, i);
+        odd[i] = lfv_doubling_weight(how, 1, i);
+    }
+    for (ptrdiff_t x = 0; x < 2 * (ptrdiff_t)n; x += 2) {
+        out[x] = even[0] * pairs[x - 2] + even[1] * pairs[x] + even[2] * pairs[x + 2];
+        out[x + 1] = odd[0] * pairs[x - 2] + odd[1] * pairs[x] + odd[2] * pairs[x + 2];
     }
 }
 
@@ -68,26 +87,26 @@ LFV_INLINE void apply_matrix_as(int red, Pixel *restrict dst, const LFVConvertCh
     }
 }
 
-LFV_ROW_FUNCTION(void, apply_matrix,
-                 (Pixel * dst, const LFVConvertChannel *channels, const uint8_t *luma,
-                  const uint16_t *u, const uint16_t *v, int n),
-                 (dst, channels, luma, u, v, n))
-{
-    if (channels[0].gain[1])
-        apply_matrix_as(2, dst, channels, luma, u, v, n);
-    else
-        apply_matrix_as(0, dst, channels, luma, u, v, n);
-}
-
 void lfv_yuv420_to_rgb_row(const LFVTask *task, const LFVJob *job, uint16_t *scratch,
                            ptrdiff_t pitch, int y)
 {
     const LFVConvertPlane *terms = ((const LFVConvertPlan *)task->plan)->plane;
+    const LFVConvertSource *chroma = &terms->source[1];
+    const uint8_t *luma = lfv_row(job->src, 0, y);
+    uint8_t *dst = lfv_row(job->dst, 0, y);
     uint16_t *u = scratch + pitch, *v = u + pitch;
-    const int step = task->in->fmt.plane[1].channels;
+    const int w = task->out->w;
+    int done = 0;
 
-    upsample(u, scratch, job->src, &terms->source[1], step, y);
-    upsample(v, scratch, job->src, &terms->source[2], step, y);
-    apply_matrix((Pixel *)lfv_row(job->dst, 0, y), terms->channel, lfv_row(job->src, 0, y), u, v,
-                 task->out->w);
+    resample_down(scratch, job->src, chroma, y);
+#if LFV_HAVE_AVX2
+    if (lfv_isa() >= LFV_ISA_AVX2)
+        done = lfv_yuv420_to_rgb_avx2(dst, terms, luma, scratch, w);
+#endif
+    resample_across(u, scratch + done, &chroma->x, chroma->w - done / 2);
+    resample_across(v, scratch + done + 1, &chroma->x, chroma->w - done / 2);
+    if (terms->channel[0].gain[1])
+        apply_matrix_as(2, (Pixel *)dst + done, terms->channel, luma + done, u, v, w - done);
+    else
+        apply_matrix_as(0, (Pixel *)dst + done, terms->channel, luma + done, u, v, w - done);
 }
