@@ -14,8 +14,12 @@
 
 /* Waking a thread for less would take longer than the copy. */
 #define BYTES_A_THREAD (256 << 10)
-/* A thread's first band crosses the bus while it copies its second. */
-#define BANDS_A_THREAD 2
+/*
+ * One band of a picture crosses the bus while the threads copy the next. Bands are few, as each
+ * takes a call of the driver, and those that overlap wait for each other.
+ */
+#define BAND_BYTES (1 << 20)
+#define MAX_BANDS  8
 /* One that the host fills, one on the bus, and one that waits for it. */
 #define RING_SLOTS 3
 /* No format has more rows of luma to one of chroma. */
@@ -118,43 +122,54 @@ typedef struct Copy {
     const LFVUploader *up;
     LFVFormat fmt;
     LFVImage src, staged, dst;
-    int nb_bands;
+    int nb_bands, nb_pieces; ///< a band has a piece for each thread
+    atomic_int next_piece, nb_copied[MAX_BANDS];
     atomic_int status;
 } Copy;
 
-static int send_band(const Copy *c, int band, LFVError *err)
+/* The rows of a picture that make one of so many equal parts. */
+static LFVImage part_of(const Copy *c, const LFVImage *image, int index, int count)
 {
-    const int groups = LFV_DIV_UP(c->src.h, ROW_GROUP);
-    const int y = ROW_GROUP * lfv_slice_start(groups, band, c->nb_bands);
-    const int h = FFMIN(ROW_GROUP * lfv_slice_start(groups, band + 1, c->nb_bands), c->src.h) - y;
-    const LFVImage src = lfv_image_crop(&c->fmt, &c->src, 0, y, c->src.w, h);
-    const LFVImage staged = lfv_image_crop(&c->fmt, &c->staged, 0, y, c->src.w, h);
-    const LFVImage dst = lfv_image_crop(&c->fmt, &c->dst, 0, y, c->src.w, h);
+    const int groups = LFV_DIV_UP(image->h, ROW_GROUP);
+    const int y = ROW_GROUP * lfv_slice_start(groups, index, count);
+    const int end = FFMIN(ROW_GROUP * lfv_slice_start(groups, index + 1, count), image->h);
 
-    if (h <= 0)
-        return 0;
-    for (int p = 0; p < c->fmt.nb_planes; p++)
-        lfv_stage_plane(&c->fmt, p, &staged, &src);
-    return lfv_staging_upload(&c->up->staging, &c->fmt, &dst, &staged, err);
+    return lfv_image_crop(&c->fmt, image, 0, y, image->w, end - y);
 }
 
-static int send_bands(AVFilterContext *ctx, void *arg, int index, int count)
+static int send_band(const Copy *c, int band, LFVError *err)
+{
+    const LFVImage staged = part_of(c, &c->staged, band, c->nb_bands);
+    const LFVImage dst = part_of(c, &c->dst, band, c->nb_bands);
+
+    return dst.h > 0 ? lfv_staging_upload(&c->up->staging, &c->fmt, &dst, &staged, err) : 0;
+}
+
+/* Pieces go to whichever thread is free, and the one that completes a band sends it. */
+static int copy_pieces(AVFilterContext *ctx, void *arg, int index, int count)
 {
     Copy *c = arg;
-    LFVError err;
-    int ret = 0;
+    const int in_band = c->nb_pieces / c->nb_bands;
 
-    for (int band = index; ret >= 0 && band < c->nb_bands; band += count)
-        ret = ff_lfv_report(ctx, send_band(c, band, &err), &err);
-    if (ret < 0)
-        c->status = ret;
+    for (int piece; (piece = c->next_piece++) < c->nb_pieces;) {
+        const LFVImage src = part_of(c, &c->src, piece, c->nb_pieces);
+        const LFVImage staged = part_of(c, &c->staged, piece, c->nb_pieces);
+        LFVError err;
+        int ret;
+
+        for (int p = 0; src.h > 0 && p < c->fmt.nb_planes; p++)
+            lfv_stage_plane(&c->fmt, p, &staged, &src);
+        if (++c->nb_copied[piece / in_band] == in_band &&
+            (ret = ff_lfv_report(ctx, send_band(c, piece / in_band, &err), &err)) < 0)
+            c->status = ret;
+    }
     return 0;
 }
 
 static int stage_and_send(LFVUploader *up, Copy *c)
 {
     const size_t size = lfv_image_layout(&c->staged, &c->fmt, c->src.w, c->src.h, NULL);
-    const int threads = (int)FFMIN(up->threads, size / BYTES_A_THREAD);
+    const int threads = FFMAX((int)FFMIN(up->threads, size / BYTES_A_THREAD), 1);
     uint8_t *memory;
     LFVError err;
     int ret = ff_lfv_report(up->ctx, lfv_staging_next(&up->staging, &memory, size, &err), &err);
@@ -162,11 +177,12 @@ static int stage_and_send(LFVUploader *up, Copy *c)
     if (ret < 0)
         return ret;
     lfv_image_layout(&c->staged, &c->fmt, c->src.w, c->src.h, memory);
-    c->nb_bands = threads > 1 ? (int)FFMIN(threads * BANDS_A_THREAD, size / BYTES_A_THREAD) : 1;
+    c->nb_bands = threads > 1 ? av_clip((int)(size / BAND_BYTES), 1, MAX_BANDS) : 1;
+    c->nb_pieces = threads * c->nb_bands;
     if (threads > 1)
-        ff_filter_execute(up->ctx, send_bands, c, NULL, threads);
+        ff_filter_execute(up->ctx, copy_pieces, c, NULL, threads);
     else
-        send_bands(up->ctx, c, 0, 1);
+        copy_pieces(up->ctx, c, 0, 1);
     return c->status;
 }
 
