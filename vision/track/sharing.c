@@ -11,6 +11,7 @@
  */
 
 #include <math.h>
+#include <string.h>
 
 #include "nearest.h"
 #include "sharing.h"
@@ -126,29 +127,65 @@ static void size_ellipses(Mixture *m, const LFVObject *blob, double typical_area
     m->overlap = fmin(fmax(lacking * m->count / (CLEAR_OVERLAP * (double)blob->area), 0), 1);
 }
 
-static void assign_pixel(const Mixture *m, int x, int y)
-{
-    double distances[LFV_MAX_SHARERS];
-    int nearest = 0;
+/* Sums along one run, which are quicker to make than an object's. */
+typedef struct RunSums {
+    uint64_t count, by_x, by_xx;
+    int first, last;
+} RunSums;
 
-    for (int i = 0; i < m->count; i++) {
-        distances[i] = squared_mahalanobis(&m->ellipses[i], x, y);
-        if (distances[i] < distances[nearest])
-            nearest = i;
+static void add_pixel(RunSums *sums, int x)
+{
+    sums->first = sums->count++ ? sums->first : x;
+    sums->last = x;
+    sums->by_x += x;
+    sums->by_xx += (uint64_t)x * x;
+}
+
+static void add_sums(LFVObject *o, const RunSums *sums, int y)
+{
+    o->mass += sums->count;
+    o->m10 += sums->by_x;
+    o->m01 += sums->count * y;
+    o->m20 += sums->by_xx;
+    o->m11 += (uint64_t)(sums->by_x * y);
+    o->m02 += (uint64_t)(sums->count * y * y);
+    o->x1 = LFV_MIN(o->x1, sums->first);
+    o->y1 = LFV_MIN(o->y1, y);
+    o->x2 = LFV_MAX(o->x2, sums->last);
+    o->y2 = LFV_MAX(o->y2, y);
+}
+
+LFV_INLINE void assign_run(int count, const Mixture *m, const LFVRun *run)
+{
+    RunSums sums[LFV_MAX_SHARERS];
+
+    memset(sums, 0, count * sizeof(*sums));
+    for (int x = run->x0; x < run->x1; x++) {
+        double distances[LFV_MAX_SHARERS];
+        int nearest = 0;
+
+        for (int i = 0; i < count; i++) {
+            distances[i] = squared_mahalanobis(&m->ellipses[i], x, run->y);
+            if (distances[i] < distances[nearest])
+                nearest = i;
+        }
+        for (int i = 0; i < count; i++)
+            if (i == nearest || distances[i] < COVERED * m->overlap)
+                add_pixel(&sums[i], x);
+        m->sharers[nearest].share->area++;
     }
-    for (int i = 0; i < m->count; i++)
-        if (i == nearest || distances[i] < COVERED * m->overlap)
-            lfv_object_add_pixel(m->sharers[i].share, x, y, 1);
-    m->sharers[nearest].share->area++;
+    for (int i = 0; i < count; i++)
+        if (sums[i].count)
+            add_sums(m->sharers[i].share, &sums[i], run->y);
 }
 
 static void fit_once(Mixture *m)
 {
     for (int i = 0; i < m->count; i++)
         *m->sharers[i].share = (LFVObject){ .x1 = LFV_MAX_SIDE, .y1 = LFV_MAX_SIDE, .merged = 1 };
+    /* Most blobs that are shared hold two objects, and with a constant the loops are unrolled. */
     for (const LFVRun *run = m->runs; run < m->runs_end; run++)
-        for (int x = run->x0; x < run->x1; x++)
-            assign_pixel(m, x, run->y);
+        m->count == 2 ? assign_run(2, m, run) : assign_run(m->count, m, run);
     for (int i = 0; i < m->count; i++) {
         const LFVSharer *sharer = &m->sharers[i];
         const double inertia = sharer->is_expected ? INERTIA * m->overlap : 0;
