@@ -147,6 +147,8 @@ LFVFrameMemory lfv_cuda_alloc_for_slots(LFVTask *task, size_t size)
         return (LFVFrameMemory){ 0 };
     c->status = LFV_CU_EXTRA(&c->device->driver, &task->error, cuMemAllocHost, &a->pinned,
                              task->depth * stride);
+    if (a->pinned)
+        memset(a->pinned, 0, task->depth * stride);
     return (LFVFrameMemory){ (uintptr_t)a->pinned, stride };
 }
 
