@@ -19,8 +19,8 @@
 #define EACH_BYTE    UINT64_C(0x0101010101010101)
 
 /*
- * The eight digits of a number as the bytes of a word, the first one lowest. The number is halved
- * into lanes three times. Each product and shift is an exact division in the range of its lanes.
+ * The eight digits of a number as the bytes of a word, the first one lowest. The word's lanes hold
+ * four digits each, then two, then one. Each product and shift is an exact division of its lanes.
  */
 static av_always_inline uint64_t split_digits(uint32_t value)
 {
@@ -39,17 +39,23 @@ static av_always_inline char *put_last_digits(char *at, uint64_t digits, int cou
     return at + count;
 }
 
-static av_always_inline char *put_short(char *at, uint32_t value)
+/* Puts value / 10^decimals, for a value below EIGHT_DIGITS and fewer than eight decimals. */
+static av_always_inline char *put_short(char *at, uint32_t value, int decimals)
 {
-    const uint64_t digits = split_digits(value);
+    const uint64_t digits = split_digits(value), whole = digits << 8 * decimals;
+    const int zeros = __builtin_ctzll(digits | UINT64_C(1) << 8 * (7 - decimals)) / 8;
 
-    return put_last_digits(at, digits, 8 - __builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
+    at = put_last_digits(at, whole, 8 - decimals - zeros);
+    if (!decimals)
+        return at;
+    *at = '.';
+    return put_last_digits(at + 1, digits, decimals);
 }
 
 static char *put_long(char *at, uint64_t value)
 {
     if (value < EIGHT_DIGITS)
-        return put_short(at, value);
+        return put_short(at, value, 0);
     return put_last_digits(put_long(at, value / EIGHT_DIGITS), split_digits(value % EIGHT_DIGITS),
                            8);
 }
@@ -57,15 +63,11 @@ static char *put_long(char *at, uint64_t value)
 static const uint64_t units[LFV_MAX_DECIMALS + 1] = { 1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
                                                       1e7, 1e8, 1e9, 1e10, 1e11, 1e12 };
 
-/* Puts count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
-static av_always_inline char *put_decimal(char *at, int64_t count, int decimals)
+static char *put_any(char *at, uint64_t size, int decimals)
 {
-    const uint64_t size = count < 0 ? -(uint64_t)count : (uint64_t)count;
-    const uint64_t whole = size / units[decimals], fraction = size % units[decimals];
+    const uint64_t fraction = size % units[decimals];
 
-    *at = '-';
-    at += count < 0;
-    at = whole < EIGHT_DIGITS ? put_short(at, whole) : put_long(at, whole);
+    at = put_long(at, size / units[decimals]);
     if (!decimals)
         return at;
     *at++ = '.';
@@ -73,6 +75,17 @@ static av_always_inline char *put_decimal(char *at, int64_t count, int decimals)
         return put_last_digits(at, split_digits(fraction), decimals);
     at = put_last_digits(at, split_digits(fraction / EIGHT_DIGITS), decimals - 8);
     return put_last_digits(at, split_digits(fraction % EIGHT_DIGITS), 8);
+}
+
+/* Puts count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
+static av_always_inline char *put_decimal(char *at, int64_t count, int decimals)
+{
+    const uint64_t size = count < 0 ? -(uint64_t)count : (uint64_t)count;
+
+    *at = '-';
+    at += count < 0;
+    return size < EIGHT_DIGITS && decimals < 8 ? put_short(at, size, decimals)
+                                               : put_any(at, size, decimals);
 }
 
 static av_always_inline char *put_fixed(char *at, double value, int decimals)
