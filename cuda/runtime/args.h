@@ -94,7 +94,7 @@ typedef struct LFVKernelLevel {
 typedef struct LFVKernelGray {
     uint64_t spans;
     uint64_t inside;         ///< an LFVBitmap's words if the spans have gaps, or 0
-    LFVFrameMemory level_at; ///< an LFVKernelLevel; without it, level counts
+    LFVFrameMemory level_at; ///< an LFVKernelLevel, or none to take level
     int32_t level, invert, weight, zero;
     int32_t max_value, shift;
     uint32_t shares[2];  ///< of each byte of an RGB pixel, 16 bits each

@@ -135,7 +135,7 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
         /* Each surface is copied, and given back, before the next is asked for. */
         codec->hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
     }
-    /* It would log errors for a sound stream. Real damage still marks the frames. */
+    /* Missing references would be logged as errors. Real damage still marks the frames. */
     if (part->lacks_references)
         codec->log_level_offset = AV_LOG_VERBOSE - AV_LOG_ERROR;
     if (part->x264_build >= 0)

@@ -20,8 +20,8 @@
 #define TYPE_B 2
 
 /*
- * A picture that is no longer may be one that is not coded. A decoder gives no frame for it, except
- * at the end of a stream, and so it must not be the last of a part.
+ * A picture of so few bytes may be one that is marked as not coded. A decoder gives a frame for it
+ * only at the end of a stream, so it must not be the last of a part.
  */
 #define UNCODED_BYTES 16
 

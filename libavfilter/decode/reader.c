@@ -164,9 +164,10 @@ static int64_t min_packets(const AVCodecParameters *par)
 }
 
 /* Each keyframe is a part. None is queued before the input has ended. */
-static int route_keyframes(Reader *r, AVPacket *packet, int ret, LFVError *err)
+static int route_keyframes(Reader *r, AVPacket *packet, LFVError *err)
 {
     LFVKeyframes k = { 0 };
+    int ret = 0;
 
     while (ret >= 0 &&
            (ret = ff_lfv_keyframes_offer(&k, r->input, &r->ahead.cutter, packet, &r->facts)) >= 0)
@@ -195,8 +196,8 @@ void ff_lfv_read_parts(LFVInput *input, LFVQueue *queue, int may_cut)
 
     ff_lfv_cutter_init(&r.ahead.cutter, input->info.par);
     ret = packet ? read_first_packet(&r, packet, &err) : AVERROR(ENOMEM);
-    if (input->options->keyframes)
-        ret = route_keyframes(&r, packet, ret, &err);
+    if (ret >= 0 && input->options->keyframes)
+        ret = route_keyframes(&r, packet, &err);
     while (ret >= 0 && (ret = route(&r, packet)) >= 0)
         ret = read_packet(&r, packet, &err);
     av_log(input->log, AV_LOG_VERBOSE, "The input was cut into %" PRId64 " parts.\n", r.nb_parts);

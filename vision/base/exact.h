@@ -18,8 +18,10 @@ double lfv_exp(double x);
 /** The natural logarithm of x > 0, to 9 decimals. */
 double lfv_log(double x);
 
-/** The direction of (x, y) in degrees, in (-180, 180]; 0 for the origin. It has no branch, so that
- * loops over it are vectorised. */
+/**
+ * The direction of (x, y) in degrees, in (-180, 180]; 0 for the origin. It only selects among
+ * values, so that a loop over it can be vectorised.
+ */
 LFV_INLINE double lfv_atan2_degrees(double y, double x)
 {
     const double ax = fabs(x), ay = fabs(y);

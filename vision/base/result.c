@@ -39,7 +39,7 @@ typedef struct Ellipses {
     double angle[AT_ONCE], major[AT_ONCE], minor[AT_ONCE];
 } Ellipses;
 
-/* Both ways round alike, but the first is one instruction. */
+/* Both conversions give the same number, but the first is a single instruction. */
 static double to_double(SignedWide value)
 {
     return value == (int64_t)value ? (double)(int64_t)value : (double)value;

@@ -30,7 +30,7 @@
 typedef struct Linker {
     const LFVTracker *tracker;
     const LFVResult *result;
-    LFVPointGrid grid;
+    LFVPointGrid *grid;
     LFVIndexedPoint *tree; ///< in its order only if the grid has no points
     double arrival;        ///< minus the logarithm of the density of new objects
 } Linker;
@@ -41,7 +41,7 @@ static LFVPoint set_apart(LFVPoint place, int arena)
     return (LFVPoint){ place.x + arena * 1e3 * LFV_MAX_SIDE, place.y };
 }
 
-static int index_objects(Linker *l)
+static int index_objects(const Linker *l)
 {
     const LFVResult *result = l->result;
     int ret;
@@ -53,17 +53,17 @@ static int index_objects(Linker *l)
             (LFVIndexedPoint){ set_apart((LFVPoint){ o->x, o->y }, lfv_arena_of(result, o)), i };
     }
     ret =
-        lfv_point_grid_build(&l->grid, l->tree, result->nb_objects, l->tracker->scene.max_distance);
-    if (!l->grid.points)
+        lfv_point_grid_build(l->grid, l->tree, result->nb_objects, l->tracker->scene.max_distance);
+    if (!l->grid->points)
         lfv_kd_build(l->tree, result->nb_objects);
     return ret;
 }
 
 static LFVNeighbours nearest_objects(const Linker *l, LFVPoint place, int wanted)
 {
-    return l->grid.points ? lfv_point_grid_nearest(&l->grid, place, wanted)
-                          : lfv_kd_nearest(l->tree, l->result->nb_objects, place,
-                                           l->tracker->scene.max_distance, wanted);
+    return l->grid->points ? lfv_point_grid_nearest(l->grid, place, wanted)
+                           : lfv_kd_nearest(l->tree, l->result->nb_objects, place,
+                                            l->tracker->scene.max_distance, wanted);
 }
 
 static int find_candidates(LFVLink *links, const Linker *l, const LFVForecast *forecasts, int count,
@@ -116,10 +116,12 @@ static int link_track(LFVLink *links, const Linker *l, const LFVTrack *track)
 
 int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *result)
 {
-    Linker l = { .tracker = tracker,
-                 .result = result,
-                 .tree = calloc(result->nb_objects + 1, sizeof(*l.tree)),
-                 .arrival = lfv_log(FRAMES_BETWEEN_ARRIVALS * result->w * result->h) };
+    LFVPointGrid grid = { 0 };
+    const Linker l = { .tracker = tracker,
+                       .result = result,
+                       .grid = &grid,
+                       .tree = calloc(result->nb_objects + 1, sizeof(*l.tree)),
+                       .arrival = lfv_log(FRAMES_BETWEEN_ARRIVALS * result->w * result->h) };
     const LFVLinks links = { .nb_sources = tracker->nb_tracks,
                              .nb_targets = result->nb_objects,
                              .end = calloc(tracker->nb_tracks + 1, sizeof(*links.end)),
@@ -132,7 +134,7 @@ int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *res
             links.end[j] = end += link_track(links.links + end, &l, &tracker->tracks[j]);
         ret = lfv_match(match, &links);
     }
-    lfv_point_grid_free(&l.grid);
+    lfv_point_grid_free(&grid);
     free(l.tree);
     free(links.end);
     free(links.links);
