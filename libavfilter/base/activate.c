@@ -33,11 +33,14 @@ static int check_frame(AVFilterContext *ctx, int input, const AVFrame *in)
     return pix_fmt == s->pix_fmt[input] ? 0 : ff_lfv_set_format(ctx, input, pix_fmt);
 }
 
+/* A filter with process() has its own way with a disabled frame. */
 static int check_timeline(AVFilterContext *ctx)
 {
-    const LFVTask *task = ((const LFVContext *)ctx->priv)->task;
+    const LFVContext *s = ctx->priv;
+    const LFVTask *task = s->task;
 
-    if (!ctx->enable_str || (task->out->w == task->in->w && task->out->h == task->in->h))
+    if (!ctx->enable_str || s->filter->process ||
+        (task->out->w == task->in->w && task->out->h == task->in->h))
         return 0;
     av_log(ctx, AV_LOG_ERROR,
            "enable: a frame cannot pass unchanged, as this filter changes its size.\n");
