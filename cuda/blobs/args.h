@@ -107,6 +107,7 @@ typedef struct LFVLabelsArgs {
     LFVBlobsArgs blobs;
     LFVFrameMemory ranks;  ///< for each place in the list: the kept roots before it, in its block
     LFVFrameMemory blocks; ///< for each block of words: its kept roots, and then those before it
+    LFVFrameMemory firsts; ///< with arenas: a count for each row, then a bit for each pixel
     uint64_t dst;
     int32_t pitch, w, h;
     int32_t nb_blocks;

@@ -9,7 +9,9 @@
  *     rank_roots         0     1   2   0         1          within each block
  *     rank_blocks    | 0             | 3             | 5    one block takes them all
  *
- * With arenas, the roots lie in layers (arenas.cu), and rank_first_pixels replaces both steps.
+ * With arenas, the roots lie in layers (arenas.cu), and so are not in raster order. Then
+ * mark_first_pixels sets a bit at the first pixel of each blob, and counts those of each row.
+ * rank_blocks sums the counts, and rank_first_pixels adds the bits before a blob's own in its row.
  */
 
 #include "union_find.cuh"
@@ -50,22 +52,48 @@ KERNEL(LFV_BLOBS_THREADS) rank_blocks(const LFVLabelsArgs a)
     }
 }
 
-/* With arenas, the roots are not in raster order. So each blob counts those before it instead. */
+/* The first pixel of the thread's blob, if it has one. */
+struct FirstPixel {
+    bool exists;
+    u32 x;
+    u64 count, row; /* the addresses of its row's count and bits */
+};
+
+DEV FirstPixel own_first_pixel(const LFVLabelsArgs &a)
+{
+    const bool exists = (u32)own_word() < load_32(LIST_FIELD(a.blobs, kept));
+    const u32 first =
+        exists ? load_32(sums_at(a.blobs, own_word()) + offsetof(LFVBlobSums, first)) : 0;
+    const u32 y = first >> 16;
+
+    return { exists, first & 0xFFFF, of_frame(a.firsts) + 4 * y,
+             of_frame(a.firsts) + 4 * (a.h + y * LFV_DIV_UP(a.w, 32)) };
+}
+
+KERNEL(LFV_BLOBS_THREADS) mark_first_pixels(const LFVLabelsArgs a)
+{
+    pdl_wait();
+    const FirstPixel own = own_first_pixel(a);
+
+    if (!own.exists)
+        return;
+    atomic_add(own.count, 1);
+    atomic_or(own.row + 4 * (own.x / 32), 1u << own.x % 32);
+}
+
 KERNEL(LFV_BLOBS_THREADS) rank_first_pixels(const LFVLabelsArgs a)
 {
-    const u32 place = own_word();
-    u32 rank = 0;
-
     pdl_wait();
-    const u32 count = load_32(LIST_FIELD(a.blobs, kept));
+    const FirstPixel own = own_first_pixel(a);
 
-    if (place >= count)
+    if (!own.exists)
         return;
-    const u32 own = load_32(sums_at(a.blobs, place) + offsetof(LFVBlobSums, first));
+    u32 rank =
+        load_32(own.count) + popc(load_32(own.row + 4 * (own.x / 32)) & ((1u << own.x % 32) - 1));
 
-    for (u32 other = 0; other < count; other++)
-        rank += load_32(sums_at(a.blobs, other) + offsetof(LFVBlobSums, first)) < own;
-    store_32(of_frame(a.ranks) + 4 * place, rank);
+    for (u32 word = 0; word < own.x / 32; word++)
+        rank += popc(load_32(own.row + 4 * word));
+    store_32(of_frame(a.ranks) + 4 * own_word(), rank);
 }
 
 DEV u32 label_at(const LFVLabelsArgs &a, int x, int y)

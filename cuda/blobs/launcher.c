@@ -22,17 +22,26 @@ typedef struct State {
     LFVCudaTracer tracer;
     LFV_KERNEL(LFVIntensityArgs) intensity;
     LFVReadback intensities;
-    LFV_KERNEL(LFVLabelsArgs) rank_roots, rank_blocks, rank_first_pixels, write_labels;
-    LFVFrameMemory ranks, blocks;
+    LFV_KERNEL(LFVLabelsArgs) rank_roots, rank_blocks, write_labels;
+    LFV_KERNEL(LFVLabelsArgs) mark_first_pixels, rank_first_pixels;
+    LFVFrameMemory ranks, blocks, firsts;
 } State;
+
+static size_t firsts_size(const LFVTask *task)
+{
+    return sizeof(uint32_t) * task->in->h * (1 + LFV_DIV_UP(task->in->w, 32));
+}
 
 static void prepare_labels(LFVTask *task, State *s, int max_blobs, size_t words)
 {
     s->ranks = lfv_cuda_alloc_for_frames(task, max_blobs * sizeof(uint32_t));
     s->blocks =
         lfv_cuda_alloc_for_frames(task, LFV_DIV_UP(words, LFV_BLOBS_THREADS) * sizeof(uint32_t));
+    if (s->args.layer_rows)
+        s->firsts = lfv_cuda_alloc_for_frames(task, firsts_size(task));
     LFV_FIND_KERNEL(task, s->rank_roots, LFVLabelsArgs, labels, "rank_roots");
     LFV_FIND_KERNEL(task, s->rank_blocks, LFVLabelsArgs, labels, "rank_blocks");
+    LFV_FIND_KERNEL(task, s->mark_first_pixels, LFVLabelsArgs, labels, "mark_first_pixels");
     LFV_FIND_KERNEL(task, s->rank_first_pixels, LFVLabelsArgs, labels, "rank_first_pixels");
     LFV_FIND_KERNEL(task, s->write_labels, LFVLabelsArgs, labels, "write_labels");
 }
@@ -119,6 +128,7 @@ static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, c
     const LFVLabelsArgs args = { .blobs = *a,
                                  .ranks = s->ranks,
                                  .blocks = s->blocks,
+                                 .firsts = s->firsts,
                                  .dst = (uintptr_t)dst->data[0],
                                  .pitch = (int32_t)dst->pitch[0],
                                  .w = dst->w,
@@ -126,6 +136,13 @@ static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, c
                                  .nb_blocks = blocks };
 
     if (a->layer_rows) {
+        LFVLabelsArgs rows = args;
+
+        rows.blocks = s->firsts;
+        rows.nb_blocks = dst->h;
+        lfv_cuda_clear_frames(task, s->firsts, firsts_size(task));
+        LFV_LAUNCH(task, s->mark_first_pixels, args, list_grid(a));
+        LFV_LAUNCH(task, s->rank_blocks, rows, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
         LFV_LAUNCH(task, s->rank_first_pixels, args, list_grid(a));
     } else {
         LFV_LAUNCH(task, s->rank_roots, args, (LFVGrid){ blocks, 1, threads, LFV_SCAN_SCRATCH });
