@@ -46,17 +46,17 @@ def time_file(video: str) -> None:
     )
 
 
-def time_stack(width: int, height: int) -> None:
+def time_stack(width: int, height: int, options: str = "") -> None:
     stack = torch.randint(
         0, 256, (20000, height, width), dtype=torch.uint8, device="cuda"
     )
     times = []
     for _ in range(3):
         start = time.perf_counter()
-        rows = lv.measure(stack, GRAPH.replace("%", ""))
+        rows = lv.measure(stack, GRAPH.replace("%", "") + options)
         times.append(time.perf_counter() - start)
     print(
-        f"A stack of {width}x{height}: {len(rows) / statistics.median(times):.0f} frames a second"
+        f"A stack of {width}x{height}{options}: {len(rows) / statistics.median(times):.0f} frames a second"
     )
 
 
@@ -88,6 +88,8 @@ if __name__ == "__main__":
         time_first_run(name)
         time_file(name)
     time_stack(640, 480)
+    with tempfile.NamedTemporaryFile() as table:
+        time_stack(640, 480, f":stats_file={table.name}")
     time_stack(128, 128)
     for each in ("null", "gaussian=2", "centroid", "blobs"):
         time_calls(each, 1024)
