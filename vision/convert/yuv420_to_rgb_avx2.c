@@ -3,8 +3,10 @@
  * and the matrix is applied. One instruction multiplies a pair of U and V and adds the products,
  * which no compiler finds in the plain loop. The even and the odd pixels each have a register:
  *
- *     chroma   | U0 V0 | U1 V1 | ... | U7 V7 |    gives the chroma of pixels 0, 2, ... and 1, 3,
- * ... luma     | Y0 Y1 | Y2 Y3 | ... |Y14 Y15|
+ *     chroma   | U0 V0 | U1 V1 | ... | U7  V7  |
+ *     luma     | Y0 Y1 | Y2 Y3 | ... | Y14 Y15 |
+ *     even     |   0   |   2   | ... |   14    |
+ *     odd      |   1   |   3   | ... |   15    |
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

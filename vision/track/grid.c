@@ -16,7 +16,9 @@
 #define MIN_ROW         4
 /* With more points in a bucket, the tree is quicker. */
 #define CROWD 12
-/* Farther than any point, and near enough that adding it rounds away less than the cells' margin.
+/*
+ * Farther than any point, and near enough that adding it rounds away less than the margin of the
+ * cells.
  */
 #define FAR 0x1p40
 
