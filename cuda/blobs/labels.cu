@@ -12,6 +12,7 @@
  * With arenas, the roots lie in layers (arenas.cu), and so are not in raster order. Then
  * mark_first_pixels sets a bit at the first pixel of each blob, and counts those of each row.
  * rank_blocks sums the counts, and rank_first_pixels adds the bits before a blob's own in its row.
+ * In mark_first_pixels and rank_first_pixels, a thread takes a blob.
  */
 
 #include "union_find.cuh"

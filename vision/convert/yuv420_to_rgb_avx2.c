@@ -91,10 +91,8 @@ LFV_AVX2 LFV_INLINE void store_pixels(uint8_t *dst, __m256i first, __m256i secon
     const __m256i low = _mm256_unpacklo_epi16(front, back);
     const __m256i high = _mm256_unpackhi_epi16(front, back);
 
-    _mm_storeu_si128((__m128i *)dst, _mm256_castsi256_si128(low));
-    _mm_storeu_si128((__m128i *)dst + 1, _mm256_castsi256_si128(high));
-    _mm_storeu_si128((__m128i *)dst + 2, _mm256_extracti128_si256(low, 1));
-    _mm_storeu_si128((__m128i *)dst + 3, _mm256_extracti128_si256(high, 1));
+    _mm256_storeu_si256((__m256i *)dst, _mm256_permute2x128_si256(low, high, 0x20));
+    _mm256_storeu_si256((__m256i *)dst + 1, _mm256_permute2x128_si256(low, high, 0x31));
 }
 
 LFV_AVX2 LFV_INLINE int convert_as(int blue, uint8_t *dst, const LFVConvertPlane *plane,
