@@ -187,7 +187,7 @@ static int send_frame(AVFilterContext *ctx, AVFrame *frame)
  */
 static int may_lose_errors(const AVFilterGraph *graph)
 {
-    const unsigned trusted = LFV_PASSES_CHANGES | LFV_ABSORBS_CHANGES | LFV_FIXES_FORMAT;
+    const uint64_t trusted = LFV_PASSES_CHANGES | LFV_ABSORBS_CHANGES | LFV_FIXES_FORMAT;
 
     for (unsigned i = 0; i < graph->nb_filters; i++) {
         const AVFilterContext *other = graph->filters[i];

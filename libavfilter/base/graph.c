@@ -166,15 +166,16 @@ int ff_lfv_is_given_cuda_frames(const AVFilterContext *ctx)
     return ff_lfv_has_role(ctx, LFV_TAKES_FROM_APPLICATION);
 }
 
-int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx)
+int ff_lfv_must_not_delay(const AVFilterContext *ctx)
 {
+    if (ff_lfv_has_role(ctx, LFV_DECODES))
+        return ((const LFVOriginContext *)ctx->priv)->is_live;
     if (!ctx->nb_inputs)
-        return ff_lfv_has_role(ctx, LFV_DECODES_TO_GPU) &&
-               !((const LFVOriginContext *)ctx->priv)->is_live;
+        return !ff_lfv_has_role(ctx, LFV_GENERATES);
     for (unsigned i = 0; i < ctx->nb_inputs; i++)
-        if (!ff_lfv_comes_from_decoded_files(ctx->inputs[i]->src))
-            return 0;
-    return 1;
+        if (ff_lfv_must_not_delay(ctx->inputs[i]->src))
+            return 1;
+    return ff_lfv_has_role(ctx, LFV_NEEDS_LOCKSTEP);
 }
 
 int ff_lfv_may_be_cut_short(const AVFilterContext *ctx)

@@ -48,8 +48,8 @@ int ff_lfv_check_floats_are_kept(AVFilterContext *ctx);
 /** Whether the application gives the graph CUDA frames, which reach this filter as such. */
 int ff_lfv_is_given_cuda_frames(const AVFilterContext *ctx);
 
-/** Whether all frames of a filter come from decode_cuda, and none from a live input. */
-int ff_lfv_comes_from_decoded_files(const AVFilterContext *ctx);
+/** Whether a filter's frames may be live, as a camera's are, or have commands timed by them. */
+int ff_lfv_must_not_delay(const AVFilterContext *ctx);
 
 /** Whether a later filter may end the stream before its input does, as trim or shortest=1 do. */
 int ff_lfv_may_be_cut_short(const AVFilterContext *ctx);

@@ -64,7 +64,7 @@ static int check_other(AVFilterContext *ctx, const AVFilterContext *other)
               is_blend = ff_lfv_has_role(other, LFV_BLENDS);
     const int depth = is_unsharp || is_blend ? av_pix_fmt_desc_get(in->format)->comp->depth : 0;
     const struct {
-        unsigned role;
+        uint64_t role;
         int applies;
         const char *patch, *alternative;
     } faults[] = {

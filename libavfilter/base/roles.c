@@ -11,10 +11,11 @@
 // clang-format off
 static const struct {
     const char *names;
-    unsigned roles;
+    uint64_t roles;
 } table[] = {
     /* FFmpeg's own. */
     { "buffer",                   LFV_TAKES_FROM_APPLICATION },
+    { "color,nullsrc,testsrc,testsrc2", LFV_GENERATES },
     { "buffersink,nullsink",      LFV_ABSORBS_CHANGES },
     { "trim",                     LFV_PASSES_CHANGES | LFV_ENDS_EARLY },
     { "format",                   LFV_FIXES_FORMAT },
@@ -61,7 +62,8 @@ static const struct {
     { "overlay_cuda",             LFV_GIVES_POOL_SIZE },
 
     /* Ours, and crop_cuda above. */
-    { "decode_cuda",              LFV_DECODES_TO_GPU },
+    { "decode",                   LFV_DECODES },
+    { "decode_cuda",              LFV_DECODES | LFV_DECODES_TO_GPU },
     { "upload_cuda",              LFV_UPLOADS | LFV_PASSES_CHANGES },
     { "download_cuda",            LFV_PASSES_CHANGES },
     { "convert",                  LFV_CONVERTS },
@@ -74,7 +76,7 @@ static const struct {
 };
 // clang-format on
 
-int ff_lfv_has_role(const AVFilterContext *ctx, unsigned roles)
+int ff_lfv_has_role(const AVFilterContext *ctx, uint64_t roles)
 {
     for (size_t i = 0; i < FF_ARRAY_ELEMS(table); i++)
         if (table[i].roles & roles && av_match_name(ctx->filter->name, table[i].names))
@@ -82,7 +84,7 @@ int ff_lfv_has_role(const AVFilterContext *ctx, unsigned roles)
     return 0;
 }
 
-const AVFilterContext *ff_lfv_find_role(const AVFilterGraph *graph, unsigned roles)
+const AVFilterContext *ff_lfv_find_role(const AVFilterGraph *graph, uint64_t roles)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++)
         if (ff_lfv_has_role(graph->filters[i], roles))

@@ -10,63 +10,69 @@
 
 #include "compat.h"
 
+#define LFV_ROLE(number) (UINT64_C(1) << (number))
+
 enum LFVRole {
     /* When the size or the format changes in mid-stream. */
-    LFV_ABSORBS_CHANGES = 1 << 0, ///< frames are as the link says again, or have left the graph
-    LFV_PASSES_CHANGES = 1 << 1,  ///< it passes on whatever frames it gets
-    LFV_FIXES_FORMAT = 1 << 2,    ///< it passes on any size; ffmpeg puts one before each encoder
-    LFV_READS_BY_LINK = 1 << 3,   ///< it passes them on only if it has been patched
+    LFV_ABSORBS_CHANGES =
+        LFV_ROLE(0),                  ///< frames are as the link says again, or have left the graph
+    LFV_PASSES_CHANGES = LFV_ROLE(1), ///< it passes on whatever frames it gets
+    LFV_FIXES_FORMAT = LFV_ROLE(2),  ///< it passes on any size; ffmpeg puts one before each encoder
+    LFV_READS_BY_LINK = LFV_ROLE(3), ///< it passes them on only if it has been patched
 
     /* Formats. */
-    LFV_CONVERTS = 1 << 4,     ///< it gives whatever format and range the next filter wants
-    LFV_KEEPS_FLOATS = 1 << 5, ///< it does so without clipping floats
-    LFV_NAMES_FORMAT = 1 << 6, ///< its option format, if set, is what its CUDA frames hold
+    LFV_CONVERTS = LFV_ROLE(4),     ///< it gives whatever format and range the next filter wants
+    LFV_KEEPS_FLOATS = LFV_ROLE(5), ///< it does so without clipping floats
+    LFV_NAMES_FORMAT = LFV_ROLE(6), ///< its option format, if set, is what its CUDA frames hold
 
     /* Moving pixels. A filter that is not known to keep their places is taken to move them. */
-    LFV_CROPS = 1 << 7,
-    LFV_PADS = 1 << 8,
-    LFV_TRANSPOSES = 1 << 9,
-    LFV_FLIPS_X = 1 << 10,
-    LFV_FLIPS_Y = 1 << 11,
-    LFV_WARPS = 1 << 12,
-    LFV_FOLLOWS = 1 << 13,
-    LFV_KEEPS_PLACES = 1 << 14,  ///< but for a resize
-    LFV_JOINS_IN_TIME = 1 << 15, ///< it passes on the frames of any of its inputs
+    LFV_CROPS = LFV_ROLE(7),
+    LFV_PADS = LFV_ROLE(8),
+    LFV_TRANSPOSES = LFV_ROLE(9),
+    LFV_FLIPS_X = LFV_ROLE(10),
+    LFV_FLIPS_Y = LFV_ROLE(11),
+    LFV_WARPS = LFV_ROLE(12),
+    LFV_FOLLOWS = LFV_ROLE(13),
+    LFV_KEEPS_PLACES = LFV_ROLE(14),  ///< but for a resize
+    LFV_JOINS_IN_TIME = LFV_ROLE(15), ///< it passes on the frames of any of its inputs
 
     /* Records. */
-    LFV_MEASURES_CENTROID = 1 << 16,
-    LFV_MEASURES_BLOBS = 1 << 17,
-    LFV_COPIES_MARKS = 1 << 18,
+    LFV_MEASURES_CENTROID = LFV_ROLE(16),
+    LFV_MEASURES_BLOBS = LFV_ROLE(17),
+    LFV_COPIES_MARKS = LFV_ROLE(18),
 
     /* Where frames come from, and where they go. */
-    LFV_DECODES_TO_GPU = 1 << 19, ///< its private context starts with an LFVOriginContext
-    LFV_UPLOADS = 1 << 20,        ///< and so does this one's
-    LFV_STOCK_UPLOAD = 1 << 21,
-    LFV_STOCK_DOWNLOAD = 1 << 22,
-    LFV_TAKES_FROM_APPLICATION = 1 << 23,
-    LFV_ENDS_EARLY = 1 << 24,
+    LFV_DECODES_TO_GPU = LFV_ROLE(19), ///< its private context starts with an LFVOriginContext
+    LFV_UPLOADS = LFV_ROLE(20),        ///< and so does this one's
+    LFV_STOCK_UPLOAD = LFV_ROLE(21),
+    LFV_STOCK_DOWNLOAD = LFV_ROLE(22),
+    LFV_TAKES_FROM_APPLICATION = LFV_ROLE(23),
+    LFV_ENDS_EARLY = LFV_ROLE(24),
 
     /* Faults of FFmpeg's own CUDA filters, which patches mend. */
-    LFV_SHIFTS_HALF_A_PIXEL = 1 << 25,
-    LFV_GIVES_POOL_SIZE = 1 << 26,
-    LFV_KEEPS_CROP_FIELDS = 1 << 27,
+    LFV_SHIFTS_HALF_A_PIXEL = LFV_ROLE(25),
+    LFV_GIVES_POOL_SIZE = LFV_ROLE(26),
+    LFV_KEEPS_CROP_FIELDS = LFV_ROLE(27),
 
     /* Twins of ours whose sums overflow unless they are patched. */
-    LFV_UNSHARP = 1 << 28,
-    LFV_BLENDS = 1 << 29,
+    LFV_UNSHARP = LFV_ROLE(28),
+    LFV_BLENDS = LFV_ROLE(29),
 
-    /* Batches. */
-    LFV_NEEDS_LOCKSTEP = 1 << 30, ///< no filter may run ahead of those after it, as for commands
+    /* Batches, and frames in flight. */
+    LFV_NEEDS_LOCKSTEP =
+        LFV_ROLE(30),             ///< no filter may run ahead of those after it, as for commands
+    LFV_DECODES = LFV_ROLE(31),   ///< its private context starts with an LFVOriginContext
+    LFV_GENERATES = LFV_ROLE(32), ///< a source that makes each frame when it is asked
 };
 
 /** Marks, in flags_internal, the filters whose private context starts with an LFVContext. */
 #define LFV_FLAG_HAS_BASE (1 << 30)
 
 /** Whether a filter has any of these roles. */
-int ff_lfv_has_role(const AVFilterContext *ctx, unsigned roles);
+int ff_lfv_has_role(const AVFilterContext *ctx, uint64_t roles);
 
 /** The first filter of a graph that has any of these roles, or NULL. */
-const AVFilterContext *ff_lfv_find_role(const AVFilterGraph *graph, unsigned roles);
+const AVFilterContext *ff_lfv_find_role(const AVFilterGraph *graph, uint64_t roles);
 
 /** The context of one of our filters that work on pixels; NULL for any other filter. */
 struct LFVContext *ff_lfv_base_of(const AVFilterContext *ctx);

@@ -167,7 +167,7 @@ static int start_over(AVFilterContext *ctx)
     s->setup.batch =
         s->filter->op->remembers_frames && ff_lfv_takes_batches(ctx) ? LFV_MAX_BATCH : 0;
     s->setup.depth = s->async_depth;
-    if (!s->async_depth && ff_lfv_comes_from_decoded_files(ctx))
+    if (!s->async_depth && s->cuda && !ff_lfv_must_not_delay(ctx))
         s->setup.depth = AUTOMATIC_DEPTH;
     /* framesync frees a second frame, and ends the output, without waiting for a job. */
     if (ctx->nb_inputs > 1)

@@ -82,7 +82,7 @@ static LFVMapping transposition(const AVFilterContext *ctx)
 
 static int keeps_places(const AVFilterContext *ctx)
 {
-    const unsigned harmless = LFV_KEEPS_PLACES | LFV_PASSES_CHANGES | LFV_FIXES_FORMAT |
+    const uint64_t harmless = LFV_KEEPS_PLACES | LFV_PASSES_CHANGES | LFV_FIXES_FORMAT |
                               LFV_CONVERTS | LFV_STOCK_UPLOAD | LFV_STOCK_DOWNLOAD;
 
     if (ff_lfv_has_role(ctx, LFV_WARPS))
