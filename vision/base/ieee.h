@@ -1,6 +1,6 @@
 /*
- * Floating-point steps that give the same bits on both processors. Each is rounded by itself: C is
- * built with -ffp-contract=off, and no compiler fuses a PTX instruction that names its rounding.
+ * Floating-point steps that give the same bits on both processors. The four basic operations need
+ * none, as C and the kernels are both built without fusing a multiplication with an addition.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -10,26 +10,6 @@
 
 #include "common.h"
 
-LFV_INLINE float lfv_multiply(float a, float b)
-{
-#if LFV_ON_GPU
-    asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-    return a;
-#else
-    return a * b;
-#endif
-}
-
-LFV_INLINE double lfv_multiply_double(double a, double b)
-{
-#if LFV_ON_GPU
-    asm("mul.rn.f64 %0, %0, %1;" : "+d"(a) : "d"(b));
-    return a;
-#else
-    return a * b;
-#endif
-}
-
 LFV_INLINE float lfv_sqrt(float a)
 {
 #if LFV_ON_GPU
@@ -38,6 +18,36 @@ LFV_INLINE float lfv_sqrt(float a)
 #else
     return __builtin_sqrtf(a);
 #endif
+}
+
+LFV_INLINE double lfv_sqrt_double(double a)
+{
+#if LFV_ON_GPU
+    asm("sqrt.rn.f64 %0, %0;" : "+d"(a));
+    return a;
+#else
+    return __builtin_sqrt(a);
+#endif
+}
+
+LFV_INLINE uint32_t lfv_float_bits(float a)
+{
+    const union {
+        float real;
+        uint32_t bits;
+    } both = { a };
+
+    return both.bits;
+}
+
+LFV_INLINE float lfv_float_of_bits(uint32_t bits)
+{
+    const union {
+        uint32_t bits;
+        float real;
+    } both = { bits };
+
+    return both.real;
 }
 
 /** Rounds towards zero, and clips to the levels. */

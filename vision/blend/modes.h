@@ -68,10 +68,10 @@ LFV_INLINE uint32_t lfv_blend_fade(int mode, uint32_t top, uint32_t bottom, uint
                                    float opacity)
 {
     const int normal = mode == LFV_BLEND_NORMAL;
-    const float base = normal ? lfv_multiply((float)bottom, 1 - opacity) : (float)top;
+    const float base = normal ? (float)bottom * (1 - opacity) : (float)top;
     const float step = (float)((int)blended - (normal ? 0 : (int)top));
 
-    return (uint32_t)(base + lfv_multiply(step, opacity));
+    return (uint32_t)(base + step * opacity);
 }
 
 #endif /* LFV_VISION_BLEND_MODES_H */

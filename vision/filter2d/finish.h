@@ -28,17 +28,16 @@ typedef struct LFVFinishTerms {
 
 LFV_INLINE uint32_t lfv_finish_scale(LFVFinishTerms terms, int32_t sum, uint32_t max_value)
 {
-    return lfv_truncate(lfv_multiply((float)sum, terms.scale) + terms.bias + 0.5f, max_value);
+    return lfv_truncate((float)sum * terms.scale + terms.bias + 0.5f, max_value);
 }
 
 LFV_INLINE uint32_t lfv_finish_magnitude(LFVFinishTerms terms, int32_t dx, int32_t dy,
                                          uint32_t max_value)
 {
-    const float square = lfv_multiply((float)dx, (float)dx) + lfv_multiply((float)dy, (float)dy);
+    const float square = (float)dx * (float)dx + (float)dy * (float)dy;
 
     /* A GPU is slow over the root of 0. What is added is too small to change any level. */
-    return lfv_truncate(lfv_multiply(lfv_sqrt(square + 0x1p-100f), terms.scale) + terms.bias,
-                        max_value);
+    return lfv_truncate(lfv_sqrt(square + 0x1p-100f) * terms.scale + terms.bias, max_value);
 }
 
 LFV_INLINE uint32_t lfv_finish_shift(LFVFinishTerms terms, int32_t sum, int32_t max_value)

@@ -49,7 +49,7 @@ LFV_INLINE uint32_t lfv_float_rank(uint32_t bits)
 /** Half a level is added, so that rounding down gives the nearest. */
 LFV_INLINE double lfv_unrounded_level(const LFVScale *scale, double value)
 {
-    return lfv_multiply_double(value, scale->gain) + scale->zero + 0.5;
+    return value * scale->gain + scale->zero + 0.5;
 }
 
 LFV_INLINE uint32_t lfv_level_of_float(const LFVScale *scale, uint32_t bits)
@@ -70,7 +70,7 @@ LFV_INLINE uint32_t lfv_level_of_float(const LFVScale *scale, uint32_t bits)
 /** From 0 to 1, as FFmpeg shows floats. */
 LFV_INLINE float lfv_float_of_level(uint32_t level)
 {
-    return (float)lfv_multiply_double(level, 1.0 / UINT16_MAX);
+    return (float)(level * (1.0 / UINT16_MAX));
 }
 
 #endif /* LFV_VISION_FLOATS_SCALE_H */

@@ -37,27 +37,21 @@ typedef struct LFVWarpPlace {
     uint64_t x, y;
 } LFVWarpPlace;
 
-LFV_INLINE double lfv_multiply_add(double a, double b, double c)
-{
-    return lfv_multiply_double(a, b) + c;
-}
-
 LFV_INLINE double lfv_warp_row(const double *row, double x, double y)
 {
-    return lfv_multiply_add(row[1], y, lfv_multiply_add(row[0], x, row[2]));
+    return row[1] * y + (row[0] * x + row[2]);
 }
 
 /** The radial and tangential distortion of Brown and Conrady, as OpenCV's calibration fits it. */
 LFV_INLINE void lfv_distort(const LFVWarpMap *m, double *u, double *v)
 {
-    const double r2 = lfv_multiply_add(*u, *u, lfv_multiply_double(*v, *v));
-    const double radial =
-        lfv_multiply_add(lfv_multiply_add(lfv_multiply_add(m->k3, r2, m->k2), r2, m->k1), r2, 1);
-    const double tangential = lfv_multiply_add(m->p1, *v, lfv_multiply_double(m->p2, *u));
+    const double r2 = *u * *u + *v * *v;
+    const double radial = ((m->k3 * r2 + m->k2) * r2 + m->k1) * r2 + 1;
+    const double tangential = m->p1 * *v + m->p2 * *u;
     const double gain = radial + tangential + tangential;
 
-    *u = lfv_multiply_add(*u, gain, lfv_multiply_double(m->p2, r2));
-    *v = lfv_multiply_add(*v, gain, lfv_multiply_double(m->p1, r2));
+    *u = *u * gain + m->p2 * r2;
+    *v = *v * gain + m->p1 * r2;
 }
 
 LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
@@ -65,7 +59,7 @@ LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
     const union {
         double real;
         uint64_t bits;
-    } place = { lfv_multiply_add(point, m->gain[axis], m->offset[axis]) };
+    } place = { point * m->gain[axis] + m->offset[axis] };
 
     return place.bits;
 }
@@ -78,8 +72,8 @@ LFV_INLINE LFVWarpPlace lfv_warp_place(const LFVWarpMap *m, int kind, double x, 
     if (kind != LFV_WARP_AFFINE) {
         const double scale = 1 / lfv_warp_row(m->matrix[2], x, y);
 
-        u = lfv_multiply_double(u, scale);
-        v = lfv_multiply_double(v, scale);
+        u *= scale;
+        v *= scale;
     }
     if (kind == LFV_WARP_LENS)
         lfv_distort(m, &u, &v);
