@@ -1,5 +1,5 @@
 /*
- * The arguments and tile size of warp.cu.
+ * The arguments and tile sizes of warp.cu and lanczos.cu.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -15,9 +15,14 @@
 #define LFV_WARP_ROWS    8  /* for each thread */
 #define LFV_WARP_H       (LFV_WARP_THREADS / LFV_WARP_W * LFV_WARP_ROWS)
 
+#define LFV_LANCZOS_SHIFT_ROWS 16 /* for each thread, and so for each block */
+
 typedef struct LFVWarpArgs {
     LFVKernelFrame frame; ///< of the output's size, and with each picture at x = 0
     LFVWarpMap map[LFV_MAX_PLANES];
+    LFVFrameMemory transform; ///< an LFVTransform for lfv_warp_move(), or none
+    uint64_t taps;            ///< the table of lfv_lanczos_table()
+    int32_t kind;
 } LFVWarpArgs;
 
 #endif /* LFV_CUDA_WARP_ARGS_H */

@@ -10,36 +10,17 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "args.h"
-#include "cuda/device/plane.cuh"
+#include "source.cuh"
 
 #define BATCH 4
 
 /* A thread's column of a plane whose pixels have PIXEL bytes. */
 template <class Sample, int KIND, int PIXEL>
 struct WarpColumn {
-    const LFVKernelFrame &f;
+    const WarpSource<Sample> &source;
     const LFVWarpMap &map;
     const Plane &p;
     const int x;
-
-    METHOD u32 to_level(u32 word) const
-    {
-        return sizeof(Sample) == 1 ? word : level_in<u16>(word, 0, f.shift, max_value_of<u16>(f));
-    }
-
-    METHOD u32 level_at(u64 at) const
-    {
-        return to_level(sizeof(Sample) == 1 ? load_8(at) : load_16(at));
-    }
-
-    METHOD void store(u64 at, u32 level) const
-    {
-        if (sizeof(Sample) == 1)
-            store_8(at, level);
-        else
-            store_16(at, level << f.shift);
-    }
 
     METHOD void write_inside(const LFVWarpPlace *places, int y) const
     {
@@ -56,19 +37,12 @@ struct WarpColumn {
 
             UNROLL
             for (int i = 0; i < 4 * BATCH; i++)
-                levels[i / 4][i % 4] = level_at(sources[i / 4] + (i & 2 ? (u32)p.src_pitch : 0) +
-                                                i % 2 * PIXEL + byte);
+                levels[i / 4][i % 4] = source.level_at(
+                    sources[i / 4] + (i & 2 ? (u32)p.src_pitch : 0) + i % 2 * PIXEL + byte);
             UNROLL
             for (int i = 0; i < BATCH; i++, to += (u32)p.dst_pitch)
-                store(to, lfv_interpolate(&map, places[i], levels[i]));
+                source.store(to, lfv_interpolate(&map, places[i], levels[i]));
         }
-    }
-
-    METHOD int index_of(int i, int n) const
-    {
-        return (u32)i < (u32)n               ? i
-               : f.border == LFV_BORDER_ZERO ? -1
-                                             : index_outside(i, n, f.border);
     }
 
     METHOD void write_anywhere(int y) const
@@ -76,8 +50,8 @@ struct WarpColumn {
         const LFVWarpPlace found = lfv_warp_place(&map, KIND, x, y),
                            at = { lfv_warp_limit(found.x), lfv_warp_limit(found.y) };
         const int left = lfv_warp_sample(at.x), top = lfv_warp_sample(at.y);
-        const int columns[] = { index_of(left, map.w), index_of(left + 1, map.w) };
-        const int rows[] = { index_of(top, map.h), index_of(top + 1, map.h) };
+        const int columns[] = { source.column(left), source.column(left + 1) };
+        const int rows[] = { source.row(top), source.row(top + 1) };
 
         NO_UNROLL
         for (int byte = 0; byte < PIXEL; byte += sizeof(Sample)) {
@@ -85,10 +59,11 @@ struct WarpColumn {
 
             UNROLL
             for (int i = 0; i < 4; i++)
-                levels[i] = (columns[i % 2] | rows[i / 2]) < 0
-                                ? to_level((Sample)(p.fill >> 8 * byte))
-                                : level_at(src_at(p, columns[i % 2] * PIXEL + byte, rows[i / 2]));
-            store(dst_at(p, x * PIXEL + byte, y), lfv_interpolate(&map, at, levels));
+                levels[i] =
+                    (columns[i % 2] | rows[i / 2]) < 0
+                        ? source.black(byte)
+                        : source.level_at(src_at(p, columns[i % 2] * PIXEL + byte, rows[i / 2]));
+            source.store(dst_at(p, x * PIXEL + byte, y), lfv_interpolate(&map, at, levels));
         }
     }
 
@@ -119,7 +94,6 @@ template <class Sample, int KIND>
 DEV void warp(const LFVWarpArgs &a)
 {
     const Plane p = own_plane(a.frame);
-    const LFVWarpMap map = a.map[plane_layer(a.frame)];
     const int x = block_x() * LFV_WARP_W + (u32)thread_index() % LFV_WARP_W;
     const int first =
         (block_y() - p.first_row) * LFV_WARP_H + (u32)thread_index() / LFV_WARP_W * LFV_WARP_ROWS;
@@ -127,12 +101,15 @@ DEV void warp(const LFVWarpArgs &a)
     pdl_wait();
     if (x << p.log2_pixel >= p.x1)
         return;
+    const LFVWarpMap map = KIND == LFV_WARP_AFFINE ? own_map(a) : a.map[plane_layer(a.frame)];
+    const WarpSource<Sample> source = { a.frame, map, p };
+
     if (sizeof(Sample) == 1 && !p.log2_pixel)
-        WarpColumn<Sample, KIND, 1>{ a.frame, map, p, x }.write(first);
+        WarpColumn<Sample, KIND, 1>{ source, map, p, x }.write(first);
     else if (p.log2_pixel == 1)
-        WarpColumn<Sample, KIND, 2>{ a.frame, map, p, x }.write(first);
+        WarpColumn<Sample, KIND, 2>{ source, map, p, x }.write(first);
     else
-        WarpColumn<Sample, KIND, 4>{ a.frame, map, p, x }.write(first);
+        WarpColumn<Sample, KIND, 4>{ source, map, p, x }.write(first);
 }
 
 #define WARP_KERNELS(name, KIND)                                 \

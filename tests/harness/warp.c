@@ -51,6 +51,10 @@ static void choose_matrix(Case *c, LFVWarpParams *par)
     m[6] = is_affine ? 0 : between(c, -0.1, 0.1) / side;
     m[7] = is_affine ? 0 : between(c, -0.1, 0.1) / side;
     m[8] = is_affine ? 1 : between(c, 0.9, 1.1);
+    if (is_affine && one_in(c, 2)) {
+        m[0] = m[4] = 1;
+        m[1] = m[3] = 0;
+    }
     par->matrix = spell(c->text[0], m, is_affine ? 6 : 9);
 }
 
@@ -79,7 +83,14 @@ static void choose(Case *c)
         choose_lens(c, par);
     par->w = one_in(c, 2) ? 0 : pick(c, 1, 300);
     par->h = one_in(c, 2) ? 0 : pick(c, 1, 100);
-    par->nearest = one_in(c, 4);
+    par->interp = one_in(c, 2)   ? LFV_INTERP_LINEAR
+                  : one_in(c, 3) ? LFV_INTERP_NEAREST
+                                 : LFV_INTERP_LANCZOS;
+    if (par->interp == LFV_INTERP_LANCZOS) {
+        shrink(c, 600);
+        par->w /= 3;
+        par->h /= 2;
+    }
     /* The reference walks to its border, which from far away is slow. */
     if (one_in(c, 2) && LFV_MAX(c->w, c->h) < LFV_MAX_SIDE)
         par->border = pick(c, 0, LFV_BORDER_ZERO);
@@ -125,12 +136,42 @@ static double level_or_border(const Case *c, const LFVImage *src, const Channel 
     return i < 0 || j < 0 ? ch->black : level_at(&c->fmt, src, ch->plane, ch->channel, i, j);
 }
 
+static double lanczos(double x)
+{
+    return x == 0 ? 1 : 3 * sin(M_PI * x) * sin(M_PI * x / 3) / pow(M_PI * x, 2);
+}
+
+/* NaN near a tie between two phases. */
+static double lanczos_level(const Case *c, const LFVImage *src, const Channel *ch, const double *at)
+{
+    double weights[2][6], first[2], sum = 0, total = 0;
+
+    for (int axis = 0; axis < 2; axis++) {
+        const double place = round(at[axis] * 1024) / 1024;
+
+        if (fabs(place - at[axis]) > 0.48 / 1024)
+            return NAN;
+        first[axis] = floor(place) - 2;
+        for (int k = 0; k < 6; k++)
+            weights[axis][k] = lanczos(first[axis] + k - place);
+    }
+    for (int v = 0; v < 6; v++) {
+        for (int u = 0; u < 6; u++) {
+            total += weights[0][u] * weights[1][v];
+            sum += weights[0][u] * weights[1][v] *
+                   level_or_border(c, src, ch, first[0] + u, first[1] + v);
+        }
+    }
+    return fmin(fmax(sum / total, 0), lfv_max_value(&c->fmt));
+}
+
 /* NaN where the place is too far to walk from, or too near a tie. */
 static double expected_level(const Case *c, const LFVTask *task, const LFVImage *src,
                              const Channel *ch, int x, int y)
 {
     static const double shares[][2] = { { 0, 0.5 }, { 0, 0.5 }, { 0.5, 0.5 }, { 0, 0 },
                                         { 0.5, 0 }, { 0, 1 },   { 0.5, 1 } };
+    const int interp = ((const LFVWarpParams *)c->params)->interp;
     const double *share = shares[c->color.chroma_location];
     const int step[] = { 1 << c->fmt.plane[ch->plane].log2_w, 1 << c->fmt.plane[ch->plane].log2_h };
     double at[] = { x * step[0] + share[0] * (step[0] - 1),
@@ -142,7 +183,9 @@ static double expected_level(const Case *c, const LFVTask *task, const LFVImage 
         at[axis] = (at[axis] - share[axis] * (step[axis] - 1)) / step[axis];
     if (!(fabs(at[0]) < 1e5 && fabs(at[1]) < 1e5))
         return NAN;
-    if (((const LFVWarpParams *)c->params)->nearest)
+    if (interp == LFV_INTERP_LANCZOS)
+        return lanczos_level(c, src, ch, at);
+    if (interp == LFV_INTERP_NEAREST)
         return fmax(fabs(at[0] - round(at[0])), fabs(at[1] - round(at[1]))) > 0.4999
                    ? NAN
                    : level_or_border(c, src, ch, round(at[0]), round(at[1]));
@@ -157,11 +200,12 @@ static double expected_level(const Case *c, const LFVTask *task, const LFVImage 
     return sum;
 }
 
-/* A place may be off by 2^-16 along each axis. */
+/* A place may be off by 2^-16 along each axis, and each of twelve Lanczos weights by 2^-15. */
 static int verify_channel(const Case *c, const LFVTask *task, const LFVJob *job, const Channel *ch)
 {
     const LFVExtent e = lfv_extent(&c->fmt, ch->plane, task->out->w, task->out->h);
-    const double tolerance = 0.5 + lfv_max_value(&c->fmt) / 32768.0;
+    const int is_lanczos = ((const LFVWarpParams *)c->params)->interp == LFV_INTERP_LANCZOS;
+    const double tolerance = 0.5 + lfv_max_value(&c->fmt) * (is_lanczos ? 12 : 1) / 32768.0;
 
     for (int i = 0; i < e.w * e.h; i++) {
         const double want = expected_level(c, task, job->src, ch, i % e.w, i / e.w);
@@ -198,5 +242,6 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
 const Suite suite_warp = {
     .choose = choose,
     .verify = verify,
-    .examples = { "warp%=1 0.1 2 0 1 3", "warp%=camera=20 20 9 9:distortion=-0.2 0 0 0" },
+    .examples = { "warp%=1 0.1 2 0 1 3", "warp%=1 0 0.5 0 1 3:interp=lanczos",
+                  "warp%=camera=20 20 9 9:distortion=-0.2 0 0 0" },
 };

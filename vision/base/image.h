@@ -103,6 +103,20 @@ static inline int lfv_holds_plain_levels(const LFVFormat *fmt)
     return !lfv_is_float(fmt) && !fmt->swapped && fmt->depth == 8 * fmt->bytes;
 }
 
+/** The level in a 16-bit sample as it is stored. */
+LFV_INLINE uint32_t lfv_level_of_word(const LFVFormat *fmt, uint32_t word)
+{
+    const uint32_t level = (fmt->swapped ? (word >> 8 | word << 8) & 0xFFFF : word) >> fmt->shift;
+
+    return LFV_MIN(level, (1u << fmt->depth) - 1);
+}
+
+/** The level of one sample in a row of an integer format. */
+LFV_INLINE uint32_t lfv_level_at(const LFVFormat *fmt, const uint8_t *row, int index)
+{
+    return fmt->bytes == 1 ? row[index] : lfv_level_of_word(fmt, lfv_sample(2, row, index));
+}
+
 static inline uint8_t *lfv_row(const LFVImage *image, int plane, int y)
 {
     return image->data[plane] + y * image->pitch[plane];

@@ -32,14 +32,6 @@ LFV_INLINE int lfv_bits_are_finite(uint32_t bits)
     return (bits & LFV_FLOAT_INFINITY) != LFV_FLOAT_INFINITY;
 }
 
-LFV_INLINE float lfv_float_of_bits(uint32_t bits)
-{
-    float value;
-
-    __builtin_memcpy(&value, &bits, sizeof(value));
-    return value;
-}
-
 /** A whole number that rises with a float. For a finite one, it is neither 0 nor all ones. */
 LFV_INLINE uint32_t lfv_float_rank(uint32_t bits)
 {

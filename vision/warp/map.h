@@ -8,13 +8,19 @@
 #ifndef LFV_VISION_WARP_MAP_H
 #define LFV_VISION_WARP_MAP_H
 
-#include "vision/base/ieee.h"
+#include "lanczos.h"
 
 enum LFVWarpKind {
     LFV_WARP_AFFINE,
     LFV_WARP_PERSPECTIVE,
-    LFV_WARP_LENS, ///< perspective, and then a lens's distortion
+    LFV_WARP_LENS,  ///< perspective, and then a lens's distortion
+    LFV_WARP_SHIFT, ///< nothing but that; only with Lanczos interpolation
 };
+
+/** A point (x, y) goes to m times (x, y, 1). */
+typedef struct LFVTransform {
+    double m[2][3];
+} LFVTransform;
 
 #define LFV_WARP_UNIT 65536
 /* Adding this to a double leaves the nearest whole number in its low bits, and these above them. */
@@ -40,6 +46,18 @@ typedef struct LFVWarpPlace {
 LFV_INLINE double lfv_warp_row(const double *row, double x, double y)
 {
     return row[1] * y + (row[0] * x + row[2]);
+}
+
+/** Makes an affine map take each of its points through a transform before it goes to the source. */
+LFV_INLINE void lfv_warp_move(LFVWarpMap *m, const LFVTransform *t)
+{
+    for (int k = 0; k < 3; k++) {
+        const double x = m->matrix[0][k], y = m->matrix[1][k];
+
+        for (int axis = 0; axis < 2; axis++)
+            m->matrix[axis][k] =
+                t->m[axis][0] * x + t->m[axis][1] * y + (k == 2 ? t->m[axis][2] : 0);
+    }
 }
 
 /** The radial and tangential distortion of Brown and Conrady, as OpenCV's calibration fits it. */
@@ -120,6 +138,30 @@ LFV_INLINE uint32_t lfv_interpolate(const LFVWarpMap *m, LFVWarpPlace at, const 
                    lower = levels[2] * left + levels[3] * right;
 
     return ((uint64_t)upper * up + (uint64_t)lower * down + (1u << 31)) >> 32;
+}
+
+/** A place that is limited. In a shift, each sample lies a whole number of samples from the first.
+ */
+LFV_INLINE LFVWarpPlace lfv_lanczos_place(const LFVWarpMap *m, int kind, int x, int y)
+{
+    const int shifts = kind == LFV_WARP_SHIFT;
+    LFVWarpPlace at =
+        shifts ? lfv_warp_place(m, LFV_WARP_AFFINE, 0, 0) : lfv_warp_place(m, kind, x, y);
+
+    at.x = lfv_warp_limit(at.x) + (shifts ? (uint64_t)x * LFV_WARP_UNIT : 0);
+    at.y = lfv_warp_limit(at.y) + (shifts ? (uint64_t)y * LFV_WARP_UNIT : 0);
+    return at;
+}
+
+/** Along one axis: the sample under the first tap, and which weights the taps have. */
+LFV_INLINE int32_t lfv_lanczos_first(uint64_t place)
+{
+    return lfv_warp_sample(place) - LFV_LANCZOS_BEFORE;
+}
+
+LFV_INLINE uint32_t lfv_lanczos_phase(uint64_t place)
+{
+    return (uint32_t)place % LFV_WARP_UNIT / (LFV_WARP_UNIT / LFV_LANCZOS_PHASES);
 }
 
 #endif /* LFV_VISION_WARP_MAP_H */

@@ -126,8 +126,12 @@ static Line sample_to_pixel(const LFVSpec *spec, int plane, int axis)
 }
 
 static void plan_plane(const LFVTask *task, int plane, LFVWarpMap *map, Matrix inverse,
-                       const Line *camera)
+                       const Line *camera, int interp)
 {
+    /* Half of the steps in which an interpolation tells places apart, so that they are rounded. */
+    static const double half_step[] = {
+        [LFV_INTERP_NEAREST] = 0.5, [LFV_INTERP_LANCZOS] = 0.5 / LFV_LANCZOS_PHASES
+    };
     const LFVExtent e = lfv_task_extent(task, plane);
     Line to_pixel[2], to_point[2];
     Matrix m;
@@ -135,7 +139,7 @@ static void plan_plane(const LFVTask *task, int plane, LFVWarpMap *map, Matrix i
     for (int axis = 0; axis < 2; axis++) {
         const Line sample = to_pixel[axis] = sample_to_pixel(task->in, plane, axis);
         const double offset =
-            (camera[axis].offset - sample.offset) / sample.gain + (map->fraction_mask ? 0 : 0.5);
+            (camera[axis].offset - sample.offset) / sample.gain + half_step[interp];
 
         to_point[axis] = (Line){ 1 / camera[axis].gain, -camera[axis].offset / camera[axis].gain };
         map->gain[axis] = camera[axis].gain / sample.gain * LFV_WARP_UNIT;
@@ -148,10 +152,13 @@ static void plan_plane(const LFVTask *task, int plane, LFVWarpMap *map, Matrix i
     map->h = e.h;
 }
 
-int lfv_warp_plan(LFVTask *task, const void *params)
+static int is_shift(const Matrix *m)
 {
-    const LFVWarpParams *par = params;
-    LFVWarpPlan *plan = task->plan;
+    return m->at[0][0] == 1 && m->at[0][1] == 0 && m->at[1][0] == 0 && m->at[1][1] == 1;
+}
+
+int lfv_warp_plan(LFVTask *task, LFVWarpPlan *plan, const LFVWarpParams *par)
+{
     Line camera[] = { { 1, 0 }, { 1, 0 } };
     LFVWarpMap common = { 0 };
     Matrix inverse = { 0 };
@@ -167,12 +174,25 @@ int lfv_warp_plan(LFVTask *task, const void *params)
         plan->kind = LFV_WARP_LENS;
     else if (inverse.at[2][0] != 0 || inverse.at[2][1] != 0 || inverse.at[2][2] != 1)
         plan->kind = LFV_WARP_PERSPECTIVE;
+    else if (par->interp == LFV_INTERP_LANCZOS && is_shift(&inverse))
+        plan->kind = LFV_WARP_SHIFT;
+    if (par->interp == LFV_INTERP_LANCZOS)
+        plan->taps = lfv_lanczos_table(task);
     /* Nothing of a resized picture comes from outside, so its edges must not darken. */
     plan->border = lfv_warp_only_resizes(par) ? LFV_BORDER_REPLICATE : par->border;
-    common.fraction_mask = par->nearest ? 0 : LFV_WARP_UNIT - 1;
+    common.fraction_mask = par->interp == LFV_INTERP_NEAREST ? 0 : LFV_WARP_UNIT - 1;
     for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         plan->map[p] = common;
-        plan_plane(task, p, &plan->map[p], inverse, camera);
+        plan_plane(task, p, &plan->map[p], inverse, camera, par->interp);
     }
     return 0;
+}
+
+void lfv_warp_plan_movable(LFVTask *task, LFVWarpPlan *plan, int interp, int border,
+                           int only_shifts)
+{
+    lfv_warp_plan(task, plan, &(LFVWarpParams){ .interp = interp });
+    plan->border = border;
+    if (!only_shifts)
+        plan->kind = LFV_WARP_AFFINE;
 }

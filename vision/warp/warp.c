@@ -124,9 +124,8 @@ static void gather(Piece *piece, const Source *s)
 LFV_INLINE uint32_t level_of(int bytes, const LFVFormat *fmt, uint32_t pair, int second)
 {
     const uint32_t word = second ? pair >> 8 * bytes : pair & ((1 << 8 * bytes) - 1);
-    const uint32_t level = (fmt->swapped ? (word >> 8 | word << 8) & 0xFFFF : word) >> fmt->shift;
 
-    return bytes == 1 ? word : LFV_MIN(level, (1u << fmt->depth) - 1);
+    return bytes == 1 ? word : lfv_level_of_word(fmt, word);
 }
 
 /* The results replace the upper pairs. */
@@ -149,9 +148,9 @@ LFV_ROW_FUNCTION(void, interpolate, (Piece * piece, const LFVFormat *fmt, const 
     LFV_FOR_BYTES(fmt->bytes, interpolate_as, piece, *fmt, *map);
 }
 
-static void warp_piece(const LFVTask *task, const LFVJob *job, int p, Piece *piece)
+static void warp_piece(const LFVTask *task, const LFVWarpPlan *plan, const LFVJob *job, int p,
+                       Piece *piece)
 {
-    const LFVWarpPlan *plan = task->plan;
     const LFVFormat *fmt = &task->in->fmt;
     const int channels = fmt->plane[p].channels;
     Source s = { .pitch = job->src->pitch[p],
@@ -178,10 +177,15 @@ static void warp_piece(const LFVTask *task, const LFVJob *job, int p, Piece *pie
                      channels > 1 ? piece->levels : piece->upper, piece->count * channels);
 }
 
+typedef struct Work {
+    const LFVWarpPlan *plan;
+    const LFVJob *job;
+} Work;
+
 static void warp_slice(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVFormat *fmt = &task->in->fmt;
-    const LFVJob *job = arg;
+    const Work *work = arg;
     Piece piece;
 
     for (int p = 0; p < fmt->nb_planes; p++) {
@@ -189,17 +193,31 @@ static void warp_slice(LFVTask *task, const void *arg, int index, int count)
 
         for (piece.y = lfv_slice_start(e.h, index, count);
              piece.y < lfv_slice_start(e.h, index + 1, count); piece.y++) {
+            if (work->plan->taps) {
+                lfv_lanczos_row(task, work->plan, work->job, p, piece.y);
+                continue;
+            }
             for (piece.x = 0; piece.x < e.w; piece.x += PIECE) {
                 piece.count = LFV_MIN(PIECE, e.w - piece.x);
-                warp_piece(task, job, p, &piece);
+                warp_piece(task, work->plan, work->job, p, &piece);
             }
         }
     }
 }
 
+void lfv_warp_run(LFVTask *task, const LFVWarpPlan *plan, const LFVJob *job)
+{
+    lfv_task_slices(task, warp_slice, &(Work){ plan, job });
+}
+
+static int plan_warp(LFVTask *task, const void *params)
+{
+    return lfv_warp_plan(task, task->plan, params);
+}
+
 static void run_warp(LFVTask *task, const LFVJob *job)
 {
-    lfv_task_slices(task, warp_slice, job);
+    lfv_warp_run(task, task->plan, job);
 }
 
 #define OFFSET(field) offsetof(LFVWarpParams, field)
@@ -208,6 +226,6 @@ const LFVOp lfv_op_warp = {
     .options = LFV_OPTION_TABLE(LFV_WARP_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVWarpParams),
     .plan_size = sizeof(LFVWarpPlan),
-    .plan = lfv_warp_plan,
+    .plan = plan_warp,
     .run = run_warp,
 };
