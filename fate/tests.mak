@@ -38,8 +38,8 @@ lfv_pictures = $(call lfv_streams,$(1),$(2),$(3),lfv_chain)
 lfv_stock    = $(call lfv_streams,$(1),$(2),$(3),lfv_planar_chain)
 lfv_rows     = $(foreach F,$(1),$(foreach S,$(LFV_SIZES),ffmpeg $(call lfv_device,$(3)) -lavfi "$(call lfv_chain,$(F),$(S),$(2),$(3))" -f null - &&)) true
 
-LFV_NEEDS = NULLSRC_FILTER FORMAT_FILTER GEQ_FILTER SCALE_FILTER COPYMARKS_FILTER SPLIT_FILTER FRAMECRC_MUXER \
-            NULL_MUXER RAWVIDEO_ENCODER WRAPPED_AVFRAME_ENCODER PIPE_PROTOCOL
+LFV_NEEDS = NULLSRC_FILTER FORMAT_FILTER GEQ_FILTER SCALE_FILTER COPYMARKS_FILTER SPLIT_FILTER TRIM_FILTER LOOP_FILTER \
+            FRAMECRC_MUXER NULL_MUXER RAWVIDEO_ENCODER WRAPPED_AVFRAME_ENCODER PIPE_PROTOCOL
 
 # name, kind, formats, and any further filter that the software test needs; the graph is in LFV_GRAPH-name
 define LFV_TEST
@@ -51,6 +51,9 @@ fate-lfv-$(1) fate-lfv-$(1)-cuda: REF = $(SRC_PATH)/tests/lavfi-vision/ref/$(1)
 endef
 
 LFV_24_TAPS = -12|-11|-10|-9|-8|-7|-6|-5|-4|-3|-2|-1|60|1|2|3|4|5|6|7|8|9|10|11
+
+# The first frame twice, and moved the second time.
+LFV_MOVED = trim=end_frame=1,loop=1:1,warp@=1|0|1.3|0|1|-0.6:border=mirror:enable=n
 
 LFV_GRAPH-gaussian         = gaussian@=2
 LFV_GRAPH-gaussian-wide    = gaussian@=sigma=20:sigmaV=0.7:border=wrap:planes=5
@@ -87,6 +90,12 @@ LFV_GRAPH-drawmarks-shapes = blobs@=otsu:max_blobs=20:outline=1,drawmarks@=outli
 LFV_GRAPH-canny            = canny@=40:300:norm=l2
 LFV_GRAPH-warp             = warp@=0.9|0.3|-2|-0.2|1.1|1.5|0.001|-0.0005|1:camera=300|310|160|120:distortion=-0.3|0.1|0.002|-0.001|0.02
 LFV_GRAPH-warp-resize      = warp@=w=50:h=37,warp@=0.8|0.6|0|-0.6|0.8|9:interp=nearest:border=mirror
+LFV_GRAPH-warp-lanczos     = warp@=1|0|0.3|0|1|-2.6:interp=lanczos,warp@=0.9|0.3|-2|-0.2|1.1|1.5:interp=lanczos:border=wrap
+LFV_GRAPH-register         = $(LFV_MOVED),register@
+LFV_GRAPH-register-affine  = $(LFV_MOVED),register@=model=affine:interp=linear:stats_file=-
+LFV_GRAPH-match            = $(LFV_MOVED),match@=x=9:y=3:w=15:h=11:max_matches=2:track=1:stats_file=-
+LFV_GRAPH-piv              = $(LFV_MOVED),piv@=roi_w=40:roi_h=24:stats_file=-
+LFV_GRAPH-piv-arrows       = $(LFV_MOVED),piv@=roi_w=120:roi_h=70,drawmarks@=arrow_scale=3
 LFV_GRAPH-median           = median@=1:planes=7,median@=2,median@=3:planes=9
 LFV_GRAPH-median-wide      = median@=6:radiusV=2:percentile=0.3
 LFV_GRAPH-avgblur          = avgblur@=2:sizeY=1,avgblur@=20:planes=13:sizeY=5
@@ -104,7 +113,7 @@ $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology
 $(foreach T,scalespace binarize binarize-local background convert convert-gray drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,binarize-hue binarize-red background-dark background-gain centroid-preview blobs-mask,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,blobs-labels distance spots-mask drawmarks-shapes,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
-$(foreach T,canny warp warp-resize,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,canny warp warp-resize warp-lanczos register piv-arrows,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))
 $(eval $(call LFV_TEST,median,stock,LFV_INTEGER,MEDIAN_FILTER))
 $(eval $(call LFV_TEST,median-wide,stock,LFV_INTEGER,MEDIAN_FILTER))
@@ -118,10 +127,14 @@ $(eval $(call LFV_TEST,unsharp-deep,stock,LFV_DEEP,UNSHARP_FILTER))
 $(eval $(call LFV_TEST,lut,stock,LFV_INTEGER,LUT_FILTER))
 $(eval $(call LFV_TEST,maskedmerge,stock,LFV_INTEGER,MASKEDMERGE_FILTER))
 $(eval $(call LFV_TEST,crop,stock,LFV_INTEGER,CROP_FILTER))
-$(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
+$(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots register-affine match piv,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 
 # Without a patch, FFmpeg's unsharp writes nothing to a picture of very few rows.
 fate-lfv-unsharp fate-lfv-unsharp-cuda fate-lfv-unsharp-deep fate-lfv-unsharp-deep-cuda: LFV_SIZES = 33x17 321x241
+
+# A window and a template must fit.
+$(foreach T,match piv piv-arrows,fate-lfv-$(T) fate-lfv-$(T)-cuda): LFV_SIZES = 33x17 129x75
+$(foreach T,register register-affine,fate-lfv-$(T) fate-lfv-$(T)-cuda): LFV_SIZES = 1x1 33x17 129x75
 
 # Before 9.0, its amount is 256 times too small above 8 bits. Ours is the same in every release.
 ifneq ($(filter 7.% 8.%,$(shell cat $(SRC_PATH)/RELEASE)),)

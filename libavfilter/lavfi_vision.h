@@ -1,5 +1,5 @@
 /*
- * Reads the records that centroid, blobs and spots leave on frames. This header is all that it
+ * Reads the records that the measuring filters leave on frames. This header is all that it
  * takes, in C or C++; it needs libavutil and nothing else. doc/records.md has the bytes.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
@@ -40,7 +40,9 @@ extern "C" {
 
 enum LFVRecordKind {
     LFV_RECORD_CENTROID = 1,
-    LFV_RECORD_BLOBS = 2,
+    LFV_RECORD_BLOBS = 2,     /**< of blobs, spots and match */
+    LFV_RECORD_TRANSFORM = 3, /**< of register; read its columns with lfv_record_value() */
+    LFV_RECORD_FLOW = 4,      /**< of piv; the same */
 };
 
 enum LFVRecordFlag {
@@ -53,6 +55,8 @@ enum LFVRecordFlag {
     LFV_RECORD_INTENSITY = 64,       /**< objects have a min, a mean and a max */
     LFV_RECORD_EXCERPT = 128,        /**< objects or outlines were left out to fit an encoder */
     LFV_RECORD_REAL_INTENSITY = 256, /**< the second input was float: see real_min and real_max */
+    LFV_RECORD_SCORES = 512,         /**< blobs have the column score */
+    LFV_RECORD_MATRIX = 1024,        /**< a transform has the columns m11, m12, m21 and m22 */
 };
 
 /** A checked view of a record's bytes. It is valid for as long as they are. */
@@ -212,7 +216,7 @@ static inline int lfv_record_describe(LFVRecord *record, size_t size)
     return 0;
 }
 
-/** Finds the column of each member of LFVRecordObject. */
+/** Finds the column of each member of LFVRecordObject. Other kinds may use a name otherwise. */
 static inline int lfv_record_find_members(LFVRecord *record)
 {
     const int is_known = record->kind == LFV_RECORD_CENTROID || record->kind == LFV_RECORD_BLOBS;
@@ -221,13 +225,15 @@ static inline int lfv_record_find_members(LFVRecord *record)
 
     for (int i = 0; text && i < LFV_RECORD_MEMBERS; i++) {
         const int is_there = lfv_record_find_column(&found, record, text) >= 0;
+        int fits;
 
         text = lfv_record_next_column(&member, text);
-        if (is_there && (found.type != member.type || found.size != member.size))
+        fits = is_there && found.type == member.type && found.size == member.size;
+        if (is_there && !fits && is_known)
             return AVERROR_PATCHWELCOME;
         if (!is_there && is_known && i < LFV_RECORD_REQUIRED_MEMBERS)
             return AVERROR_INVALIDDATA;
-        record->offsets[i] = is_there ? found.offset : -1;
+        record->offsets[i] = fits ? found.offset : -1;
     }
     return 0;
 }

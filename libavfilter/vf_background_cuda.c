@@ -48,12 +48,6 @@ static int add_sample(void *opaque, const LFVFormat *fmt, const LFVImage *image,
     return ff_lfv_report(ctx, ret, &err);
 }
 
-static int has_same_levels(const LFVSpec *a, const LFVSpec *b)
-{
-    return a->w == b->w && a->h == b->h && a->fmt.name == b->fmt.name &&
-           a->color.matrix == b->color.matrix && a->color.range == b->color.range;
-}
-
 static int read_file(AVFilterContext *ctx, const LFVSpec *in)
 {
     BackgroundContext *s = ctx->priv;
@@ -84,7 +78,7 @@ static int find_start(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     if (!s->file) {
         ff_lfv_warn_if_set(ctx, "samples", "without file");
         ff_lfv_warn_if_set(ctx, "model", "without file");
-    } else if (!s->model.count || !has_same_levels(&s->modelled, in)) {
+    } else if (!s->model.count || !ff_lfv_has_same_pictures(&s->modelled, in)) {
         ret = read_file(ctx, in);
     }
     ((BackgroundContext *)priv)->params.start = s->model.values;

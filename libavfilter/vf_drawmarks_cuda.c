@@ -30,7 +30,7 @@ typedef struct DrawMarksContext {
 #define OWN(x)    offsetof(DrawMarksContext, x)
 #define OFFSET(x) OWN(params.x)
 static const AVOption drawmarks_options[] = {
-    { "marks", "what to draw", OWN(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 31 }, 0, 127, LFV_RUNTIME, .unit = "marks" },
+    { "marks", "what to draw", OWN(marks.marks), AV_OPT_TYPE_FLAGS, { .i64 = 159 }, 0, 255, LFV_RUNTIME, .unit = "marks" },
     LFV_CONST("cross",   "a cross at the centre",            LFV_MARK_CROSS,   "marks"),
     LFV_CONST("box",     "the box",                          LFV_MARK_BOX,     "marks"),
     LFV_CONST("ellipse", "the ellipse of the same moments",  LFV_MARK_ELLIPSE, "marks"),
@@ -38,10 +38,12 @@ static const AVOption drawmarks_options[] = {
     LFV_CONST("trail",   "the path so far",                  LFV_MARK_TRAIL,   "marks"),
     LFV_CONST("outline", "a blob's outer contour",           LFV_MARK_OUTLINE, "marks"),
     LFV_CONST("fill",    "the box, and any detection box, filled", LFV_MARK_FILL, "marks"),
+    LFV_CONST("arrows",  "the valid vectors of piv",         LFV_MARK_ARROWS,  "marks"),
     { "color",     "colour of the marks",                  OWN(rgba),                AV_OPT_TYPE_COLOR, { .str = "lime" }, 0, 0, LFV_RUNTIME },
     LFV_DRAW_OPTIONS(LFV_AVOPTION)
     { "trail",     "length of the trail, in frames",       OWN(marks.trail),      AV_OPT_TYPE_INT,   { .i64 = 50 }, 0, LFV_MAX_TRAIL, LFV_RUNTIME },
     LFV_TIMING_OPTION,
+    { "arrow_scale", "length of an arrow for each pixel of displacement", OWN(marks.arrow_scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 0, 1000, LFV_RUNTIME },
     { NULL }
 };
 // clang-format on
@@ -121,10 +123,11 @@ static int draw_marks(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFr
 
     ff_lfv_record_watch(&s->watch, in);
     lfv_sketch_begin(&s->sketch, job->src->w, job->src->h, plan->thickness);
-    for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind <= LFV_KIND_BLOBS; kind++) {
-        LFVResult result;
+    for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind < LFV_NB_KINDS; kind++) {
+        LFVResult result = { 0 };
 
-        if ((ret = ff_lfv_marks_read(ctx, &s->watch, &result, in, kind)) > 0 &&
+        if (lfv_has_places(kind) &&
+            (ret = ff_lfv_marks_read(ctx, &s->watch, &result, in, kind)) > 0 &&
             (ret = ff_lfv_find_geometry(ctx, &s->geometry, kind)) >= 0) {
             if (!has_panned++)
                 lfv_sketch_pan(&s->sketch, (int)lrint(s->geometry.pan.x * job->src->w),
@@ -161,4 +164,4 @@ static const LFVFilter drawmarks_filter = {
     .process = draw_marks,
 };
 
-LFV_DEFINE_PAIR(drawmarks, "Draw what centroid, blobs and spots have found", DrawMarksContext);
+LFV_DEFINE_PAIR(drawmarks, "Draw what the measuring filters have found", DrawMarksContext);

@@ -100,8 +100,7 @@ static int move_record(AVFrame *out, LFVResult *result, const LFVImage *picture,
     int dx = (int)-av_rescale(x, result->w, picture->w),
         dy = (int)-av_rescale(y, result->h, picture->h);
 
-    for (int i = 0; i < result->nb_objects; i++)
-        lfv_object_move(&result->objects[i], dx, dy);
+    lfv_result_move(result, dx, dy);
     result->w = (int)FFMAX(av_rescale(out->width, result->w, picture->w), 1);
     result->h = (int)FFMAX(av_rescale(out->height, result->h, picture->h), 1);
     return ff_lfv_marks_attach(out, result);
@@ -121,33 +120,40 @@ static int cut_crop(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, LFVRes
     s->shown.top = y;
     job->data = &(LFVCropOrigin){ x, y };
     ret = ff_lfv_run(ctx, in, job, out);
-    for (int i = 0; ret >= 0 && i < 2; i++)
+    for (int i = 0; ret >= 0 && i < LFV_NB_KINDS; i++)
         if (results[i].objects)
             ret = move_record(*out, &results[i], &picture, x, y);
     return ret < 0 ? ret : ff_lfv_boxes_move(*out, -x, -y);
 }
 
+/* A result has objects, if only a list of none, where the frame has its record. */
+static int kind_to_follow(const FollowContext *s, const LFVResult *results, const AVFrame *in)
+{
+    const LFVResult *centroid = &results[LFV_KIND_CENTROID];
+    const int is_outdated =
+        !ff_lfv_marks_are_new(in, LFV_KIND_CENTROID) && ff_lfv_marks_are_new(in, LFV_KIND_BLOBS);
+    const int names_a_blob =
+        s->id >= 0 && (results[LFV_KIND_BLOBS].objects || !centroid->has_regions);
+
+    return names_a_blob || !centroid->objects || is_outdated ? LFV_KIND_BLOBS : LFV_KIND_CENTROID;
+}
+
 static int follow_subject(AVFilterContext *ctx, const AVFrame *in, LFVJob *job, AVFrame **out)
 {
     FollowContext *s = ctx->priv;
-    LFVResult results[2] = { 0 };
-    int has_centroid = ff_lfv_marks_read(ctx, &s->watch, &results[0], in, LFV_KIND_CENTROID),
-        ret = has_centroid;
+    LFVResult results[LFV_NB_KINDS] = { 0 };
+    int ret = 0;
 
-    if (ret >= 0 &&
-        (ret = ff_lfv_marks_read(ctx, &s->watch, &results[1], in, LFV_KIND_BLOBS)) >= 0) {
-        const int is_outdated = !ff_lfv_marks_are_new(in, LFV_KIND_CENTROID) &&
-                                ff_lfv_marks_are_new(in, LFV_KIND_BLOBS);
-        const int names_a_blob = s->id >= 0 && (ret || !results[0].has_regions);
-
-        if (!ctx->is_disabled)
-            ret = steer(ctx, &results[names_a_blob || !has_centroid || is_outdated], job->src);
-        if (ret >= 0)
-            ret = cut_crop(ctx, in, job, results, out);
-    }
+    for (int kind = LFV_KIND_CENTROID; ret >= 0 && kind < LFV_NB_KINDS; kind++)
+        if (lfv_has_places(kind))
+            ret = ff_lfv_marks_read(ctx, &s->watch, &results[kind], in, kind);
+    if (ret >= 0 && !ctx->is_disabled)
+        ret = steer(ctx, &results[kind_to_follow(s, results, in)], job->src);
+    if (ret >= 0)
+        ret = cut_crop(ctx, in, job, results, out);
     ff_lfv_record_watch(&s->watch, in);
-    av_free(results[0].objects);
-    av_free(results[1].objects);
+    for (int kind = 0; kind < LFV_NB_KINDS; kind++)
+        av_free(results[kind].objects);
     return ret;
 }
 

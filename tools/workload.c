@@ -22,6 +22,27 @@ static int squared_distance(int x, int y, int spacing_x, int spacing_y)
     return dx * dx + dy * dy;
 }
 
+static double knot(int x, int y, int spacing)
+{
+    uint64_t place = ((uint64_t)x * 7919 + y) * 64 + spacing;
+
+    return lfv_random_real(&place);
+}
+
+double lfv_texture(double x, double y)
+{
+    double sum = 0;
+
+    for (int spacing = 3; spacing <= 48; spacing *= 4) {
+        const double u = x / spacing - floor(x / spacing), v = y / spacing - floor(y / spacing);
+        const int left = (int)floor(x / spacing), top = (int)floor(y / spacing);
+
+        sum += (1 - v) * ((1 - u) * knot(left, top, spacing) + u * knot(left + 1, top, spacing)) +
+               v * ((1 - u) * knot(left, top + 1, spacing) + u * knot(left + 1, top + 1, spacing));
+    }
+    return sum / 3;
+}
+
 static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
 {
     int max_value = lfv_max_value(&work->setup.in->fmt);
@@ -34,6 +55,8 @@ static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
         return squared_distance(x, y, 96, 96) < 20 * 20 ? max_value : 0;
     if (work->content == LFV_CONTENT_LARGE_DISKS)
         return squared_distance(x, y, 128, 128) < 40 * 40 ? max_value : 0;
+    if (work->content == LFV_CONTENT_TEXTURE)
+        return (uint32_t)(lfv_texture(x, y) * (max_value - 3)) + (lfv_random(seed) & 3);
     if (work->content == LFV_CONTENT_SPOTS)
         return (uint32_t)(0.5 * max_value * exp(squared_distance(x, y, 28, 29) / -8.0)) +
                (lfv_random(seed) & 3);
@@ -225,7 +248,8 @@ static int objects_equal(const LFVObject *a, const LFVObject *b)
            a->area == b->area && a->mass == b->mass && a->m10 == b->m10 && a->m01 == b->m01 &&
            a->m20 == b->m20 && a->m11 == b->m11 && a->m02 == b->m02 && a->x == b->x &&
            a->y == b->y && a->angle == b->angle && a->major == b->major && a->minor == b->minor &&
-           a->region == b->region && a->peak_x == b->peak_x && a->peak_y == b->peak_y &&
+           a->score == b->score && a->merged == b->merged && a->region == b->region &&
+           a->peak_x == b->peak_x && a->peak_y == b->peak_y &&
            features_equal(lfv_object_features(a), lfv_object_features(b));
 }
 
@@ -292,7 +316,7 @@ int lfv_workload_check(LFVWorkload *work)
 
         ret =
             lfv_task_create(&twin, work->stage[i].op, work->stage[i].params, &setup, &work->error);
-        if (ret >= 0)
+        for (int frame = 0; ret >= 0 && frame <= twin->op->remembers_frames; frame++)
             ret = check_stage(work, i, twin);
         lfv_task_free(&twin);
     }
@@ -302,17 +326,20 @@ int lfv_workload_check(LFVWorkload *work)
 int lfv_workload_queue(void *arg)
 {
     LFVWorkload *work = arg;
+    const int count = work->task[0]->batch;
+    LFVJob jobs[LFV_MAX_BATCH];
 
-    work->next = (work->next + 1) % work->nb_frames;
     for (int i = 0; i < work->nb_stages; i++) {
         int pool, ret;
-        LFVJob job = job_of(work, i, work->next, &pool);
 
-        if ((ret = lfv_cuda_task_queue(work->task[i], &job)) < 0) {
+        for (int k = 0; k < count; k++)
+            jobs[k] = job_of(work, i, work->next + 1 + k, &pool);
+        if ((ret = lfv_cuda_task_queue(work->task[i], jobs, count)) < 0) {
             work->error = work->task[i]->error;
             return ret;
         }
     }
+    work->next = (work->next + count) % work->nb_frames;
     return 0;
 }
 

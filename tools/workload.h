@@ -19,7 +19,11 @@ enum LFVContent {
     LFV_CONTENT_WHITE,
     LFV_CONTENT_LARGE_DISKS, ///< radius 40, every 128 pixels
     LFV_CONTENT_SPOTS,       ///< Gaussians of sigma 2 on faint noise; 10,000 at 3840x2160
+    LFV_CONTENT_TEXTURE,     ///< lfv_texture() with faint noise
 };
+
+/** Random detail of several sizes, from 0 to 1. */
+double lfv_texture(double x, double y);
 
 typedef struct LFVStage {
     const LFVOp *op;
@@ -64,7 +68,8 @@ LFVImage lfv_workload_frame(const LFVWorkload *work, int pool, int index);
 /** Runs one frame here and in C, and fails if any byte or number differs. */
 int lfv_workload_check(LFVWorkload *work);
 
-/** Queues the stages on the next frame. It takes an LFVWorkload. */
+/** Queues the stages on the next frame, or the next batch of the set-up's size. It takes an
+ * LFVWorkload. */
 int lfv_workload_queue(void *work);
 
 /** The microseconds that the stream spends on one of count calls, made back to back. */

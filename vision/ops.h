@@ -30,10 +30,13 @@
     X(gradient, filter2d)       \
     X(lut, lut)                 \
     X(maskedmerge, maskedmerge) \
+    X(match, match)             \
     X(median, median)           \
     X(morphology, morphology)   \
+    X(piv, piv)                 \
     X(quantize, floats)         \
     X(range, floats)            \
+    X(register, register)       \
     X(scalespace, convolve)     \
     X(separable, convolve)      \
     X(spots, spots)             \

@@ -119,7 +119,7 @@ static int suits_two_pass(const LFVTask *task, const Scale *scale, const LFVSepa
 
     /* Bytes need three limbs only for the oddest of taps, so there is no kernel for that. */
     return scale->precision <= LFV_PRECISION_24 && scale->limbs <= task->in->fmt.bytes + 1 &&
-           dev->arch >= 75 && dev->has_tensor_cores && !dev->variant.no_mma;
+           lfv_device_may_use_mma(dev);
 }
 
 static int suits_fused(const LFVTask *task, const Scale *scale, const LFVSeparableTaps *taps)

@@ -90,19 +90,28 @@ static int describe_batch(LFVTask *task, const LFVJob *jobs, int count)
     return n;
 }
 
-static int cuda_submit(LFVTask *task, const LFVJob *jobs, int count)
+/* Returns how many of the jobs it has queued. */
+static int queue_batch(LFVTask *task, const LFVJob *jobs, int count, CUevent done)
 {
     LFVCudaTask *c = lfv_cuda(task);
-    const int slot = lfv_task_submit_slot(task);
     int nb_frames, ret;
 
     c->nb_frames = describe_batch(task, jobs, count);
-    ret = queue(task, jobs, c->done[slot]);
+    ret = queue(task, jobs, done);
     nb_frames = c->nb_frames;
     c->nb_frames = 1;
-    for (int i = 0; task->result && i < nb_frames; i++)
-        c->is_first[slot + i] = !i;
     return ret < 0 ? ret : nb_frames;
+}
+
+static int cuda_submit(LFVTask *task, const LFVJob *jobs, int count)
+{
+    LFVCudaTask *c = lfv_cuda(task);
+    const int slot = lfv_task_submit_slot(task),
+              ret = queue_batch(task, jobs, count, c->done[slot]);
+
+    for (int i = 0; task->result && i < ret; i++)
+        c->is_first[slot + i] = !i;
+    return ret;
 }
 
 /*
@@ -134,10 +143,15 @@ static int cuda_collect(LFVTask *task)
     return 0;
 }
 
-int lfv_cuda_task_queue(LFVTask *task, const LFVJob *job)
+int lfv_cuda_task_queue(LFVTask *task, const LFVJob *jobs, int count)
 {
-    assert(!lfv_task_in_flight(task));
-    return queue(task, job, NULL);
+    int ret = 0;
+
+    assert(!lfv_task_in_flight(task) && count <= task->batch);
+    task->submitted = task->collected = 0; /* lest the end of the ring split a batch */
+    for (int done = 0; ret >= 0 && done < count; done += ret)
+        ret = queue_batch(task, jobs + done, count - done, NULL);
+    return LFV_MIN(ret, 0);
 }
 
 static void cuda_run_child(LFVTask *child, const LFVJob *job)

@@ -47,7 +47,7 @@ int lfv_cuda_takes(const LFVFormat *fmt);
 int lfv_cuda_task_create(LFVTask **task, LFVDevice *device, const LFVOp *op, const void *params,
                          const LFVSetup *setup, LFVError *err);
 
-/** For timing: queues a job's kernels, but takes no slot, so that its result is lost. */
-int lfv_cuda_task_queue(LFVTask *task, const LFVJob *job);
+/** For timing: queues the kernels of jobs, but takes no slots, so that their results are lost. */
+int lfv_cuda_task_queue(LFVTask *task, const LFVJob *jobs, int count);
 
 #endif /* LFV_CUDA_RUNTIME_DEVICE_H */

@@ -62,6 +62,11 @@ struct LFVDevice {
     struct LFVModule *modules; ///< those that have been loaded
 };
 
+static inline int lfv_device_may_use_mma(const LFVDevice *device)
+{
+    return device->arch >= 75 && device->has_tensor_cores && !device->variant.no_mma;
+}
+
 int lfv_driver_load(LFVDriver *driver, LFVError *err);
 
 /** Turns the result of a driver call into 0, or into an error that names the call. */

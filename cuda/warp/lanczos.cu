@@ -13,7 +13,7 @@
 
 #define TAPS LFV_LANCZOS_TAPS
 
-/* The six columns of one channel that a sample is made from, and their weights. */
+/* The six columns of one channel that a sample near a border is made from, and their weights. */
 template <class Sample>
 struct Columns {
     const WarpSource<Sample> &source;
@@ -47,6 +47,52 @@ struct Columns {
     }
 };
 
+/* The sums across N rows from (left, top), all of whose taps are inside the picture. */
+template <int N, int PIXEL, class Sample>
+DEV void sum_inner_rows(int *sums, const WarpSource<Sample> &source, const LFVLanczosTaps &taps,
+                        int left, int top, int byte)
+{
+    u64 at = src_at(source.p, left * PIXEL + byte, top);
+
+    UNROLL
+    for (int j = 0; j < N; j++, at += source.p.src_pitch) {
+        sums[j] = 0;
+        UNROLL
+        for (int i = 0; i < TAPS; i++)
+            sums[j] += taps.weight[i] * (int)source.level_at(at + i * PIXEL);
+    }
+}
+
+template <int N, class Sample>
+DEV void sum_rows(int *sums, const WarpSource<Sample> &source, const LFVLanczosTaps &taps, int left,
+                  int top, int byte)
+{
+    if (left < 0 || top < 0 || left > source.map.w - TAPS || top > source.map.h - N) {
+        const Columns<Sample> columns(source, taps, left, byte);
+
+        UNROLL
+        for (int j = 0; j < N; j++)
+            sums[j] = columns.sum_in_row(top + j);
+    } else if (sizeof(Sample) == 1 && !source.p.log2_pixel) {
+        sum_inner_rows<N, 1>(sums, source, taps, left, top, byte);
+    } else if (source.p.log2_pixel == 1) {
+        sum_inner_rows<N, 2>(sums, source, taps, left, top, byte);
+    } else {
+        sum_inner_rows<N, 4>(sums, source, taps, left, top, byte);
+    }
+}
+
+template <class Sample>
+DEV u32 filter_down(const int *sums, const LFVLanczosTaps &taps, const LFVKernelFrame &f)
+{
+    int64_t sum = 0;
+
+    UNROLL
+    for (int j = 0; j < TAPS; j++)
+        sum += (int64_t)sums[j] * (int)taps.weight[j];
+    return lfv_lanczos_level(sum, max_value_of<Sample>(f));
+}
+
 DEV LFVLanczosTaps taps_at(const LFVWarpArgs &a, u64 place)
 {
     return ((const LFVLanczosTaps *)a.taps)[lfv_lanczos_phase(place)];
@@ -67,24 +113,15 @@ DEV void lanczos_shift(const LFVWarpArgs &a)
     const LFVWarpMap map = own_map(a);
     const WarpSource<Sample> source = { a.frame, map, p };
     const LFVWarpPlace place = lfv_lanczos_place(&map, LFV_WARP_SHIFT, at >> p.log2_pixel, first);
-    const Columns<Sample> columns(source, taps_at(a, place.x), lfv_lanczos_first(place.x),
-                                  at & ((1 << p.log2_pixel) - 1));
     const LFVLanczosTaps down = taps_at(a, place.y);
+    u64 to = dst_at(p, at, first);
 
+    sum_rows<ROWS + TAPS - 1>(sums, source, taps_at(a, place.x), lfv_lanczos_first(place.x),
+                              lfv_lanczos_first(place.y), at & ((1 << p.log2_pixel) - 1));
     UNROLL
-    for (int j = 0; j < ROWS + TAPS - 1; j++)
-        sums[j] = columns.sum_in_row(lfv_lanczos_first(place.y) + j);
-    UNROLL
-    for (int y = 0; y < ROWS; y++) {
-        int64_t sum = 0;
-
-        UNROLL
-        for (int j = 0; j < TAPS; j++)
-            sum += (int64_t)sums[y + j] * (int)down.weight[j];
+    for (int y = 0; y < ROWS; y++, to += p.dst_pitch)
         if (first + y < p.h)
-            source.store(dst_at(p, at, first + y),
-                         lfv_lanczos_level(sum, max_value_of<Sample>(a.frame)));
-    }
+            source.store(to, filter_down<Sample>(sums + y, down, a.frame));
 }
 
 template <class Sample>
@@ -108,15 +145,12 @@ DEV void lanczos_warp(const LFVWarpArgs &a)
 
         NO_UNROLL
         for (int byte = 0; byte < 1 << p.log2_pixel; byte += sizeof(Sample)) {
-            const Columns<Sample> columns(source, across, lfv_lanczos_first(place.x), byte);
-            int64_t sum = 0;
+            int sums[TAPS];
 
-            UNROLL
-            for (int j = 0; j < TAPS; j++)
-                sum += (int64_t)columns.sum_in_row(lfv_lanczos_first(place.y) + j) *
-                       (int)down.weight[j];
+            sum_rows<TAPS>(sums, source, across, lfv_lanczos_first(place.x),
+                           lfv_lanczos_first(place.y), byte);
             source.store(dst_at(p, (x << p.log2_pixel) + byte, y),
-                         lfv_lanczos_level(sum, max_value_of<Sample>(a.frame)));
+                         filter_down<Sample>(sums, down, a.frame));
         }
     }
 }

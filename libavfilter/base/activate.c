@@ -96,6 +96,8 @@ static int take_frames(AVFilterContext *ctx, AVFrame **in)
     LFVJob job = { 0 };
     int ret = s->late_error < 0 ? s->late_error : start_job(ctx, &job, in);
 
+    if (ret >= 0 && !ctx->is_disabled && s->filter->look)
+        ret = s->filter->look(ctx, in[0], job.src);
     if (ret >= 0 && (ctx->is_disabled || s->filter->process))
         return filter_at_once(ctx, in[0], &job);
     if (ret >= 0 && (ret = ff_lfv_new_outputs(ctx, in[0], &job, out)) >= 0) {

@@ -33,6 +33,8 @@ typedef struct LFVFilter {
     /** Checks and completes the options in priv, which may be a trial, for a task with these
      * inputs. */
     int (*complete)(AVFilterContext *ctx, void *priv, const LFVSpec *in);
+    /** Sees each picture that is not disabled, before its job. It may make the task anew. */
+    int (*look)(AVFilterContext *ctx, const AVFrame *in, const LFVImage *picture);
     /**
      * In place of a job in a batch. It leaves a frame for each output in out, and sees disabled
      * frames too. The base frees in.
@@ -188,6 +190,9 @@ int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in);
 /** Plans from the options in priv. The running task, with nothing in flight, gives way only to one
  * that is complete. */
 int ff_lfv_replan(AVFilterContext *ctx, void *priv, const LFVSpec *in);
+
+/** Makes the task anew, after the filter itself has changed its parameters. */
+int ff_lfv_plan_anew(AVFilterContext *ctx);
 
 /** Makes the task anew for batches of this size. It may yet take only single jobs. */
 int ff_lfv_plan_batches(AVFilterContext *ctx, int size);

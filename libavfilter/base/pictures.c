@@ -97,7 +97,8 @@ static int take_frame(void *opaque, AVFrame *frame, int most)
     LFVSpec spec;
     int ret;
 
-    if (frame->width != request->like->w || frame->height != request->like->h) {
+    if (!request->has_any_size &&
+        (frame->width != request->like->w || frame->height != request->like->h)) {
         av_log(r->ctx, AV_LOG_ERROR, "%s: '%s' is %dx%d, but the video here is %dx%d.\n",
                request->option, request->filename, frame->width, frame->height, request->like->w,
                request->like->h);

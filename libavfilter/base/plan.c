@@ -130,13 +130,18 @@ int ff_lfv_plan(AVFilterContext *ctx, const LFVSpec *in)
     return (ret = ff_lfv_drain(ctx)) < 0 ? ret : ff_lfv_replan(ctx, ctx->priv, in);
 }
 
-int ff_lfv_plan_batches(AVFilterContext *ctx, int size)
+int ff_lfv_plan_anew(AVFilterContext *ctx)
 {
     LFVContext *s = ctx->priv;
     const int ret = ff_lfv_drain(ctx);
 
-    s->setup.batch = size;
     return ret < 0 ? ret : ff_lfv_replan(ctx, s, s->task->in);
+}
+
+int ff_lfv_plan_batches(AVFilterContext *ctx, int size)
+{
+    ((LFVContext *)ctx->priv)->setup.batch = size;
+    return ff_lfv_plan_anew(ctx);
 }
 
 int ff_lfv_plan_margins(AVFilterContext *ctx, int w, int h)

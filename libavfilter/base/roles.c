@@ -71,7 +71,9 @@ static const struct {
     { "warp,warp_cuda",           LFV_WARPS },
     { "follow,follow_cuda",       LFV_FOLLOWS },
     { "centroid,centroid_cuda",   LFV_MEASURES_CENTROID },
-    { "blobs,blobs_cuda,spots,spots_cuda", LFV_MEASURES_BLOBS },
+    { "blobs,blobs_cuda,match,match_cuda,spots,spots_cuda", LFV_MEASURES_BLOBS },
+    { "piv,piv_cuda",             LFV_MEASURES_FLOW },
+    { "register,register_cuda",   LFV_REGISTERS },
     { "copymarks",                LFV_COPIES_MARKS | LFV_PASSES_CHANGES },
 };
 // clang-format on

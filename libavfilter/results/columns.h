@@ -10,21 +10,29 @@
 
 #include "vision/base/result.h"
 
-#define LFV_MAX_COLUMNS 48
+#define LFV_MAX_COLUMNS 64
 
 /** What decides the columns that a result has. */
 enum LFVTrait {
-    LFV_TRAIT_CENTROID = 1,
-    LFV_TRAIT_BLOBS = 2,
-    LFV_TRAIT_KINDS = LFV_TRAIT_CENTROID | LFV_TRAIT_BLOBS,
-    LFV_TRAIT_REGIONS = 4,
-    LFV_TRAIT_MERGED = 8,
-    LFV_TRAIT_SHAPE = 16,
-    LFV_TRAIT_OUTLINE = 32,
-    LFV_TRAIT_INTENSITY = 64,
-    LFV_TRAIT_FLOATS = 128,
-    LFV_TRAIT_FLOAT_INTENSITY = 256,
-    LFV_TRAIT_ALL = 511,
+    /* A result has one of these, by its kind. */
+    LFV_TRAIT_CENTROID = 1 << LFV_KIND_CENTROID,
+    LFV_TRAIT_BLOBS = 1 << LFV_KIND_BLOBS,
+    LFV_TRAIT_TRANSFORM = 1 << LFV_KIND_TRANSFORM,
+    LFV_TRAIT_FLOW = 1 << LFV_KIND_FLOW,
+    LFV_TRAIT_KINDS = (1 << LFV_NB_KINDS) - 2,
+
+    /* These add columns to its text. */
+    LFV_TRAIT_REGIONS = 1 << 8,
+    LFV_TRAIT_REGIONS_LAST = 1 << 9, ///< in its place, for the kinds that have no areas
+    LFV_TRAIT_MERGED = 1 << 10,
+    LFV_TRAIT_SHAPE = 1 << 11,
+    LFV_TRAIT_INTENSITY = 1 << 12,
+    LFV_TRAIT_SCORES = 1 << 13,
+    LFV_TRAIT_MATRIX = 1 << 14,
+
+    LFV_TRAIT_OUTLINE = 1 << 15,
+    LFV_TRAIT_FLOATS = 1 << 16,
+    LFV_TRAIT_FLOAT_INTENSITY = 1 << 17,
 };
 
 /** Where columns go. */
@@ -36,11 +44,12 @@ enum LFVMedium {
 
 /** How a real number is printed. NaN is always left empty. */
 enum LFVStyle {
-    LFV_STYLE_PLAIN, ///< four decimals
-    LFV_STYLE_TIME,  ///< six
-    LFV_STYLE_LEVEL, ///< as few as it needs
-    LFV_STYLE_AXIS,  ///< four, in degrees above -90 and up to 90
-    LFV_STYLE_FLOAT, ///< nine digits, which tell any two floats apart
+    LFV_STYLE_PLAIN,  ///< four decimals
+    LFV_STYLE_TIME,   ///< six
+    LFV_STYLE_FACTOR, ///< eight, for what multiplies a coordinate
+    LFV_STYLE_LEVEL,  ///< as few as it needs
+    LFV_STYLE_AXIS,   ///< four, in degrees above -90 and up to 90
+    LFV_STYLE_FLOAT,  ///< nine digits, which tell any two floats apart
 };
 
 /** When a column has a value in text. */

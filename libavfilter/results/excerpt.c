@@ -60,6 +60,10 @@ LFVExcerpt ff_lfv_whole_result(const LFVResult *result)
 
 static void choose_objects(LFVExcerpt *excerpt, const LFVResult *result, uint64_t *ranks)
 {
+    if (!lfv_has_areas(result->kind)) {
+        excerpt->lowest_rank = object_rank(result, excerpt->nb_objects - 1);
+        return;
+    }
     for (int i = 0; i < result->nb_objects; i++)
         ranks[i] = object_rank(result, i);
     qsort(ranks, result->nb_objects, sizeof(*ranks), lfv_ascending);

@@ -125,6 +125,8 @@ static av_always_inline char *put_real(char *at, enum LFVStyle style, double val
         return put_float(at, value);
     if (style == LFV_STYLE_TIME)
         return put_fixed(at, value, 6);
+    if (style == LFV_STYLE_FACTOR)
+        return put_fixed(at, value, 8);
     /* What would round to -90 is the same axis as 90, which is in range. */
     return put_fixed(at, style == LFV_STYLE_AXIS && value <= -89.99995 ? 90 : value, DECIMALS);
 }

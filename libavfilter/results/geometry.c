@@ -88,7 +88,7 @@ static int keeps_places(const AVFilterContext *ctx)
     if (ff_lfv_has_role(ctx, LFV_WARPS))
         return !has_text(ctx, "matrix") && !has_text(ctx, "distortion");
     if (ff_lfv_base_of(ctx))
-        return !ff_lfv_has_role(ctx, LFV_FOLLOWS);
+        return !ff_lfv_has_role(ctx, LFV_FOLLOWS | LFV_REGISTERS);
     return ctx->filter->flags & AVFILTER_FLAG_METADATA_ONLY || ff_lfv_has_role(ctx, harmless);
 }
 
@@ -132,8 +132,11 @@ static const AVFilterContext *last_in_common(const AVFilterContext *a, const AVF
 
 static int makes_record(const AVFilterContext *ctx, int kind)
 {
-    return ff_lfv_has_role(ctx,
-                           kind == LFV_KIND_CENTROID ? LFV_MEASURES_CENTROID : LFV_MEASURES_BLOBS);
+    static const uint64_t makers[LFV_NB_KINDS] = { [LFV_KIND_CENTROID] = LFV_MEASURES_CENTROID,
+                                                   [LFV_KIND_BLOBS] = LFV_MEASURES_BLOBS,
+                                                   [LFV_KIND_FLOW] = LFV_MEASURES_FLOW };
+
+    return ff_lfv_has_role(ctx, makers[kind]);
 }
 
 static int is_measured_as(const AVFilterContext *ctx, const AVFilterContext *stop, int kind)

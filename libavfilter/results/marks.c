@@ -12,12 +12,17 @@
 #include "marks.h"
 #include "record.h"
 
-#define BOXES     AV_FRAME_DATA_DETECTION_BBOXES
-#define ALL_KINDS (1 << LFV_KIND_CENTROID | 1 << LFV_KIND_BLOBS)
+#define BOXES       AV_FRAME_DATA_DETECTION_BBOXES
+#define BOXED_KINDS (1 << LFV_KIND_CENTROID | 1 << LFV_KIND_BLOBS)
 
 static const char *key_prefix(int kind)
 {
-    return kind == LFV_KIND_CENTROID ? "lavfi.centroid." : "lavfi.blobs.";
+    static const char *const prefixes[LFV_NB_KINDS] = { [LFV_KIND_CENTROID] = "lavfi.centroid.",
+                                                        [LFV_KIND_BLOBS] = "lavfi.blobs.",
+                                                        [LFV_KIND_TRANSFORM] = "lavfi.register.",
+                                                        [LFV_KIND_FLOW] = "lavfi.piv." };
+
+    return prefixes[kind];
 }
 
 static int remove_keys(AVDictionary **metadata, int kind)
@@ -31,8 +36,17 @@ static int remove_keys(AVDictionary **metadata, int kind)
     return ret;
 }
 
-/* The keys must be new, so that the search for an earlier value is spared. */
-static int add_centroid_keys(AVDictionary **metadata, const LFVResult *result)
+/* Each key must be new, so that the search for an earlier value is spared. */
+static int add_key(AVDictionary **metadata, int kind, const char *name, const LFVField *value)
+{
+    char key[48];
+
+    av_strlcpy(key, key_prefix(kind), sizeof(key));
+    av_strlcat(key, name, sizeof(key));
+    return value->length ? av_dict_set(metadata, key, value->text, AV_DICT_MULTIKEY) : 0;
+}
+
+static int add_row_keys(AVDictionary **metadata, const LFVResult *result)
 {
     LFVColumns columns;
     LFVRow row;
@@ -41,30 +55,27 @@ static int add_centroid_keys(AVDictionary **metadata, const LFVResult *result)
     ff_lfv_list_columns(&columns, ff_lfv_traits(result), LFV_IN_TEXT);
     ff_lfv_fill_row(&row, result, result->nb_objects ? result->objects : NULL);
     for (int i = LFV_FRAME_COLUMNS; ret >= 0 && i < columns.count; i++) {
-        char key[48] = "lavfi.centroid.";
         LFVField field;
 
-        av_strlcat(key, columns.list[i]->name, sizeof(key));
         ff_lfv_print_cell(&field, columns.list[i], &row);
-        if (field.length)
-            ret = av_dict_set(metadata, key, field.text, AV_DICT_MULTIKEY);
+        ret = add_key(metadata, result->kind, columns.list[i]->name, &field);
     }
     return ret;
 }
 
 int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result)
 {
-    int ret = ff_lfv_record_write(frame, result);
+    LFVField count;
+    int ret;
 
-    if (ret < 0)
+    if ((ret = ff_lfv_record_write(frame, result)) < 0 ||
+        (ret = remove_keys(&frame->metadata, result->kind)) < 0)
         return ret;
-    if (result->kind == LFV_KIND_BLOBS)
-        return av_dict_set_int(&frame->metadata, "lavfi.blobs.count", result->nb_objects, 0);
-    if ((ret = remove_keys(&frame->metadata, result->kind)) < 0)
-        return ret;
-    if (result->has_regions)
-        return av_dict_set_int(&frame->metadata, "lavfi.centroid.count", result->nb_objects, 0);
-    return add_centroid_keys(&frame->metadata, result);
+    if (result->kind == LFV_KIND_TRANSFORM ||
+        (result->kind == LFV_KIND_CENTROID && !result->has_regions))
+        return add_row_keys(&frame->metadata, result);
+    ff_lfv_print_whole(&count, result->nb_objects);
+    return add_key(&frame->metadata, result->kind, "count", &count);
 }
 
 static const AVDetectionBBoxHeader *boxes_of(const AVFrame *frame)
@@ -89,7 +100,7 @@ const AVDetectionBBox *ff_lfv_next_foreign_box(const AVFrame *frame, unsigned *i
     while (boxes && *index < boxes->nb_bboxes) {
         const AVDetectionBBox *box = av_get_detection_bbox(boxes, (*index)++);
 
-        if (!(kind_bit(box) & ALL_KINDS))
+        if (!(kind_bit(box) & BOXED_KINDS))
             return box;
     }
     return NULL;
@@ -168,7 +179,8 @@ int ff_lfv_marks_read(void *log, LFVRecordWatch *watch, LFVResult *result, const
         return ret;
     if (LFV_MISSING_LARGE_SEI && ff_lfv_marks_are_new(frame, kind))
         return ff_lfv_lacks_patch(log, LFV_MISSING_LARGE_SEI, "A record of more than 512 KiB",
-                                  "lower max_blobs");
+                                  kind == LFV_KIND_FLOW ? "raise window, or lower overlap"
+                                                        : "lower max_blobs");
     if (!watch->had_excerpt)
         av_log(log, AV_LOG_WARNING,
                "A stored record was cut to fit an encoder, and lacks its smaller objects or its "
@@ -204,16 +216,16 @@ int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src)
 {
     const AVDetectionBBoxHeader *from = boxes_of(src);
     /* Other people's boxes on both frames have come down both branches of one split. */
-    int taken = boxes_of(dst) ? ALL_KINDS : ~0, replaced = 0, ret = 0;
+    int taken = boxes_of(dst) ? BOXED_KINDS : ~0, replaced = 0, ret = 0;
     AVDetectionBBoxHeader *boxes;
 
-    for (int kind = LFV_KIND_CENTROID; kind <= LFV_KIND_BLOBS; kind++) {
+    for (int kind = LFV_KIND_CENTROID; kind < LFV_NB_KINDS; kind++) {
         if ((ret = ff_lfv_record_copy(dst, src, kind)) < 0)
             return ret;
+        if (ret)
+            remove_keys(&dst->metadata, kind);
         replaced |= ret << kind;
     }
-    if (replaced & 1 << LFV_KIND_CENTROID)
-        remove_keys(&dst->metadata, LFV_KIND_CENTROID);
     if ((ret = av_dict_copy(&dst->metadata, src->metadata, 0)) < 0 || (!from && !boxes_of(dst)))
         return ret;
     if (!(boxes = rewrite_boxes(dst, ~replaced, from ? from->nb_bboxes : 0)))

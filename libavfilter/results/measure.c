@@ -209,22 +209,37 @@ static double aspect_of(const AVFrame *frame)
     return aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1;
 }
 
+static double time_of(const LFVMeasureContext *s, const AVFrame *frame)
+{
+    const AVRational unit = s->base.time_base;
+
+    return frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * unit.num / unit.den;
+}
+
+int ff_lfv_measure_begin(AVFilterContext *ctx, const AVFrame *frame)
+{
+    const LFVMeasureContext *s = ctx->priv;
+    int ret;
+
+    if (s->series)
+        return 0;
+    if ((ret = ff_lfv_zones_check(ctx, &s->regions, "regions")) < 0 ||
+        (ret = ff_lfv_zones_check(ctx, &s->zones, "zones")) < 0 ||
+        (ret = check_orientation(ctx, frame)) < 0)
+        return ret;
+    return take_series(ctx, time_of(s, frame));
+}
+
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured)
 {
     LFVMeasureContext *s = ctx->priv;
-    const AVRational unit = s->base.time_base;
-    const double time =
-        frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * unit.num / unit.den;
+    const double time = time_of(s, frame);
     LFVResult result;
     int64_t number;
-    int ret;
+    int ret = ff_lfv_measure_begin(ctx, frame);
 
-    if (!s->series) {
-        if ((ret = ff_lfv_zones_check(ctx, &s->regions, "regions")) < 0 ||
-            (ret = ff_lfv_zones_check(ctx, &s->zones, "zones")) < 0 ||
-            (ret = check_orientation(ctx, frame)) < 0 || (ret = take_series(ctx, time)) < 0)
-            return ret;
-    }
+    if (ret < 0)
+        return ret;
     av_assert0(s->series);
     /* ffmpeg builds a new graph for a new format, and only the series remembers the old one. */
     if ((ret = ff_lfv_check_levels(ctx, &s->series->levels, s->base.levels)) < 0)

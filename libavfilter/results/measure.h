@@ -1,5 +1,5 @@
 /*
- * What centroid, blobs and spots share: their options, and where their results go.
+ * What the measuring filters share: their options, and where their results go.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -55,6 +55,9 @@ int ff_lfv_list_init(AVFilterContext *ctx, const char *objects, const char *limi
 
 /** Reads the regions and the zones, and warns of options that are unlikely to be meant. */
 int ff_lfv_measure_check(AVFilterContext *ctx, void *priv, const LFVSpec *in);
+
+/** Takes the series for a filter's first frame, unless that has been done. */
+int ff_lfv_measure_begin(AVFilterContext *ctx, const AVFrame *frame);
 int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *measured);
 int ff_lfv_measure_finish(AVFilterContext *ctx);
 void ff_lfv_measure_uninit(AVFilterContext *ctx);
@@ -62,7 +65,7 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
 // clang-format off
 #define LFV_MEASURE(field) offsetof(LFVMeasureContext, field)
 
-#define LFV_MEASURE_OPTIONS \
+#define LFV_STATS_OPTIONS \
     { "stats_file", "write the results to this file (-: standard output)", LFV_MEASURE(files.stats_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "stats_format", "format of the stats file", LFV_MEASURE(files.stats_format), AV_OPT_TYPE_INT, { .i64 = LFV_STATS_BY_NAME }, LFV_STATS_BY_NAME, LFV_STATS_JSONL, LFV_FIXED, .unit = "stats_format" }, \
     LFV_CONST("auto",  "as the name of the file says",        LFV_STATS_BY_NAME, "stats_format"), \
@@ -70,17 +73,29 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     LFV_CONST("jsonl", "a JSON object for each frame",        LFV_STATS_JSONL, "stats_format"), \
     { "stats_mode", "what to do with a file that this process has written", LFV_MEASURE(files.anew), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1, LFV_FIXED, .unit = "stats_mode" }, \
     LFV_CONST("continue", "go on with its rows, frame numbers and ids", 0, "stats_mode"), \
-    LFV_CONST("new",      "start it again",                             1, "stats_mode"), \
+    LFV_CONST("new",      "start it again",                             1, "stats_mode")
+
+#define LFV_REGIONS_OPTION \
+    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }
+
+#define LFV_DELIVERY_OPTIONS \
+    { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
+    { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }, \
+    LFV_TIMING_OPTION
+
+/* For a filter whose results have no areas. */
+#define LFV_ROWS_OPTIONS LFV_STATS_OPTIONS, LFV_REGIONS_OPTION, LFV_DELIVERY_OPTIONS
+
+#define LFV_MEASURE_OPTIONS \
+    LFV_STATS_OPTIONS, \
     { "bboxes", "attach boxes, for drawbox", LFV_MEASURE(bboxes), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_RUNTIME }, \
-    { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
+    LFV_REGIONS_OPTION, \
     { "summary_file", "write each object's time and distance in each region to this file", LFV_MEASURE(files.summary_path), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "scale", "length of a pixel in the summary", LFV_MEASURE(files.summary.scale), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 1e-9, 1e6, LFV_FIXED }, \
     { "min_step", "pixels that an object must move for a step in the summary", LFV_MEASURE(files.summary.min_step), AV_OPT_TYPE_DOUBLE, { .dbl = 1 }, 0, 2 * LFV_MAX_SIDE, LFV_FIXED }, \
     { "min_stay", "seconds that a visit to a region must last to be an entry", LFV_MEASURE(files.summary.min_stay), AV_OPT_TYPE_DOUBLE, { .dbl = 0.2 }, 0, 1e9, LFV_FIXED }, \
     { "summary_bin", "give the summary a row for each interval of this many seconds (0: one in all)", LFV_MEASURE(files.summary.bin), AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, 0, 1e9, LFV_FIXED }, \
-    { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
-    { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }, \
-    LFV_TIMING_OPTION
+    LFV_DELIVERY_OPTIONS
 
 #define LFV_TRACK_OPTIONS \
     { "track",        "keep each id with its object",         LFV_MEASURE(track),   AV_OPT_TYPE_BOOL, { .i64 = 0 },   0, 1, LFV_FIXED }, \

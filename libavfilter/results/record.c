@@ -17,7 +17,9 @@
 #include "record.h"
 
 _Static_assert((int)LFV_KIND_CENTROID == LFV_RECORD_CENTROID &&
-                   (int)LFV_KIND_BLOBS == LFV_RECORD_BLOBS,
+                   (int)LFV_KIND_BLOBS == LFV_RECORD_BLOBS &&
+                   (int)LFV_KIND_TRANSFORM == LFV_RECORD_TRANSFORM &&
+                   (int)LFV_KIND_FLOW == LFV_RECORD_FLOW,
                "kinds");
 
 /* Where an LFVFeature is among a record's flags. */
@@ -89,7 +91,8 @@ static uint8_t *put_header(uint8_t *at, const LFVResult *r, const LFVExcerpt *pa
         (r->tracked ? LFV_RECORD_TRACKED : 0) | (r->row_sums ? LFV_RECORD_PROJECTIONS : 0) |
         (r->has_regions ? LFV_RECORD_REGIONS : 0) | (r->has_merged ? LFV_RECORD_MERGED : 0) |
         r->features << FEATURES_SHIFT | (is_excerpt ? LFV_RECORD_EXCERPT : 0) |
-        (r->has_real_intensity ? LFV_RECORD_REAL_INTENSITY : 0);
+        (r->has_real_intensity ? LFV_RECORD_REAL_INTENSITY : 0) |
+        (r->has_scores ? LFV_RECORD_SCORES : 0) | (r->has_matrix ? LFV_RECORD_MATRIX : 0);
     const uint32_t left_out = (uint32_t)(r->left_out + r->nb_objects - part->nb_objects);
     const uint32_t words[] = { size, flags, r->w, r->h, r->depth, part->nb_objects, left_out };
 
@@ -280,6 +283,8 @@ int ff_lfv_record_read(void *log, LFVResult *result, const AVFrame *frame, int k
                            .left_out = r.left_out,
                            .is_excerpt = !!(r.flags & LFV_RECORD_EXCERPT),
                            .has_real_intensity = !!(r.flags & LFV_RECORD_REAL_INTENSITY),
+                           .has_scores = !!(r.flags & LFV_RECORD_SCORES),
+                           .has_matrix = kind == LFV_KIND_TRANSFORM && r.flags & LFV_RECORD_MATRIX,
                            .area = r.area,
                            .has_regions = !!(r.flags & LFV_RECORD_REGIONS),
                            .has_merged = !!(r.flags & LFV_RECORD_MERGED),
@@ -306,14 +311,15 @@ void ff_lfv_record_watch(LFVRecordWatch *watch, const AVFrame *frame)
 {
     watch->had_frame = 1;
     for (int i = 0; frame && i < frame->nb_side_data; i++)
-        watch->had_record |= is_record(frame->side_data[i], LFV_KIND_CENTROID) ||
-                             is_record(frame->side_data[i], LFV_KIND_BLOBS);
+        for (int kind = LFV_KIND_CENTROID; kind < LFV_NB_KINDS; kind++)
+            watch->had_record |= is_record(frame->side_data[i], kind);
 }
 
 void ff_lfv_record_watch_close(void *log, const LFVRecordWatch *watch)
 {
     if (watch->had_frame && !watch->had_record)
-        av_log(log, AV_LOG_WARNING,
-               "No frame had a record. Put centroid, blobs or spots before this filter; for "
-               "copymarks, on its second input, with the same timestamps.\n");
+        av_log(
+            log, AV_LOG_WARNING,
+            "No frame had a record. Put a measuring filter, such as blobs, before this filter; for "
+            "copymarks, on its second input, with the same timestamps.\n");
 }

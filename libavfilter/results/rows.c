@@ -54,16 +54,18 @@ int ff_lfv_is_stats_text(const char *head)
 {
     char key[16] = "";
 
-    for (unsigned traits = 0; traits <= LFV_TRAIT_ALL; traits++) {
-        AVBPrint header;
+    for (int kind = LFV_KIND_CENTROID; kind < LFV_NB_KINDS; kind++) {
+        for (unsigned added = 0; added < LFV_TRAIT_OUTLINE; added += LFV_TRAIT_REGIONS) {
+            AVBPrint header;
 
-        av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
-        ff_lfv_print_header(&header, LFV_STATS_CSV, traits);
-        if (traits & LFV_TRAIT_KINDS && starts_with_header(head, header.str))
-            return 1;
+            av_bprint_init(&header, 0, AV_BPRINT_SIZE_AUTOMATIC);
+            ff_lfv_print_header(&header, LFV_STATS_CSV, 1 << kind | added);
+            if (starts_with_header(head, header.str))
+                return 1;
+        }
     }
     return av_sscanf(head, "{\"frame\":%*[0-9],\"pts_time\":%*[^,],\"%15[a-z]", key) == 1 &&
-           av_match_name(key, "found,regions,threshold");
+           av_match_name(key, "found,regions,threshold,vectors");
 }
 
 static void print_csv(Printer *p, const LFVObject *objects, int count)
@@ -139,8 +141,10 @@ static void print_json(Printer *p, const LFVObject *objects, int count)
     av_bprintf(p->text, ",");
     if (result->regions) {
         print_list(p, "regions", objects, count);
-    } else if (result->kind == LFV_KIND_CENTROID) {
+    } else if (result->kind == LFV_KIND_CENTROID || result->kind == LFV_KIND_TRANSFORM) {
         print_object(p, objects);
+    } else if (result->kind == LFV_KIND_FLOW) {
+        print_list(p, "vectors", objects, count);
     } else {
         LFVField threshold;
 

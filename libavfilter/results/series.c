@@ -5,6 +5,7 @@
  */
 
 #include "libavutil/macros.h"
+#include "libavutil/mem.h"
 #include "libavutil/time.h"
 
 #include "rows.h"
@@ -97,6 +98,7 @@ void ff_lfv_series_uninit(LFVSeries *series)
 {
     lfv_tracker_reset(&series->tracker);
     ff_lfv_summary_reset(&series->summary);
+    av_freep(&series->taken.levels);
     ff_lfv_file_free(&series->stats_file);
     ff_lfv_file_free(&series->summary_file);
 }

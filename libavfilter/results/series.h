@@ -1,6 +1,7 @@
 /*
  * A series is the frames that share one count and one set of ids. It owns all that a measuring
- * filter carries from one frame to the next: the tracker, the summary and the files.
+ * filter carries from one frame to the next: the tracker, the summary, the files, and what
+ * it has taken from its first frame.
  *
  * A filter has its series from its first frame until it is freed. The series may then be handed
  * over to a successor; see handover.h.
@@ -11,6 +12,7 @@
 #ifndef LFV_FILTER_RESULTS_SERIES_H
 #define LFV_FILTER_RESULTS_SERIES_H
 
+#include "vision/pyramid/plane.h"
 #include "vision/track/tracker.h"
 #include "base/graph.h"
 #include "file.h"
@@ -32,6 +34,7 @@ typedef struct LFVSeries {
     double time_shift; ///< of the last frame, from the time that was assumed for it; else NaN
     LFVTracker tracker;
     LFVSummary summary;
+    LFVGrayPlane taken; ///< the reference or the template, if that was taken from a frame
 
     LFVResultFile stats_file, summary_file;
     int stats_format;

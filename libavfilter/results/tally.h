@@ -15,6 +15,9 @@
 
 /** Starts zeroed. */
 typedef struct LFVTally {
+    int kind; ///< 0 before the first result
+    int has_scores;
+    int64_t valid; ///< objects, of the kinds that have no areas
     int64_t frames, frames_found, objects;
     int64_t pixels; ///< of the last picture
     int64_t *areas; ///< objects in each bin

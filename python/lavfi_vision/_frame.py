@@ -167,7 +167,7 @@ class Frame(Picture):
         """This frame's rows of the graph's last measuring filter, with the CSV's columns."""
         csv = _core.frame_rows(self._memory.frame)
         if not csv:
-            raise Error("No centroid, blobs or spots has measured this frame.")
+            raise Error("No filter such as centroid or blobs has measured this frame.")
         return _rows.parse(csv)
 
     @property

@@ -65,7 +65,7 @@ class Pipeline:
 
     def require_measurement(self) -> None:
         if not self._measures:
-            raise Error("The graph measures nothing. Add centroid, blobs or spots.")
+            raise Error("The graph measures nothing. Add a filter such as centroid or blobs.")
 
     def pull(self) -> Frame | None:
         """None at the end, or until there is another array."""

@@ -37,6 +37,11 @@ typedef struct Case {
     int has_any_floats; ///< of either sign and any size, and now and then NaN or infinity
     int nb_frames;
 
+    /* In place of the content: sets the next two before each frame, which shows scene_at(). */
+    void (*move)(struct Case *c);
+    double moved[2][3]; ///< takes a point of the scene to its place in the frame
+    int is_blank;
+
     void *params;                ///< the operation's, which start as its defaults
     const void *data;            ///< of each job
     char text[2][256 * 256 + 1]; ///< what the parameters point at
@@ -117,6 +122,17 @@ static inline int gray_at(const Case *c, const LFVImage *image, int x, int y)
 {
     return gray_of(&c->fmt, image, x, y);
 }
+
+/** A smooth texture, from 0 to 1. */
+double scene_at(double x, double y);
+double moved_scene_at(const Case *c, int x, int y);
+
+/** Those of a picture of the case, from malloc(). */
+double *gray_values(const Case *c, const LFVImage *image);
+
+/** The zero-mean normalised cross-correlation of a pattern with its corner at any place. */
+double score_at(const Case *c, const double *picture, int x, int y, const double *pattern,
+                int pitch, int w, int h);
 
 /** Walks back and forth until it is inside; -1 for a constant border. */
 int walk_inside(int i, int n, int border);

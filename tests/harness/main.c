@@ -216,7 +216,9 @@ static int run_suite(const Subject *subject, int first, int count)
     int failed = 0;
     char name[160];
 
-    for (int seed = first; seed < first + count && failed + variant_failures() < 8; seed++)
+    for (int seed = first; seed < first + LFV_SHIFT_UP(count, subject->suite->thinning) &&
+                           failed + variant_failures() < 8;
+         seed++)
         failed += run_case(subject, seed);
     snprintf(name, sizeof(name), "harness %s: C against its reference, %d frames in batches",
              subject->name, batched_in_c);

@@ -118,6 +118,8 @@ static double brightness(Case *c, int x, int y, double density, int patch)
 {
     uint64_t place = (uint64_t)(x / patch) * 7919 + y / patch + patch;
 
+    if (c->move)
+        return c->is_blank ? density : moved_scene_at(c, x, y);
     switch (c->content) {
     case CONTENT_EXTREMES:
         return lfv_random_real(&c->seed) < density;
@@ -151,6 +153,8 @@ void picture_paint(Case *c, const Picture *picture)
     double density = lfv_random_real(&c->seed);
     int patch = pick(c, 2, 50);
 
+    if (c->move)
+        c->move(c);
     for (int p = 0; p < fmt->nb_planes; p++) {
         LFVExtent e = lfv_extent(fmt, p, c->w, c->h);
 

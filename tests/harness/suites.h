@@ -26,6 +26,7 @@ typedef struct Suite {
     const char *examples[MAX_EXAMPLES];
     /** The one format of an operation that is only ever a step for floats. It has no examples. */
     const char *only_format;
+    int thinning; ///< its cases take long, so there are fewer by 2 to this power
     int stateful; ///< the same frame twice may give two outputs
 
     const void *hungriest; ///< the parameters that take most GPU memory; NULL for the defaults

@@ -237,3 +237,18 @@ def test_a_command_meets_its_frame_of_a_stack():
     stack[:, 3, 3:5] = 100, 250
     rows = lv.measure(stack, "sendcmd='7 centroid threshold 200',centroid=50")
     assert rows["area"].tolist() == [2] * 7 + [1] * 33
+
+
+def test_motion_is_measured_though_the_buffer_is_used_again(device):
+    texture = numpy.random.default_rng(1).integers(0, 256, (80, 80), "u1")
+    buffer = numpy.empty((64, 64), "u1")
+    graphs = [
+        lv.Graph(text, device=device)
+        for text in ("register", "match=x=20:y=20:w=9:h=9", "piv=32:overlap=0")
+    ]
+    for shift in 0, 3:
+        buffer[:] = texture[8:72, 8 - shift : 72 - shift]
+        moved, found, flow = (graph(buffer).objects for graph in graphs)
+    assert moved["found"] == 1 and abs(moved["dx"] - 3) < 0.02
+    assert (found["x"], found["y"], found["score"]) == (27, 24, 1)
+    assert len(flow) == 4 and flow["valid"].all() and abs(flow["u"] - 3).max() < 0.05

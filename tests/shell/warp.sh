@@ -11,6 +11,11 @@ twin_a_matrix_goes_from_input_to_output() {
     same "$(samples "$ramp" 'warp=2 0 2 0 2 0 0 0 2:border=wrap')" '30 10 20 130 110 120'
 }
 
+# Half-way between samples, the weights are 0.0245, -0.1359 and 0.6114, and the same again.
+twin_lanczos_has_three_lobes() {
+    same "$(samples "$(paint 8x1 gray16le "2000+$(dot 3 0 10000)")" 'warp=1 0 0.5 0 1 0:interp=lanczos:border=replicate' u2)" '2000 2245 641 8114 8114 641 2245 2000'
+}
+
 twin_a_resize_keeps_the_edges() {
     same "$(samples "$(paint 2x1 gray '100+100*X')" warp=w=4)" '100 125 175 200'
     same "$(samples "$(paint 4x1 gray16le '1000*X')" warp=w=2 u2)" '500 2500'

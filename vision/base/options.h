@@ -51,8 +51,8 @@ int lfv_options_check(const LFVOption *options, const void *params, LFVError *er
 #define LFV_ROW_STRING(name, help, field, preset, when)               { name, LFV_OPTION_STRING, OFFSET(field), .preset_text = (preset) }
 #define LFV_ROW_CONST(name, help, value, unit)                        { name, LFV_OPTION_CONST, 0, value, 0, 0, unit }
 
-#define LFV_BORDER_OPTION(X, preset, last) \
-    X(ENUM,  "border",    "what lies outside the picture", border, preset, 0, last, "border", RUNTIME) \
+#define LFV_BORDER_OPTION(X, preset, last, when) \
+    X(ENUM,  "border",    "what lies outside the picture", border, preset, 0, last, "border", when) \
     X(CONST, "mirror",    "c b | a b c",           LFV_BORDER_MIRROR,    "border") \
     X(CONST, "reflect",   "b a | a b c",           LFV_BORDER_REFLECT,   "border") \
     X(CONST, "replicate", "a a | a b c",           LFV_BORDER_REPLICATE, "border") \

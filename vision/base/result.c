@@ -118,3 +118,15 @@ void lfv_object_move(LFVObject *o, int dx, int dy)
     o->x += dx;
     o->y += dy;
 }
+
+void lfv_result_move(LFVResult *result, int dx, int dy)
+{
+    for (LFVObject *o = result->objects; o < result->objects + result->nb_objects; o++) {
+        if (lfv_has_areas(result->kind)) {
+            lfv_object_move(o, dx, dy);
+        } else {
+            o->x += dx;
+            o->y += dy;
+        }
+    }
+}

@@ -17,6 +17,9 @@ __extension__ typedef unsigned __int128 LFVWide;
 enum LFVKind {
     LFV_KIND_CENTROID = 1,
     LFV_KIND_BLOBS,
+    LFV_KIND_TRANSFORM, ///< one object, which says how the whole picture has moved
+    LFV_KIND_FLOW,      ///< an object for each window, which says how that has moved
+    LFV_NB_KINDS,
 };
 
 typedef struct LFVPoint {
@@ -50,6 +53,12 @@ typedef struct LFVFeatures {
     const LFVOutlinePoint *outline; ///< NULL also if a record has left it out
 } LFVFeatures;
 
+/** A point p goes to M p + (dx, dy). Only a transform has the matrix M. */
+typedef struct LFVMovement {
+    double dx, dy;
+    double m11, m12, m21, m22;
+} LFVMovement;
+
 typedef struct LFVObject {
     int64_t id;
     int32_t x1, y1, x2, y2; ///< inclusive
@@ -57,10 +66,19 @@ typedef struct LFVObject {
     /* Sums of the weight, and of it times x, y, xx, xy, yy. Two's complement once moved. */
     uint64_t mass, m10, m01;
     const LFVFeatures *features; ///< NULL if the result has none, or if it shares a blob
-    LFVWide m20, m11, m02;
+    union {
+        struct {
+            LFVWide m20, m11, m02;
+        };
+        LFVMovement moved; ///< for the kinds that have no areas
+    };
     double x, y, angle, major, minor;
-    int region;         ///< its number, or 0
-    int merged;         ///< it shares a blob with others
+    double score;
+    int region; ///< its number, or 0
+    union {
+        int merged;   ///< it shares a blob with others
+        int is_valid; ///< for the kinds that have no areas: the movement can be trusted
+    };
     int peak_x, peak_y; ///< of a centroid
 } LFVObject;
 
@@ -79,6 +97,7 @@ typedef struct LFVResult {
     int has_real_intensity;      ///< the second input is float
     int tracked;                 ///< ids last from frame to frame
     int has_regions, has_merged; ///< those fields of the objects are in use
+    int has_scores, has_matrix;  ///< the same: a blob's score, and a transform's matrix
     int has_arenas;              ///< the regions have walls
     int features;                ///< a mask of the LFVFeature that were asked for
     const struct LFVRoi *roi;    ///< NULL in a result that was read
@@ -98,6 +117,18 @@ typedef struct LFVResult {
 
     LFVValueRange range; ///< all that the operation range finds
 } LFVResult;
+
+/** Whether the objects of a kind are sets of pixels, with a box, an area and moments. */
+static inline int lfv_has_areas(int kind)
+{
+    return kind == LFV_KIND_CENTROID || kind == LFV_KIND_BLOBS;
+}
+
+/** Whether they lie somewhere in the picture. */
+static inline int lfv_has_places(int kind)
+{
+    return kind != LFV_KIND_TRANSFORM;
+}
 
 /** Adds a pixel to the sums and the box, but not to the area. x1 and y1 must start above any. */
 static inline void lfv_object_add_pixel(LFVObject *o, int x, int y, uint64_t weight)
@@ -131,5 +162,8 @@ void lfv_objects_finish(LFVObject *objects, int count);
 
 /** Adds (dx, dy) to every coordinate. */
 void lfv_object_move(LFVObject *object, int dx, int dy);
+
+/** The same, for all objects of any kind that has places. */
+void lfv_result_move(LFVResult *result, int dx, int dy);
 
 #endif /* LFV_VISION_BASE_RESULT_H */

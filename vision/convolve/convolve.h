@@ -30,7 +30,7 @@ typedef struct LFVGaussianParams {
     X(DOUBLE, "sigmaV", "the vertical one (-1: as sigma)",       sigma_v, -1, -1, LFV_MAX_SIGMA, RUNTIME) \
     X(INT,    "size",   "number of taps, odd (0: from sigma)",   size, 0, 0, LFV_MAX_TAPS, RUNTIME) \
     X(INT,    "sizeV",  "number of vertical taps (-1: as size)", size_v, -1, -1, LFV_MAX_TAPS, RUNTIME) \
-    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO) \
+    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO, RUNTIME) \
     LFV_PLANES_OPTION(X, 15)
 // clang-format on
 
@@ -54,7 +54,7 @@ typedef struct LFVScalespaceParams {
     X(ENUM,   "mode",   "what the outputs are",                   mode, LFV_SCALE_BLUR, 0, LFV_SCALE_DOG, "mode", FIXED) \
     X(CONST,  "blur",   "one blur for each sigma",                LFV_SCALE_BLUR, "mode") \
     X(CONST,  "dog",    "differences of neighbouring blurs",      LFV_SCALE_DOG, "mode") \
-    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO) \
+    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO, RUNTIME) \
     LFV_PLANES_OPTION(X, 15)
 // clang-format on
 
@@ -74,7 +74,7 @@ typedef struct LFVSeparableParams {
     X(INT,    "anchor_y", "the column tap on the pixel (-1: the middle)", anchor_y, -1, -1, LFV_MAX_SEPARABLE_TAPS - 1, RUNTIME) \
     X(DOUBLE, "scale",    "multiplies the sum",                           scale, 1, -1e15, 1e15, RUNTIME) \
     X(DOUBLE, "bias",     "is added last, in levels",                     bias, 0, -LFV_MAX_BIAS, LFV_MAX_BIAS, RUNTIME) \
-    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO) \
+    LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO, RUNTIME) \
     LFV_PLANES_OPTION(X, 15)
 // clang-format on
 

@@ -171,6 +171,21 @@ static void add_object(LFVSketch *sketch, int marks, const LFVResult *result, co
         add_id(sketch, o->id, a);
 }
 
+/* It starts at the window's centre. Its barbs are a third as long, up to a limit. */
+static void add_arrow(LFVSketch *sketch, const LFVResult *result, const LFVObject *o, double scale)
+{
+    const LFVPoint tail = to_frame(sketch, result, o->x, o->y);
+    const LFVPoint tip =
+        to_frame(sketch, result, o->x + scale * o->moved.dx, o->y + scale * o->moved.dy);
+    const double dx = tip.x - tail.x, dy = tip.y - tail.y;
+    const double share = fmin(1.0 / 3, 5 * sketch->thickness / sqrt(dx * dx + dy * dy + 1));
+
+    line(sketch, tail.x, tail.y, tip.x, tip.y);
+    for (int side = -1; side <= 1; side += 2)
+        line(sketch, tip.x, tip.y, tip.x - share * (dx + side * dy / 2),
+             tip.y - share * (dy - side * dx / 2));
+}
+
 static int by_id(const void *a, const void *b)
 {
     int64_t p = ((const Sighting *)a)->id, q = ((const Sighting *)b)->id;
@@ -180,7 +195,7 @@ static int by_id(const void *a, const void *b)
 
 static void extend_trails(LFVSketch *sketch, const LFVResult *result)
 {
-    LFVArray *before = &sketch->sightings[result->kind == LFV_KIND_BLOBS], now = { 0 };
+    LFVArray *before = &sketch->sightings[result->kind], now = { 0 };
 
     for (int i = 0; i < result->nb_objects; i++) {
         const LFVObject *o = &result->objects[i];
@@ -225,7 +240,7 @@ void lfv_sketch_pan(LFVSketch *sketch, int x, int y)
 
         steps[i].stroke = stroke(s.x0 + dx, s.y0 + dy, s.x1 + dx, s.y1 + dy);
     }
-    for (int kind = 0; kind < 2; kind++) {
+    for (int kind = 0; kind < LFV_NB_KINDS; kind++) {
         Sighting *seen = sketch->sightings[kind].items;
 
         for (int i = 0; i < sketch->sightings[kind].count; i++)
@@ -239,8 +254,12 @@ void lfv_sketch_add(LFVSketch *sketch, const LFVSketchParams *par, const LFVResu
                     LFVMapping mapping)
 {
     sketch->mapping = mapping;
-    for (int i = 0; i < result->nb_objects; i++)
-        add_object(sketch, par->marks, result, &result->objects[i]);
+    for (const LFVObject *o = result->objects; o < result->objects + result->nb_objects; o++) {
+        if (result->kind != LFV_KIND_FLOW)
+            add_object(sketch, par->marks, result, o);
+        else if (par->marks & LFV_MARK_ARROWS && o->is_valid)
+            add_arrow(sketch, result, o, par->arrow_scale);
+    }
     /* An untracked id may be another object in the next frame. */
     if (result->tracked || result->kind == LFV_KIND_CENTROID)
         extend_trails(sketch, result);
@@ -313,7 +332,7 @@ void lfv_sketch_free(LFVSketch *sketch)
     free(sketch->strokes.items);
     free(sketch->boxes.items);
     free(sketch->trail.items);
-    free(sketch->sightings[0].items);
-    free(sketch->sightings[1].items);
+    for (int kind = 0; kind < LFV_NB_KINDS; kind++)
+        free(sketch->sightings[kind].items);
     *sketch = (LFVSketch){ 0 };
 }

@@ -20,11 +20,13 @@ enum LFVMark {
     LFV_MARK_TRAIL = 16,
     LFV_MARK_OUTLINE = 32,
     LFV_MARK_FILL = 64,
+    LFV_MARK_ARROWS = 128,
 };
 
 typedef struct LFVSketchParams {
     int marks;
     int trail; ///< its length in frames
+    double arrow_scale;
 } LFVSketchParams;
 
 typedef struct LFVArray {
@@ -34,10 +36,10 @@ typedef struct LFVArray {
 
 /** Starts zeroed. */
 typedef struct LFVSketch {
-    LFVArray strokes;      ///< LFVStroke: all of this frame
-    LFVArray boxes;        ///< LFVBox: the same
-    LFVArray trail;        ///< steps of recent frames, oldest first
-    LFVArray sightings[2]; ///< each kind's objects in its last frame, by id
+    LFVArray strokes;                 ///< LFVStroke: all of this frame
+    LFVArray boxes;                   ///< LFVBox: the same
+    LFVArray trail;                   ///< steps of recent frames, oldest first
+    LFVArray sightings[LFV_NB_KINDS]; ///< each kind's objects in its last frame, by id
     int64_t frame;
     int w, h, thickness;
     int pan_x, pan_y;

@@ -64,7 +64,7 @@ typedef struct LFVMorphParams {
     X(INT,    "anchor_x",   "column of the anchor (-1: the middle)", anchor_x, -1, -1, LFV_MAX_MASK - 1, RUNTIME) \
     X(INT,    "anchor_y",   "row of the anchor (-1: the middle)",    anchor_y, -1, -1, LFV_MAX_MASK - 1, RUNTIME) \
     X(INT,    "iterations", "how often to erode or dilate",          iterations, 1, 1, LFV_MAX_ITERATIONS, RUNTIME) \
-    LFV_BORDER_OPTION(X, LFV_BORDER_IGNORE, LFV_BORDER_IGNORE) \
+    LFV_BORDER_OPTION(X, LFV_BORDER_IGNORE, LFV_BORDER_IGNORE, RUNTIME) \
     X(CONST,  "ignore",     "only pixels inside count",              LFV_BORDER_IGNORE, "border") \
     LFV_PLANES_OPTION(X, 7)
 // clang-format on

@@ -24,7 +24,7 @@ typedef struct LFVSpotsParams {
     X(DOUBLE, "separation", "least distance between spots (0: diameter + 1)", separation, 0, 0, 256, RUNTIME) \
     X(DOUBLE, "min_mass",   "smallest mass that counts",                     min_mass, 0, 0, INT32_MAX, RUNTIME) \
     X(INT,    "max_spots",  "keep this many of the heaviest (0: all)",        max_spots, 0, 0, LFV_MAX_BLOBS, RUNTIME) \
-    LFV_ROI_OPTIONS(X, selection.) \
+    LFV_ROI_OPTIONS(X, selection., RUNTIME) \
     LFV_OUTPUT_OPTION(X, selection., LFV_OUTPUT_PREVIEW) \
     LFV_EDGE_OPTION(X) \
     LFV_SNR_OPTION(X, selection.)

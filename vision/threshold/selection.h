@@ -45,19 +45,19 @@ typedef struct LFVSelectionParams {
     X(CONST, "binary",    "1",                                     LFV_WEIGHT_BINARY, "weight") \
     X(CONST, "intensity", "its value",                             LFV_WEIGHT_INTENSITY, "weight") \
     X(CONST, "excess",    "its distance from the threshold",       LFV_WEIGHT_EXCESS, "weight") \
-    LFV_ROI_OPTIONS(X, at) \
+    LFV_ROI_OPTIONS(X, at, RUNTIME) \
     LFV_SNR_OPTION(X, at) \
     LFV_OUTPUT_OPTION(X, at, last_output)
 
-#define LFV_ROI_OPTIONS(X, at) \
-    X(INT,   "roi_x",     "left edge of the region",               at roi.x, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
-    X(INT,   "roi_y",     "top edge of the region",                at roi.y, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, RUNTIME) \
-    X(INT,   "roi_w",     "width of the region (0: to the edge)",  at roi.w, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
-    X(INT,   "roi_h",     "height of the region (0: to the edge)", at roi.h, 0, 0, 2 * LFV_MAX_SIDE, RUNTIME) \
-    X(ENUM,  "roi_shape", "shape of the region",                   at roi.shape, LFV_REGION_RECT, 0, LFV_REGION_ELLIPSE, "roi_shape", RUNTIME) \
+#define LFV_ROI_OPTIONS(X, at, when) \
+    X(INT,   "roi_x",     "left edge of the region",               at roi.x, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, when) \
+    X(INT,   "roi_y",     "top edge of the region",                at roi.y, 0, -LFV_MAX_SIDE, LFV_MAX_SIDE, when) \
+    X(INT,   "roi_w",     "width of the region (0: to the edge)",  at roi.w, 0, 0, 2 * LFV_MAX_SIDE, when) \
+    X(INT,   "roi_h",     "height of the region (0: to the edge)", at roi.h, 0, 0, 2 * LFV_MAX_SIDE, when) \
+    X(ENUM,  "roi_shape", "shape of the region",                   at roi.shape, LFV_REGION_RECT, 0, LFV_REGION_ELLIPSE, "roi_shape", when) \
     X(CONST, "rect",      "the rectangle",                         LFV_REGION_RECT, "roi_shape") \
     X(CONST, "ellipse",   "the ellipse inside it",                 LFV_REGION_ELLIPSE, "roi_shape") \
-    X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, RUNTIME) \
+    X(STRING, "roi_points", "corners of a polygon that limits the region: x y|x y|...", at roi.points, NULL, when) \
     X(STRING, "grid",       "divide the region into numbered cells: COLUMNSxROWS",      at roi.grid, NULL, FIXED)
 
 #define LFV_OUTPUT_OPTION(X, at, last) \

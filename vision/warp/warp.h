@@ -37,7 +37,7 @@ typedef struct LFVWarpParams {
     X(INT,    "w",          "output width (0: the input's)",        w, 0, 0, LFV_MAX_SIDE, FIXED) \
     X(INT,    "h",          "output height (0: the input's)",       h, 0, 0, LFV_MAX_SIDE, FIXED) \
     LFV_INTERP_OPTION(X, LFV_INTERP_LINEAR, RUNTIME) \
-    LFV_BORDER_OPTION(X, LFV_BORDER_ZERO, LFV_BORDER_ZERO)
+    LFV_BORDER_OPTION(X, LFV_BORDER_ZERO, LFV_BORDER_ZERO, RUNTIME)
 // clang-format on
 
 typedef struct LFVWarpPlan {
