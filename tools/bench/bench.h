@@ -21,6 +21,10 @@ typedef struct BenchCase {
     double target_copies;    ///< in its place, as a multiple of the copy's time
     int only_for_bytes;      ///< deeper formats have no target
     const char *converts_to; ///< the output's format, for a conversion
+    int batch;               ///< frames in each call; 0 stands for 1
+    /** Completes the parameters with what depends on the pictures. They last until its next call.
+     */
+    const void *(*complete)(const void *params, const LFVSpec *in);
 } BenchCase;
 
 /** Each ends with a NULL name. */
@@ -29,6 +33,9 @@ extern const BenchCase bench_targets[], bench_sweep[], bench_objects[], bench_to
 /** Cases with a target of their own in one size or format. */
 extern const BenchCase bench_odd_size[], bench_small_size[], bench_deep[], bench_rgb[],
     bench_float[];
+
+/** Cases that have their sizes in their targets. */
+extern const BenchCase bench_motion_small[], bench_motion[], bench_piv[];
 
 /** Ends the program if ret is an error. */
 void bench_require(int ret, const LFVError *err);

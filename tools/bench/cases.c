@@ -188,6 +188,8 @@ const BenchCase bench_toolbox[] = {
     { "canny, noise",      CANNY, .target = 120 },
     { "warp, perspective", WARP(.matrix = "1.05 0.08 -60 -0.04 1.1 20 0.00001 0.00002 1"), .target = 30 },
     CASE("warp, 45 degrees", WARP(.matrix = "0.707 0.707 -201 -0.707 0.707 1674")),
+    CASE("warp, Lanczos",  WARP(.matrix = "1.05 0.08 -60 -0.04 1.1 20", .interp = LFV_INTERP_LANCZOS)),
+    CASE("warp, Lanczos shift", WARP(.matrix = "1 0 3.3 0 1 -2.6", .interp = LFV_INTERP_LANCZOS)),
     CASE("warp, lens",     WARP(.camera = "2500 2500 1920 1080", .distortion = "-0.3 0.1 0.001 0.001 0")),
     { "crop, from x = 16", CROP(16),   .target_copies = 1.3 },
     { "crop, from x = 7",  CROP(7),    .target_copies = 1.3 },

@@ -51,6 +51,12 @@ static const Table tables[] = {
     { "toolbox", bench_toolbox, "gray", 3840, 2160, 1, .has_npp = 1 },
     { "toolbox", bench_toolbox, "gray16", 3840, 2160, 3 },
     { "toolbox", bench_toolbox, "nv12", 3840, 2160, 0 },
+    { "motion", bench_motion_small, "gray", 512, 512, 1 },
+    { "motion", bench_motion_small, "gray16", 512, 512, 0 },
+    { "motion", bench_motion, "gray", 1920, 1080, 1 },
+    { "motion", bench_motion, "gray16", 1920, 1080, 0 },
+    { "motion", bench_piv, "gray", 1024, 1024, 1 },
+    { "motion", bench_piv, "gray16", 1024, 1024, 0 },
     { "convert", bench_to_rgb, "nv12", 3840, 2160, 1, 3960 },
     { "convert", bench_conversions, "nv12", 3840, 2160, 0 },
     { "convert", bench_conversions, "p010", 3840, 2160, 0 },
@@ -149,8 +155,9 @@ static void run_section(const Bench *b, const char *section)
 
 int main(int argc, char **argv)
 {
-    static const char *const all[] = { "latency", "targets", "frames",  "sizes",   "formats",
-                                       "corners", "sweep",   "objects", "toolbox", "convert" };
+    static const char *const all[] = { "latency", "targets", "frames", "sizes",
+                                       "formats", "corners", "sweep",  "objects",
+                                       "toolbox", "convert", "motion" };
     const char *tsv = NULL;
     int index = 0, version = 0, option;
     char name[128] = "";
@@ -168,7 +175,7 @@ int main(int argc, char **argv)
         } else {
             fprintf(stderr, "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
                             "[latency|targets|frames|sizes|formats|corners|sweep|objects|toolbox|"
-                            "convert]...\n");
+                            "convert|motion]...\n");
             return 2;
         }
     }

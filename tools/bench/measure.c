@@ -29,7 +29,8 @@ void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w,
 
     *work = (LFVWorkload){ .device = device,
                            .setup = { .in = { { *lfv_format_find(format), w, h } },
-                                      .threads = lfv_all_processors() },
+                                      .threads = lfv_all_processors(),
+                                      .batch = c->batch },
                            .content = c->content,
                            .stage = { c->stage },
                            .bytes = BENCH_BYTES };
@@ -37,6 +38,8 @@ void bench_open(LFVWorkload *work, LFVDevice *device, const char *format, int w,
         conversion.format = lfv_format_find(c->converts_to);
         work->stage->params = &conversion;
     }
+    if (c->complete)
+        work->stage->params = c->complete(c->stage.params, work->setup.in);
     bench_require(lfv_workload_open(work), &work->error);
     bench_require(lfv_workload_check(work), &work->error);
 }
@@ -50,5 +53,5 @@ double bench_median(LFVWorkload *work, int (*queue)(void *arg), void *arg)
     count = (int)LFV_CLIP(ROUND_US / times[0], 2, 200);
     for (int i = 0; i < ROUNDS; i++)
         bench_require(lfv_workload_time(work, queue, arg, count, &times[i]), &work->error);
-    return lfv_quantile(times, ROUNDS, 0.5);
+    return lfv_quantile(times, ROUNDS, 0.5) / work->task[0]->batch;
 }
