@@ -59,6 +59,7 @@ test_two_kinds() {
     is_at 10+2.8*n 20
 }
 
-test_a_camera_that_moves() {
+# Stripes do not show how far it has moved along them.
+test_a_camera_that_moves_and_cannot_be_corrected() {
     doubts "max(200-150*$(disk 20+2*N 70),0)-60*lt(mod(X+4*gt(N,35),40),8)" 'camera or the stage moves.*--start'
 }

@@ -201,3 +201,28 @@ test_a_sequence_needs_its_rate() {
     same "$(columns seconds frames <out/summary.csv)" '98.000000 50'
     refused 'is not a number of frames' lavfi-vision-track --rate=2,5 %d.png out
 }
+
+# The floor has tiles of uneven shades. In the scene, the animal walks along y = 60.
+drifting_floor() {
+    echo "st(0,X-0.2*N);st(1,Y+0.1*N);170+30*sin(ld(0)/4+2*sin(ld(1)/9))*sin(ld(1)/3+2*sin(ld(0)/11))"
+}
+
+test_a_camera_that_drifts() {
+    clip in.mkv gray "$(drifting_floor)-120*lt(hypot(ld(0)-25-2*N,ld(1)-60),7)" 4
+    follows in.mkv 25+2*n 60
+    grep "first frame's coordinates, as the camera drifts by 11 pixels" log
+    test -s out/reference.png
+    grep '^ffmpeg.*register' log | bash -s 2>/dev/null
+    same "$(columns frame x y <out/repeated-track.csv)" "$(columns frame x y <out/track.csv)"
+    lavfi-vision-track --force --drift off in.mkv out >log 2>&1 || grep -E 'camera' log
+    test ! -e out/reference.png
+}
+
+test_a_drift_that_is_lost_for_a_while() {
+    clip in.mkv gray "if(between(N,20,24),170,$(drifting_floor))-120*lt(hypot(X-25-2.2*N,Y-60+0.1*N),7)" 4
+    ends_with 3 in.mkv out
+    grep 'in 5 frames that could not be corrected' error
+    clip bare.mkv gray 200 0
+    ends_with 1 --drift on bare.mkv bare
+    grep 'cannot be registered' error
+}

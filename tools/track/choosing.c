@@ -49,6 +49,8 @@ typedef struct Chooser {
 
 static Status give_up(const Chooser *c, const char *reason)
 {
+    if (!c->video)
+        return STATUS_NOTHING_FOUND;
     return complain(STATUS_NOTHING_FOUND,
                     "In '%s', nothing convincing was found: %s. If there is something, say what to "
                     "look for with --sign, --threshold and --size, or where with --roi.",
@@ -484,4 +486,5 @@ void scene_free(Scene *scene)
 {
     picture_free(&scene->background);
     picture_free(&scene->wells.labels);
+    steadying_free(&scene->steadying);
 }

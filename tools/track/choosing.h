@@ -9,6 +9,7 @@
 
 #include "clock.h"
 #include "resting.h"
+#include "steadying.h"
 #include "wells.h"
 
 /** All that a run needs to know of a video, and what the sample has shown to be amiss. */
@@ -16,6 +17,7 @@ typedef struct Scene {
     Settings settings;
     Picture *background; ///< it is flat if none is subtracted
     int subtracts;
+    Steadying steadying; ///< the caller of choose() sets it afterwards
     Rectangle roi;       ///< within the picture
     Wells wells;         ///< where they were found, and not given
     int threshold;       ///< a difference in the levels of the sample
@@ -35,6 +37,7 @@ typedef struct Scene {
 /**
  * The scene must be freed even if this fails. It may change the brightness of the sample.
  * @param given those that are not UNSET are kept
+ * @param video NULL says nothing if nothing is found
  */
 Status choose(Scene *scene, Sample *sample, const Settings *given, const Options *options,
               const char *video);

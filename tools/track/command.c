@@ -57,6 +57,11 @@ static void print_place(AVBPrint *graph, const Command *c)
 static void print_gray(AVBPrint *graph, const Command *c)
 {
     av_bprintf(graph, "convert%s=%s", suffix_of(c), c->sample->to_gray);
+    if (!c->scene->steadying.reference)
+        return;
+    av_bprintf(graph, ",register%s", suffix_of(c));
+    print_path_option(graph, "=file", c->reference);
+    print_steadying(graph, &c->scene->steadying);
 }
 
 /* From gray to what is thresholded, with a comma after each filter. */
@@ -218,20 +223,22 @@ static void print_marking(AVBPrint *graph, const Command *c)
 
 char *running_graph(const Command *c)
 {
-    const int marks = c->options->video != VIDEO_NONE;
+    const int marks = c->options->video != VIDEO_NONE,
+              is_shallow = c->scene->background->spec.fmt.depth == 8;
     AVBPrint graph;
 
     text_begin(&graph);
     print_source(&graph, c->video, c->options, suffix_of(c));
-    if (c->scene->background->spec.fmt.depth == 8) {
+    if (is_shallow && !c->scene->steadying.reference) {
         av_bprintf(&graph, ",split[video][for_eye];[video]");
         print_gray(&graph, c);
         av_bprintf(&graph, "[gray];");
     } else {
         av_bprintf(&graph, ",");
         print_gray(&graph, c);
-        av_bprintf(&graph, ",split[gray][deep];[deep]");
-        print_stretch(&graph, c);
+        av_bprintf(&graph, is_shallow ? ",split[gray]" : ",split[gray][deep];[deep]");
+        if (!is_shallow)
+            print_stretch(&graph, c);
         av_bprintf(&graph, "[for_eye];");
     }
     av_bprintf(&graph, "[gray]");

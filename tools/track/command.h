@@ -19,7 +19,7 @@ typedef struct Command {
     const Options *options;
     const char *video;
     int uses_gpu;
-    const char *background, *arenas, *rows, *summary; ///< paths
+    const char *background, *arenas, *rows, *summary, *reference; ///< paths
 } Command;
 
 /** Each is some options of blobs, with a colon before each; or nothing. */

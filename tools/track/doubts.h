@@ -14,6 +14,7 @@
 
 enum DoubtKind {
     DOUBT_CAMERA,
+    DOUBT_UNSTEADIED,
     DOUBT_WELLS,
     DOUBT_NOISE,
     DOUBT_KINDS,

@@ -18,10 +18,10 @@
 
 #define RECEIPT ".source"
 
-static const char *const names[NB_FILES] = { "track.csv",  "summary.csv", "marked.mp4",
-                                             "track.png",  "report.html", "background.png",
-                                             "arenas.png", "stats.csv",   "rows",
-                                             RECEIPT };
+static const char *const names[NB_FILES] = { "track.csv",  "summary.csv",   "marked.mp4",
+                                             "track.png",  "report.html",   "background.png",
+                                             "arenas.png", "reference.png", "stats.csv",
+                                             "rows",       RECEIPT };
 
 static const int ending_signals[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
 

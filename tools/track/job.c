@@ -19,6 +19,7 @@
 #include "text.h"
 
 typedef struct Job {
+    Options options; ///< the user's, with the region that stays in view
     Sample sample;
     Scene scene;
     Folder folder;
@@ -55,10 +56,45 @@ Status identify_video(Receipt *receipt, const char *video)
                     video);
 }
 
+/* A grid divides the region, and so that must stay as it is. */
+static Rectangle region_in_view(const Options *o, Rectangle view)
+{
+    const Rectangle roi = o->roi.w ? o->roi : view;
+    const int x = FFMAX(roi.x, view.x), y = FFMAX(roi.y, view.y);
+    const Rectangle both = { x, y, FFMIN(roi.x + roi.w, view.x + view.w) - x,
+                             FFMIN(roi.y + roi.h, view.y + view.h) - y };
+
+    return o->columns || both.w < 1 || both.h < 1 ? o->roi : both;
+}
+
+/* Where all things move alike, or are particles, it may be a flow and not the camera that moves. */
 static Status look_at(Job *job, const char *video, const Settings *settings, const Options *o)
 {
-    const Status status = sample_take(&job->sample, video, o);
+    const int is_wanted = o->drift == DRIFT_ON;
+    Steadying steadying = { 0 };
+    Status status = sample_take(&job->sample, video, o);
 
+    job->options = *o;
+    if (!status && o->drift != DRIFT_OFF)
+        steady_sample(&steadying, &job->sample, is_wanted);
+    if (steadying.reference) {
+        job->options.roi = region_in_view(o, steadying.in_view);
+        status =
+            choose(&job->scene, &job->sample, settings, &job->options, is_wanted ? video : NULL);
+        job->scene.steadying = steadying;
+        if (is_wanted || (status != STATUS_NOTHING_FOUND && !job->scene.settings.has_particles))
+            return status;
+        job->options = *o;
+        scene_free(&job->scene);
+        sample_free(&job->sample);
+        status = sample_take(&job->sample, video, o);
+    } else if (!status && is_wanted) {
+        return complain(STATUS_ERROR,
+                        "--drift on: the frames of '%s' cannot be registered. The scene must have "
+                        "texture in both "
+                        "directions, and stay within a quarter of the picture.",
+                        video);
+    }
     return status ? status : choose(&job->scene, &job->sample, settings, o, video);
 }
 
@@ -93,7 +129,8 @@ static void announce(Job *job)
     const char *folder = job->folder.path;
     char *paths[] = { result_path(folder, RESULT_BACKGROUND), result_path(folder, RESULT_ARENAS),
                       text_of("%s/repeated-track.csv", folder),
-                      text_of("%s/repeated-summary.csv", folder) };
+                      text_of("%s/repeated-summary.csv", folder),
+                      result_path(folder, RESULT_REFERENCE) };
     Command command = job->command;
     AVBPrint findings;
     char *sentence;
@@ -102,6 +139,7 @@ static void announce(Job *job)
     command.arenas = paths[1];
     command.rows = paths[2];
     command.summary = paths[3];
+    command.reference = paths[4];
     job->shell_command = shell_command(&command);
     text_begin(&findings);
     print_findings(&findings, &job->scene);
@@ -122,6 +160,8 @@ static Status run(Job *job, const char *video, const Options *o)
     if (gpu_get(&gpu) ||
         (scene->subtracts && save_picture(drafts[RESULT_BACKGROUND], scene->background->frame)) ||
         (scene->wells.count && save_picture(drafts[RESULT_ARENAS], scene->wells.labels->frame)) ||
+        (scene->steadying.reference &&
+         save_picture(drafts[RESULT_REFERENCE], scene->steadying.reference->frame)) ||
         rows_open(&job->run.rows, drafts[SCRATCH_ROWS]))
         return STATUS_ERROR;
     gpu = job->sample.suits_gpu ? gpu : NULL;
@@ -133,7 +173,8 @@ static Status run(Job *job, const char *video, const Options *o)
                               drafts[RESULT_BACKGROUND],
                               drafts[RESULT_ARENAS],
                               drafts[SCRATCH_STATS],
-                              drafts[RESULT_SUMMARY] };
+                              drafts[RESULT_SUMMARY],
+                              drafts[RESULT_REFERENCE] };
     job->run.judge = (Judge){ scene };
     announce(job);
     return run_video(&job->run, &job->command, gpu, drafts[RESULT_MARKED]);
@@ -226,7 +267,7 @@ Status track_video(Receipt *receipt, const char *folder, const Settings *setting
         printf("Looking at %s\n", receipt->name);
         fflush(stdout);
         if (!(status = look_at(job, receipt->name, settings, o)) &&
-            !(status = run(job, receipt->name, o)))
+            !(status = run(job, receipt->name, &job->options)))
             status = finish(job, receipt, o);
     }
     overview_free(&job->overview);

@@ -36,7 +36,13 @@ static void judge_scene(Judge *j)
         RAISE(j, DOUBT_CAMERA,
               "The camera or the stage moves. Its movement is in every position, and edges that "
               "shift may pass for objects. Use --start and --duration to take a part in which it "
-              "is still.");
+              "is still, or try --drift on.");
+    if (j->doubts[DOUBT_UNSTEADIED].nb_frames > 2)
+        RAISE(j, DOUBT_UNSTEADIED,
+              "The camera drifts, and in %" PRId64
+              " frames that could not be corrected. Their positions may be off. "
+              "Leave them out with --start and --duration.",
+              j->doubts[DOUBT_UNSTEADIED].nb_frames);
     if (scene->lacks_wells)
         RAISE(j, DOUBT_WELLS,
               "It shows %d wells, unlike the other videos. Give them with --arenas.",

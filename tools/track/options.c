@@ -25,7 +25,7 @@ static const char usage[] = "usage: lavfi-vision-track [OPTIONS] VIDEO [FOLDER]\
 
 static const char help[] =
     "\n"
-    "Finds what moves before a fixed camera, tracks it, and checks the result. It writes these to\n"
+    "Finds what moves in a video, tracks it, and checks the result. It writes these to\n"
     "FOLDER, by default NAME-track, and prints the ffmpeg command that repeats the measurement:\n"
     "\n"
     "  report.html   open this first: paths, charts, settings, and any doubtful moments\n"
@@ -48,6 +48,7 @@ static const char help[] =
     "  --edge keep|drop        what touches the border, such as a hand\n"
     "  --background median|extreme|none|FILE\n"
     "  --gain on|off           whether changes of light are undone\n"
+    "  --drift auto|on|off     whether a camera or a stage that moves is corrected\n"
     "  --roi X,Y,W,H           look only in this rectangle\n"
     "  --arenas COLUMNSxROWS|FILE|none\n"
     "                          wells that no object leaves; in FILE, each has a level of its own\n"
@@ -82,7 +83,7 @@ static const struct option known[] = {
     { "zones",    1, NULL, 'z' }, { "scale",    1, NULL, 'x' }, { "bin",           1, NULL, 'n' },
     { "video",    1, NULL, 'v' }, { "force",    0, NULL, 'f' }, { "device",        1, NULL, 'd' },
     { "join",     1, NULL, 'j' }, { "edge",     1, NULL, 'e' }, { "help",          0, NULL, 'h' },
-    { NULL },
+    { "drift",    1, NULL, 'u' }, { NULL },
 };
 // clang-format on
 
@@ -248,6 +249,9 @@ static const char *read_option(Options *o, int letter, const char *text)
         return read_positive(&s->max_step, text, 2 * LFV_MAX_SIDE);
     case 'g':
         return (s->has_gain = FIND_WORD(text, "off", "on")) < 0 ? "on or off" : NULL;
+    case 'u':
+        o->drift = word = FIND_WORD(text, "auto", "on", "off");
+        return word < 0 ? "auto, on or off" : NULL;
     case 'j':
         return read_whole(&s->closing, text, 0, LFV_MAX_MASK,
                           "a whole number up to " AV_STRINGIFY(LFV_MAX_MASK));

@@ -39,6 +39,12 @@ enum Background {
     BACKGROUND_FILE,
 };
 
+enum Drift {
+    DRIFT_AUTO,
+    DRIFT_ON,
+    DRIFT_OFF,
+};
+
 enum MarkedVideo {
     VIDEO_SMALL,
     VIDEO_FULL,
@@ -52,6 +58,7 @@ typedef struct Rectangle {
 typedef struct Options {
     Settings settings;
     enum Background background;
+    enum Drift drift;                                       ///< whether it is corrected
     const char *background_file, *arenas_file, *zones_file; ///< or NULL
     Rectangle roi;                                          ///< empty for the whole picture
     int columns, rows;                                      ///< of arenas, or 0

@@ -59,6 +59,11 @@ void print_findings(AVBPrint *text, const Scene *scene)
                s->sign == LFV_SIGN_DARKER ? "darker" : "lighter");
     if (scene->nb_clocks && scene->subtracts)
         av_bprintf(text, " (but not in the clock that is burnt into the picture)");
+    if (scene->steadying.reference)
+        av_bprintf(text,
+                   " (in the first frame's coordinates, as the camera drifts by %.0f pixels, and "
+                   "only where that stays in view)",
+                   scene->steadying.drift);
     if (scene->is_motionless)
         av_bprintf(text, " (known by shape alone, as nothing moves)");
 }
@@ -227,6 +232,9 @@ static void print_settings(AVBPrint *page, const Report *r)
                   "What each frame is compared with. It is saved as background.png.");
     print_setting(page, "--gain", text_of("%s", s->has_gain && scene->subtracts ? "on" : "off"),
                   "Whether changes of light are undone.");
+    print_setting(
+        page, "--drift", text_of("%s", scene->steadying.reference ? "on" : "off"),
+        "Whether a camera that moves is corrected. Each frame is then moved onto reference.png.");
     print_setting(page, "--arenas", s->nb_arenas ? text_of("%d", s->nb_arenas) : text_of("none"),
                   "Wells that no object leaves. Those that were found are saved as arenas.png.");
     av_bprintf(page, "</table>\n<p>This command repeats the measurement:</p>\n<pre id='command'>");

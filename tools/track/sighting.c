@@ -85,6 +85,8 @@ static int is_own(const Outline *outline, const Row *row)
 
 Status sighting_read(Sighting *s, const AVFrame *found, const AVFrame *faint)
 {
+    const AVDictionaryEntry *registered =
+        av_dict_get(found->metadata, "lavfi.register.found", NULL, 0);
     LFVRecord objects, outlines = { 0 };
     Outline *outline;
 
@@ -92,6 +94,7 @@ Status sighting_read(Sighting *s, const AVFrame *found, const AVFrame *faint)
         (faint && lfv_record_find(&outlines, faint, LFV_RECORD_BLOBS) < 0))
         return complain(STATUS_ERROR, "Frame %" PRId64 " has no record that can be read.",
                         s->moment.frame);
+    s->is_unsteadied = registered && *registered->value == '0';
     read_rows(s, &objects);
     read_outlines(s, &outlines);
     for (Row *row = s->rows; faint && row < s->rows + s->moment.nb_rows; row++)

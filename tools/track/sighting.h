@@ -21,8 +21,9 @@ typedef struct Outline {
 
 /** It starts zeroed, and is used for one frame after another. */
 typedef struct Sighting {
-    Moment moment; ///< its picture is the caller's
-    Row *rows;     ///< as many as the moment says
+    Moment moment;     ///< its picture is the caller's
+    int is_unsteadied; ///< the camera drifts, and this frame could not be moved back
+    Row *rows;         ///< as many as the moment says
     Outline *outlines;
     int nb_outlines;
 

@@ -158,6 +158,8 @@ void judge_watch(Judge *j, const Sighting *s)
         j->first = s->moment;
         j->first.picture = must(av_frame_clone(s->moment.picture));
     }
+    if (s->is_unsteadied)
+        note(j, DOUBT_UNSTEADIED, s, (LFVPoint){ NAN, NAN });
     j->nb_rows += s->moment.nb_rows;
     for (const Row *row = s->rows; row < s->rows + s->moment.nb_rows; row++) {
         Life *life = life_of(j, row);
