@@ -241,6 +241,41 @@ twin_a_portrait_video() {
     ff -i wide.mp4 -frames 1 -vf centroid=80:invert=1:stats_file=- -f null - | awk -F, 'NR == 2 { exit $8 < 436 || $8 > 445 || $10 < 836 || $10 > 841 || $11 - $9 != 719 }'
 }
 
+scene() {
+    "$PROJECT/tools/demo/make-scene" "$@"
+}
+
+twin_steadying_a_stack() {
+    needs muxer tiffstack
+    scene stage stack.tif
+    recipe 'Steadying a microscope stack'
+    awk -F, 'NR > 1 { wrong += !$3 || ($4 - 0.8 * $1) ^ 2 + ($5 + 0.5 * $1) ^ 2 > 0.1 ^ 2 } END { exit wrong || NR != 26 }' drift.csv
+    ff -lavfi decode=steady.tif,register=stats_file=- -f null - |
+        awk -F, 'NR > 1 { wrong += !$3 || $4 ^ 2 + $5 ^ 2 > 0.1 ^ 2 } END { exit wrong || NR != 26 }'
+    same "$(ffprobe -v error -show_entries stream=pix_fmt -of csv=p=0 steady.tif)" gray16le
+}
+
+twin_following_a_marker() {
+    needs encoder libx264
+    scene marker marker.mkv
+    recipe 'Following a marker'
+    awk -F, 'NR > 1 { wrong += $3 || ($4 - 60 - 8 * $1) ^ 2 + ($5 - 120 - 60 * sin($1 / 4)) ^ 2 > 0.25 ^ 2 } END { exit wrong || NR != 26 }' marker.csv
+    test -s marked.mp4
+}
+
+twin_a_flow_field() {
+    scene vortex tracers.mkv
+    recipe 'A flow field, drawn as arrows'
+    awk -F, 'NR > 1 && $8 { x = $3 - 160; y = $4 - 120; turn = 0.08 * exp(-(x ^ 2 + y ^ 2) / 90 ^ 2); valid++; squares += ($5 + turn * y) ^ 2 + ($6 - turn * x) ^ 2 }
+        END { exit NR != 1 + 2 * 19 * 14 || valid < 0.95 * NR || squares / valid > 0.15 ^ 2 }' flow.csv
+    test -s arrows-2.png
+}
+
+test_the_pictures_can_be_made() {
+    "$PROJECT/doc/pictures/make" .
+    same "$(echo *.png)" "$(cd "$PROJECT/doc/pictures" && echo *.png)"
+}
+
 twin_gnu_parallel() {
     command -v parallel >/dev/null || skip 'no GNU parallel'
     export PARALLEL_HOME=$PWD
