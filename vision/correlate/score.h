@@ -81,6 +81,14 @@ LFV_INLINE uint64_t lfv_score_rank(float score, uint32_t place)
     return (uint64_t)(score > 0 ? lfv_float_bits(score) : 0) << 32 | ~place;
 }
 
+/** The correlation that a covariance and two variances come to; 0 if either side is flat. */
+LFV_INLINE double lfv_correlation_of(double covariance, double a, double b)
+{
+    const double score = a > 0 && b > 0 ? covariance / lfv_sqrt_double(a * b) : 0;
+
+    return LFV_CLIP(score, -1, 1);
+}
+
 /** Where a parabola through three scores has its peak, from the middle one. That is the highest. */
 LFV_INLINE float lfv_parabola_peak(float before, float middle, float after)
 {
@@ -93,7 +101,7 @@ LFV_INLINE float lfv_parabola_peak(float before, float middle, float after)
  * The same for a paraboloid through nine scores, whose rows are w apart. It follows a peak that is
  * long and slanted, where a parabola on each axis does not. If it has no peak, the offsets stay.
  */
-LFV_INLINE void lfv_paraboloid_peak(float *dx, float *dy, const float *s, int w, float farthest)
+LFV_INLINE void lfv_paraboloid_peak(float *dx, float *dy, const float *s, int w)
 {
     const float xx = (s[0] - s[-1]) + (s[0] - s[1]), yy = (s[0] - s[-w]) + (s[0] - s[w]);
     const float xy = 0.25f * ((s[w - 1] - s[w + 1]) + (s[1 - w] - s[-1 - w]));
@@ -101,8 +109,8 @@ LFV_INLINE void lfv_paraboloid_peak(float *dx, float *dy, const float *s, int w,
     const float determinant = xx * yy - xy * xy;
 
     if (determinant > 0) {
-        *dx = LFV_CLIP((yy * slope_x - xy * slope_y) / determinant, -farthest, farthest);
-        *dy = LFV_CLIP((xx * slope_y - xy * slope_x) / determinant, -farthest, farthest);
+        *dx = LFV_CLIP((yy * slope_x - xy * slope_y) / determinant, -0.5f, 0.5f);
+        *dy = LFV_CLIP((xx * slope_y - xy * slope_x) / determinant, -0.5f, 0.5f);
     }
 }
 

@@ -64,7 +64,7 @@ LFV_INLINE void lfv_refine_peak(LFVPeak *peak, const LFVCorrelation *c, const fl
     peak->dx = has_sides ? lfv_parabola_peak(s[-1], s[0], s[1]) : 0;
     peak->dy = has_ends ? lfv_parabola_peak(s[-w], s[0], s[w]) : 0;
     if (has_sides && has_ends)
-        lfv_paraboloid_peak(&peak->dx, &peak->dy, s, w, 0.5f);
+        lfv_paraboloid_peak(&peak->dx, &peak->dy, s, w);
 }
 
 /** Its score is 0 if the cell has none. inside has the words of the region's LFVBitmap. */

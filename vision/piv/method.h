@@ -207,7 +207,7 @@ LFV_INLINE LFVFlow lfv_gaussian_peak(const float *s, int side)
     peak.v = LFV_MIN(s[-side], s[side]) > least ? lfv_parabola_peak(logs[1], logs[4], logs[7])
                                                 : lfv_parabola_peak(s[-side], *s, s[side]);
     if (lowest > LFV_BROAD_PEAK)
-        lfv_paraboloid_peak(&peak.u, &peak.v, logs + 4, 3, 1);
+        lfv_paraboloid_peak(&peak.u, &peak.v, logs + 4, 3);
     return peak;
 }
 

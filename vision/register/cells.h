@@ -17,6 +17,7 @@
 #ifndef LFV_VISION_REGISTER_CELLS_H
 #define LFV_VISION_REGISTER_CELLS_H
 
+#include "vision/correlate/score.h"
 #include "vision/base/ieee.h"
 #include "vision/pyramid/plane.h"
 
@@ -167,14 +168,6 @@ LFV_INLINE void lfv_cell_add(float *sums, int stride, LFVCellPixel p)
         sums[stride * (LFV_SUM_GD + 2 * a)] += p.slope[a] * p.frame_slope[0];
         sums[stride * (LFV_SUM_GD + 2 * a + 1)] += p.slope[a] * p.frame_slope[1];
     }
-}
-
-/** The correlation that a covariance and two variances come to; 0 if either side is flat. */
-LFV_INLINE double lfv_correlation_of(double covariance, double a, double b)
-{
-    const double score = a > 0 && b > 0 ? covariance / lfv_sqrt_double(a * b) : 0;
-
-    return LFV_CLIP(score, -1, 1);
 }
 
 LFV_INLINE void lfv_cell_terms(LFVCellTerms *terms, const float *sums, const LFVCellView *view)
