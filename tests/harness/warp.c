@@ -20,7 +20,16 @@ enum {
     K2,
     P1,
     P2,
-    K3
+    K3,
+    K4,
+    K5,
+    K6,
+    S1,
+    S2,
+    S3,
+    S4,
+    TILT_X,
+    TILT_Y,
 };
 
 static double between(Case *c, double low, double high)
@@ -61,14 +70,15 @@ static void choose_matrix(Case *c, LFVWarpParams *par)
 static void choose_lens(Case *c, LFVWarpParams *par)
 {
     double *lens = c->numbers[1];
-    const int count = pick(c, 4, 5);
+    static const int counts[] = { 4, 5, 8, 12, 14 };
+    const int count = (par->lens = one_in(c, 4)) ? 4 : counts[pick(c, 0, 4)];
 
     for (int axis = 0; axis < 2; axis++) {
         lens[FX + axis] = (LFV_MAX(c->w, c->h) + 300) * between(c, 0.7, 1.5);
         lens[CX + axis] = (axis ? c->h : c->w) * between(c, 0.3, 0.7);
     }
     for (int i = K1; i < K1 + count; i++)
-        lens[i] = between(c, -0.3, 0.3);
+        lens[i] = between(c, i < K4 || i >= S1 ? -0.3 : 0, 0.3);
     par->camera = spell(c->text[1], &lens[FX], 4);
     par->distortion = spell(c->text[1] + 256, &lens[K1], count);
 }
@@ -79,7 +89,7 @@ static void choose(Case *c)
 
     if (!one_in(c, 4))
         choose_matrix(c, par);
-    if (one_in(c, 3))
+    if (one_in(c, 2))
         choose_lens(c, par);
     par->w = one_in(c, 2) ? 0 : pick(c, 1, 300);
     par->h = one_in(c, 2) ? 0 : pick(c, 1, 100);
@@ -97,11 +107,47 @@ static void choose(Case *c)
     c->color.chroma_location = pick(c, 0, LFV_CHROMA_BOTTOM);
 }
 
+/* The ray through a point is turned with the sensor, and then meets it. */
+static void tilt(const double *lens, double *u, double *v)
+{
+    const double cx = cos(lens[TILT_X]), sx = sin(lens[TILT_X]), cy = cos(lens[TILT_Y]),
+                 sy = sin(lens[TILT_Y]);
+    const double depth = sy * *u - cy * sx * *v + cy * cx, x = cx * *u, y = -sx * sy * *u + cy * *v;
+
+    *u = x / depth;
+    *v = y / depth;
+}
+
+static void distort(const double *lens, int model, double *at)
+{
+    const double u = (at[0] - lens[CX]) / lens[FX], v = (at[1] - lens[CY]) / lens[FY],
+                 r = hypot(u, v);
+    double x, y, gain = 1;
+
+    if (model == LFV_LENS_FISHEYE) {
+        for (int i = 0; i < 4; i++)
+            gain += lens[K1 + i] * pow(atan(r), 2 * i + 2);
+        gain *= r > 0 ? atan(r) / r : 1;
+        x = u * gain;
+        y = v * gain;
+    } else {
+        gain = (1 + lens[K1] * pow(r, 2) + lens[K2] * pow(r, 4) + lens[K3] * pow(r, 6)) /
+               (1 + lens[K4] * pow(r, 2) + lens[K5] * pow(r, 4) + lens[K6] * pow(r, 6));
+        x = u * gain + 2 * lens[P1] * u * v + lens[P2] * (r * r + 2 * u * u) + lens[S1] * r * r +
+            lens[S2] * pow(r, 4);
+        y = v * gain + lens[P1] * (r * r + 2 * v * v) + 2 * lens[P2] * u * v + lens[S3] * r * r +
+            lens[S4] * pow(r, 4);
+        tilt(lens, &x, &y);
+    }
+    at[0] = lens[CX] + lens[FX] * x;
+    at[1] = lens[CY] + lens[FY] * y;
+}
+
 /* From a pixel of the output to one of the input. */
 static void trace_back(const Case *c, const LFVSpec *out, double *at)
 {
     const LFVWarpParams *par = c->params;
-    const double *m = c->numbers[0], *lens = c->numbers[1], x = at[0], y = at[1];
+    const double *m = c->numbers[0], x = at[0], y = at[1];
 
     if (par->matrix) {
         const double a[] = { m[0] - x * m[6], m[1] - x * m[7], x * m[8] - m[2] };
@@ -113,17 +159,8 @@ static void trace_back(const Case *c, const LFVSpec *out, double *at)
         at[0] = (x + 0.5) * c->w / out->w - 0.5;
         at[1] = (y + 0.5) * c->h / out->h - 0.5;
     }
-    if (par->distortion) {
-        const double u = (at[0] - lens[CX]) / lens[FX], v = (at[1] - lens[CY]) / lens[FY],
-                     r = hypot(u, v);
-        const double radial =
-            1 + lens[K1] * pow(r, 2) + lens[K2] * pow(r, 4) + lens[K3] * pow(r, 6);
-
-        at[0] = lens[CX] +
-                lens[FX] * (u * radial + 2 * lens[P1] * u * v + lens[P2] * (r * r + 2 * u * u));
-        at[1] = lens[CY] +
-                lens[FY] * (v * radial + lens[P1] * (r * r + 2 * v * v) + 2 * lens[P2] * u * v);
-    }
+    if (par->distortion)
+        distort(c->numbers[1], par->lens, at);
 }
 
 static double level_or_border(const Case *c, const LFVImage *src, const Channel *ch, double x,

@@ -63,7 +63,8 @@ matrix: it has no inverse@warp=0.1 0.3 0 0.7 2.1 0
 matrix: '1,' holds a comma@warp=1\, 0\, 0\, 0\, 1\, 0
 camera: give the 4 numbers@warp=camera=9 0 5 0 9 5 0 0 1:distortion=0 0 0 0
 distortion: it needs camera@warp=distortion=0.1 0 0 0
-distortion: give k1 k2 p1 p2.*not 8@warp=camera=9 9 5 5:distortion=0 0 0 0 0 0 0 0
+distortion: give the 4, 5, 8, 12 or 14.*not 7@warp=camera=9 9 5 5:distortion=0 0 0 0 0 0 0
+distortion: a fisheye lens has the 4.*not 5@warp=camera=9 9 5 5:lens=fisheye:distortion=0 0 0 0 0
 enable: .*changes its size@warp=w=16:enable=n
 END
     run $gray 'warp=camera=9 9 5 5' -v warning -f null - 2>&1 | grep 'camera has no effect'

@@ -8,14 +8,7 @@
 #ifndef LFV_VISION_PYRAMID_PLANE_H
 #define LFV_VISION_PYRAMID_PLANE_H
 
-#include "vision/base/common.h"
-
-/* Stands before a short loop in code for both processors. */
-#if LFV_ON_GPU
-#define LFV_UNROLL _Pragma("unroll")
-#else
-#define LFV_UNROLL _Pragma("GCC unroll 32")
-#endif
+#include "vision/base/unroll.h"
 
 #define LFV_PYRAMID_TOP 6 /* the highest level that a pyramid can have */
 

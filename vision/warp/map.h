@@ -9,11 +9,14 @@
 #define LFV_VISION_WARP_MAP_H
 
 #include "lanczos.h"
+#include "lens.h"
 
 enum LFVWarpKind {
     LFV_WARP_AFFINE,
     LFV_WARP_PERSPECTIVE,
-    LFV_WARP_LENS,  ///< perspective, and then a lens's distortion
+    LFV_WARP_LENS,      ///< perspective, and then a lens's distortion of up to five coefficients
+    LFV_WARP_WIDE_LENS, ///< the same with more
+    LFV_WARP_FISHEYE,
     LFV_WARP_SHIFT, ///< nothing but that; only with Lanczos interpolation
 };
 
@@ -31,11 +34,12 @@ typedef struct LFVTransform {
 typedef struct LFVWarpMap {
     double matrix[3][3]; ///< from a sample of the output to a point; for a lens, one at a focal
                          ///< length of 1
-    double k1, k2, p1, p2, k3;
+    LFVLens lens;
     double gain[2],
-        offset[2];          ///< from the point to a place in the source, in units, plus the rounder
-    uint32_t fraction_mask; ///< 0 takes the nearest sample
-    int32_t w, h;           ///< of the source
+        offset[2]; ///< from the point to a place in the source, in units, plus the rounder
+    int32_t has_perspective; ///< the last row of the matrix is not 0 0 1
+    uint32_t fraction_mask;  ///< 0 takes the nearest sample
+    int32_t w, h;            ///< of the source
 } LFVWarpMap;
 
 /** A place in the source: for each axis, its units plus LFV_WARP_ORIGIN. */
@@ -60,18 +64,6 @@ LFV_INLINE void lfv_warp_move(LFVWarpMap *m, const LFVTransform *t)
     }
 }
 
-/** The radial and tangential distortion of Brown and Conrady, as OpenCV's calibration fits it. */
-LFV_INLINE void lfv_distort(const LFVWarpMap *m, double *u, double *v)
-{
-    const double r2 = *u * *u + *v * *v;
-    const double radial = ((m->k3 * r2 + m->k2) * r2 + m->k1) * r2 + 1;
-    const double tangential = m->p1 * *v + m->p2 * *u;
-    const double gain = radial + tangential + tangential;
-
-    *u = *u * gain + m->p2 * r2;
-    *v = *v * gain + m->p1 * r2;
-}
-
 LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
 {
     const union {
@@ -87,14 +79,18 @@ LFV_INLINE LFVWarpPlace lfv_warp_place(const LFVWarpMap *m, int kind, double x, 
     double u = lfv_warp_row(m->matrix[0], x, y), v = lfv_warp_row(m->matrix[1], x, y);
     LFVWarpPlace place;
 
-    if (kind != LFV_WARP_AFFINE) {
+    if (kind == LFV_WARP_PERSPECTIVE || (kind != LFV_WARP_AFFINE && m->has_perspective)) {
         const double scale = 1 / lfv_warp_row(m->matrix[2], x, y);
 
         u *= scale;
         v *= scale;
     }
     if (kind == LFV_WARP_LENS)
-        lfv_distort(m, &u, &v);
+        lfv_distort(&m->lens, &u, &v);
+    else if (kind == LFV_WARP_WIDE_LENS)
+        lfv_distort_wide(&m->lens, &u, &v);
+    else if (kind == LFV_WARP_FISHEYE)
+        lfv_distort_fisheye(&m->lens, &u, &v);
     place.x = lfv_warp_units(m, 0, u);
     place.y = lfv_warp_units(m, 1, v);
     return place;

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <math.h>
 
+#include "vision/base/exact.h"
 #include "vision/base/parse.h"
 #include "warp.h"
 
@@ -86,7 +87,46 @@ static int find_inverse(LFVTask *task, const char *text, Matrix *inverse)
     return 0;
 }
 
-/* camera goes from a focal length of 1 to pixels. Without a distortion it is left as it is. */
+/* From the plane of an upright sensor to that of one which is tilted about x and then about y. */
+static Matrix tilt_of(double radians_x, double radians_y)
+{
+    double cos_x, sin_x, cos_y, sin_y;
+    Matrix turn;
+
+    lfv_unit_vector(radians_x / (2 * M_PI), &cos_x, &sin_x);
+    lfv_unit_vector(radians_y / (2 * M_PI), &cos_y, &sin_y);
+    turn = product((Matrix){ { { cos_y, 0, -sin_y }, { 0, 1, 0 }, { sin_y, 0, cos_y } } },
+                   (Matrix){ { { 1, 0, 0 }, { 0, cos_x, sin_x }, { 0, -sin_x, cos_x } } });
+    return product(
+        scaling((Line[]){ { turn.at[2][2], -turn.at[0][2] }, { turn.at[2][2], -turn.at[1][2] } }),
+        turn);
+}
+
+/* k has the 14 coefficients in OpenCV's order. Returns the LFVWarpKind that they need. */
+static int describe_lens(LFVLens *lens, const double *k, int model)
+{
+    const Matrix tilt = tilt_of(k[12], k[13]);
+    int kind = LFV_WARP_LENS;
+
+    if (model == LFV_LENS_FISHEYE) {
+        *lens = (LFVLens){ .k = { k[0], k[1], k[2], k[3] } };
+        return LFV_WARP_FISHEYE;
+    }
+    *lens = (LFVLens){ .k = { k[0], k[1], k[4], k[5], k[6], k[7] },
+                       .p = { k[2], k[3] },
+                       .s = { k[8], k[9], k[10], k[11] } };
+    for (int i = 0; i < 9; i++)
+        lens->tilt[i / 3][i % 3] = tilt.at[i / 3][i % 3];
+    for (int i = 5; i < 14; i++)
+        if (k[i] != 0)
+            kind = LFV_WARP_WIDE_LENS;
+    return kind;
+}
+
+/*
+ * camera goes from a focal length of 1 to pixels. Without a distortion it is left as it is.
+ * Returns the LFVWarpKind that the lens needs.
+ */
 static int find_lens(LFVTask *task, const LFVWarpParams *par, Line *camera, LFVWarpMap *map)
 {
     double intrinsics[9] = { 0 }, k[14] = { 0 };
@@ -101,20 +141,23 @@ static int find_lens(LFVTask *task, const LFVWarpParams *par, Line *camera, LFVW
                             "camera: give the 4 numbers fx fy cx cy, with focal lengths above 0");
     }
     if (!lfv_warp_has(par->distortion))
-        return 0;
+        return LFV_WARP_AFFINE;
     if ((count = lfv_parse_list("distortion", par->distortion, k, LFV_COUNT(k), &task->error)) < 0)
         return count;
-    if (count != 4 && count != 5)
+    if (par->lens == LFV_LENS_FISHEYE && count != 4)
         return lfv_fail(&task->error, EINVAL,
-                        "distortion: give k1 k2 p1 p2, and k3 if there is one, not %d numbers",
-                        count);
+                        "distortion: a fisheye lens has the 4 numbers k1 k2 k3 k4, not %d", count);
+    if (count != 4 && count != 5 && count != 8 && count != 12 && count != 14)
+        return lfv_fail(
+            &task->error, EINVAL,
+            "distortion: give the 4, 5, 8, 12 or 14 numbers of OpenCV's calibration, not %d",
+            count);
     if (!lfv_warp_has(par->camera))
         return lfv_fail(&task->error, EINVAL,
                         "distortion: it needs camera, from the same calibration");
     for (int axis = 0; axis < 2; axis++)
         camera[axis] = (Line){ intrinsics[axis], intrinsics[2 + axis] };
-    *map = (LFVWarpMap){ .k1 = k[0], .k2 = k[1], .p1 = k[2], .p2 = k[3], .k3 = k[4] };
-    return 0;
+    return describe_lens(&map->lens, k, par->lens);
 }
 
 /* From a sample of a plane to its place among the pixels. */
@@ -170,9 +213,11 @@ int lfv_warp_plan(LFVTask *task, LFVWarpPlan *plan, const LFVWarpParams *par)
     if ((ret = find_inverse(task, par->matrix, &inverse)) < 0 ||
         (ret = find_lens(task, par, camera, &common)) < 0)
         return ret;
+    common.has_perspective =
+        inverse.at[2][0] != 0 || inverse.at[2][1] != 0 || inverse.at[2][2] != 1;
     if (lfv_warp_has(par->distortion))
-        plan->kind = LFV_WARP_LENS;
-    else if (inverse.at[2][0] != 0 || inverse.at[2][1] != 0 || inverse.at[2][2] != 1)
+        plan->kind = ret;
+    else if (common.has_perspective)
         plan->kind = LFV_WARP_PERSPECTIVE;
     else if (par->interp == LFV_INTERP_LANCZOS && is_shift(&inverse))
         plan->kind = LFV_WARP_SHIFT;

@@ -44,8 +44,12 @@ LFV_ROW_FUNCTION(void, find_places,
         find_places_as(piece, *map, LFV_WARP_AFFINE, pitch, pixel);
     else if (kind == LFV_WARP_PERSPECTIVE)
         find_places_as(piece, *map, LFV_WARP_PERSPECTIVE, pitch, pixel);
-    else
+    else if (kind == LFV_WARP_LENS)
         find_places_as(piece, *map, LFV_WARP_LENS, pitch, pixel);
+    else if (kind == LFV_WARP_WIDE_LENS)
+        find_places_as(piece, *map, LFV_WARP_WIDE_LENS, pitch, pixel);
+    else
+        find_places_as(piece, *map, LFV_WARP_FISHEYE, pitch, pixel);
 }
 
 /* One channel of a plane of the source. */

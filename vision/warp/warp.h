@@ -16,11 +16,17 @@ enum LFVInterpolation {
     LFV_INTERP_LANCZOS,
 };
 
+enum LFVLensModel {
+    LFV_LENS_PINHOLE,
+    LFV_LENS_FISHEYE,
+};
+
 typedef struct LFVWarpParams {
     const char *matrix, *camera, *distortion; ///< lists, or NULL
     int w, h;                                 ///< 0: the input's
     int interp;                               ///< an LFVInterpolation
     int border;
+    int lens; ///< an LFVLensModel
 } LFVWarpParams;
 
 // clang-format off
@@ -33,11 +39,14 @@ typedef struct LFVWarpParams {
 #define LFV_WARP_OPTIONS(X) \
     X(STRING, "matrix",     "6 or 9 numbers, from input to output", matrix,     NULL, RUNTIME) \
     X(STRING, "camera",     "fx fy cx cy",                          camera,     NULL, RUNTIME) \
-    X(STRING, "distortion", "k1 k2 p1 p2 k3",                       distortion, NULL, RUNTIME) \
+    X(STRING, "distortion", "4, 5, 8, 12 or 14 coefficients",       distortion, NULL, RUNTIME) \
     X(INT,    "w",          "output width (0: the input's)",        w, 0, 0, LFV_MAX_SIDE, FIXED) \
     X(INT,    "h",          "output height (0: the input's)",       h, 0, 0, LFV_MAX_SIDE, FIXED) \
     LFV_INTERP_OPTION(X, LFV_INTERP_LINEAR, RUNTIME) \
-    LFV_BORDER_OPTION(X, LFV_BORDER_ZERO, LFV_BORDER_ZERO, RUNTIME)
+    LFV_BORDER_OPTION(X, LFV_BORDER_ZERO, LFV_BORDER_ZERO, RUNTIME) \
+    X(ENUM,   "lens",       "the model that the distortion is for", lens, LFV_LENS_PINHOLE, 0, LFV_LENS_FISHEYE, "lens", RUNTIME) \
+    X(CONST,  "pinhole",    "of OpenCV's calibrateCamera",          LFV_LENS_PINHOLE, "lens") \
+    X(CONST,  "fisheye",    "of OpenCV's fisheye module",           LFV_LENS_FISHEYE, "lens")
 // clang-format on
 
 typedef struct LFVWarpPlan {
