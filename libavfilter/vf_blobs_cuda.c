@@ -19,6 +19,7 @@ static const AVOption blobs_options[] = {
     LFV_TRACK_OPTIONS,
     { "count", "number of objects, or with arenas in each (0: not known)", LFV_MEASURE(tracking.count), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_COUNT, LFV_FIXED },
     LFV_MEASURE_OPTIONS,
+    LFV_CELLS_OPTIONS(LFV_AVOPTION)
     { NULL }
 };
 // clang-format on
@@ -32,6 +33,11 @@ static av_cold int init(AVFilterContext *ctx)
         ff_lfv_warn_if_set(ctx, "async_depth", "with intensity=1");
         if ((ret = ff_lfv_add_second_input(ctx)) < 0)
             return ret;
+    }
+    if (s->params.labels) {
+        ff_lfv_warn_if_set(ctx, "threshold", "with labels=1");
+        ff_lfv_warn_if_set(ctx, "invert", "with labels=1");
+        ff_lfv_warn_if_set(ctx, "weight", "with labels=1");
     }
     s->params.lists_runs = s->measure.tracking.count > 0;
     return ff_lfv_list_init(ctx, "blobs", "min_area");

@@ -8,6 +8,7 @@
 #define LFV_CUDA_BLOBS_ARGS_H
 
 #include "cuda/runtime/args.h"
+#include "vision/blobs/basins.h"
 
 /*
  * The picture becomes a bit a pixel. A node is a run of bits within one word, numbered
@@ -31,7 +32,8 @@ typedef struct LFVBlobSums {
     uint32_t first, area;
     LFVKernelBox box;
     uint64_t sum[6];   ///< of weight times 1, x, y, xx, xy, yy
-    uint32_t carry[4]; ///< out of the last three
+    uint32_t carry[3]; ///< out of the last three
+    uint32_t label;    ///< if the picture holds labels
 } LFVBlobSums;
 
 typedef struct LFVBlobList {
@@ -69,7 +71,7 @@ typedef struct LFVBlobsArgs {
     uint64_t interior;           ///< an LFVBitmap's words
     uint64_t arenas; ///< an LFV_ARENA_WORD() for each pixel of the picture's rows from gray.y
     int32_t words, rows;
-    int32_t layer_rows; ///< with arenas, the rows hold a picture for each layer; else it is 0
+    int32_t layer_rows; ///< 0, unless the rows hold several layers: arenas.cu, owners.cu
     int32_t diagonal;
     int32_t all_are_candidates; ///< whatever their area, so they are listed before it is known
     uint32_t min_area, max_area, max_blobs, max_runs;
@@ -77,6 +79,30 @@ typedef struct LFVBlobsArgs {
     int32_t node_bits, pass, nb_passes;
     LFVKernelBatch batch;
 } LFVBlobsArgs;
+
+/** What basins.cu knows of a peak. No two lie side by side, so each pair of pixels has one. */
+typedef struct LFVKernelBasin {
+    uint32_t saddle;   ///< the round above the height of its highest edge
+    uint32_t not_edge; ///< the inverse of the lowest number among the edges of that height
+} LFVKernelBasin;
+
+#define LFV_BASINS_ROWS    8 /* for each thread */
+#define LFV_FINISH_THREADS 1024
+#define LFV_OWNER_ROWS     8 /* for each warp */
+
+typedef struct LFVOwnersArgs {
+    LFVBlobsArgs blobs;
+    LFVFrameMemory firsts; ///< for each owner: the inverse of the number of its first pixel
+
+    /* Only for a split. */
+    LFVRelief relief;
+    uint64_t mask; ///< a byte for each pixel
+    int32_t mask_pitch;
+    int32_t round;
+    uint64_t parents;    ///< a word for each pixel of the relief
+    uint64_t basins;     ///< an LFVKernelBasin for each pair of them
+    uint64_t borders[2]; ///< in turn for each round: a count, and so many pixels
+} LFVOwnersArgs;
 
 #define LFV_TRACE_PAIRS (1 << 19) /* of points, in all outlines that the GPU traces */
 

@@ -1,7 +1,6 @@
 /*
  * Connected-component labelling, second step: unites the tiles' trees across their borders, and
- * lists the blobs within the area limits. The union-find is lock-free, with compare-and-swap to
- * hook a root and path splitting in the find, as in ECL-CC (Jaiganesh and Burtscher, HPDC 2018).
+ * lists the blobs within the area limits.
  *
  *     ccl_merge_borders   | warp 0 | warp 1 | ... | warp 7 |   a lane for each pixel of the top row
  *                         | warp 8                  warp 9 |   a lane for each row of the two sides
@@ -11,6 +10,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "forest.cuh"
 #include "union_find.cuh"
 
 static_assert(LFV_BLOBS_H == 32, "a lane for each row of a tile");
@@ -24,37 +24,19 @@ struct GlobalUnionFind {
         return bits_at(args, x, y);
     }
 
-    /*
-     * A parent is never a later node, and a write here only moves a node nearer to its root. So
-     * threads may shorten the same path at once, and any order gives the same roots.
-     */
-    METHOD u32 find_root(u32 node) const
+    METHOD u64 parent_of(u32 node) const
     {
-        for (u32 parent = load_volatile(parent_at(args, node)); parent != node;) {
-            const u32 next = load_volatile(parent_at(args, parent));
-
-            if (next != parent)
-                store_volatile(parent_at(args, node), next);
-            node = parent;
-            parent = next;
-        }
-        return node;
+        return parent_at(args, node);
     }
 
-    /* Each round lowers one of the two, so it ends. */
+    METHOD bool comes_before(u32 a, u32 b) const
+    {
+        return a < b;
+    }
+
     METHOD void unite(u32 a, u32 b) const
     {
-        a = find_root(a);
-        b = find_root(b);
-        while (a != b) {
-            const u32 later = LFV_MAX(a, b), earlier = LFV_MIN(a, b);
-            const u32 found = atomic_cas(parent_at(args, later), later, earlier);
-
-            if (found == later)
-                break;
-            a = find_root(found);
-            b = earlier;
-        }
+        unite_trees(*this, a, b);
     }
 };
 
@@ -69,11 +51,6 @@ KERNEL(LFV_MERGE_THREADS) ccl_merge_borders(const LFVBlobsArgs a)
     if (side < 0 || lane)
         unite_runs(GlobalUnionFind{ a, a.words }, x, y, 1u << (side < 0 ? lane : 31 * side),
                    a.diagonal);
-}
-
-DEV u32 own_roots(const LFVBlobsArgs &a)
-{
-    return own_word() < a.words * a.rows ? load_32(of_frame(a.roots) + 4 * own_word()) : 0;
 }
 
 /* Adds these nodes of the thread's word to the candidates, in any order. Whole warps call it. */
@@ -103,7 +80,7 @@ KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
 
     for (u32 left = roots; left; left &= left - 1) {
         const u32 node = 16 * own_word() + ctz(left);
-        const u32 root = GlobalUnionFind{ a, a.words }.find_root(node);
+        const u32 root = find_root(GlobalUnionFind{ a, a.words }, node);
 
         if (root == node)
             continue;
@@ -128,6 +105,44 @@ KERNEL(LFV_BLOBS_THREADS) ccl_drop_at_edge(const LFVBlobsArgs a)
     if (bits)
         set_areas(a, bits,
                   ~bitmap_bits(a.gray, a.interior, first_pixel(a, column), picture_row(a, row)), 0);
+}
+
+/* The pixels of a word that count, in its layer. */
+DEV u32 region_bits(const LFVBlobsArgs &a, int column, int row)
+{
+    const int x = first_pixel(a, column), y = picture_row(a, row);
+    u32 bits = 0;
+
+    if (y >= a.gray.y_end)
+        return 0;
+    if (!a.arenas)
+        return inside_bits(a.gray, load_32(a.gray.spans + 4 * y), x, y, 32);
+    for (int i = LFV_MAX(-x, 0); i < 32; i++) {
+        const u32 arena = arena_at(a, x + i, y);
+
+        bits |= (u32)(arena != LFV_NO_ARENA && arena >> LFV_ARENA_BITS == (u32)row / a.layer_rows)
+                << i;
+    }
+    return bits;
+}
+
+/* After ccl_drop_at_edge on the background: sets the bits of all but the blobs that were dropped.
+ */
+KERNEL(LFV_BLOBS_THREADS) ccl_fill_holes(const LFVBlobsArgs a)
+{
+    const int row = own_word() / a.words, column = own_word() - row * a.words;
+    u32 open = 0, area;
+
+    pdl_wait();
+    if (row >= a.rows)
+        return;
+    for (u32 bits = bits_at(a, column, row), node = 16 * own_word(); bits; node++) {
+        const u32 run = take_run(bits);
+
+        blob_root(a, load_32(parent_at(a, node)), area);
+        open |= area ? 0 : run;
+    }
+    store_32(of_frame(a.bits) + 4 * own_word(), region_bits(a, column, row) & ~open);
 }
 
 /* Lists the roots within the area limits. */

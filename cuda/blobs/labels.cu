@@ -21,17 +21,17 @@
 KERNEL(LFV_BLOBS_THREADS) rank_roots(const LFVLabelsArgs a)
 {
     const LFVBlobsArgs &b = a.blobs;
-    const int row = own_word() / b.words, column = own_word() - row * b.words;
     const u32 first = 16 * own_word();
-    u32 kept = 0, root;
+    u32 kept = 0;
     u64 total;
 
     pdl_wait();
-    for (int k = count_runs(bits_at(b, column, row)) - 1; k >= 0; k--)
-        if (place_of(b, first + k, root) != NOT_KEPT && root == first + k)
-            kept |= 1 << k;
+    for (u32 left = own_roots(b); left; left &= left - 1)
+        if (load_32(area_at(b, first + ctz(left))) & LFV_KEPT)
+            kept |= left & -left;
     for (u32 rank = block_exclusive_sum(popc(kept), total, 0); kept; kept &= kept - 1)
-        store_32(of_frame(a.ranks) + 4 * place_of(b, first + ctz(kept), root), rank++);
+        store_32(of_frame(a.ranks) + 4 * (load_32(area_at(b, first + ctz(kept))) ^ LFV_KEPT),
+                 rank++);
     if (!thread_index())
         store_32(of_frame(a.blocks) + 4 * block_x(), total);
 }
@@ -106,8 +106,10 @@ DEV u32 label_at(const LFVLabelsArgs &a, int x, int y)
 
     if (y < b.gray.y || y >= b.gray.y_end)
         return 0;
-    if (b.layer_rows)
+    if (b.arenas)
         row += b.layer_rows * (arena_at(b, x, y) >> LFV_ARENA_BITS);
+    else if (b.layer_rows && !(bits_at(b, column, row) >> bit & 1))
+        row += b.layer_rows;
     const u32 bits = bits_at(b, column, row);
 
     if (!(bits >> bit & 1))

@@ -7,6 +7,7 @@
 
 #include "vision/blobs/blobs.h"
 #include "labeling.h"
+#include "owners.h"
 #include "tracer.h"
 #include "walls.h"
 
@@ -16,7 +17,10 @@ typedef struct State {
     LFVBlobsArgs args;
     LFVCudaArenas arenas;
     LFVCudaLabeling ccl;
-    LFV_KERNEL(LFVBlobsArgs) drop_at_edge, list_runs, list_candidates, moments;
+    LFVCudaOwners owners;
+    CUdeviceptr holes_interior;
+    LFV_KERNEL(LFVBlobsArgs) fill_holes, label_bits;
+    LFV_KERNEL(LFVBlobsArgs) drop_at_edge, list_runs, list_candidates, moments, flatten_layers;
     LFVFrameMemory runs; ///< max_runs for each slot, which the GPU writes
     uint16_t *index;     ///< in the result, for each place in the list
     LFVCudaTracer tracer;
@@ -37,7 +41,7 @@ static void prepare_labels(LFVTask *task, State *s, int max_blobs, size_t words)
     s->ranks = lfv_cuda_alloc_for_frames(task, max_blobs * sizeof(uint32_t));
     s->blocks =
         lfv_cuda_alloc_for_frames(task, LFV_DIV_UP(words, LFV_BLOBS_THREADS) * sizeof(uint32_t));
-    if (s->args.layer_rows)
+    if (s->args.arenas)
         s->firsts = lfv_cuda_alloc_for_frames(task, firsts_size(task));
     LFV_FIND_KERNEL(task, s->rank_roots, LFVLabelsArgs, labels, "rank_roots");
     LFV_FIND_KERNEL(task, s->rank_blocks, LFVLabelsArgs, labels, "rank_blocks");
@@ -57,13 +61,15 @@ static void prepare(LFVTask *task, void *state)
     LFVBlobsArgs *a = &s->args;
     size_t words, nodes;
 
-    if (task->nb_inputs == 1)
+    if (task->nb_inputs == 1 && !plan->split.distance)
         lfv_cuda_take_costly_batches(task, lfv_list_size(plan->max_blobs) +
                                                sizeof(LFVRun) * plan->max_runs +
                                                lfv_cuda_arenas_bytes(task));
     a->rows = sel->roi.h;
     if (has_walls)
         lfv_cuda_arenas_prepare(task, &s->arenas, a);
+    if (lfv_objects_can_touch(plan))
+        lfv_cuda_owners_prepare(task, &s->owners, a);
     words = (size_t)LFV_DIV_UP(sel->roi.w + LFV_SLACK, 32) * a->rows;
     nodes = 16 * words;
     lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, sure_area);
@@ -73,12 +79,18 @@ static void prepare(LFVTask *task, void *state)
     a->candidates = lfv_cuda_alloc_for_frames(task, nodes * sizeof(uint32_t));
     if (plan->interior.words)
         a->interior = lfv_cuda_upload(task, plan->interior.words, plan->interior.size);
+    if (plan->holes_interior.words) {
+        s->holes_interior =
+            lfv_cuda_upload(task, plan->holes_interior.words, plan->holes_interior.size);
+        LFV_FIND_KERNEL(task, s->fill_holes, LFVBlobsArgs, ccl_merge, "ccl_fill_holes");
+        LFV_FIND_KERNEL(task, s->label_bits, LFVBlobsArgs, ccl_local, "ccl_local_bits");
+    }
     if (plan->listed) {
         s->runs = lfv_cuda_alloc_for_slots(task, sizeof(LFVRun) * plan->max_runs);
         s->index = lfv_task_alloc(task, plan->max_blobs, sizeof(*s->index));
     }
-    /* Where all runs cross the bus anyway, the host traces them. */
-    if (plan->tracer.points && !plan->lists_runs)
+    /* Where all runs cross the bus anyway, the host traces them. Only it can trace pieces. */
+    if (plan->tracer.points && !plan->lists_runs && !plan->reads_labels)
         lfv_cuda_tracer_prepare(task, &s->tracer, a);
     if (plan->intensities) {
         lfv_readback_prepare(task, &s->intensities, plan->max_blobs * sizeof(LFVIntensity));
@@ -91,10 +103,13 @@ static void prepare(LFVTask *task, void *state)
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
     a->max_area = plan->max_area;
-    a->all_are_candidates = !a->interior && a->min_area <= 1 && a->max_area >= pixels;
+    a->all_are_candidates =
+        !a->interior && a->min_area <= 1 && a->max_area >= pixels && !lfv_objects_can_touch(plan);
 
     LFV_FIND_KERNEL(task, s->drop_at_edge, LFVBlobsArgs, ccl_merge, "ccl_drop_at_edge");
     LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");
+    if (a->layer_rows)
+        LFV_FIND_KERNEL(task, s->flatten_layers, LFVBlobsArgs, arenas, "flatten_layers");
     LFV_FIND_KERNEL(task, s->list_runs, LFVBlobsArgs, kept, "list_runs");
     LFV_FIND_KERNEL(task, s->moments, LFVBlobsArgs, moments, "blob_moments_%s",
                     lfv_gray_name(task));
@@ -135,7 +150,7 @@ static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, c
                                  .h = dst->h,
                                  .nb_blocks = blocks };
 
-    if (a->layer_rows) {
+    if (a->arenas) {
         LFVLabelsArgs rows = args;
 
         rows.blocks = s->firsts;
@@ -153,6 +168,48 @@ static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, c
         (LFVGrid){ LFV_DIV_UP(dst->w, threads), LFV_DIV_UP(dst->h, LFV_LABELS_ROWS), threads, 0 });
 }
 
+/* Labels the background, and leaves the bits of all that does not reach an edge through that. */
+static void queue_filling(LFVTask *task, const State *s, LFVBlobsArgs rest)
+{
+    rest.gray.invert ^= 1;
+    rest.diagonal ^= 1;
+    rest.interior = s->holes_interior;
+    rest.all_are_candidates = 0;
+    if (rest.arenas)
+        lfv_cuda_arenas_queue(task, &s->arenas, &rest);
+    lfv_cuda_labeling_queue(task, &s->ccl, &rest);
+    LFV_LAUNCH(task, s->drop_at_edge, rest, lfv_word_grid(&rest));
+    LFV_LAUNCH(task, s->fill_holes, rest, lfv_word_grid(&rest));
+}
+
+/* Leaves each object as a tree, with its area at the root. */
+static void queue_trees(LFVTask *task, const State *s, const LFVBlobsArgs *a)
+{
+    const LFVBlobsPlan *plan = task->plan;
+    LFVCudaLabeling ccl = s->ccl;
+    LFVBlobsArgs flat = *a;
+
+    /* The layers of objects that touch are made last. */
+    if (lfv_objects_can_touch(plan)) {
+        flat.rows = plan->sel.roi.h;
+        flat.layer_rows = 0;
+    }
+    if (a->arena_levels.first)
+        lfv_cuda_arenas_search(task, &s->arenas, a);
+    if (s->holes_interior) {
+        queue_filling(task, s, flat);
+        ccl.local.function = s->label_bits.function;
+    } else if (a->arenas) {
+        lfv_cuda_arenas_queue(task, &s->arenas, a);
+    } else if (plan->split.distance) { /* for its bits */
+        LFV_LAUNCH(task, ccl.local, flat, lfv_tile_grid(&flat));
+    }
+    if (lfv_objects_can_touch(plan))
+        lfv_cuda_owners_queue(task, &s->owners, a);
+    else
+        lfv_cuda_labeling_queue(task, &ccl, a);
+}
+
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const State *s = state;
@@ -165,17 +222,17 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     a.words = LFV_DIV_UP(a.gray.x_end - a.gray.x, 32 << a.plane.log2_pixel);
     words = lfv_word_grid(&a);
 
-    if (a.layer_rows)
-        lfv_cuda_arenas_queue(task, &s->arenas, &a);
-    lfv_cuda_labeling_queue(task, &s->ccl, &a);
+    queue_trees(task, s, &a);
     if (a.interior)
         LFV_LAUNCH(task, s->drop_at_edge, a, words);
     if (!a.all_are_candidates)
         LFV_LAUNCH(task, s->list_candidates, a, words);
     lfv_cuda_list_select(task, &s->list, a, words.w);
     LFV_LAUNCH(task, s->moments, a, lfv_tile_grid(&a));
-    if (a.layer_rows)
+    if (a.arenas)
         LFV_LAUNCH(task, s->arenas.find_first_pixels, a, list_grid(&a));
+    if (s->owners.read_labels.function)
+        LFV_LAUNCH(task, s->owners.read_labels, a, list_grid(&a));
     if (task->nb_inputs > 1)
         queue_intensity(task, s, &a, &job->src[1], words);
     if (a.traces.first)
@@ -189,7 +246,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     } else if (task->nb_outputs) {
         LFV_LAUNCH(task, s->ccl.mark_kept, a, words);
         if (a.layer_rows)
-            LFV_LAUNCH(task, s->arenas.flatten_layers, a, words);
+            LFV_LAUNCH(task, s->flatten_layers, a, words);
         lfv_cuda_selection_show(task, &s->selection, job, &a.plane, &a.gray, a.roots, a.words);
     }
     lfv_cuda_list_read_back(task, &s->list, &a);
@@ -219,6 +276,9 @@ static void collect(LFVTask *task, void *state)
 
     if (s->runs.first && list->nb_runs <= s->args.max_runs)
         collect_runs(task, s, list);
+    for (uint32_t i = 0; plan->reads_labels && i < list->kept; i++)
+        plan->result.objects[i].id =
+            ((const LFVBlobSums *)(list + 1))[(uint32_t)s->list.order[i]].label;
     if (plan->intensities) {
         const LFVIntensity *by_place = lfv_readback_result(task, &s->intensities);
 

@@ -11,6 +11,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include "vision/blobs/intensity.h"
 #include "union_find.cuh"
 #include "cuda/device/reduce.cuh"
 
@@ -133,10 +134,10 @@ DEV WordSums sum_weights(const LFVBlobsArgs &a, LFVThreshold threshold, u32 bits
             continue;
         UNROLL
         for (int i = 0; i < 8; i++)
-            weight[i] = bits >> (first + i) & 1
-                            ? (gray_at<PIXEL>(p, a.gray, x + first + i, y) ^ threshold.flip) +
-                                  threshold.offset
-                            : 0;
+            weight[i] =
+                bits >> (first + i) & 1
+                    ? lfv_weight_in_blob(threshold, gray_at<PIXEL>(p, a.gray, x + first + i, y))
+                    : 0;
         UNROLL
         for (int i = 0; i < 8; i++) {
             sums.mass += weight[i];

@@ -98,6 +98,12 @@ DEV int own_word()
     return block_x() * LFV_BLOBS_THREADS + thread_index();
 }
 
+/* A bit for each node of the thread's word that is a root. */
+DEV u32 own_roots(const LFVBlobsArgs &a)
+{
+    return own_word() < a.words * a.rows ? load_32(of_frame(a.roots) + 4 * own_word()) : 0;
+}
+
 /* Once the areas are merged: the root of a blob and its word of area, from any node's parent. */
 DEV u32 blob_root(const LFVBlobsArgs &a, u32 parent, u32 &area)
 {

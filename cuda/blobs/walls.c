@@ -90,10 +90,9 @@ void lfv_cuda_arenas_prepare(LFVTask *task, LFVCudaArenas *arenas, LFVBlobsArgs 
     LFV_FIND_KERNEL(task, arenas->threshold, LFVBlobsArgs, arenas, "threshold_arenas_%s",
                     lfv_gray_name(task));
     LFV_FIND_KERNEL(task, arenas->find_first_pixels, LFVBlobsArgs, arenas, "find_first_pixels");
-    LFV_FIND_KERNEL(task, arenas->flatten_layers, LFVBlobsArgs, arenas, "flatten_layers");
 }
 
-static void queue_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBlobsArgs *a)
+void lfv_cuda_arenas_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBlobsArgs *a)
 {
     const LFVSelection *sel = &((const LFVBlobsPlan *)task->plan)->sel;
     const int count = sel->roi.nb_regions, levels = a->gray.max_value + 1;
@@ -122,8 +121,6 @@ static void queue_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBl
 
 void lfv_cuda_arenas_queue(LFVTask *task, const LFVCudaArenas *arenas, const LFVBlobsArgs *a)
 {
-    if (a->arena_levels.first)
-        queue_search(task, arenas, a);
     LFV_LAUNCH(task, arenas->threshold, *a,
                (LFVGrid){ LFV_DIV_UP(a->words, LFV_BLOBS_W), a->layer_rows / LFV_ARENA_ROWS,
                           LFV_BLOBS_THREADS, 0 });

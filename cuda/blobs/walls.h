@@ -12,7 +12,7 @@
 #include "cuda/threshold/selection.h"
 
 typedef struct LFVCudaArenas {
-    LFV_KERNEL(LFVBlobsArgs) threshold, find_first_pixels, flatten_layers;
+    LFV_KERNEL(LFVBlobsArgs) threshold, find_first_pixels;
 
     /* For automatic thresholds. */
     LFVCudaSearch search;
@@ -27,7 +27,10 @@ size_t lfv_cuda_arenas_bytes(const LFVTask *task);
 /** Sets the rows of args, and all that it has of arenas. */
 void lfv_cuda_arenas_prepare(LFVTask *task, LFVCudaArenas *arenas, LFVBlobsArgs *args);
 
-/** Finds the thresholds, and writes the bits for the labelling. */
+/** Finds the automatic threshold of each arena. */
+void lfv_cuda_arenas_search(LFVTask *task, const LFVCudaArenas *arenas, const LFVBlobsArgs *args);
+
+/** Writes the bits of all layers. */
 void lfv_cuda_arenas_queue(LFVTask *task, const LFVCudaArenas *arenas, const LFVBlobsArgs *args);
 
 /** Takes over the thresholds of a job that is being collected. */

@@ -19,26 +19,24 @@ static int holds(const Case *c, const int *blobs, int id, Pixel p)
 }
 
 /*
- * Walks around with the blob on the left hand, from the left side of its first pixel, and lists
+ * Walks around with a piece on the left hand, from the left side of its first pixel, and lists
  * each pixel as it comes to it.
  */
-static int walk_around(const Case *c, const int *blobs, const LFVObject *o, Pixel *contour)
+static int walk_around(const Case *c, const int *blobs, int id, Pixel at, Pixel *contour)
 {
-    Pixel at = { o->x1, o->y1 }, heading = { 0, 1 };
+    Pixel heading = { 0, 1 };
     int count = 0;
 
-    while (!holds(c, blobs, (int)o->id, at))
-        at.x++;
     contour[count++] = at;
     do {
         const Pixel right = { -heading.y, heading.x },
                     ahead = { at.x + heading.x, at.y + heading.y };
         const Pixel across = { ahead.x + right.x, ahead.y + right.y };
 
-        if (holds(c, blobs, (int)o->id, across)) {
+        if (holds(c, blobs, id, across)) {
             contour[count++] = at = across;
             heading = right;
-        } else if (holds(c, blobs, (int)o->id, ahead)) {
+        } else if (holds(c, blobs, id, ahead)) {
             contour[count++] = at = ahead;
         } else {
             heading = (Pixel){ -right.x, -right.y };
@@ -98,22 +96,56 @@ static double skew_of(const Case *c, const LFVObject *o, const int *blobs)
     return variance > 1e-12 ? moment_along(c, o, blobs, mean, 3) / pow(variance, 1.5) : 0;
 }
 
-static int verify_shape(const Case *c, const LFVObject *o, const int *blobs, Pixel *contour)
+/* Marks the pixels that are connected to one. */
+static void mark_piece(const Case *c, const int *blobs, uint8_t *is_seen, Pixel *stack, Pixel first)
+{
+    int depth = 0;
+
+    for (stack[depth++] = first; depth;) {
+        const Pixel at = stack[--depth];
+
+        for (int k = 0; k < 9; k++) {
+            const Pixel next = { at.x + k % 3 - 1, at.y + k / 3 - 1 };
+
+            if (holds(c, blobs, blobs[first.y * c->w + first.x], next) &&
+                !is_seen[next.y * c->w + next.x]++)
+                stack[depth++] = next;
+        }
+    }
+}
+
+/* The object's id is its index here. Only one of a label picture has several pieces. */
+static int verify_shape(const Case *c, const LFVObject *o, const int *blobs, Pixel *points,
+                        uint8_t *is_seen)
 {
     const LFVFeatures *got = o->features;
-    const int count = walk_around(c, blobs, o, contour);
+    const Pixel *longest = points;
+    int count = 0, most = 0;
     double perimeter = 0;
 
-    EXPECT((int)got->outline_length == count, "%u points, not %d", got->outline_length, count);
-    for (int i = 0; i < count; i++) {
-        EXPECT(o->x1 + got->outline[i].x == contour[i].x &&
-                   o->y1 + got->outline[i].y == contour[i].y,
-               "point %d is wrong", i);
-        perimeter += distance(contour[i], contour[(i + 1) % count]);
+    for (Pixel at = { 0, o->y1 }; at.y <= o->y2; at.y++) {
+        for (at.x = o->x1; at.x <= o->x2; at.x++) {
+            Pixel *contour = points + count;
+            int length;
+
+            if (!holds(c, blobs, (int)o->id, at) || is_seen[at.y * c->w + at.x])
+                continue;
+            mark_piece(c, blobs, is_seen, contour, at);
+            count += length = walk_around(c, blobs, (int)o->id, at, contour);
+            for (int i = 0; i < length; i++)
+                perimeter += distance(contour[i], contour[(i + 1) % length]);
+            longest = length > most ? contour : longest;
+            most = LFV_MAX(most, length);
+        }
     }
+    EXPECT((int)got->outline_length == most, "%u points, not %d", got->outline_length, most);
+    for (int i = 0; i < most; i++)
+        EXPECT(o->x1 + got->outline[i].x == longest[i].x &&
+                   o->y1 + got->outline[i].y == longest[i].y,
+               "point %d is wrong", i);
     EXPECT(fabs(got->perimeter - perimeter) <= 2e-8 * perimeter, "perimeter %g", got->perimeter);
     EXPECT(!((const LFVBlobsParams *)c->params)->shape ||
-               got->hull_area == wrapped_area(contour, count),
+               got->hull_area == wrapped_area(points, count),
            "hull area %g", got->hull_area);
     EXPECT(!((const LFVBlobsParams *)c->params)->shape ||
                fabs(got->skew - skew_of(c, o, blobs)) < 1e-6,
@@ -121,14 +153,26 @@ static int verify_shape(const Case *c, const LFVObject *o, const int *blobs, Pix
     return 0;
 }
 
+/* Labels that are scattered may span more rows than the region has pixels, and are then not traced.
+ */
 static int verify_shapes(const Case *c, const LFVResult *got, const int *blobs)
 {
-    Pixel *contour = must(calloc(4 * c->w * c->h, sizeof(*contour)));
-    int i = 0;
+    Pixel *points = must(calloc(4 * c->w * c->h, sizeof(*points)));
+    uint8_t *is_seen = must(calloc(c->w, c->h));
+    int i = 0, rows = 0;
 
-    while (i < got->nb_objects && !verify_shape(c, &got->objects[i], blobs, contour))
-        i++;
-    free(contour);
+    for (const LFVObject *o = got->objects; o < got->objects + got->nb_objects; o++)
+        rows += o->y2 - o->y1 + 1;
+    for (; i < got->nb_objects; i++) {
+        LFVObject o = got->objects[i];
+
+        o.id = i;
+        if (rows > got->roi->w * got->roi->h ? o.features->outline || !isnan(o.features->perimeter)
+                                             : verify_shape(c, &o, blobs, points, is_seen))
+            break;
+    }
+    free(points);
+    free(is_seen);
     EXPECT(i == got->nb_objects, "in blob %d", i);
     return 0;
 }

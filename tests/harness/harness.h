@@ -187,6 +187,12 @@ void expect_gray(Case *c, const Channel *ch, double *out, const void *arg);
  */
 int verify_output(Case *c, const LFVJob *job, const int *kept);
 
+/** Gives each pixel of a hole its weight. That of the background is negative. */
+void fill_holes(const Case *c, int *weights, const LFVImage *src);
+
+/** Gives the pixels of each part of a split one number. */
+void split_parts(const Case *c, int *parts, const int *weights);
+
 /** Checks what blobs measures on request. blobs has the index of each pixel's blob, or -1. */
 int verify_features(const Case *c, const LFVTask *task, const LFVJob *job, const int *blobs);
 

@@ -235,10 +235,23 @@ static void choose_blobs(Case *c)
     static const char *const others[] = { "gray", "gray12", "gray16", "p010", "bgra" };
     LFVBlobsParams *par = c->params;
 
-    /* The reference looks at the whole picture for each arena. */
-    if ((par->arenas = one_in(c, 4)))
-        shrink(c, 500);
+    if (one_in(c, 5))
+        par->split = pick(c, 1, one_in(c, 2) ? 10 : 100) / 20.0;
+    else if (!(par->labels = !c->fmt.rgb && one_in(c, 5)))
+        par->arenas = one_in(c, 4);
+    par->fill_holes = !par->labels && one_in(c, 4);
+    /* Their references go over the picture many times. */
+    if (par->arenas || par->labels || par->fill_holes || par->split > 0)
+        shrink(c, par->arenas ? 500 : 1000);
+    if (par->split > 0 && c->w == LFV_MAX_SIDE)
+        c->w /= 16;
     choose_selection(c);
+    if (par->labels) {
+        par->selection = (LFVSelectionParams){ c->text[0], .roi = par->selection.roi,
+                                               .output = par->selection.output };
+        snprintf(c->text[0], sizeof(c->text[0]), "0");
+        c->numbers[0][0] = 0;
+    }
     if (par->arenas)
         choose_arenas(c, &par->selection.roi);
     par->connectivity = 4 * pick(c, 1, 2);
@@ -256,8 +269,9 @@ static void choose_blobs(Case *c)
     par->max_blobs = one_in(c, 2) ? LFV_MAX_BLOBS : pick(c, 1, one_in(c, 2) ? 10 : 2000);
 }
 
-/* Each weight that it takes becomes -2 - start. */
-static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *is_dropped)
+/* Each weight that it takes becomes -2 - start. With owners, it takes all pixels that have one. */
+static LFVObject flood(const Case *c, int *weights, const int *owners, int *stack, int start,
+                       int *is_dropped)
 {
     const LFVBlobsParams *par = c->params;
     const int own = region_of(c, &par->selection.roi, start % c->w, start / c->w);
@@ -267,6 +281,13 @@ static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *
     *is_dropped = 0;
     add_pixel(&o, start % c->w, start / c->w, weights[start]);
     weights[stack[depth++] = start] = -2 - start;
+    for (int i = start + 1; owners && i < c->w * c->h; i++) {
+        if (weights[i] >= 0 && owners[i] == owners[start]) {
+            add_pixel(&o, i % c->w, i / c->w, weights[i]);
+            weights[stack[depth++] = i] = -2 - start;
+        }
+    }
+    o.peak_y = par->labels ? owners[start] : 0;
     while (depth) {
         int at = stack[--depth];
 
@@ -278,7 +299,7 @@ static LFVObject flood(const Case *c, int *weights, int *stack, int start, int *
             if (par->connectivity == 4 && k % 2 == 0)
                 continue;
             *is_dropped |= par->edge && is_outside;
-            if (is_outside || weights[y * c->w + x] < 0)
+            if (owners || is_outside || weights[y * c->w + x] < 0)
                 continue;
             add_pixel(&o, x, y, weights[y * c->w + x]);
             weights[stack[depth++] = y * c->w + x] = -2 - start;
@@ -302,6 +323,7 @@ static int larger(const void *a, const void *b)
     return difference ? difference : earlier(a, b);
 }
 
+/* peak_y holds the label here. */
 static int verify_list(const Case *c, const LFVResult *got, const LFVObject *want, int kept,
                        int count)
 {
@@ -314,7 +336,8 @@ static int verify_list(const Case *c, const LFVResult *got, const LFVObject *wan
                                ? want[i].region
                                : region_of(c, roi, (int)lround(o->x), (int)lround(o->y));
 
-        EXPECT(o->id == i && o->region == (roi->grid || roi->labels ? region : 0) &&
+        EXPECT(o->id == (want[i].peak_y ? want[i].peak_y : i) &&
+                   o->region == (roi->grid || roi->labels ? region : 0) &&
                    !verify_object(o, &want[i]),
                "in blob %d", i);
     }
@@ -364,13 +387,20 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
     double threshold;
     int *weights = weigh_pixels(c, job->src, &threshold, par->arenas),
         *stack = must(calloc(n, sizeof(*stack)));
+    int *owners = par->labels || par->split > 0 ? must(calloc(n, sizeof(*owners))) : NULL;
     LFVObject *want = must(calloc(n + 1, sizeof(*want)));
 
+    if (par->fill_holes)
+        fill_holes(c, weights, job->src);
+    if (par->split > 0)
+        split_parts(c, owners, weights);
+    for (int i = 0; par->labels && i < n; i++)
+        owners[i] = gray_at(c, job->src, i % c->w, i / c->w);
     for (int i = 0; i < n; i++) {
         if (weights[i] >= 0) {
             int is_dropped;
 
-            want[count] = flood(c, weights, stack, i, &is_dropped);
+            want[count] = flood(c, weights, owners, stack, i, &is_dropped);
             want[count].peak_x = layer_of(task->plan, want[count].region);
             count += !is_dropped && (int)want[count].area >= par->min_area &&
                      (!par->max_area || (int)want[count].area <= par->max_area);
@@ -390,6 +420,7 @@ static int verify_blobs(Case *c, const LFVTask *task, const LFVJob *job)
              verify_list(c, task->result, want, LFV_MIN(count, par->max_blobs), count) ||
              verify_features(c, task, job, weights);
     free(weights);
+    free(owners);
     free(stack);
     free(want);
     return failed;
@@ -405,7 +436,8 @@ const Suite suite_centroid = {
 const Suite suite_blobs = {
     .choose = choose_blobs,
     .verify = verify_blobs,
-    .examples = { "blobs%=track=1", "blobs%=output=labels", "blobs%=otsu:grid=2x2:arenas=1:count=2",
+    .examples = { "blobs%=track=1", "blobs%=output=labels:split=1:fill_holes=1",
+                  "blobs%=otsu:grid=2x2:arenas=1:count=2",
                   "blobs%=output=preview:edge=drop:count=3",
                   "split[a][b];[a][b]blobs%=intensity=1:outline=1" },
     .stateful = 1,

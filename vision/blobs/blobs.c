@@ -1,6 +1,5 @@
 /*
- * Connected-component labelling in C: union-find over the runs of passing pixels.
- * The root of a blob is its first run.
+ * blobs: the plan, and in C the choice of the blobs and their sums.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,27 +7,11 @@
 #include <errno.h>
 #include <string.h>
 
-#include "blobs.h"
+#include "runs.h"
 #include "vision/base/gray.h"
 #include "vision/threshold/output.h"
 
 #define DROPPED UINT32_MAX
-
-typedef struct LFVRunNode {
-    uint16_t x0, x1; ///< [x0, x1)
-    uint32_t arena;  ///< 0 without walls
-    uint32_t parent; ///< never a later run
-    uint32_t value;  ///< of a root: the blob's area, and later its place in the result
-} LFVRunNode;
-
-typedef struct Pass {
-    const LFVImage *src;
-    LFVThreshold threshold; ///< unless each arena has its own
-} Pass;
-
-#define FOR_EACH_RUN(plan, y, i)                                                    \
-    for (int y = (plan)->sel.roi.y; y < (plan)->sel.roi.y + (plan)->sel.roi.h; y++) \
-        for (uint32_t i = y * (plan)->most_runs, end = i + (plan)->nb_runs[y]; i < end; i++)
 
 void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most)
 {
@@ -44,10 +27,12 @@ void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most
     task->result = result;
 }
 
-/* A pixel must lie between two runs, unless a wall does. */
+/* A pixel must lie between two runs, unless they are of different arenas or objects. */
 static int most_runs_in_a_row(const LFVBlobsPlan *plan)
 {
-    return plan->arenas.nb_layers > 1 ? plan->sel.roi.w : LFV_DIV_UP(plan->sel.roi.w, 2);
+    return plan->arenas.nb_layers > 1 || lfv_objects_can_touch(plan)
+               ? plan->sel.roi.w
+               : LFV_DIV_UP(plan->sel.roi.w, 2);
 }
 
 static void plan_features(LFVTask *task, LFVBlobsPlan *plan, const LFVBlobsParams *par)
@@ -68,14 +53,31 @@ static void plan_features(LFVTask *task, LFVBlobsPlan *plan, const LFVBlobsParam
     plan->listed = lfv_task_alloc(task, plan->max_runs, sizeof(*plan->listed));
     if (traces)
         lfv_tracer_plan(task, &plan->tracer, plan->max_blobs, plan->max_runs, par->shape);
+    if (traces && par->labels)
+        lfv_tracer_plan_pieces(task, &plan->tracer);
 }
 
-static int plan_blobs(LFVTask *task, const void *arg)
+static int check_options(LFVTask *task, const LFVBlobsParams *par)
 {
-    const LFVBlobsParams *par = arg;
-    LFVBlobsPlan *plan = task->plan;
-    int ret;
+    const LFVFormat *fmt = &task->in->fmt;
 
+    if (par->labels && (par->split > 0 || par->fill_holes || par->arenas))
+        return lfv_fail(
+            &task->error, EINVAL,
+            "labels cannot go with %s, as the labels already say which pixels an object has",
+            par->arenas       ? "arenas"
+            : par->fill_holes ? "fill_holes"
+                              : "split");
+    if (par->labels && (fmt->rgb || fmt->palette || fmt->stands_for_float))
+        return lfv_fail(&task->error, EINVAL,
+                        "labels: %s. Save the labels as gray of 8 or 16 bits, without loss",
+                        fmt->stands_for_float
+                            ? "the picture is float; convert=gray16 keeps whole numbers"
+                            : "the picture has colours, and several could have one gray value");
+    if (par->split > 0 && par->arenas)
+        return lfv_fail(
+            &task->error, EINVAL,
+            "split cannot go with arenas. Without arenas, each object still gets its region");
     if (par->connectivity != 4 && par->connectivity != 8)
         return lfv_fail(&task->error, EINVAL, "connectivity: %d is not 4 or 8", par->connectivity);
     if (par->max_area && par->max_area < par->min_area)
@@ -85,6 +87,30 @@ static int plan_blobs(LFVTask *task, const void *arg)
         return lfv_fail(&task->error, EINVAL,
                         "intensity: the inputs must have one size, but are %dx%d and %dx%d",
                         task->in->w, task->in->h, task->in[1].w, task->in[1].h);
+    return 0;
+}
+
+static LFVBitmap find_interior(LFVTask *task, const LFVBlobsPlan *plan, int diagonal)
+{
+    LFVBitmap inside;
+
+    if (plan->arenas.nb_layers)
+        return lfv_arenas_interior(task, &plan->arenas, &plan->sel.roi, diagonal);
+    inside = lfv_roi_bitmap(task, &plan->sel.roi);
+    return lfv_bitmap_interior(task, &inside, diagonal);
+}
+
+static int plan_blobs(LFVTask *task, const void *arg)
+{
+    const LFVBlobsParams *par = arg;
+    const LFVSelectionParams every_label = { "0", .roi = par->selection.roi,
+                                             .output = par->selection.output };
+    LFVBlobsPlan *plan = task->plan;
+    int ret = check_options(task, par);
+
+    if (ret < 0)
+        return ret;
+    plan->reads_labels = par->labels;
     plan->diagonal = par->connectivity == 8;
     plan->min_area = LFV_MAX(par->min_area, 1);
     plan->max_area = par->max_area ? par->max_area : INT32_MAX;
@@ -96,20 +122,22 @@ static int plan_blobs(LFVTask *task, const void *arg)
     } else {
         lfv_output_plan(task, &plan->sel, par->selection.output);
     }
-    if ((ret = lfv_selection_plan(task, &plan->sel, &par->selection)) < 0 ||
+    if ((ret = lfv_selection_plan(task, &plan->sel, par->labels ? &every_label : &par->selection)) <
+            0 ||
+        (par->split > 0 &&
+         (ret = lfv_split_plan(task, &plan->split, par->split, plan->diagonal)) < 0) ||
         (par->arenas && (ret = lfv_arenas_plan(task, &plan->arenas, &plan->sel.roi)) < 0))
         return ret;
     lfv_list_plan(task, &plan->result, &plan->sel.roi, plan->max_blobs);
     plan->result.must_be_whole = !par->max_blobs;
     plan->result.has_arenas = par->arenas;
     plan_features(task, plan, par);
-    if (par->edge == LFV_EDGE_DROP && par->arenas) {
-        plan->interior = lfv_arenas_interior(task, &plan->arenas, &plan->sel.roi, plan->diagonal);
-    } else if (par->edge == LFV_EDGE_DROP) {
-        const LFVBitmap inside = lfv_roi_bitmap(task, &plan->sel.roi);
-
-        plan->interior = lfv_bitmap_interior(task, &inside, plan->diagonal);
-    }
+    if (par->edge == LFV_EDGE_DROP)
+        plan->interior = find_interior(task, plan, plan->diagonal);
+    /* Where pixels that touch at a corner are connected, the background cannot pass between them.
+     */
+    if (par->fill_holes)
+        plan->holes_interior = find_interior(task, plan, !plan->diagonal);
     return 0;
 }
 
@@ -123,115 +151,14 @@ static int prepare_blobs(LFVTask *task)
     plan->nb_runs = lfv_task_alloc(task, task->in->h, sizeof(int));
     if (task->nb_outputs && !task->writes_numbers)
         plan->kept = lfv_bitmap_alloc(task);
+    if (plan->reads_labels)
+        plan->first_of_label =
+            lfv_task_alloc(task, lfv_max_value(&task->in->fmt) + 1, sizeof(uint32_t));
+    if (plan->holes_interior.words)
+        plan->open_spans = lfv_task_alloc(task, plan->most_runs, sizeof(*plan->open_spans));
+    if (plan->split.distance)
+        lfv_split_prepare(task, &plan->split);
     return 0;
-}
-
-static LFVThreshold threshold_in(const LFVTask *task, const Pass *pass, int arena)
-{
-    const LFVBlobsPlan *plan = task->plan;
-
-    return plan->arenas.nb_layers
-               ? lfv_selection_comparison(task, &plan->sel, plan->arenas.thresholds[arena])
-               : pass->threshold;
-}
-
-/* Most of a picture is background, and is passed over so many pixels at a time. */
-#define STRIDE 32
-
-/* Returns a column from x0 on, before which no pixel passes. */
-LFV_ROW_FUNCTION(int, skip_background, (const uint32_t *gray, int x0, int x1, int flip, int lowest),
-                 (gray, x0, x1, flip, lowest))
-{
-    for (; x0 + STRIDE <= x1; x0 += STRIDE) {
-        int passes = 0;
-
-        for (int i = 0; i < STRIDE; i++)
-            passes |= ((int)gray[x0 + i] ^ flip) >= lowest;
-        if (passes)
-            break;
-    }
-    return x0;
-}
-
-/* Makes a node, from this one on, of each run in a span of a row. Returns the next free one. */
-static uint32_t add_nodes(const LFVTask *task, const Pass *pass, uint32_t node,
-                          const uint32_t *gray, LFVSpan span, int arena)
-{
-    LFVRunNode *runs = ((const LFVBlobsPlan *)task->plan)->runs;
-    const LFVThreshold threshold = threshold_in(task, pass, arena);
-
-    for (int x = span.x0, looked_to = x; x < span.x1; x++) {
-        int x0;
-
-        if (x >= looked_to) {
-            x = skip_background(gray, x, span.x1, threshold.flip, threshold.lowest);
-            looked_to = x + STRIDE;
-        }
-        x0 = x;
-        while (x < span.x1 && ((int)gray[x] ^ threshold.flip) >= threshold.lowest)
-            x++;
-        if (x > x0) {
-            runs[node] = (LFVRunNode){ x0, x, arena, node, 0 };
-            node++;
-        }
-    }
-    return node;
-}
-
-static void find_runs(LFVTask *task, const void *arg, int index, int count)
-{
-    const Pass *pass = arg;
-    const LFVBlobsPlan *plan = task->plan;
-    const LFVRoi *roi = &plan->sel.roi;
-    int last = roi->y + lfv_slice_start(roi->h, index + 1, count);
-
-    for (int y = roi->y + lfv_slice_start(roi->h, index, count); y < last; y++) {
-        const uint32_t *gray = lfv_selection_row(task, &plan->sel, pass->src, y, index);
-        uint32_t node = y * plan->most_runs;
-
-        if (!plan->arenas.nb_layers)
-            node = add_nodes(task, pass, node, gray, roi->spans[y], 0);
-        else
-            for (int i = roi->first_run[y]; i < roi->first_run[y + 1]; i++)
-                node =
-                    add_nodes(task, pass, node, gray, (LFVSpan){ roi->runs[i].x0, roi->runs[i].x1 },
-                              plan->arenas.of_run[i]);
-        plan->nb_runs[y] = (int)node - y * plan->most_runs;
-    }
-}
-
-static uint32_t find_root(LFVRunNode *runs, uint32_t i)
-{
-    while (runs[i].parent != i)
-        i = runs[i].parent = runs[runs[i].parent].parent;
-    return i;
-}
-
-static void join_rows(const LFVBlobsPlan *plan, int y)
-{
-    LFVRunNode *runs = plan->runs;
-    uint32_t above = (y - 1) * plan->most_runs;
-    const uint32_t end_above = above + plan->nb_runs[y - 1];
-
-    for (uint32_t b = y * plan->most_runs, end = b + plan->nb_runs[y]; b < end; b++) {
-        while (above < end_above && runs[above].x1 + plan->diagonal <= runs[b].x0)
-            above++;
-        for (uint32_t a = above; a < end_above && runs[a].x0 < runs[b].x1 + plan->diagonal; a++) {
-            if (runs[a].arena == runs[b].arena) {
-                const uint32_t p = find_root(runs, a), q = find_root(runs, b);
-
-                runs[LFV_MAX(p, q)].parent = LFV_MIN(p, q);
-            }
-        }
-    }
-}
-
-/* No blob of area 0 is kept. */
-static void drop_at_edge(const LFVBlobsPlan *plan)
-{
-    FOR_EACH_RUN (plan, y, i)
-        if (!lfv_bitmap_has_all(&plan->interior, plan->runs[i].x0, plan->runs[i].x1, y))
-            plan->runs[plan->runs[i].parent].value = 0;
 }
 
 /* The number of blobs from this area up to the limit. */
@@ -239,7 +166,7 @@ static int64_t count_from(const LFVBlobsPlan *plan, uint32_t area)
 {
     int64_t count = 0;
 
-    FOR_EACH_RUN (plan, y, i)
+    LFV_FOR_EACH_RUN (plan, y, i)
         count += plan->runs[i].parent == i && plan->runs[i].value >= area &&
                  plan->runs[i].value <= plan->max_area;
     return count;
@@ -247,14 +174,14 @@ static int64_t count_from(const LFVBlobsPlan *plan, uint32_t area)
 
 static int layer_of(const LFVBlobsPlan *plan, const LFVRunNode *run)
 {
-    return plan->arenas.nb_layers ? plan->arenas.layers[run->arena] : 0;
+    return plan->arenas.nb_layers ? plan->arenas.layers[run->group] : 0;
 }
 
 /* As on the GPU, the blobs of the cutoff area in an earlier layer come first. */
 static void share_room(int64_t *rooms, const LFVBlobsPlan *plan, uint32_t cutoff, int64_t room)
 {
     memset(rooms, 0, LFV_MAX_LAYERS * sizeof(*rooms));
-    FOR_EACH_RUN (plan, y, i)
+    LFV_FOR_EACH_RUN (plan, y, i)
         rooms[layer_of(plan, &plan->runs[i])] +=
             plan->runs[i].parent == i && plan->runs[i].value == cutoff;
     for (int layer = 0; layer < LFV_MAX_LAYERS; layer++) {
@@ -283,7 +210,7 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
         }
         share_room(rooms, plan, cutoff, plan->max_blobs - count_from(plan, cutoff + 1));
     }
-    FOR_EACH_RUN (plan, y, i) {
+    LFV_FOR_EACH_RUN (plan, y, i) {
         LFVRunNode *run = &plan->runs[i];
         uint32_t area = run->value;
 
@@ -294,23 +221,24 @@ static int select_blobs(LFVBlobsPlan *plan, int64_t candidates, uint32_t largest
             (area == cutoff && rooms[layer_of(plan, run)]-- <= 0))
             continue;
         run->value = count;
-        plan->result.objects[count++] =
-            (LFVObject){ .id = run->x0, .x1 = run->x0, .y1 = y, .area = area };
+        plan->result.objects[count++] = (LFVObject){
+            .id = plan->reads_labels ? run->group : run->x0, .x1 = run->x0, .y1 = y, .area = area
+        };
     }
     return count;
 }
 
-static void add_run(LFVTask *task, const Pass *pass, LFVObject *o, const LFVRunNode *run, int y)
+static void add_run(LFVTask *task, const LFVImage *src, LFVObject *o, const LFVRunNode *run, int y)
 {
     uint32_t *gray = ((LFVBlobsPlan *)task->plan)->sel.lines;
-    const LFVThreshold threshold = threshold_in(task, pass, (int)run->arena);
+    const LFVThreshold threshold = lfv_runs_threshold(task, run->group);
     uint64_t mass = 0, m10 = 0;
     LFVWide m20 = 0;
 
     if (threshold.gain)
-        lfv_read_gray(&task->in->fmt, gray + run->x0, pass->src, run->x0, y, run->x1 - run->x0);
+        lfv_read_gray(&task->in->fmt, gray + run->x0, src, run->x0, y, run->x1 - run->x0);
     for (uint64_t x = run->x0; x < run->x1; x++) {
-        uint64_t weight = threshold.gain ? ((int)gray[x] ^ threshold.flip) + threshold.offset : 1;
+        uint64_t weight = threshold.gain ? lfv_weight_in_blob(threshold, gray[x]) : 1;
 
         mass += weight;
         m10 += weight * x;
@@ -391,7 +319,8 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
         o->region = plan->arenas.nb_layers
                         ? lfv_roi_region_at(&plan->sel.roi, (uint16_t)o->id, o->y1)
                         : lfv_roi_region_at(&plan->sel.roi, o->x, o->y);
-        o->id = i;
+        if (!plan->reads_labels)
+            o->id = i;
         if (plan->features)
             start_features(plan, i);
     }
@@ -402,40 +331,37 @@ void lfv_blobs_finish(LFVTask *task, int count, int64_t candidates, int64_t nb_r
 static void run_blobs(LFVTask *task, const LFVJob *job)
 {
     LFVBlobsPlan *plan = task->plan;
-    Pass pass = { job->src };
     LFVRunNode *runs = plan->runs;
-    uint32_t largest = 0;
+    uint32_t largest;
     int64_t candidates, nb_runs = 0;
     int count;
 
     if (plan->arenas.nb_layers)
         lfv_arenas_find_thresholds(task, &plan->arenas, &plan->sel, job->src);
     else
-        pass.threshold = lfv_selection_threshold(task, &plan->sel, job->src);
-    lfv_task_slices(task, find_runs, &pass);
-    for (int y = plan->sel.roi.y + 1; y < plan->sel.roi.y + plan->sel.roi.h; y++)
-        join_rows(plan, y);
-    /* In raster order a run's parent already points at the root. */
-    FOR_EACH_RUN (plan, y, i) {
-        LFVRunNode *root = &runs[runs[i].parent = runs[runs[i].parent].parent];
-
-        root->value += runs[i].x1 - runs[i].x0;
-        largest = LFV_MAX(largest, root->value);
-    }
+        lfv_selection_threshold(task, &plan->sel, job->src);
+    if (plan->holes_interior.words)
+        lfv_runs_find_filled(task, job->src);
+    else
+        lfv_runs_find(task, job->src);
+    if (plan->split.distance)
+        lfv_split_runs(task, &plan->split);
+    largest = lfv_runs_join(plan, plan->diagonal || plan->split.distance);
+    /* No blob of area 0 is kept. */
     if (plan->interior.words)
-        drop_at_edge(plan);
+        lfv_runs_drop_at_edge(plan, &plan->interior);
     candidates = count_from(plan, plan->min_area);
     count = select_blobs(plan, candidates, largest);
     if (plan->kept.words)
         memset(plan->kept.words, 0, plan->kept.size);
     if (plan->intensities)
         memset(plan->intensities, 0, count * sizeof(*plan->intensities));
-    FOR_EACH_RUN (plan, y, i) {
+    LFV_FOR_EACH_RUN (plan, y, i) {
         uint32_t place = runs[runs[i].parent].value;
 
         if (place == DROPPED)
             continue;
-        add_run(task, &pass, &plan->result.objects[place], &runs[i], y);
+        add_run(task, job->src, &plan->result.objects[place], &runs[i], y);
         if (plan->intensities)
             add_intensity(task, &job->src[1], &plan->intensities[place], &runs[i], y);
         if (plan->kept.words)
@@ -446,7 +372,7 @@ static void run_blobs(LFVTask *task, const LFVJob *job)
     if (task->writes_numbers)
         lfv_task_slices(task, write_labels, job->dst);
     else
-        lfv_output_write(task, &plan->sel, job, pass.threshold, &plan->kept);
+        lfv_output_write(task, &plan->sel, job, (LFVThreshold){ 0 }, &plan->kept);
     lfv_blobs_finish(task, count, candidates, nb_runs, 0);
 }
 
@@ -458,7 +384,7 @@ static int count_inputs(const void *params)
 #define OFFSET(field) offsetof(LFVBlobsParams, field)
 const LFVOp lfv_op_blobs = {
     .name = "blobs",
-    .options = LFV_OPTION_TABLE(LFV_BLOBS_OPTIONS(LFV_OPTION)),
+    .options = LFV_OPTION_TABLE(LFV_BLOBS_OPTIONS(LFV_OPTION) LFV_CELLS_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVBlobsParams),
     .plan_size = sizeof(LFVBlobsPlan),
     .count_inputs = count_inputs,

@@ -10,6 +10,7 @@
 #include "arenas.h"
 #include "intensity.h"
 #include "outline.h"
+#include "split.h"
 #include "vision/ops.h"
 #include "vision/base/result.h"
 #include "vision/threshold/selection.h"
@@ -31,6 +32,8 @@ typedef struct LFVBlobsParams {
     int lists_runs; ///< the result has the runs of its blobs
     int shape, outline, intensity;
     int arenas;
+    double split; ///< 0: off
+    int fill_holes, labels;
 } LFVBlobsParams;
 
 // clang-format off
@@ -51,6 +54,12 @@ typedef struct LFVBlobsParams {
     X(BOOL,  "outline",      "add the outer contour to records and jsonl", outline, 0, FIXED) \
     X(BOOL,  "intensity",    "add min, mean and max of a second input",    intensity, 0, FIXED) \
     X(BOOL,  "arenas",       "the regions have walls, and each its own count and automatic threshold", arenas, 0, FIXED)
+
+/* They follow the filter's own, which command lines may give by position. */
+#define LFV_CELLS_OPTIONS(X) \
+    X(DOUBLE, "split",     "part touching objects whose peaks stand this many pixels above the neck (0: off)", split, 0, 0, LFV_MAX_SPLIT, RUNTIME) \
+    X(BOOL,  "fill_holes", "holes count as part of their blob",            fill_holes, 0, RUNTIME) \
+    X(BOOL,  "labels",     "each level above 0 is one object",             labels, 0, FIXED)
 // clang-format on
 
 typedef struct LFVBlobsPlan {
@@ -60,8 +69,11 @@ typedef struct LFVBlobsPlan {
     int diagonal; ///< pixels that touch at a corner are connected
     uint32_t min_area, max_area;
     int max_blobs;
-    LFVBitmap interior; ///< a blob with a pixel outside it is dropped; without words, none is
-    LFVRun *listed;     ///< room for max_runs of the blobs that are kept, or NULL
+    LFVBitmap interior;       ///< a blob with a pixel outside it is dropped; without words, none is
+    LFVBitmap holes_interior; ///< a hole lies wholly within it; without words, none is filled
+    int reads_labels;
+    LFVSplitter split;
+    LFVRun *listed; ///< room for max_runs of the blobs that are kept, or NULL
     int max_runs;
     int lists_runs;
     LFVFeatures *features;     ///< of each object, or NULL
@@ -72,8 +84,16 @@ typedef struct LFVBlobsPlan {
     struct LFVRunNode *runs; ///< row y's start at y * most_runs
     int most_runs;
     int *nb_runs;
-    LFVBitmap kept; ///< for a mask or a preview
+    LFVBitmap kept;           ///< for a mask or a preview
+    uint32_t *first_of_label; ///< the first run that has each
+    LFVSpan *open_spans;      ///< the background of one row that is in no hole
 } LFVBlobsPlan;
+
+/** Whether two objects can lie side by side in one arena. */
+static inline int lfv_objects_can_touch(const LFVBlobsPlan *plan)
+{
+    return plan->reads_labels || plan->split.distance;
+}
 
 /** For plans: makes the task's result a list of at most so many objects. */
 void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most);
@@ -81,6 +101,7 @@ void lfv_list_plan(LFVTask *task, LFVResult *result, const LFVRoi *roi, int most
 /**
  * Completes a result whose first count objects hold their sums and intensities, in raster order.
  * With arenas, the id of each has the column of its first pixel in its low 16 bits.
+ * With labels, it is the label.
  * @param nb_runs of those objects, which are in the list unless they are too many
  * @param nb_spared further runs, which are not listed because their blobs' outlines are ready
  */

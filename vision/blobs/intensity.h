@@ -4,7 +4,7 @@
 #ifndef LFV_VISION_BLOBS_INTENSITY_H
 #define LFV_VISION_BLOBS_INTENSITY_H
 
-#include "vision/base/common.h"
+#include "vision/threshold/threshold.h"
 
 /** All zeros stand for no pixel. */
 typedef struct LFVIntensity {
@@ -18,6 +18,13 @@ LFV_INLINE void lfv_intensity_add(LFVIntensity *intensity, uint32_t gray)
     intensity->sum += gray;
     intensity->not_min = LFV_MAX(intensity->not_min, ~gray);
     intensity->max = LFV_MAX(intensity->max, gray);
+}
+
+/** What a pixel weighs, unless all weigh 1. That of a hole may lie on the wrong side of the
+ * threshold. */
+LFV_INLINE uint32_t lfv_weight_in_blob(LFVThreshold threshold, uint32_t gray)
+{
+    return LFV_MAX(((int)gray ^ threshold.flip) + threshold.offset, 0);
 }
 
 #endif /* LFV_VISION_BLOBS_INTENSITY_H */

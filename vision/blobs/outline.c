@@ -6,6 +6,7 @@
  */
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "outline.h"
@@ -19,7 +20,7 @@ static const int8_t step_y[] = { 0, -1, -1, -1, 0, 1, 1, 1 };
 
 typedef struct Blob {
     const LFVObject *object;
-    const LFVRun *runs, *end; ///< none, unless some row has several
+    const LFVRun *runs, *end; ///< none, if the ends tell them
     LFVReadyOutline ready;
     LFVRowEnds *ends; ///< of each row
     int rows;
@@ -31,8 +32,9 @@ void lfv_tracer_plan(LFVTask *task, LFVTracer *t, int max_blobs, int max_runs, i
 {
     const int w = task->in->w, h = task->in->h;
 
-    /* Each step of a contour passes a side of a pixel that no other step does. */
+    /* Each step of a contour passes a side of a pixel that no other step of that blob does. */
     t->max_points = LFV_MIN(2 * w * h + w + h, LFV_MAX_TRACED_POINTS);
+    t->max_runs = max_runs;
     t->with_hulls = with_hulls;
     t->blobs = lfv_task_alloc(task, max_blobs, sizeof(*t->blobs));
     t->ends = lfv_task_alloc(task, max_runs, sizeof(*t->ends));
@@ -40,6 +42,11 @@ void lfv_tracer_plan(LFVTask *task, LFVTracer *t, int max_blobs, int max_runs, i
     t->canvas = lfv_task_alloc(task, w + 2, h + 2);
     t->chain = lfv_task_alloc(task, h, sizeof(*t->chain));
     t->points = lfv_task_alloc(task, t->max_points, sizeof(*t->points));
+}
+
+void lfv_tracer_plan_pieces(LFVTask *task, LFVTracer *t)
+{
+    t->pending = lfv_task_alloc(task, t->max_runs, sizeof(*t->pending));
 }
 
 static int rows_of(const LFVObject *o)
@@ -52,38 +59,52 @@ static void widen(LFVRowEnds *ends, int x0, int x1)
     *ends = (LFVRowEnds){ ends->x1 ? LFV_MIN(ends->x0, x0) : x0, LFV_MAX(ends->x1, x1) };
 }
 
-static void find_ends(const LFVTracer *t, const LFVResult *result, const LFVRun *runs, int nb_runs)
+/* It fails if there are too many rows, as labels that are scattered over the picture can have. */
+static int find_ends(const LFVTracer *t, const LFVResult *result, const LFVRun *runs, int nb_runs)
 {
     int rows = 0;
 
     for (int i = 0; i < result->nb_objects; i++) {
         t->blobs[i].row_zero = rows - result->objects[i].y1;
-        t->blobs[i].extra_runs = 0;
+        t->blobs[i].nb_runs = 0;
         rows += rows_of(&result->objects[i]);
     }
+    if (rows > t->max_runs)
+        return -1;
     memset(t->ends, 0, rows * sizeof(*t->ends));
     for (const LFVRun *run = runs; run < runs + nb_runs; run++) {
-        LFVRowEnds *ends = &t->ends[t->blobs[run->owner].row_zero + run->y];
-
-        if (ends->x1)
-            t->blobs[run->owner].extra_runs++;
-        widen(ends, run->x0, run->x1);
+        t->blobs[run->owner].nb_runs++;
+        widen(&t->ends[t->blobs[run->owner].row_zero + run->y], run->x0, run->x1);
     }
+    return 0;
 }
 
-/* A counting sort of the runs of those blobs that have several in a row. */
+static int in_raster_order(const void *a, const void *b)
+{
+    const LFVRun *p = a, *q = b;
+
+    return p->y != q->y ? p->y - q->y : p->x0 - q->x0;
+}
+
+/* A counting sort of the runs of those blobs that have several in a row, or may be in pieces. */
 static void sort_runs(const LFVTracer *t, const LFVResult *result, const LFVRun *runs, int nb_runs)
 {
     int start = 0;
 
     for (int i = 0; i < result->nb_objects; i++) {
-        t->blobs[i].runs_end = start;
-        if (t->blobs[i].extra_runs)
-            start += rows_of(&result->objects[i]) + t->blobs[i].extra_runs;
+        LFVTracedBlob *blob = &t->blobs[i];
+
+        blob->runs_end = start;
+        blob->is_sorted = t->pending || blob->nb_runs > rows_of(&result->objects[i]);
+        start += blob->is_sorted ? blob->nb_runs : 0;
     }
     for (const LFVRun *run = runs; start && run < runs + nb_runs; run++)
-        if (t->blobs[run->owner].extra_runs)
+        if (t->blobs[run->owner].is_sorted)
             t->runs[t->blobs[run->owner].runs_end++] = *run;
+    for (const LFVTracedBlob *blob = t->blobs; t->pending && blob < t->blobs + result->nb_objects;
+         blob++)
+        qsort(t->runs + blob->runs_end - blob->nb_runs, blob->nb_runs, sizeof(*t->runs),
+              in_raster_order);
 }
 
 static int set_outline(LFVFeatures *features, const LFVOutlinePoint *points, int count,
@@ -149,15 +170,20 @@ static int next_direction(const uint8_t *at, const int *offset, int direction)
     return direction & 7;
 }
 
-/* In OpenCV's order, anticlockwise from the first of two or more pixels. 0 if there is no room. */
-static int trace(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, int room)
+/* In OpenCV's order, anticlockwise from the first pixel of a piece. 0 if there is no room. */
+static int trace(const Blob *b, LFVOutlinePoint from, LFVFeatures *features,
+                 LFVOutlinePoint *points, int room)
 {
-    const uint8_t *const start = memchr(b->corner, 1, b->pitch), *at = start;
-    int offset[8], x = (int)(start - b->corner), y = 0, count = 0, diagonals = 0;
-    int first, direction;
+    const uint8_t *const start = b->corner + from.y * b->pitch + from.x, *at = start;
+    int offset[8], x = from.x, y = from.y, count = 0, diagonals = 0;
+    int first, direction, nb_neighbours = 0;
 
     for (int i = 0; i < 8; i++)
-        offset[i] = step_y[i] * b->pitch + step_x[i];
+        nb_neighbours += start[offset[i] = step_y[i] * b->pitch + step_x[i]];
+    if (!nb_neighbours && room)
+        *points = from;
+    if (!nb_neighbours)
+        return room ? set_outline(features, points, 1, 0) : 0;
     direction = first = next_direction(at, offset, DOWN_LEFT);
     do {
         if (count == room)
@@ -173,6 +199,63 @@ static int trace(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, 
     return set_outline(features, points, count, diagonals);
 }
 
+/* Erases the run of the canvas that holds a pixel, and returns it. */
+static LFVRun erase_run(const Blob *b, int x, int y)
+{
+    uint8_t *row = b->corner + y * b->pitch;
+    int x0 = x, x1 = x;
+
+    while (row[x0 - 1])
+        x0--;
+    while (row[x1])
+        x1++;
+    memset(row + x0, 0, x1 - x0);
+    return (LFVRun){ x0, x1, y };
+}
+
+static void erase_piece(const Blob *b, LFVRun *pending, LFVOutlinePoint from)
+{
+    int count = 0;
+
+    pending[count++] = erase_run(b, from.x, from.y);
+    while (count) {
+        const LFVRun run = pending[--count];
+
+        for (int y = run.y - 1; y <= run.y + 1; y += 2)
+            for (int x = run.x0 - 1; x <= run.x1; x++)
+                if (b->corner[y * b->pitch + x])
+                    pending[count++] = erase_run(b, x, y);
+    }
+}
+
+/* As trace(), for each piece in turn. The runs are in raster order. */
+static int trace_pieces(const Blob *b, LFVRun *pending, LFVFeatures *features,
+                        LFVOutlinePoint *points, int room)
+{
+    double perimeter = 0;
+    int longest = 0;
+
+    for (const LFVRun *run = b->runs; run < b->end; run++) {
+        const LFVOutlinePoint from = { run->x0 - b->object->x1, run->y - b->object->y1 };
+        LFVFeatures piece;
+        int count;
+
+        if (!b->corner[from.y * b->pitch + from.x])
+            continue;
+        if (!(count = trace(b, from, &piece, points + longest, room - longest)))
+            return 0;
+        perimeter += piece.perimeter;
+        if (count > longest) {
+            memmove(points, points + longest, count * sizeof(*points));
+            longest = count;
+        }
+        erase_piece(b, pending, from);
+    }
+    set_outline(features, points, longest, 0);
+    features->perimeter = perimeter;
+    return longest;
+}
+
 /* Twice the area between x = 0 and the convex chain around each row's reach. */
 static int area_under_chain(const Blob *blob, int way, int *chain)
 {
@@ -180,6 +263,8 @@ static int area_under_chain(const Blob *blob, int way, int *chain)
     int count = 0, area = 0;
 
     for (int y = 0; y < blob->rows; y++) {
+        if (!ends[y].x1) /* between two pieces */
+            continue;
         for (; count > 1; count--) {
             const int a = chain[count - 2], b = chain[count - 1],
                       from = lfv_row_reach(ends[a], way);
@@ -218,7 +303,8 @@ static double skew(const Blob *b)
 }
 
 /* Returns the number of points, or 0 if there is no room for them. */
-static int trace_blob(const Blob *b, LFVFeatures *features, LFVOutlinePoint *points, int room)
+static int trace_blob(const Blob *b, LFVRun *pending, LFVFeatures *features,
+                      LFVOutlinePoint *points, int room)
 {
     int count;
 
@@ -238,7 +324,12 @@ static int trace_blob(const Blob *b, LFVFeatures *features, LFVOutlinePoint *poi
                    ? trace_sides(b, features, points)
                    : 0;
     paint(b, 1);
-    count = trace(b, features, points, room);
+    if (pending)
+        count = trace_pieces(b, pending, features, points, room);
+    else
+        count =
+            trace(b, (LFVOutlinePoint){ (uint8_t *)memchr(b->corner, 1, b->pitch) - b->corner, 0 },
+                  features, points, room);
     paint(b, 0);
     return count;
 }
@@ -248,7 +339,8 @@ void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult 
 {
     int used = 0;
 
-    find_ends(t, result, runs, nb_runs);
+    if (find_ends(t, result, runs, nb_runs) < 0)
+        return;
     sort_runs(t, result, runs, nb_runs);
     for (int i = 0; i < result->nb_objects; i++) {
         const LFVObject *o = &result->objects[i];
@@ -261,7 +353,8 @@ void lfv_trace_blobs(const LFVTracer *t, LFVFeatures *features, const LFVResult 
                             .rows = rows_of(o),
                             .pitch = pitch,
                             .corner = t->canvas + pitch + 1 };
-        const int count = trace_blob(&blob, &features[i], t->points + used, t->max_points - used);
+        const int count =
+            trace_blob(&blob, t->pending, &features[i], t->points + used, t->max_points - used);
 
         if (!count)
             return;

@@ -20,23 +20,33 @@ typedef struct LFVReadyOutline {
 
 typedef struct LFVTracedBlob {
     LFVReadyOutline ready;
-    int row_zero;   ///< the ends of the picture's row y are at this index plus y
-    int extra_runs; ///< beyond one a row
-    int runs_end;   ///< among the sorted runs
+    int row_zero; ///< the ends of the picture's row y are at this index plus y
+    int nb_runs;
+    int is_sorted; ///< its runs are among the sorted ones, since the ends of its rows do not tell
+                   ///< them
+    int runs_end;  ///< among the sorted runs
 } LFVTracedBlob;
 
 typedef struct LFVTracer {
     int with_hulls;
     LFVTracedBlob *blobs;
     LFVRowEnds *ends; ///< by blob and row
-    LFVRun *runs;     ///< by blob, of those with extra runs
-    uint8_t *canvas;  ///< zeros, but for the blob that is being traced
-    int *chain;       ///< the rows of a hull's corners
+    LFVRun *runs;     ///< sorted by blob
+    LFVRun *pending;  ///< of a piece that is being erased; NULL if each blob is one piece
+    int max_runs;
+    uint8_t *canvas; ///< zeros, but for the blob that is being traced
+    int *chain;      ///< the rows of a hull's corners
     LFVOutlinePoint *points;
     int max_points;
 } LFVTracer;
 
 void lfv_tracer_plan(LFVTask *task, LFVTracer *tracer, int max_blobs, int max_runs, int with_hulls);
+
+/**
+ * After that, for labels. An object may then be in pieces. Its perimeter is that of them all, and
+ * its outline the longest.
+ */
+void lfv_tracer_plan_pieces(LFVTask *task, LFVTracer *tracer);
 
 /**
  * Sets the outline, the perimeter and, with hulls, the hull's area and the skew of each object of
