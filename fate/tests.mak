@@ -87,6 +87,10 @@ LFV_GRAPH-distance         = distance@=otsu:scale=4000.5,convert@=FORMAT:range=f
 LFV_GRAPH-spots            = spots@=7:threshold=1:max_spots=3:track=1:stats_file=-
 LFV_GRAPH-spots-mask       = spots@=5:threshold=1:invert=1:edge=drop:roi_shape=ellipse:output=mask
 LFV_GRAPH-drawmarks-shapes = blobs@=otsu:max_blobs=20:outline=1,drawmarks@=outline,spots@=threshold=1:max_spots=20,drawmarks@=fill:color=red
+LFV_GRAPH-blobs-split      = blobs@=otsu:fill_holes=1:split=0.5:max_blobs=8:shape=1:stats_file=-
+LFV_GRAPH-clahe            = clahe@=3:2x2
+LFV_GRAPH-corners          = $(LFV_MOVED),corners@=3:track=1:window=9:stats_file=-
+LFV_GRAPH-warp-lenses      = warp@=camera=90|95|60|40:distortion=0.4|-0.1|0.002|-0.001|0.02|0.7|0|0.03|0.002|0|0.001|0|0.01|-0.02,warp@=camera=90|95|60|40:lens=fisheye:distortion=-0.05|0.02|0|0.002
 LFV_GRAPH-canny            = canny@=40:300:norm=l2
 LFV_GRAPH-warp             = warp@=0.9|0.3|-2|-0.2|1.1|1.5|0.001|-0.0005|1:camera=300|310|160|120:distortion=-0.3|0.1|0.002|-0.001|0.02
 LFV_GRAPH-warp-resize      = warp@=w=50:h=37,warp@=0.8|0.6|0|-0.6|0.8|9:interp=nearest:border=mirror
@@ -113,7 +117,7 @@ $(foreach T,gaussian gaussian-wide separable dilate dilate-disk erode morphology
 $(foreach T,scalespace binarize binarize-local background convert convert-gray drawmarks follow,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,binarize-hue binarize-red background-dark background-gain centroid-preview blobs-mask,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(foreach T,blobs-labels distance spots-mask drawmarks-shapes,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
-$(foreach T,canny warp warp-resize warp-lanczos register piv-arrows,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
+$(foreach T,canny warp warp-resize warp-lanczos warp-lenses clahe register piv-arrows,$(eval $(call LFV_TEST,$(T),pictures,LFV_INTEGER)))
 $(eval $(call LFV_TEST,blend,stock,LFV_INTEGER,BLEND_FILTER))
 $(eval $(call LFV_TEST,median,stock,LFV_INTEGER,MEDIAN_FILTER))
 $(eval $(call LFV_TEST,median-wide,stock,LFV_INTEGER,MEDIAN_FILTER))
@@ -127,14 +131,14 @@ $(eval $(call LFV_TEST,unsharp-deep,stock,LFV_DEEP,UNSHARP_FILTER))
 $(eval $(call LFV_TEST,lut,stock,LFV_INTEGER,LUT_FILTER))
 $(eval $(call LFV_TEST,maskedmerge,stock,LFV_INTEGER,MASKEDMERGE_FILTER))
 $(eval $(call LFV_TEST,crop,stock,LFV_INTEGER,CROP_FILTER))
-$(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots register-affine match piv,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
+$(foreach T,centroid centroid-grid blobs blobs-count blobs-features spots register-affine match piv blobs-split corners,$(eval $(call LFV_TEST,$(T),rows,LFV_INTEGER)))
 
 # Without a patch, FFmpeg's unsharp writes nothing to a picture of very few rows.
 fate-lfv-unsharp fate-lfv-unsharp-cuda fate-lfv-unsharp-deep fate-lfv-unsharp-deep-cuda: LFV_SIZES = 33x17 321x241
 
 # A window and a template must fit.
 $(foreach T,match piv piv-arrows,fate-lfv-$(T) fate-lfv-$(T)-cuda): LFV_SIZES = 33x17 129x75
-$(foreach T,register register-affine,fate-lfv-$(T) fate-lfv-$(T)-cuda): LFV_SIZES = 1x1 33x17 129x75
+$(foreach T,register register-affine blobs-split clahe corners warp-lenses,fate-lfv-$(T) fate-lfv-$(T)-cuda): LFV_SIZES = 1x1 33x17 129x75
 
 # Before 9.0, its amount is 256 times too small above 8 bits. Ours is the same in every release.
 ifneq ($(filter 7.% 8.%,$(shell cat $(SRC_PATH)/RELEASE)),)

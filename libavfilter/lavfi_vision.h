@@ -43,6 +43,7 @@ enum LFVRecordKind {
     LFV_RECORD_BLOBS = 2,     /**< of blobs, spots and match */
     LFV_RECORD_TRANSFORM = 3, /**< of register; read its columns with lfv_record_value() */
     LFV_RECORD_FLOW = 4,      /**< of piv; the same */
+    LFV_RECORD_CORNERS = 5,   /**< of corners; the same */
 };
 
 enum LFVRecordFlag {

@@ -31,10 +31,11 @@ static av_cold int describe_output(AVFilterContext *ctx)
 {
     ConvertContext *s = ctx->priv;
 
+    s->base.more_formats = LFV_MOSAICS;
     if (s->pix_fmt == AV_PIX_FMT_NONE)
         return 0;
     if (!av_pix_fmt_desc_get(s->pix_fmt) || !ff_lfv_describe_format(&s->format, s->pix_fmt, 0) ||
-        lfv_is_float(&s->format) || (s->base.cuda && !lfv_cuda_takes(&s->format))) {
+        lfv_is_float(&s->format) || (s->base.cuda && !lfv_cuda_holds(&s->format))) {
         av_log(
             ctx, AV_LOG_ERROR,
             "format: %s is not supported. Use an integer format%s, such as gray, nv12 or bgr0.\n",
@@ -108,5 +109,5 @@ static const LFVFilter convert_filter = {
     .complete = follow_link,
 };
 
-LFV_DEFINE_PAIR_EXT(convert, "Convert between YUV, RGB and gray formats", ConvertContext, ONE_INPUT,
-                    ONE_OUTPUT, 0);
+LFV_DEFINE_PAIR_EXT(convert, "Convert between YUV, RGB and gray, or from Bayer", ConvertContext,
+                    ONE_INPUT, ONE_OUTPUT, 0);

@@ -22,7 +22,8 @@ static av_cold int init(AVFilterContext *ctx)
 {
     LFVContext *s = ctx->priv;
 
-    s->gray_only = s->writes_numbers = 1;
+    s->more_formats = LFV_ONLY_FOR_GRAY;
+    s->writes_numbers = 1;
     return 0;
 }
 

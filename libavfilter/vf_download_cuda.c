@@ -116,7 +116,7 @@ static int download(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
     int ret;
 
     if (in->format != AV_PIX_FMT_CUDA || !frames ||
-        !ff_lfv_describe_format(&fmt, frames->sw_format, 0)) {
+        !ff_lfv_describe_format(&fmt, frames->sw_format, LFV_MOSAICS)) {
         av_log(ctx, AV_LOG_ERROR, "A frame is no CUDA frame of a known format.\n");
         return AVERROR(EINVAL);
     }

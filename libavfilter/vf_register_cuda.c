@@ -39,7 +39,7 @@ static av_cold int init(AVFilterContext *ctx)
 {
     const int ret = ff_lfv_measure_init(ctx);
 
-    ((LFVContext *)ctx->priv)->gray_only = 0;
+    ((LFVContext *)ctx->priv)->more_formats = 0;
     return ret;
 }
 

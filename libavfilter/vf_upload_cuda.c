@@ -47,6 +47,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
     AVFilterFormats *list = NULL;
     int ret = ff_lfv_check_cuda_is_taken(ctx, &((UploadContext *)ctx->priv)->origin.has_waited);
 
+    ff_lfv_look_ahead(ctx);
     for (const AVPixFmtDescriptor *desc = NULL; ret >= 0 && (desc = av_pix_fmt_desc_next(desc));) {
         const enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);
 

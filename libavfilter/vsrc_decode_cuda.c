@@ -108,6 +108,7 @@ static int start(AVFilterContext *ctx)
 
     if (s->pipeline)
         return s->first ? 0 : AVERROR(EINVAL);
+    ff_lfv_look_ahead(ctx);
     if ((s->setup.pools && (ret = ff_lfv_open_device(ctx)) < 0) ||
         (ret = ff_lfv_pipeline_start(&s->pipeline, &s->setup)) < 0 ||
         (ret = ff_lfv_pipeline_get_frame(s->pipeline, &s->first)) < 0)

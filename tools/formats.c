@@ -54,18 +54,29 @@ const LFVFormat lfv_formats[] = {
     { "yuv440p",      PLANAR(8, 0, 0, 1, 3) },
     { "yuv420p12",    PLANAR(12, 0, 1, 1, 3) },
     { "yuva444p16",   PLANAR(16, 0, 0, 0, 4) },
-    /* No CUDA frame holds these. */
+    /* Only some filters take these on a GPU, or none. */
     { "gray16be",     GRAY(16), .swapped = 1 },
     { "yuva444p9be",  PLANAR(9, 0, 0, 0, 4), .swapped = 1 },
+    { "gbrp",         PLANAR(8, 0, 0, 0, 3), .rgb = 1 },
     { "gbrp14",       PLANAR(14, 0, 0, 0, 3), .rgb = 1 },
+    { "gbrp16",       PLANAR(16, 0, 0, 0, 3), .rgb = 1 },
     { "rgb24",        PACKED(8, 3, LFV_R, LFV_G, LFV_B) },
     { "rgba64be",     PACKED(16, 4, LFV_R, LFV_G, LFV_B, LFV_A), .swapped = 1 },
     { 0 },
+};
+
+/* They are not in that list, as only one operation takes them. */
+static const LFVFormat mosaics[] = {
+    { "bayer_rggb8",  GRAY(8),  .rgb = 1, .mosaic = LFV_MOSAIC_RGGB },
+    { "bayer_rggb16", GRAY(16), .rgb = 1, .mosaic = LFV_MOSAIC_RGGB },
 };
 // clang-format on
 
 const LFVFormat *lfv_format_find(const char *name)
 {
+    for (int i = 0; i < LFV_COUNT(mosaics); i++)
+        if (!strcmp(mosaics[i].name, name))
+            return &mosaics[i];
     for (const LFVFormat *f = lfv_formats; f->name; f++)
         if (!strcmp(f->name, name))
             return f;

@@ -20,8 +20,10 @@
     X(blobs, blobs)             \
     X(canny, canny)             \
     X(centroid, centroid)       \
+    X(clahe, clahe)             \
     X(convert, convert)         \
     X(convolution, filter2d)    \
+    X(corners, corners)         \
     X(crop, crop)               \
     X(dequantize, floats)       \
     X(distance, distance)       \

@@ -54,6 +54,6 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     LFV_LAUNCH(task, s->kernel, s->args, grid);
 }
 
-const LFVLauncher lfv_launcher_blend = { .state_size = sizeof(State),
-                                         .prepare = prepare,
-                                         .queue = queue };
+const LFVLauncher lfv_launcher_blend = {
+    .state_size = sizeof(State), .prepare = prepare, .queue = queue, .takes_planar_rgb = 1
+};

@@ -44,7 +44,22 @@ typedef struct LFVRepackArgs {
     LFVKernelBatch batch;
 } LFVRepackArgs;
 
-/* The kernels have blocks of 32 by 8 threads. */
+typedef struct LFVDemosaicArgs {
+    LFVKernelFrame frame; ///< the mosaic, which starts at x = 0
+    uint64_t dst[4];      ///< for each plane: green, blue, red, and alpha or 0
+    int32_t dst_pitch[4];
+    uint32_t order; ///< makes a packed pixel of the bytes red, green, blue and 255; 0 for planes
+    int32_t red_x, red_y;
+    int32_t is_swapped;
+} LFVDemosaicArgs;
+
+#define LFV_DEMOSAIC_THREADS      256
+#define LFV_DEMOSAIC_W            128 /* pixels */
+#define LFV_DEMOSAIC_ROWS         4   /* for each thread */
+#define LFV_DEMOSAIC_H            (LFV_DEMOSAIC_THREADS / 32 * LFV_DEMOSAIC_ROWS)
+#define LFV_DEMOSAIC_PITCH(bytes) (LFV_DEMOSAIC_W * (bytes) + 32)
+
+/* The other kernels have blocks of 32 by 8 threads. */
 #define LFV_CONVERT_THREADS 256
 #define LFV_CONVERT_ACROSS  32
 #define LFV_CONVERT_DOWN    (LFV_CONVERT_THREADS / LFV_CONVERT_ACROSS)

@@ -9,6 +9,7 @@
 
 #include "args.h"
 #include "cuda/runtime/planes.h"
+#include "mosaic.h"
 #include "vision/convert/convert.h"
 
 typedef struct State {
@@ -36,6 +37,10 @@ static void prepare(LFVTask *task, void *state)
     const LFVFormat *in = &task->in->fmt;
     State *s = state;
 
+    if (in->mosaic) {
+        lfv_cuda_hand_over(task, &lfv_mosaic_launcher);
+        return;
+    }
     lfv_cuda_take_batches(task);
     if (plan->repacks && plan->copied + 1 != 1u << task->out->fmt.nb_planes && !in->rgb) {
         LFV_FIND_KERNEL(task, s->repack, LFVRepackArgs, repack, "repack_%s", lfv_type_name(in));

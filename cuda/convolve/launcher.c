@@ -483,4 +483,6 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     }
 }
 
-const LFVLauncher lfv_launcher_convolve = { sizeof(State), prepare, queue, NULL };
+const LFVLauncher lfv_launcher_convolve = {
+    .state_size = sizeof(State), .prepare = prepare, .queue = queue, .takes_planar_rgb = 1
+};

@@ -14,4 +14,4 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     lfv_cuda_copy_others(task, job->dst, &src, 0);
 }
 
-const LFVLauncher lfv_launcher_crop = { .queue = queue };
+const LFVLauncher lfv_launcher_crop = { .queue = queue, .takes_planar_rgb = 1 };

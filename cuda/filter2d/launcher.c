@@ -103,6 +103,6 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     lfv_cuda_copy_others(task, job->dst, job->src, stencil->planes);
 }
 
-const LFVLauncher lfv_launcher_filter2d = { .state_size = sizeof(State),
-                                            .prepare = prepare,
-                                            .queue = queue };
+const LFVLauncher lfv_launcher_filter2d = {
+    .state_size = sizeof(State), .prepare = prepare, .queue = queue, .takes_planar_rgb = 1
+};

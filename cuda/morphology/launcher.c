@@ -269,4 +269,6 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     lfv_cuda_copy_others(task, &job->dst[0], job->src, ((const LFVMorphPlan *)task->plan)->planes);
 }
 
-const LFVLauncher lfv_launcher_morphology = { sizeof(State), prepare, queue, NULL };
+const LFVLauncher lfv_launcher_morphology = {
+    .state_size = sizeof(State), .prepare = prepare, .queue = queue, .takes_planar_rgb = 1
+};

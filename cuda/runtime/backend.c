@@ -202,9 +202,9 @@ static int takes_formats(const LFVTask *task)
     int takes = 1;
 
     for (int i = 0; i < task->nb_inputs; i++)
-        takes &= lfv_cuda_takes(&task->in[i].fmt);
+        takes &= lfv_cuda_reads(task->op, &task->in[i].fmt);
     for (int i = 0; i < task->nb_outputs; i++)
-        takes &= lfv_cuda_takes(&task->out[i].fmt);
+        takes &= lfv_cuda_holds(&task->out[i].fmt);
     return takes || task->parent;
 }
 
@@ -257,6 +257,20 @@ int lfv_cuda_takes(const LFVFormat *fmt)
             return 0;
     }
     return !fmt->swapped && !fmt->palette && fmt->plane[0].channels == (fmt->rgb ? 4 : 1);
+}
+
+int lfv_cuda_holds(const LFVFormat *fmt)
+{
+    return lfv_cuda_takes(fmt) || (lfv_is_planar_rgb(fmt) && !fmt->swapped);
+}
+
+int lfv_cuda_reads(const LFVOp *op, const LFVFormat *fmt)
+{
+    const LFVLauncher *launcher = launcher_of(op);
+
+    if (op == &lfv_op_convert && fmt->rgb)
+        return fmt->mosaic || !fmt->swapped;
+    return launcher && launcher->takes_planar_rgb ? lfv_cuda_holds(fmt) : lfv_cuda_takes(fmt);
 }
 
 int lfv_cuda_task_create(LFVTask **task, LFVDevice *device, const LFVOp *op, const void *params,

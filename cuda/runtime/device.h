@@ -37,8 +37,14 @@ int lfv_device_new_stream(const LFVDevice *device, void **stream, LFVError *err)
 /** Call before the first task. Returns 0, or -1 if this build or this GPU lacks that PTX. */
 int lfv_device_force(LFVDevice *device, const LFVVariant *variant);
 
-/** Whether the kernels know this layout. They know all that a CUDA frame can hold. */
+/** Whether all operations have kernels for a format. */
 int lfv_cuda_takes(const LFVFormat *fmt);
+
+/** Whether kernels can write it: it is one of those, or planar RGB. */
+int lfv_cuda_holds(const LFVFormat *fmt);
+
+/** Whether one operation has kernels that read it. */
+int lfv_cuda_reads(const LFVOp *op, const LFVFormat *fmt);
 
 /**
  * Makes a task whose images are in device memory. Running it allocates and loads nothing, and only

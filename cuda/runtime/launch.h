@@ -21,6 +21,7 @@ typedef struct LFVLauncher {
     void (*queue)(LFVTask *task, void *state, const LFVJob *job);
     /** For a measurement: fills task->result from the finished job of lfv_task_collect_slot(). */
     void (*collect)(LFVTask *task, void *state);
+    int takes_planar_rgb; ///< as it filters each plane by itself
 } LFVLauncher;
 
 /** The type of a kernel that takes Args. */

@@ -3,7 +3,8 @@
  * The histogram of a region's gray values. Threads lie as in thread_tile.cuh. Each block counts
  * into private bins in shared memory, and adds them to the global ones at its end.
  *
- * region_histograms makes one histogram for each arena instead, by going along its runs of pixels.
+ * region_histograms makes one histogram for each arena or tile instead, by going along its runs of
+ * pixels.
  */
 
 #include "args.h"
@@ -64,7 +65,10 @@ DEV void histogram(const LFVHistogramArgs &a)
 
 GRAY_KERNELS(histogram, LFV_REDUCE_THREADS, LFVHistogramArgs)
 
-/* A row of the grid takes a region, and a warp one run at a time. Deep levels go straight out. */
+/*
+ * A row of the grid takes a region, a warp one run at a time, and a lane a chunk of that. Deep
+ * levels go straight out.
+ */
 template <int PIXEL>
 DEV void region_histograms(const LFVRegionHistogramArgs &a)
 {
@@ -82,14 +86,21 @@ DEV void region_histograms(const LFVRegionHistogramArgs &a)
 
     for (u32 i = first + block_x() * WARPS + warp_index(); i < end; i += grid_w() * WARPS) {
         const u64 run = load_64(a.runs + 8 * (u64)i);
+        const int left = p.x0 + (u16)run * PIXEL, right = p.x0 + (u16)(run >> 16) * PIXEL;
 
-        for (int x = (u16)run + lane_index(); x < (u16)(run >> 16); x += 32) {
-            const int level = gray_at<PIXEL>(p, a.all.gray, x, (u16)(run >> 32));
+        for (int x = (left & ~15) + 16 * lane_index(); x < right; x += 16 * 32) {
+            const Words<4> chunk = load_chunk(p, src_at(p, x, (u16)(run >> 32)), x);
+            const u32 counted = (1u << LFV_MIN(right - x, 16)) - (1u << LFV_MAX(left - x, 0));
 
-            if (bins)
-                shared_atomic_add(4 * level, 1);
-            else if (level != a.missing)
-                atomic_add(out + 4 * level, 1);
+            UNROLL
+            for (int k = 0; k < 16 / PIXEL; k++) {
+                const int level = gray_of<PIXEL>(a.all.gray, chunk, k);
+
+                if (PIXEL != 2 || bins)
+                    shared_increment_if(4 * level, counted >> k * PIXEL & 1);
+                else if (counted >> k * PIXEL & 1 && level != a.missing)
+                    atomic_add(out + 4 * level, 1);
+            }
         }
     }
     syncthreads();

@@ -11,7 +11,9 @@ void lfv_cuda_warp_prepare(LFVTask *task, LFVCudaWarp *s, const LFVWarpPlan *pla
 {
     static const char *const kinds[] = { [LFV_WARP_AFFINE] = "affine",
                                          [LFV_WARP_PERSPECTIVE] = "perspective",
-                                         [LFV_WARP_LENS] = "lens" };
+                                         [LFV_WARP_LENS] = "lens",
+                                         [LFV_WARP_WIDE_LENS] = "wide_lens",
+                                         [LFV_WARP_FISHEYE] = "fisheye" };
     const char *type = lfv_type_name(&task->in->fmt);
 
     s->plan = plan;
@@ -56,6 +58,6 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     lfv_cuda_warp_queue(task, state, job, (LFVFrameMemory){ 0 });
 }
 
-const LFVLauncher lfv_launcher_warp = { .state_size = sizeof(LFVCudaWarp),
-                                        .prepare = prepare,
-                                        .queue = queue };
+const LFVLauncher lfv_launcher_warp = {
+    .state_size = sizeof(LFVCudaWarp), .prepare = prepare, .queue = queue, .takes_planar_rgb = 1
+};

@@ -68,8 +68,8 @@ typedef struct LFVContext {
     size_t size; ///< of the whole private context
     int cuda;
     /* A filter's init() sets these three. */
-    int gray_only;      ///< it reads gray values and writes no picture, and so takes more formats
-    int writes_numbers; ///< its output is gray16; see lfv_task_output_numbers()
+    int more_formats;         ///< a mask of the LFVMoreFormats that it takes
+    int writes_numbers;       ///< its output is gray16; see lfv_task_output_numbers()
     int keeps_display_aspect; ///< by changing the sample aspect ratio with the size
 
     enum AVPixelFormat pix_fmt[LFV_MAX_INPUTS];         ///< inside CUDA frames too

@@ -15,8 +15,9 @@
 typedef struct LFVOriginContext {
     const AVClass *class;
     int device_index;
-    int has_opened; ///< its device is one that it made
-    int has_waited; ///< for a round of format negotiation
+    int has_opened;    ///< its device is one that it made
+    int has_waited;    ///< for a round of format negotiation
+    int feeds_convert; ///< the next filter is convert_cuda
     /* A source knows these once its formats have been queried. */
     enum AVPixelFormat sw_format;
     int is_live;

@@ -36,8 +36,8 @@ typedef struct End {
 typedef struct Path {
     End *ends;
     int count;
-    int known;     ///< the ends before this one have their lists
-    int gray_only; ///< which formats the filter takes
+    int known;        ///< the ends before this one have their lists
+    int more_formats; ///< that the filter takes
     int is_cuda;
 } Path;
 
@@ -78,8 +78,8 @@ static int find_path(Path *path, AVFilterLink *last)
 
     for (const AVFilterLink *link = last; link; link = link_before(link))
         at += 2;
-    *path = (Path){ av_calloc(at, sizeof(End)), at, 0, s->gray_only || last != last->dst->inputs[0],
-                    s->cuda };
+    *path = (Path){ av_calloc(at, sizeof(End)), at, 0,
+                    last == last->dst->inputs[0] ? s->more_formats : LFV_ONLY_FOR_GRAY, s->cuda };
     if (!path->ends)
         return AVERROR(ENOMEM);
     for (AVFilterLink *link = last; link; link = link_before(link)) {
@@ -112,7 +112,7 @@ static int takes(const Path *path, int end, size_t which, int value)
         return value == value_of_source(path->ends, which);
     /* The frames of the other twin are let in, to be refused with a message. */
     return value == AV_PIX_FMT_CUDA ||
-           (av_pix_fmt_desc_get(value) && ff_lfv_describe_format(&fmt, value, path->gray_only));
+           (av_pix_fmt_desc_get(value) && ff_lfv_describe_format(&fmt, value, path->more_formats));
 }
 
 /* Takes the values that an end lacks from those that are left, unless then none would be. */

@@ -12,7 +12,7 @@
  * Each twin also lets the other's frames in, and a filter for integers lets float in. They are
  * refused at set-up, where a message can say what to do; negotiation could not.
  */
-static AVFilterFormats *list_formats(int gray_only)
+static AVFilterFormats *list_formats(int more)
 {
     AVFilterFormats *list = NULL;
     int ret = ff_add_format(&list, AV_PIX_FMT_CUDA);
@@ -21,7 +21,7 @@ static AVFilterFormats *list_formats(int gray_only)
         enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);
         LFVFormat fmt;
 
-        if (ff_lfv_describe_format(&fmt, pix_fmt, gray_only))
+        if (ff_lfv_describe_format(&fmt, pix_fmt, more))
             ret = ff_add_format(&list, pix_fmt);
     }
     return list;
@@ -41,8 +41,8 @@ static int share_lists(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
                        AVFilterFormatsConfig **out)
 {
     const LFVContext *s = ctx->priv;
-    int ret = ff_set_common_formats2(ctx, in, out,
-                                     in[0]->formats ? in[0]->formats : list_formats(s->gray_only));
+    int ret = ff_set_common_formats2(
+        ctx, in, out, in[0]->formats ? in[0]->formats : list_formats(s->more_formats));
 
     if (ret >= 0 && in[0]->color_ranges)
         ret = ff_set_common_color_ranges2(ctx, in, out, in[0]->color_ranges);
@@ -56,7 +56,9 @@ static int offer_second_input(AVFilterFormatsConfig *in, int is_cuda)
 {
     const int ret = ff_lfv_take_any_tags(in);
 
-    return ret < 0 || in->formats || is_cuda ? ret : ff_formats_ref(list_formats(1), &in->formats);
+    return ret < 0 || in->formats || is_cuda
+               ? ret
+               : ff_formats_ref(list_formats(LFV_ONLY_FOR_GRAY), &in->formats);
 }
 
 static int settle_inputs(const AVFilterContext *ctx, AVFilterFormatsConfig **in)
@@ -82,7 +84,7 @@ int ff_lfv_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **in,
     int ret = settle_inputs(ctx, in);
 
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_inputs; i++)
-        ret = ff_formats_ref(list_formats(s->gray_only), &in[i]->formats);
+        ret = ff_formats_ref(list_formats(s->more_formats), &in[i]->formats);
     for (unsigned i = 0; s->cuda && ret >= 0 && i < ctx->nb_outputs; i++)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AV_PIX_FMT_CUDA), &out[i]->formats);
     if (ret >= 0 && s->writes_numbers)

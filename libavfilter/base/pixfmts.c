@@ -5,6 +5,7 @@
  */
 
 #include "config.h"
+#include "libavutil/avstring.h"
 #include "libavutil/pixdesc.h"
 
 #include "pixfmts.h"
@@ -33,14 +34,35 @@ static int place_component(LFVFormat *fmt, const AVPixFmtDescriptor *desc, int i
     return 1;
 }
 
-int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_only)
+/* Only its name tells the pattern of a Bayer format. */
+static void describe_mosaic(LFVFormat *fmt, const AVPixFmtDescriptor *desc)
+{
+    static const char *const names[] = { [LFV_MOSAIC_RGGB] = "bayer_rggb",
+                                         [LFV_MOSAIC_GRBG] = "bayer_grbg",
+                                         [LFV_MOSAIC_GBRG] = "bayer_gbrg",
+                                         [LFV_MOSAIC_BGGR] = "bayer_bggr" };
+
+    *fmt = lfv_planar_format(av_get_bits_per_pixel(desc), 1, 1);
+    fmt->name = desc->name;
+    fmt->swapped = fmt->bytes > 1 && !!(desc->flags & AV_PIX_FMT_FLAG_BE) != HAVE_BIGENDIAN;
+    for (int mosaic = LFV_MOSAIC_RGGB; mosaic <= LFV_MOSAIC_BGGR; mosaic++)
+        if (av_strstart(desc->name, names[mosaic], NULL))
+            fmt->mosaic = mosaic;
+}
+
+int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int more)
 {
     const uint64_t foreign = AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_BITSTREAM |
-                             AV_PIX_FMT_FLAG_BAYER | AV_PIX_FMT_FLAG_XYZ | AV_PIX_FMT_FLAG_FLOAT;
+                             AV_PIX_FMT_FLAG_XYZ | AV_PIX_FMT_FLAG_FLOAT;
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pix_fmt);
     int depth = desc->comp[0].depth, count = desc->nb_components;
     int integer = depth > 8 ? LFV_U16 : LFV_U8;
+    const int gray_only = more & LFV_ONLY_FOR_GRAY;
 
+    if (desc->flags & AV_PIX_FMT_FLAG_BAYER) {
+        describe_mosaic(fmt, desc);
+        return fmt->mosaic && more & LFV_MOSAICS;
+    }
     *fmt =
         (LFVFormat){ .name = desc->name,
                      .type = desc->flags & AV_PIX_FMT_FLAG_FLOAT ? LFV_F32 : integer,

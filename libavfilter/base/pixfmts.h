@@ -13,11 +13,17 @@
 #include "avfilter.h"
 #include "compat.h"
 
+/** The formats that only some filters take. */
+enum LFVMoreFormats {
+    LFV_ONLY_FOR_GRAY = 1, ///< those of which only gray values can be read, such as palettes
+    LFV_MOSAICS = 2,
+};
+
 /**
- * @param gray_only the filter reads gray values and writes nothing, so more formats will do
+ * @param more a mask of LFVMoreFormats
  * @return whether the format can be described
  */
-int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int gray_only);
+int ff_lfv_describe_format(LFVFormat *fmt, enum AVPixelFormat pix_fmt, int more);
 
 /** With these lists of its own, a link cannot change the tags of the first input. */
 static inline int ff_lfv_take_any_tags(AVFilterFormatsConfig *config)

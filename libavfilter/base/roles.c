@@ -72,6 +72,7 @@ static const struct {
     { "follow,follow_cuda",       LFV_FOLLOWS },
     { "centroid,centroid_cuda",   LFV_MEASURES_CENTROID },
     { "blobs,blobs_cuda,match,match_cuda,spots,spots_cuda", LFV_MEASURES_BLOBS },
+    { "corners,corners_cuda",     LFV_MEASURES_CORNERS },
     { "piv,piv_cuda",             LFV_MEASURES_FLOW },
     { "register,register_cuda",   LFV_REGISTERS },
     { "copymarks",                LFV_COPIES_MARKS | LFV_PASSES_CHANGES },

@@ -212,7 +212,8 @@ static int finish_frame(Decoder *d, AVFrame **frame)
 static int64_t frame_bytes(const Decoder *d, const AVFrame *frame)
 {
     const enum AVPixelFormat decoded = decoded_format(frame);
-    const enum AVPixelFormat pix_fmt = d->setup->pools ? ff_lfv_held_format(decoded) : decoded;
+    const enum AVPixelFormat pix_fmt =
+        d->setup->pools ? ff_lfv_held_format(d->setup->ctx, decoded) : decoded;
     /* The rows of a CUDA frame are far more padded than those of a decoder. */
     const int alignment = !d->setup->pools ? 128 : pix_fmt == AV_PIX_FMT_YUV420P ? 1024 : 512;
 

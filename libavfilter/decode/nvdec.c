@@ -77,7 +77,7 @@ int ff_lfv_nvdec_copy(LFVUploader *up, LFVTask **task, AVFrame **frame, enum AVP
 {
     AVFrame *surface = *frame, *out = NULL;
     const AVHWFramesContext *frames = (const void *)surface->hw_frames_ctx->data;
-    const enum AVPixelFormat held = ff_lfv_held_format(pix_fmt);
+    const enum AVPixelFormat held = ff_lfv_held_format(up->ctx, pix_fmt);
     LFVSpec in = { .color.matrix = LFV_MATRIX_UNSPECIFIED };
     LFVFormat fmt;
     LFVJob job = { 0 };

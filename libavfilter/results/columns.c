@@ -12,6 +12,7 @@
 #define BLOBS       LFV_TRAIT_BLOBS
 #define TRANSFORM   LFV_TRAIT_TRANSFORM
 #define FLOW        LFV_TRAIT_FLOW
+#define CORNERS     LFV_TRAIT_CORNERS
 #define AREAS       (CENTROID | BLOBS)
 #define PLACES      (EVERY & ~TRANSFORM)
 #define SCORED      (LFV_TRAIT_SCORES | TRANSFORM | FLOW)
@@ -50,6 +51,7 @@ static const LFVColumn table[] = {
     COLUMN(,          pts_time,       f,  8, EVERY,     NONE,            ALWAYS,             TIME),
     COLUMN(,          found,          i,  4, CENTROID,  NONE,            ALWAYS,             PLAIN),
     COLUMN(object.,   id,             i,  8, BLOBS,     AREAS,           ALWAYS,             PLAIN),
+    MOTION(id, id, i, 8, CORNERS, PLAIN),
     COLUMN(object.,   x,              f,  8, PLACES,    PLACES,          IF_FOUND,           PLAIN),
     COLUMN(object.,   y,              f,  8, PLACES,    PLACES,          IF_FOUND,           PLAIN),
     COLUMN(object.,   area,           u,  8, AREAS,     AREAS,           ALWAYS,             PLAIN),
@@ -93,6 +95,7 @@ static const LFVColumn table[] = {
     MOTION(m12,    moved.m12, f, 8, MATRIX,      FACTOR),
     MOTION(m21,    moved.m21, f, 8, MATRIX,      FACTOR),
     MOTION(m22,    moved.m22, f, 8, MATRIX,      FACTOR),
+    MOTION(strength, score,   f, 8, CORNERS,     PLAIN),
     MOTION(region, region,    i, 4, LAST_REGION, PLAIN),
     COLUMN(,          real_mass,      f,  8, NONE,      FLOATS,          ALWAYS,             FLOAT),
     COLUMN(features., real_min,       f,  8, NONE,      FLOATS_2ND,      ALWAYS,             FLOAT),

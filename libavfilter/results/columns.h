@@ -19,6 +19,7 @@ enum LFVTrait {
     LFV_TRAIT_BLOBS = 1 << LFV_KIND_BLOBS,
     LFV_TRAIT_TRANSFORM = 1 << LFV_KIND_TRANSFORM,
     LFV_TRAIT_FLOW = 1 << LFV_KIND_FLOW,
+    LFV_TRAIT_CORNERS = 1 << LFV_KIND_CORNERS,
     LFV_TRAIT_KINDS = (1 << LFV_NB_KINDS) - 2,
 
     /* These add columns to its text. */

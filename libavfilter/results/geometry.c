@@ -134,7 +134,8 @@ static int makes_record(const AVFilterContext *ctx, int kind)
 {
     static const uint64_t makers[LFV_NB_KINDS] = { [LFV_KIND_CENTROID] = LFV_MEASURES_CENTROID,
                                                    [LFV_KIND_BLOBS] = LFV_MEASURES_BLOBS,
-                                                   [LFV_KIND_FLOW] = LFV_MEASURES_FLOW };
+                                                   [LFV_KIND_FLOW] = LFV_MEASURES_FLOW,
+                                                   [LFV_KIND_CORNERS] = LFV_MEASURES_CORNERS };
 
     return ff_lfv_has_role(ctx, makers[kind]);
 }

@@ -20,7 +20,8 @@ static const char *key_prefix(int kind)
     static const char *const prefixes[LFV_NB_KINDS] = { [LFV_KIND_CENTROID] = "lavfi.centroid.",
                                                         [LFV_KIND_BLOBS] = "lavfi.blobs.",
                                                         [LFV_KIND_TRANSFORM] = "lavfi.register.",
-                                                        [LFV_KIND_FLOW] = "lavfi.piv." };
+                                                        [LFV_KIND_FLOW] = "lavfi.piv.",
+                                                        [LFV_KIND_CORNERS] = "lavfi.corners." };
 
     return prefixes[kind];
 }
@@ -179,8 +180,9 @@ int ff_lfv_marks_read(void *log, LFVRecordWatch *watch, LFVResult *result, const
         return ret;
     if (LFV_MISSING_LARGE_SEI && ff_lfv_marks_are_new(frame, kind))
         return ff_lfv_lacks_patch(log, LFV_MISSING_LARGE_SEI, "A record of more than 512 KiB",
-                                  kind == LFV_KIND_FLOW ? "raise window, or lower overlap"
-                                                        : "lower max_blobs");
+                                  kind == LFV_KIND_FLOW      ? "raise window, or lower overlap"
+                                  : kind == LFV_KIND_CORNERS ? "lower max_corners"
+                                                             : "lower max_blobs");
     if (!watch->had_excerpt)
         av_log(log, AV_LOG_WARNING,
                "A stored record was cut to fit an encoder, and lacks its smaller objects or its "

@@ -36,7 +36,7 @@ av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
     if (files->stats_path && files->stats_format == LFV_STATS_BY_NAME)
         files->stats_format = names_json(files->stats_path) ? LFV_STATS_JSONL : LFV_STATS_CSV;
     s->writes_numbers = output == LFV_OUTPUT_LABELS;
-    s->gray_only = output == LFV_OUTPUT_PICTURE || s->writes_numbers;
+    s->more_formats = output == LFV_OUTPUT_PICTURE || s->writes_numbers ? LFV_ONLY_FOR_GRAY : 0;
     return 0;
 }
 

@@ -19,7 +19,8 @@
 _Static_assert((int)LFV_KIND_CENTROID == LFV_RECORD_CENTROID &&
                    (int)LFV_KIND_BLOBS == LFV_RECORD_BLOBS &&
                    (int)LFV_KIND_TRANSFORM == LFV_RECORD_TRANSFORM &&
-                   (int)LFV_KIND_FLOW == LFV_RECORD_FLOW,
+                   (int)LFV_KIND_FLOW == LFV_RECORD_FLOW &&
+                   (int)LFV_KIND_CORNERS == LFV_RECORD_CORNERS,
                "kinds");
 
 /* Where an LFVFeature is among a record's flags. */

@@ -65,7 +65,7 @@ int ff_lfv_is_stats_text(const char *head)
         }
     }
     return av_sscanf(head, "{\"frame\":%*[0-9],\"pts_time\":%*[^,],\"%15[a-z]", key) == 1 &&
-           av_match_name(key, "found,regions,threshold,vectors");
+           av_match_name(key, "corners,found,regions,threshold,vectors");
 }
 
 static void print_csv(Printer *p, const LFVObject *objects, int count)
@@ -143,8 +143,8 @@ static void print_json(Printer *p, const LFVObject *objects, int count)
         print_list(p, "regions", objects, count);
     } else if (result->kind == LFV_KIND_CENTROID || result->kind == LFV_KIND_TRANSFORM) {
         print_object(p, objects);
-    } else if (result->kind == LFV_KIND_FLOW) {
-        print_list(p, "vectors", objects, count);
+    } else if (!lfv_has_areas(result->kind)) {
+        print_list(p, result->kind == LFV_KIND_FLOW ? "vectors" : "corners", objects, count);
     } else {
         LFVField threshold;
 

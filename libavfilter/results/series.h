@@ -34,6 +34,7 @@ typedef struct LFVSeries {
     double time_shift; ///< of the last frame, from the time that was assumed for it; else NaN
     LFVTracker tracker;
     LFVSummary summary;
+    int64_t next_corner_id;
     LFVGrayPlane taken; ///< the reference or the template, if that was taken from a frame
 
     LFVResultFile stats_file, summary_file;

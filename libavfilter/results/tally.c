@@ -93,6 +93,16 @@ static void tell_of_flow(void *log, const LFVTally *tally)
            2 * tally->valid < tally->objects ? " Check max_shift and pairs, or raise window." : "");
 }
 
+static void tell_of_corners(void *log, const LFVTally *tally)
+{
+    if (tally->objects)
+        av_log(log, AV_LOG_INFO, "Found %" PRId64 " corners a frame, on average.\n",
+               tally->objects / tally->frames);
+    else
+        av_log(log, AV_LOG_WARNING,
+               "No corner was found in any frame. Check quality and the region.\n");
+}
+
 void ff_lfv_tally_close(void *log, LFVTally *tally)
 {
     if (lfv_has_areas(tally->kind))
@@ -101,5 +111,7 @@ void ff_lfv_tally_close(void *log, LFVTally *tally)
         tell_of_transforms(log, tally);
     else if (tally->kind == LFV_KIND_FLOW)
         tell_of_flow(log, tally);
+    else if (tally->kind == LFV_KIND_CORNERS)
+        tell_of_corners(log, tally);
     av_freep(&tally->areas);
 }

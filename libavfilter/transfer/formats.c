@@ -34,20 +34,40 @@ static int is_planar_form(const AVPixFmtDescriptor *desc, const AVPixFmtDescript
            desc->log2_chroma_h == of->log2_chroma_h;
 }
 
-enum AVPixelFormat ff_lfv_held_format(enum AVPixelFormat pix_fmt)
+void ff_lfv_look_ahead(const AVFilterContext *origin)
+{
+    const LFVContext *next = ff_lfv_base_of(origin->outputs[0]->dst);
+
+    ((LFVOriginContext *)origin->priv)->feeds_convert = next && next->more_formats & LFV_MOSAICS;
+}
+
+/* Only some filters take it, but no format that all take could hold it. */
+static enum AVPixelFormat hold_deep_rgb(enum AVPixelFormat pix_fmt)
+{
+    LFVFormat fmt;
+
+    if (!ff_lfv_describe_format(&fmt, pix_fmt, 0) || !fmt.rgb)
+        return AV_PIX_FMT_NONE;
+    return fmt.swapped ? av_pix_fmt_swap_endianness(pix_fmt) : pix_fmt;
+}
+
+enum AVPixelFormat ff_lfv_held_format(const AVFilterContext *origin, enum AVPixelFormat pix_fmt)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pix_fmt);
     const int alpha = !!(desc->flags & AV_PIX_FMT_FLAG_ALPHA);
 
     if (is_held_as_it_is(pix_fmt))
         return pix_fmt;
+    /* Only convert_cuda takes a mosaic. For any other filter, one of 8 bits becomes RGB here. */
+    if (desc->flags & AV_PIX_FMT_FLAG_BAYER &&
+        (av_get_bits_per_pixel(desc) > 8 ||
+         ((const LFVOriginContext *)origin->priv)->feeds_convert))
+        return pix_fmt;
     /* Gray with alpha has no other home than RGB. */
-    if (desc->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) || desc->nb_components == 2) {
-        const int depth =
-            desc->flags & AV_PIX_FMT_FLAG_BAYER ? av_get_bits_per_pixel(desc) : desc->comp->depth;
-
-        return depth > 8 ? AV_PIX_FMT_NONE : alpha ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR0;
-    }
+    if (desc->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) || desc->nb_components == 2)
+        return desc->comp->depth > 8 ? hold_deep_rgb(pix_fmt)
+               : alpha               ? AV_PIX_FMT_BGRA
+                                     : AV_PIX_FMT_BGR0;
     for (const AVPixFmtDescriptor *d = NULL; desc->nb_components && (d = av_pix_fmt_desc_next(d));)
         if (d->nb_components && is_planar_form(d, desc) &&
             is_held_as_it_is(av_pix_fmt_desc_get_id(d)))
@@ -55,13 +75,13 @@ enum AVPixelFormat ff_lfv_held_format(enum AVPixelFormat pix_fmt)
     return AV_PIX_FMT_NONE;
 }
 
-int ff_lfv_require_held_format(void *log, enum AVPixelFormat pix_fmt)
+int ff_lfv_require_held_format(AVFilterContext *origin, enum AVPixelFormat pix_fmt)
 {
-    const enum AVPixelFormat held = ff_lfv_held_format(pix_fmt);
+    const enum AVPixelFormat held = ff_lfv_held_format(origin, pix_fmt);
 
     if (held != AV_PIX_FMT_NONE)
         return held;
-    av_log(log, AV_LOG_ERROR,
+    av_log(origin, AV_LOG_ERROR,
            "No CUDA frame holds %s without loss. Convert it in software first, as in "
            "decode=FILE,format=gray16,upload_cuda.\n",
            av_get_pix_fmt_name(pix_fmt));

@@ -28,11 +28,14 @@ int ff_lfv_device_on_stream(AVBufferRef **device, const AVBufferRef *other, void
 
 /* formats.c */
 
-/** The format in which the GPU holds this one without loss, or AV_PIX_FMT_NONE. */
-enum AVPixelFormat ff_lfv_held_format(enum AVPixelFormat pix_fmt);
+/** For a filter that makes CUDA frames, when its formats are queried: notes what it feeds. */
+void ff_lfv_look_ahead(const AVFilterContext *origin);
+
+/** The format in which that filter's frames hold this one without loss, or AV_PIX_FMT_NONE. */
+enum AVPixelFormat ff_lfv_held_format(const AVFilterContext *origin, enum AVPixelFormat pix_fmt);
 
 /** The same, but where there is none it logs the remedy and returns an error. */
-int ff_lfv_require_held_format(void *log, enum AVPixelFormat pix_fmt);
+int ff_lfv_require_held_format(AVFilterContext *origin, enum AVPixelFormat pix_fmt);
 
 /**
  * Foresees the format inside the CUDA frames of a link, which libavfilter does not negotiate.

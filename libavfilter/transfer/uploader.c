@@ -192,7 +192,7 @@ static int send_picture(LFVUploader *up, const AVFrame *out, const AVFrame *in)
     LFVError err;
     int ret;
 
-    ff_lfv_describe_format(&c.fmt, in->format, 0);
+    ff_lfv_describe_format(&c.fmt, in->format, LFV_MOSAICS);
     if (lfv_staging_holds(&up->staging, c.src.data[0]) && c.src.pitch[0] > 0)
         ret = ff_lfv_report(up->ctx, lfv_staging_upload(&up->staging, &c.fmt, &c.dst, &c.src, &err),
                             &err);

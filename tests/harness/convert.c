@@ -21,6 +21,20 @@ static int random_matrix(Case *c)
     return (int)matrices[pick(c, 0, LFV_COUNT(matrices) - 1)][0];
 }
 
+static void choose_mosaic(Case *c)
+{
+    static const char *const same_depth[][3] = { { "bgr0", "rgba", "gbrp" },
+                                                 { "gbrp16", "gbrp16", "rgba64be" } };
+    const int is_deep = one_in(c, 2);
+
+    c->fmt = lfv_planar_format(8 << is_deep, 1, 1);
+    c->fmt.mosaic = pick(c, LFV_MOSAIC_RGGB, LFV_MOSAIC_BGGR);
+    c->fmt.swapped = is_deep && one_in(c, 4);
+    if (!one_in(c, 3))
+        ((LFVConvertParams *)c->params)->format =
+            lfv_format_find(same_depth[is_deep][pick(c, 0, 2)]);
+}
+
 static void choose(Case *c)
 {
     LFVConvertParams *par = c->params;
@@ -49,6 +63,8 @@ static void choose(Case *c)
     if (one_in(c, 3))
         par->range = pick(c, 1, 2);
     shrink(c, 300);
+    if (par->format && c->w > 1 && c->h > 1 && one_in(c, 5))
+        choose_mosaic(c);
 }
 
 static int has_chroma(const LFVSpec *spec)
@@ -177,7 +193,39 @@ static int verify_tags(const LFVConvertParams *par, const LFVSpec *in, const LFV
     return 0;
 }
 
-static int verify(Case *c, const LFVTask *task, const LFVJob *job)
+/* The filters of figure 2 in Malvar, He and Cutler (ICASSP 2004), in eighths. */
+static int demosaiced(const Case *c, const LFVImage *src, int component, int x, int y)
+{
+    // clang-format off
+    static const double green[5][5] = {
+        { 0, 0, -1, 0, 0 }, { 0, 0, 2, 0, 0 }, { -1, 2, 4, 2, -1 }, { 0, 0, 2, 0, 0 }, { 0, 0, -1, 0, 0 } };
+    static const double beside[5][5] = {
+        { 0, 0, 0.5, 0, 0 }, { 0, -1, 0, -1, 0 }, { -1, 4, 5, 4, -1 }, { 0, -1, 0, -1, 0 }, { 0, 0, 0.5, 0, 0 } };
+    static const double opposite[5][5] = {
+        { 0, 0, -1.5, 0, 0 }, { 0, 2, 0, 2, 0 }, { -1.5, 0, 6, 0, -1.5 }, { 0, 2, 0, 2, 0 }, { 0, 0, -1.5, 0, 0 } };
+    // clang-format on
+    static const char *const patterns[] = { "", "RGGB", "GRBG", "GBRG", "BGGR" };
+    const char *row = patterns[c->fmt.mosaic] + y % 2 * 2, wanted = "GBR"[component];
+    double sum = 0;
+
+    if (row[x % 2] == wanted)
+        return (int)level_at(&c->fmt, src, 0, 0, x, y);
+    for (int j = 0; j < 5; j++) {
+        for (int i = 0; i < 5; i++) {
+            const double tap = wanted == 'G'              ? green[j][i]
+                               : row[x % 2] != 'G'        ? opposite[j][i]
+                               : row[1 - x % 2] == wanted ? beside[j][i]
+                                                          : beside[i][j];
+
+            sum +=
+                tap * level_at(&c->fmt, src, 0, 0, walk_inside(x + i - 2, c->w, LFV_BORDER_MIRROR),
+                               walk_inside(y + j - 2, c->h, LFV_BORDER_MIRROR));
+        }
+    }
+    return (int)fmin(fmax(floor(sum / 8 + 0.5), 0), lfv_max_value(&c->fmt));
+}
+
+static int verify_conversion(Case *c, const LFVTask *task, const LFVJob *job)
 {
     int failed = verify_tags(c->params, task->in, task->out);
 
@@ -187,6 +235,28 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
         for (int i = 0; !failed && i < e.w * e.h; i++)
             failed = verify_pixel(task, job, p, i % e.w, i / e.w);
     }
+    return failed;
+}
+
+/* A mosaic must give what its RGB would. */
+static int verify(Case *c, const LFVTask *task, const LFVJob *job)
+{
+    LFVTask from_rgb = *task;
+    LFVJob rgb_job = *job;
+    Picture rgb;
+    int failed;
+
+    if (!c->fmt.mosaic)
+        return verify_conversion(c, task, job);
+    from_rgb.in->fmt = lfv_planar_format(c->fmt.depth, 1, 3);
+    picture_alloc(c, &rgb, from_rgb.in, 0, 0);
+    for (int p = 0; p < 3; p++)
+        for (int i = 0; i < c->w * c->h; i++)
+            lfv_set_sample(c->fmt.bytes, lfv_row(&rgb.image, p, i / c->w), i % c->w,
+                           demosaiced(c, job->src, p, i % c->w, i / c->w));
+    rgb_job.src[0] = rgb.image;
+    failed = verify_conversion(c, &from_rgb, &rgb_job);
+    free(rgb.memory);
     return failed;
 }
 

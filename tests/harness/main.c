@@ -184,7 +184,8 @@ static int run_case(const Subject *subject, int seed)
         /* The longest pictures are mostly padding, which takes the emulator seconds. */
         if (gpu != gpus && LFV_MAX(c.w, c.h) > LFV_MAX_SIDE / 8 && is_emulated())
             break;
-        if (gpu->device && !flipped && lfv_cuda_takes(&c.fmt) && lfv_cuda_takes(&task->out->fmt) &&
+        if (gpu->device && !flipped && lfv_cuda_reads(subject->op, &c.fmt) &&
+            lfv_cuda_holds(&task->out->fmt) &&
             lfv_cuda_task_create(&gpu->task, gpu->device, subject->op, c.params, &setup, &err) <
                 0) {
             printf("# %s: %s\n", gpu->name, err.text);

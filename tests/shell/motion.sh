@@ -164,3 +164,26 @@ region is so near the edge@match=w=30:h=30:roi_w=5
 window: 128 pixels do not fit in the 96x64@piv=128
 END
 }
+
+twin_corners_of_a_square() {
+    same "$(rows "$(paint 32x24 gray '200*between(X,8,19)*between(Y,6,15)')" corners=9 id x y)" '0 19.0000 15.0000|1 8.0000 15.0000|2 19.0000 6.0000|3 8.0000 6.0000'
+    same "$(run "$(paint 32x24 gray '200*gt(X,9)')" corners=stats_file=- -f null -)" frame,pts_time,id,x,y,strength
+}
+
+# Frame 3 shows something else, so its corners are new.
+twin_corners_are_followed_until_they_are_lost() {
+    local source
+    source=$(frames=4 paint 96x64 gray "128+100*if(eq(N,3),$(texture 2*Y 2*X),$(texture X-2.25*N Y+1.5*N))")
+    run "$source" corners=3:track=1:roi_x=20:roi_y=20:roi_w=56:roi_h=30:window=15:stats_file=rows.csv -f null -
+    awk -F, 'NR > 1 && $1 == 0 { x[$3] = $4; y[$3] = $5 }
+        NR > 1 && $3 in x { seen[$1]++; wrong += ($4 - x[$3] - 2.25 * $1) ^ 2 + ($5 - y[$3] + 1.5 * $1) ^ 2 > 0.1 ^ 2 }
+        END { exit wrong || seen[2] < 2 || seen[3] || NR != 13 }' rows.csv
+}
+
+test_no_id_of_a_corner_comes_again_after_a_change_of_size() {
+    local size
+    for size in 32x24 48x32; do
+        ff -lavfi "$(frames=2 paint $size gray '200*between(X,8,19)*between(Y,6,15)')" -c:v pgm -f image2pipe -
+    done >both.pgm
+    same "$(ff -f pgm_pipe -i both.pgm -vf corners=2:track=1:window=7:stats_file=- -f null - | columns id | tr '|' ' ')" '0 1 0 1 2 3 2 3'
+}

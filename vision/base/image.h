@@ -36,6 +36,16 @@ enum LFVSampleType {
     LFV_F32,
 };
 
+/** A Bayer format is RGB with one sample a pixel. Only convert takes it. */
+enum LFVMosaic {
+    LFV_NO_MOSAIC,
+    /* In the order of the red pixel's place among the first four. */
+    LFV_MOSAIC_RGGB,
+    LFV_MOSAIC_GRBG,
+    LFV_MOSAIC_GBRG,
+    LFV_MOSAIC_BGGR,
+};
+
 typedef struct LFVFormat {
     const char *name; ///< FFmpeg's
     int type;         ///< an LFVSampleType
@@ -48,6 +58,7 @@ typedef struct LFVFormat {
     int stands_for_float; ///< its levels are floats on a scale that changes with each picture
     int nb_planes;
     LFVLayout plane[LFV_MAX_PLANES];
+    int mosaic; ///< an LFVMosaic
 } LFVFormat;
 
 /** What a task expects of the pictures at one input, or promises of those at one output. */
@@ -81,6 +92,11 @@ static inline int lfv_is_float(const LFVFormat *fmt)
 static inline int lfv_is_yuv(const LFVFormat *fmt)
 {
     return !fmt->rgb && fmt->nb_planes > 1;
+}
+
+static inline int lfv_is_planar_rgb(const LFVFormat *fmt)
+{
+    return fmt->rgb && fmt->nb_planes > 1;
 }
 
 /** The sample type as it stands in the names of kernels. */

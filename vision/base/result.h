@@ -19,6 +19,7 @@ enum LFVKind {
     LFV_KIND_BLOBS,
     LFV_KIND_TRANSFORM, ///< one object, which says how the whole picture has moved
     LFV_KIND_FLOW,      ///< an object for each window, which says how that has moved
+    LFV_KIND_CORNERS,   ///< points, whose score is their strength
     LFV_NB_KINDS,
 };
 

@@ -136,6 +136,7 @@ static int check_input(const LFVOp *op, const LFVSpec *in, LFVError *err)
                         in->h, LFV_MAX_SIDE);
     if (lfv_is_float(&in->fmt) && !op->takes_float && !op->for_floats)
         return lfv_fail(err, EINVAL, "%s needs an integer format, not float", op->name);
+    assert(op->takes_mosaic || !in->fmt.mosaic);
     return 0;
 }
 

@@ -28,6 +28,7 @@ typedef struct LFVOp {
     /** In its place, where the parameters decide. */
     int (*count_inputs)(const void *params);
     int takes_float;
+    int takes_mosaic;
     /** Without that: what takes its place if an input is float, or NULL. See floats.h. */
     const struct LFVFloats *for_floats;
     /** Set if plan() reads the colour tags of the inputs, and sets those of the outputs. */

@@ -32,6 +32,10 @@ static int prepare_convert(LFVTask *task)
 {
     LFVConvertPlan *plan = task->plan;
 
+    if (task->in->fmt.mosaic) {
+        lfv_demosaic_prepare(task);
+        return 0;
+    }
     plan->rows = lfv_task_alloc(task, (size_t)task->threads.count * NB_ROWS * row_pitch(task),
                                 sizeof(*plan->rows));
     return 0;
@@ -196,7 +200,10 @@ static void convert_slice(LFVTask *task, const void *arg, int index, int count)
 
 static void run_convert(LFVTask *task, const LFVJob *job)
 {
-    lfv_task_slices(task, convert_slice, job);
+    if (task->in->fmt.mosaic)
+        lfv_demosaic_run(task, job);
+    else
+        lfv_task_slices(task, convert_slice, job);
 }
 
 static int choose_depth(const void *params)
@@ -235,6 +242,7 @@ const LFVOp lfv_op_convert = {
     .options = LFV_OPTION_TABLE(LFV_CONVERT_OPTIONS(LFV_OPTION)),
     .params_size = sizeof(LFVConvertParams),
     .plan_size = sizeof(LFVConvertPlan),
+    .takes_mosaic = 1,
     .converts_color = 1,
     .for_floats = LFV_FOR_FLOATS(convert, .fit_scale = fit_scale, .choose_depth = choose_depth,
                                  .writes_levels = 1),

@@ -1,6 +1,6 @@
 /*
  * Converts between integer formats: YUV, RGB and gray, at any depth and subsampling. Floats are
- * first made gray levels of the depth of the output.
+ * first made gray levels of the depth of the output, and a Bayer mosaic is first made RGB.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -54,9 +54,18 @@ typedef struct LFVConvertPlan {
     int is_yuv420_to_rgb;
     struct LFVFloatOptions floats;
     uint32_t *rows; ///< for the C path
+
+    /* For a mosaic. Unless the output is RGB of its depth, a child converts it from that. */
+    LFVSpec demosaiced;
+    LFVTask *rest;
+    LFVImage between; ///< the C path's
 } LFVConvertPlan;
 
 int lfv_convert_plan(LFVTask *task, const void *params);
+
+int lfv_demosaic_plan(LFVTask *task, const LFVConvertParams *params);
+void lfv_demosaic_prepare(LFVTask *task);
+void lfv_demosaic_run(LFVTask *task, const LFVJob *job);
 
 /** scratch is three rows of this pitch, with a margin before each. */
 void lfv_yuv420_to_rgb_row(const LFVTask *task, const LFVJob *job, uint16_t *scratch,

@@ -177,6 +177,8 @@ int lfv_convert_plan(LFVTask *task, const void *params)
     else if (task->in->fmt.stands_for_float)
         return lfv_fail(&task->error, EINVAL,
                         "format: the input is float, so name a format of integers, such as gray16");
+    if (task->in->fmt.mosaic)
+        return lfv_demosaic_plan(task, par);
     if (lfv_is_float(&out->fmt))
         return lfv_fail(&task->error, EINVAL, "format: %s is not an integer format", out->fmt.name);
     out->color = lfv_output_color(task->in, &out->fmt, par->matrix, par->range);

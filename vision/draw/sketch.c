@@ -155,6 +155,11 @@ static void add_object(LFVSketch *sketch, int marks, const LFVResult *result, co
         line(sketch, c.x - arm, c.y, c.x + arm, c.y);
         line(sketch, c.x, c.y - arm, c.x, c.y + arm);
     }
+    if (result->kind == LFV_KIND_CORNERS) {
+        if (marks & LFV_MARK_ID)
+            add_id(sketch, o->id, (LFVPoint){ c.x + arm / 2, c.y });
+        return;
+    }
     if (marks & LFV_MARK_BOX) {
         line(sketch, a.x, a.y, b.x, a.y);
         line(sketch, b.x, a.y, b.x, b.y);

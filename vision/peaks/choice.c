@@ -46,18 +46,25 @@ static int cell_has_near_point(const LFVSpacing *s, int cell, double x, double y
     return 0;
 }
 
-int lfv_spacing_try(LFVSpacing *s, double x, double y)
+void lfv_spacing_take(LFVSpacing *s, double x, double y)
 {
     const int column = (int)x / s->cell_w, row = (int)y / s->cell_h,
               cell = row * s->across + column;
 
     assert(x > -1 && y > -1 && column < s->across && row < s->down);
+    s->points[s->count] = (LFVSpacedPoint){ x, y, cell, s->last_in_cell[cell] };
+    s->last_in_cell[cell] = ++s->count;
+}
+
+int lfv_spacing_try(LFVSpacing *s, double x, double y)
+{
+    const int column = (int)x / s->cell_w, row = (int)y / s->cell_h;
+
     for (int j = LFV_MAX(row - 1, 0); j <= LFV_MIN(row + 1, s->down - 1); j++)
         for (int i = LFV_MAX(column - 1, 0); i <= LFV_MIN(column + 1, s->across - 1); i++)
             if (cell_has_near_point(s, j * s->across + i, x, y))
                 return 0;
-    s->points[s->count] = (LFVSpacedPoint){ x, y, cell, s->last_in_cell[cell] };
-    s->last_in_cell[cell] = ++s->count;
+    lfv_spacing_take(s, x, y);
     return 1;
 }
 

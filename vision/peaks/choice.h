@@ -25,6 +25,9 @@ void lfv_spacing_plan(LFVTask *task, LFVSpacing *spacing, int most);
 /** Forgets all points. */
 void lfv_spacing_clear(LFVSpacing *spacing);
 
+/** Takes a point, however near it is to others. */
+void lfv_spacing_take(LFVSpacing *spacing, double x, double y);
+
 /** Takes a point unless it is near one that is taken, and says whether it did. */
 int lfv_spacing_try(LFVSpacing *spacing, double x, double y);
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "vision/base/gray.h"
+#include "histogram.h"
 #include "noise.h"
 #include "otsu.h"
 #include "vision/base/parse.h"
@@ -121,18 +122,6 @@ const void *lfv_selection_samples(const LFVTask *task, const LFVSelection *sel, 
                             sel->roi.spans[y].x0, sel->roi.spans[y].x1, y);
 }
 
-/* Neighbours are often equal, and would wait for each other in one bin. So bytes have several. */
-#define COPIES 4
-
-static void count_bytes(uint32_t (*bins)[256], const uint8_t *gray, int x, int end)
-{
-    for (; x + COPIES <= end; x += COPIES)
-        for (int i = 0; i < COPIES; i++)
-            bins[i][gray[x + i]]++;
-    for (; x < end; x++)
-        bins[0][gray[x]]++;
-}
-
 typedef struct HistogramPass {
     const LFVSelection *sel;
     const LFVImage *src;
@@ -144,24 +133,10 @@ static void count_levels(LFVTask *task, const void *arg, int index, int count)
     const LFVSelection *sel = pass->sel;
     uint32_t *bins = sel->histograms + (index << task->in->fmt.depth);
     const LFVRoi *roi = &sel->roi;
-    const int end = roi->y + lfv_slice_start(roi->h, index + 1, count),
-              is_deep = task->in->fmt.bytes > 1;
-    uint32_t copies[COPIES][256] = { 0 };
+    const int first = roi->first_run[roi->y + lfv_slice_start(roi->h, index, count)];
+    const int end = roi->first_run[roi->y + lfv_slice_start(roi->h, index + 1, count)];
 
-    memset(bins, 0, sizeof(*bins) << task->in->fmt.depth);
-    for (int y = roi->y + lfv_slice_start(roi->h, index, count); y < end; y++) {
-        const void *gray = lfv_selection_samples(task, sel, pass->src, y, index);
-
-        for (int i = roi->first_run[y]; i < roi->first_run[y + 1]; i++) {
-            if (is_deep)
-                for (int x = roi->runs[i].x0; x < roi->runs[i].x1; x++)
-                    bins[lfv_sample(2, gray, x)]++;
-            else
-                count_bytes(copies, gray, roi->runs[i].x0, roi->runs[i].x1);
-        }
-    }
-    for (int i = 0; i < COPIES * 256; i++)
-        bins[i % 256] += copies[i / 256][i % 256];
+    lfv_count_levels(&task->in->fmt, bins, pass->src, roi->runs + first, end - first);
 }
 
 static uint32_t otsu_level(const uint32_t *bins, int levels)
