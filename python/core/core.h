@@ -17,6 +17,7 @@
 
 #include <libavfilter/avfilter.h>
 #include <libavutil/bprint.h>
+#include <libavutil/pixdesc.h>
 
 /** Runs a statement that touches nothing of Python's, while other threads run. */
 #define WITHOUT_GIL(statement)                      \
@@ -82,6 +83,9 @@ int core_to_gpu(PyObject *object, void *device);
 
 /** Takes the frame, even if it fails. */
 PyObject *core_wrap_frame(AVFrame *frame);
+
+/** The format of a frame, or that inside a CUDA frame. */
+const AVPixFmtDescriptor *core_inner_format(const AVFrame *frame);
 
 /** Adds the frame's CSV rows, if it has any. An empty table first gets their types and header. */
 void core_add_rows(AVBPrint *table, const AVFrame *frame);

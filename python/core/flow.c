@@ -18,10 +18,12 @@ typedef struct Pictures {
     unsigned long long address;
     int pitch, count;
     long long step, pts;
+    long long plane_step; ///< from red to green, and on to blue; for planar RGB
 } Pictures;
 
 static int send_pictures(Graph *g, const Pictures *p, AVBufferRef *memory, int copies)
 {
+    const AVPixFmtDescriptor *desc = core_inner_format(g->blank);
     AVFrame *frame = av_frame_alloc();
     int ret = frame ? 0 : AVERROR(ENOMEM);
 
@@ -29,8 +31,11 @@ static int send_pictures(Graph *g, const Pictures *p, AVBufferRef *memory, int c
         frame->format = g->blank->format;
         frame->width = g->blank->width;
         frame->height = g->blank->height;
-        frame->data[0] = (uint8_t *)(uintptr_t)(p->address + i * p->step);
-        frame->linesize[0] = p->pitch;
+        for (int c = 0; c < (desc->flags & AV_PIX_FMT_FLAG_PLANAR ? 3 : 1); c++) {
+            frame->data[desc->comp[c].plane] =
+                (uint8_t *)(uintptr_t)(p->address + i * p->step + c * p->plane_step);
+            frame->linesize[desc->comp[c].plane] = p->pitch;
+        }
         frame->pts = p->pts + i;
         frame->duration = 1;
         if ((ret = av_buffer_replace(&frame->buf[0], memory)) >= 0 &&
@@ -49,8 +54,8 @@ static PyObject *push_arrays(PyObject *module, PyObject *args)
     Pictures p;
     Graph *g;
 
-    if (!PyArg_ParseTuple(args, "O&OKiiLLp", core_to_graph, &g, &p.owner, &p.address, &p.pitch,
-                          &p.count, &p.step, &p.pts, &copies))
+    if (!PyArg_ParseTuple(args, "O&OKiLiLLp", core_to_graph, &g, &p.owner, &p.address, &p.pitch,
+                          &p.plane_step, &p.count, &p.step, &p.pts, &copies))
         return NULL;
     memory = av_buffer_create((uint8_t *)(uintptr_t)p.address, 0, core_release, p.owner,
                               AV_BUFFER_FLAG_READONLY);

@@ -7,7 +7,6 @@
 #include "core.h"
 
 #include <libavutil/hwcontext.h>
-#include <libavutil/pixdesc.h>
 
 #define CAPSULE "lavfi_vision.frame"
 
@@ -56,6 +55,13 @@ static PyObject *frame_rows(PyObject *module, PyObject *capsule)
     return bytes;
 }
 
+const AVPixFmtDescriptor *core_inner_format(const AVFrame *frame)
+{
+    return av_pix_fmt_desc_get(
+        frame->hw_frames_ctx ? ((const AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format
+                             : frame->format);
+}
+
 static PyObject *describe_component(const AVFrame *frame, const AVPixFmtDescriptor *desc, int index)
 {
     const AVComponentDescriptor *c = &desc->comp[index];
@@ -81,9 +87,7 @@ static PyObject *describe_frame(PyObject *module, PyObject *capsule)
 
     if (!frame)
         return NULL;
-    desc = av_pix_fmt_desc_get(
-        frame->hw_frames_ctx ? ((const AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format
-                             : frame->format);
+    desc = core_inner_format(frame);
     components = PyTuple_New(desc->nb_components);
     for (int i = 0; components && i < desc->nb_components; i++) {
         PyObject *component = describe_component(frame, desc, i);

@@ -7,6 +7,7 @@
 #include "core.h"
 
 #include <libavfilter/buffersrc.h>
+#include <libavutil/avstring.h>
 #include <libavutil/hwcontext.h>
 #include <libavutil/mem.h>
 #include <libavutil/opt.h>
@@ -171,17 +172,16 @@ static int add_filter(Graph *g, AVFilterContext **filter, const char *name)
 typedef struct Source {
     const char *name;
     AVDictionary *options;
-    const char *transfer; ///< a filter that follows it, or NULL
+    const char *adapters; ///< the filters that follow it, as NAME,NAME=OPTIONS; may be empty
     AVBufferRef *gpu;
     int has_gpu_arrays;
 } Source;
 
-static int create_filters(Graph *g, Source *source, AVFilterContext **transfer)
+static int create_filters(Graph *g, Source *source)
 {
     int ret;
 
     if ((ret = add_filter(g, &g->source, source->name)) < 0 ||
-        (source->transfer && (ret = add_filter(g, transfer, source->transfer)) < 0) ||
         (ret = add_filter(g, &g->sink, "buffersink")) < 0 ||
         (ret = avfilter_graph_segment_create_filters(g->text, 0)) < 0)
         return ret;
@@ -195,10 +195,29 @@ static int create_filters(Graph *g, Source *source, AVFilterContext **transfer)
     if ((ret = av_opt_set_dict2(g->source, &source->options, AV_OPT_SEARCH_CHILDREN)) < 0 ||
         (!strcmp(source->name, "buffer") &&
          (ret = describe_arrays(g, source->has_gpu_arrays ? source->gpu : NULL)) < 0) ||
-        (ret = avfilter_init_str(g->source, NULL)) < 0 ||
-        (*transfer && (ret = avfilter_init_str(*transfer, NULL)) < 0))
+        (ret = avfilter_init_str(g->source, NULL)) < 0)
         return ret;
     return avfilter_init_str(g->sink, NULL);
+}
+
+/* Links them to the source, and sets the last filter of that chain. */
+static int add_adapters(Graph *g, const Source *source, AVFilterContext **last)
+{
+    char list[128], *rest = list;
+    int ret = 0;
+
+    av_strlcpy(list, source->adapters, sizeof(list));
+    *last = g->source;
+    for (char *item; ret >= 0 && (item = av_strtok(NULL, ",", &rest));) {
+        AVFilterContext *before = *last;
+        char *options;
+
+        if ((ret = add_filter(g, last, av_strtok(item, "=", &options))) >= 0 &&
+            (ret = av_buffer_replace(&(*last)->hw_device_ctx, source->gpu)) >= 0 &&
+            (ret = avfilter_init_str(*last, options)) >= 0)
+            ret = avfilter_link(before, 0, *last, 0);
+    }
+    return ret;
 }
 
 /* FFmpeg leaves the options that a filter does not have, and does not name them. */
@@ -214,7 +233,7 @@ static int apply_options(Graph *g)
     return ret;
 }
 
-static int link_ends(Graph *g, AVFilterContext *transfer, const AVFilterInOut *in,
+static int link_ends(Graph *g, AVFilterContext *before, const AVFilterInOut *in,
                      const AVFilterInOut *out)
 {
     int ret;
@@ -227,8 +246,7 @@ static int link_ends(Graph *g, AVFilterContext *transfer, const AVFilterInOut *i
                           : "several outputs");
         return AVERROR(EINVAL);
     }
-    if ((transfer && (ret = avfilter_link(g->source, 0, transfer, 0)) < 0) ||
-        (ret = avfilter_link(transfer ? transfer : g->source, 0, in->filter_ctx, in->pad_idx)) < 0)
+    if ((ret = avfilter_link(before, 0, in->filter_ctx, in->pad_idx)) < 0)
         return ret;
     return avfilter_link(out->filter_ctx, out->pad_idx, g->sink, 0);
 }
@@ -236,13 +254,13 @@ static int link_ends(Graph *g, AVFilterContext *transfer, const AVFilterInOut *i
 static int build(Graph *g, Source *source)
 {
     AVFilterInOut *inputs = NULL, *outputs = NULL;
-    AVFilterContext *transfer = NULL;
+    AVFilterContext *before;
     int ret;
 
-    if ((ret = create_filters(g, source, &transfer)) >= 0 && (ret = apply_options(g)) >= 0 &&
-        (ret = avfilter_graph_segment_init(g->text, 0)) >= 0 &&
+    if ((ret = create_filters(g, source)) >= 0 && (ret = add_adapters(g, source, &before)) >= 0 &&
+        (ret = apply_options(g)) >= 0 && (ret = avfilter_graph_segment_init(g->text, 0)) >= 0 &&
         (ret = avfilter_graph_segment_link(g->text, 0, &inputs, &outputs)) >= 0 &&
-        (ret = link_ends(g, transfer, inputs, outputs)) >= 0)
+        (ret = link_ends(g, before, inputs, outputs)) >= 0)
         ret = avfilter_graph_config(g->graph, NULL);
     avfilter_inout_free(&inputs);
     avfilter_inout_free(&outputs);
@@ -256,8 +274,8 @@ static PyObject *build_graph(PyObject *module, PyObject *args)
     int converts, ret;
     Graph *g;
 
-    if (PyArg_ParseTuple(args, "O&sO&zO&pp", core_to_graph, &g, &source.name, to_options,
-                         &source.options, &source.transfer, core_to_gpu, &source.gpu,
+    if (PyArg_ParseTuple(args, "O&sO&sO&pp", core_to_graph, &g, &source.name, to_options,
+                         &source.options, &source.adapters, core_to_gpu, &source.gpu,
                          &source.has_gpu_arrays, &converts)) {
         avfilter_graph_set_auto_convert(g->graph, converts ? AVFILTER_AUTO_CONVERT_ALL
                                                            : AVFILTER_AUTO_CONVERT_NONE);

@@ -27,6 +27,8 @@ _FORMATS = {
     "float32": {1: "grayf32"},
 }
 
+_PLANAR_FORMATS = {"uint8": "gbrp", "uint16": "gbrp16"}
+
 _PART_SAMPLES = 64 << 20
 _PART_PICTURES = 96  # FFmpeg warns if 100 frames wait
 
@@ -38,6 +40,7 @@ class Layout(NamedTuple):
     width: int
     height: int
     gpu: int | None
+    is_channels_first: bool = False
 
     def __str__(self) -> str:
         place = "the CPU" if self.gpu is None else f"cuda:{self.gpu}"
@@ -48,6 +51,7 @@ class View(NamedTuple):
     owner: object
     address: int
     pitch: int
+    plane_step: int  # the bytes from red to green, if those lie in planes
     layout: Layout
     pictures: int  # how many, which is 1 but for a stack
     step: int  # the bytes from each picture to the next
@@ -89,32 +93,63 @@ def _arrange(
     strides: tuple[int, ...] | None,
     gpu: int | None,
     pix_fmt: str | None,
-) -> tuple[Layout, int, int]:
-    """The layout, the bytes from row to row, and those of a sample. Strides count samples."""
+) -> tuple[Layout, int, int, int]:
+    """The layout, and the bytes from row to row, from plane to plane and of a sample.
+    Strides count samples."""
     if dtype not in _FORMATS:
         raise TypeError(f"dtype: {dtype} is not uint8, uint16 or float32")
-    height, width, channels = (*shape, 1)[:3] if len(shape) in (2, 3) else (0, 0, 0)
+    steps = strides or tuple(math.prod(shape[i + 1 :]) for i in range(len(shape)))
+    is_channels_first = len(shape) == 3 and shape[0] == 3 and shape[2] not in (1, 3, 4)
+    axes = (1, 2, 0) if is_channels_first else range(len(shape))
+    sides, steps = [shape[i] for i in axes], tuple(steps[i] for i in axes)
+    height, width, channels = (*sides, 1)[:3] if len(shape) in (2, 3) else (0, 0, 0)
     if not height or not width or channels not in _FORMATS[dtype]:
-        colour = "" if dtype == "float32" else ", or (height, width, 3 or 4)"
-        raise ValueError(f"shape: {shape} of {dtype} is not (height, width){colour}")
-    if gpu is not None and channels > 1 and (channels, dtype) != (4, "uint8"):
-        raise ValueError(
-            f"shape: on a GPU, colour is 4 of uint8, not {shape} of {dtype}"
+        colour = ", (height, width, 3 or 4) or (3, height, width)" * (
+            dtype != "float32"
         )
+        raise ValueError(f"shape: {shape} of {dtype} is not (height, width){colour}")
 
-    row = width * channels
-    down, across, between = (*(strides or (row, channels)), 1)[:3]
+    down, across, between = (*steps, 1)[:3]
+    is_planar = channels == 3 and across == 1 and between != 1
+    row = width if is_planar else width * channels
     size = numpy.dtype(dtype).itemsize
     pitch = size * (down if height > 1 else row)
     is_packed = (width == 1 or across == channels) and (channels == 1 or between == 1)
-    if not is_packed or not size * row <= abs(pitch) < 2**31:
+    if not (is_packed or is_planar) or not size * row <= abs(pitch) < 2**31:
         raise ValueError(
             f"strides: with {strides} samples, the pixels of a row of {shape} do not lie "
             "side by side, or rows overlap. Make a contiguous copy."
         )
     if pix_fmt:
         _check_format(pix_fmt, dtype, size, channels)
-    return Layout(pix_fmt or _FORMATS[dtype][channels], width, height, gpu), pitch, size
+    name = pix_fmt or _FORMATS[dtype][channels]
+    layout = Layout(name, width, height, gpu, is_channels_first)
+    if not is_planar:
+        return layout, pitch, 0, size
+    if name != _FORMATS[dtype][3]:
+        raise ValueError(
+            f"pix_fmt: planes are taken as red, green and blue, not as {name}"
+        )
+    return layout._replace(pix_fmt=_PLANAR_FORMATS[dtype]), pitch, size * between, size
+
+
+def adapters(layout: Layout, runs_on_gpu: bool) -> list[str]:
+    """The filters that bring such arrays to where a graph runs, in a format that it takes."""
+    flags, pixel_bits, depth = _core.describe_format(layout.pix_fmt) or (0, 0, 0)
+    is_planar = bool(flags & _core.AV_PIX_FMT_FLAG_PLANAR)
+    is_colour = flags & _core.AV_PIX_FMT_FLAG_RGB and pixel_bits > depth
+    if layout.gpu is None or not runs_on_gpu:
+        packing = [f"convert={'rgb24' if depth == 8 else 'rgb48'}"] * is_planar
+        return (
+            ["download_cuda"] * (layout.gpu is not None)
+            + packing
+            + ["upload_cuda"] * runs_on_gpu
+        )
+    if not is_colour or pixel_bits == 32 or (is_planar and depth > 8):
+        return []
+    if depth > 8:
+        return [f"convert_cuda={'gbrap16' if pixel_bits == 64 else 'gbrp16'}"]
+    return [f"convert_cuda={'bgr0' if layout.pix_fmt == 'bgr24' else 'rgb0'}"]
 
 
 def view(
@@ -137,10 +172,10 @@ def view(
     if is_stack:
         count, step = shape[0], strides[0] if strides else math.prod(shape[1:])
         shape, strides = shape[1:], strides and strides[1:]
-    layout, pitch, size = _arrange(dtype, shape, strides, gpu, pix_fmt)
+    layout, pitch, plane_step, size = _arrange(dtype, shape, strides, gpu, pix_fmt)
     if address % size:
         raise ValueError(f"the array does not start at a multiple of {size} bytes")
-    return View(owner, address, pitch, layout, count, size * step)
+    return View(owner, address, pitch, plane_step, layout, count, size * step)
 
 
 def is_swapped(flags: int) -> bool:

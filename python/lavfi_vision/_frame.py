@@ -24,11 +24,21 @@ class _Component(NamedTuple):
     shift: int
 
 
+class Axes(NamedTuple):
+    """How a colour picture is shown, so that it has the shape of the array that it came from."""
+
+    is_channels_first: bool = False
+    hides_padding: bool = False
+
+
 class _Memory:
     """A frame's samples, and their copy on the host once that is asked for."""
 
-    def __init__(self, frame: _core.Frame, gpu: Gpu | None, is_decoded: bool) -> None:
+    def __init__(
+        self, frame: _core.Frame, gpu: Gpu | None, is_decoded: bool, axes: Axes
+    ) -> None:
         self.frame, self.gpu, self._is_decoded = frame, gpu, is_decoded
+        self.axes = axes
 
     @property
     def is_flipped(self) -> bool:
@@ -45,7 +55,9 @@ class _Memory:
         return self.frame
 
 
-def _locate(frame: _core.Frame, index: int | None) -> tuple[_Component, int, int]:
+def _locate(
+    frame: _core.Frame, index: int | None, hides_padding: bool
+) -> tuple[_Component, int, int]:
     """The first sample of a component or of the whole picture, the channels, and the flags."""
     name, flags, fields = _core.describe_frame(frame)
     components = [_Component(*each) for each in fields]
@@ -66,9 +78,10 @@ def _locate(frame: _core.Frame, index: int | None) -> tuple[_Component, int, int
     if not is_colour:
         return first, 1, flags
     # Padding may come before the first component.
-    padding = size * name.startswith("0")
+    padding = size * (name.startswith("0") and not hides_padding)
     start = min(c.address for c in components) - padding
-    return first._replace(address=start), first.step // size, flags
+    channels = len(components) if hides_padding else first.step // size
+    return first._replace(address=start), channels, flags
 
 
 class Picture:
@@ -102,8 +115,14 @@ class Picture:
         frame = self._memory.frame if gpu else self._memory.on_host
         if copy:
             frame = _core.copy_frame_to_host(frame)
-        first, channels, flags = _locate(frame, self._index)
+        first, channels, flags = _locate(
+            frame, self._index, self._memory.axes.hides_padding
+        )
         size = (first.depth + 7) // 8
+        shape = first.height, first.width, channels
+        strides = first.pitch // size, first.step // size, 1
+        if channels > 1 and self._memory.axes.is_channels_first:
+            shape, strides = (channels, *shape[:2]), (1, *strides[:2])
         kind = "float" if flags & _core.AV_PIX_FMT_FLAG_FLOAT else "uint"
         owner: object = frame
         stream = stream or DEFAULT_STREAM
@@ -115,8 +134,8 @@ class Picture:
             device,
             _arrays.TYPES.index(kind),
             8 * size,
-            (first.height, first.width, channels),
-            (first.pitch // size, first.step // size, 1),
+            shape,
+            strides,
             _core.frame_is_shared(frame),
             bool(max_version and max_version[0] >= 1),
         )
@@ -148,7 +167,8 @@ class _Capsule:
 
 class Frame(Picture):
     """As an array, it is (height, width) for gray and the luma of YUV, and has a third
-    axis for RGB, whose channels are in the order of `pix_fmt`."""
+    axis for RGB, whose channels are in the order of `pix_fmt`. That axis comes first if
+    it did in the array that the frame was made from."""
 
     def __init__(
         self,
@@ -157,8 +177,9 @@ class Frame(Picture):
         gpu: Gpu | None,
         on_gpu: bool,
         is_decoded: bool,
+        axes: Axes,
     ) -> None:
-        super().__init__(_Memory(frame, gpu, is_decoded), on_gpu)
+        super().__init__(_Memory(frame, gpu, is_decoded, axes), on_gpu)
         self.time = time
         """In seconds; NaN if it is not known."""
 

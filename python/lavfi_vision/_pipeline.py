@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from . import _arrays, _core, _twins
 from ._errors import LOGGER, Error, report
-from ._frame import Frame
+from ._frame import Axes, Frame
 from ._gpu import DEFAULT_STREAM, Gpu, parse_device
 
 _Result = TypeVar("_Result")
@@ -26,6 +26,7 @@ class Pipeline:
         self._text = text
         self._gpu: Gpu | None = None
         self._shows_gpu = self._is_decoding = False
+        self._axes = Axes()
         self._names = self._parse()
         _twins.check(self._names)
         self._measures = [
@@ -65,7 +66,9 @@ class Pipeline:
 
     def require_measurement(self) -> None:
         if not self._measures:
-            raise Error("The graph measures nothing. Add a filter such as centroid or blobs.")
+            raise Error(
+                "The graph measures nothing. Add a filter such as centroid or blobs."
+            )
 
     def pull(self) -> Frame | None:
         """None at the end, or until there is another array."""
@@ -76,7 +79,7 @@ class Pipeline:
         if is_on_gpu and not self._gpu:
             raise Error("The graph ends on a GPU. Say device='cuda', or download_cuda.")
         gpu = self._gpu if is_on_gpu else None
-        return Frame(frame, time, gpu, self._shows_gpu, self._is_decoding)
+        return Frame(frame, time, gpu, self._shows_gpu, self._is_decoding, self._axes)
 
     def pull_rows(self, add: Callable[[bytes, int, float], None]) -> None:
         """Hands over the CSV, number and end time of all frames to be had, in batches."""
@@ -125,7 +128,7 @@ class FilePipeline(Pipeline):
         self._place(bool(self._gpu))
         source = "decode_cuda" if self._gpu else "decode"
         handle = self._gpu.handle if self._gpu else None
-        self._call(_core.build_graph, source, options, None, handle, False, True)
+        self._call(_core.build_graph, source, options, "", handle, False, True)
 
 
 class ArrayPipeline(Pipeline):
@@ -162,11 +165,14 @@ class ArrayPipeline(Pipeline):
         used = index if runs_on_gpu else layout.gpu
         self._gpu = None if used is None else Gpu(used, self._stream)
         names = self._place(runs_on_gpu)
-        transfer = "upload_cuda" if runs_on_gpu else "download_cuda"
+        adapters = _arrays.adapters(layout, runs_on_gpu)
         self._shows_gpu = starts_on_gpu
-        # An upload or a download is a copy already.
-        is_lent = starts_on_gpu == runs_on_gpu
-        self._copies = is_lent and not _twins.take_borrowed_memory(names)
+        # An adapter makes a copy already.
+        self._copies = not adapters and not _twins.take_borrowed_memory(names)
+        is_padded = any(name.endswith("0") for name in adapters)
+        self._axes = Axes(
+            layout.is_channels_first, is_padded or layout.is_channels_first
+        )
         self._layout = layout
         options = {
             "video_size": f"{layout.width}x{layout.height}",
@@ -179,7 +185,7 @@ class ArrayPipeline(Pipeline):
                 _core.build_graph,
                 "buffer",
                 {name: value.encode() for name, value in options.items()},
-                transfer if starts_on_gpu != runs_on_gpu else None,
+                ",".join(adapters),
                 self._gpu.handle if self._gpu else None,
                 starts_on_gpu,
                 # FFmpeg would take floats to run from 0 to 1, and clip them in silence.
@@ -192,7 +198,7 @@ class ArrayPipeline(Pipeline):
 
     def push(self, array: Any, is_stack: bool = False) -> None:
         gpu = _arrays.gpu_of(array)
-        owner, address, pitch, layout, count, step = _arrays.view(
+        owner, address, pitch, plane_step, layout, count, step = _arrays.view(
             array, gpu, self._stream, self._pix_fmt, is_stack
         )
         if not self._is_built:
@@ -204,7 +210,15 @@ class ArrayPipeline(Pipeline):
         # Kernels take rows from the top down.
         copies = self._copies or (gpu is not None and pitch < 0)
         self._call(
-            _core.push_arrays, owner, address, pitch, count, step, self._count, copies
+            _core.push_arrays,
+            owner,
+            address,
+            pitch,
+            plane_step,
+            count,
+            step,
+            self._count,
+            copies,
         )
         self._count += count
 

@@ -150,7 +150,7 @@ def test_pictures_that_no_array_holds(squares):
         (numpy.zeros((4, 4)), TypeError, "dtype: float64"),
         (OnlyDLPack(numpy.zeros((4, 4), "i2")), TypeError, "dtype: int16"),
         ([[1]], TypeError, "list"),
-        (numpy.zeros((3, 8, 8), "u1"), ValueError, r"shape: \(3, 8, 8\)"),
+        (numpy.zeros((2, 8, 8), "u1"), ValueError, r"shape: \(2, 8, 8\)"),
         (numpy.zeros((0, 4), "u1"), ValueError, "shape"),
         (numpy.zeros((), "u1"), ValueError, "shape"),
         (numpy.zeros((4, 6), "u1").T, ValueError, "strides"),
@@ -252,3 +252,22 @@ def test_motion_is_measured_though_the_buffer_is_used_again(device):
     assert moved["found"] == 1 and abs(moved["dx"] - 3) < 0.02
     assert (found["x"], found["y"], found["score"]) == (27, 24, 1)
     assert len(flow) == 4 and flow["valid"].all() and abs(flow["u"] - 3).max() < 0.05
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+def test_colours_may_come_first(dtype):
+    planes = numpy.random.default_rng(4).integers(0, 256, (3, 20, 30), dtype)
+    want = numpy.maximum(planes[:, :, :-2], planes[:, :, 1:-1])
+    want = numpy.maximum(want, planes[:, :, 2:])
+    interleaved = planes.transpose(1, 2, 0).copy().transpose(2, 0, 1)
+    for array in planes, interleaved:
+        out = numpy.from_dlpack(lv.Graph("dilate=3x1")(array))
+        assert_array_equal(out[:, :, 1:-1], want)
+
+
+def test_labels_and_corners(device, squares):
+    rows = lv.measure(squares[:2], "blobs=labels=1", device=device)
+    assert rows[["id", "area", "x"]].tolist() == [(200, 81, 10), (200, 81, 12)]
+    rows = lv.measure(squares[:2], "corners=4:track=1:window=9", device=device)
+    assert rows["id"].tolist() == [0, 1, 2, 3] * 2
+    assert numpy.allclose(rows["x"][4:] - rows["x"][:4], 2, atol=0.05)

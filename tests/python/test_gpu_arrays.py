@@ -52,9 +52,36 @@ def test_cupy_gives_the_bytes_of_numpy(cupy, shape, dtype):
     assert_array_equal(numpy.from_dlpack(frame), want)
 
 
+@pytest.mark.parametrize("device", ["cuda", "cpu"])
+@pytest.mark.parametrize("in_planes", [False, True])
+@pytest.mark.parametrize("channels_first", [False, True])
+def test_colour_keeps_its_shape(torch, device, in_planes, channels_first):
+    planes = torch.randint(0, 256, (4, 3, 41, 67), dtype=torch.uint8, device="cuda")
+    want = torch.nn.functional.max_pool2d(planes.float(), 3, 1, 1)
+    red, green, blue = planes.long().unbind(1)
+    gray = (9798 * red + 19235 * green + 3735 * blue + 16384) >> 15
+    if not in_planes:
+        planes = planes.contiguous(memory_format=torch.channels_last)
+    if not channels_first:
+        planes, want = planes.permute(0, 2, 3, 1), want.permute(0, 2, 3, 1)
+    out = torch.from_dlpack(lv.Graph("dilate=3", device=device)(planes[1]))
+    assert torch.equal(out.cuda().float(), want[1])
+    rows = lv.measure(planes, "centroid=150", device=device)
+    assert rows["area"].tolist() == (gray > 150).sum((1, 2)).tolist()
+
+
+@pytest.mark.parametrize("channels_first", [False, True])
+def test_deep_colour(cupy, channels_first):
+    array = numpy.random.default_rng(3).integers(0, 65536, (40, 50, 3), "u2")
+    given = array.transpose(2, 0, 1).copy() if channels_first else array
+    frame = lv.Graph("gaussian=1")(cupy.asarray(given))
+    want = numpy.asarray(lv.Graph("gaussian=1")(array))
+    assert_array_equal(numpy.dstack([numpy.asarray(c) for c in frame.components]), want)
+
+
 def test_refusals(torch):
-    with pytest.raises(ValueError, match="on a GPU, colour is 4"):
-        lv.Graph("null")(torch.zeros((8, 8, 3), dtype=torch.uint8, device="cuda"))
+    with pytest.raises(lv.Error, match="Put convert_cuda=gray16"):
+        lv.Graph("centroid")(torch.zeros((8, 8, 3), dtype=torch.uint16, device="cuda"))
     with pytest.raises(TypeError, match="dtype: bfloat16"):
         lv.Graph("null")(torch.zeros((8, 8), dtype=torch.bfloat16, device="cuda"))
     gray = torch.zeros((8, 8), dtype=torch.uint8, device="cuda")
