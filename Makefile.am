@@ -65,7 +65,7 @@ tools/fastest/main.o: $(srcdir)/configure.ac
 dist_man1_MANS = doc/cuda-find-fastest-device.1
 
 check_PROGRAMS = build/bin/bench
-build_bin_bench_SOURCES = tools/bench/cases.c tools/bench/latency.c tools/bench/main.c \
+build_bin_bench_SOURCES = tools/bench/cases.c tools/bench/cells.c tools/bench/latency.c tools/bench/main.c \
     tools/bench/measure.c tools/bench/motion.c tools/bench/npp.c tools/bench/npp_toolbox.c
 build_bin_bench_LDADD = $(NPP_LIBS) $(tool_libs)
 tools/bench/npp.o tools/bench/npp_toolbox.o: AM_CPPFLAGS += $(NPP_CPPFLAGS)

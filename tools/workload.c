@@ -43,6 +43,15 @@ double lfv_texture(double x, double y)
     return sum / 3;
 }
 
+/* Its number, or 0. */
+static uint32_t nucleus_at(int x, int y)
+{
+    const double first = hypot(x % 64 - 21.3, y % 64 - 20.6),
+                 second = hypot(x % 64 - 40.4, y % 64 - 31.2);
+
+    return fmin(first, second) < 13 ? 2 * (y / 64 * 64 + x / 64) + 1 + (second < first) : 0;
+}
+
 static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
 {
     int max_value = lfv_max_value(&work->setup.in->fmt);
@@ -57,6 +66,10 @@ static uint32_t level_at(const LFVWorkload *work, int x, int y, uint64_t *seed)
         return squared_distance(x, y, 128, 128) < 40 * 40 ? max_value : 0;
     if (work->content == LFV_CONTENT_TEXTURE)
         return (uint32_t)(lfv_texture(x, y) * (max_value - 3)) + (lfv_random(seed) & 3);
+    if (work->content == LFV_CONTENT_NUCLEI)
+        return nucleus_at(x, y) ? max_value : 0;
+    if (work->content == LFV_CONTENT_LABELS)
+        return nucleus_at(x, y) & max_value;
     if (work->content == LFV_CONTENT_SPOTS)
         return (uint32_t)(0.5 * max_value * exp(squared_distance(x, y, 28, 29) / -8.0)) +
                (lfv_random(seed) & 3);

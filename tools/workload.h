@@ -20,6 +20,8 @@ enum LFVContent {
     LFV_CONTENT_LARGE_DISKS, ///< radius 40, every 128 pixels
     LFV_CONTENT_SPOTS,       ///< Gaussians of sigma 2 on faint noise; 10,000 at 3840x2160
     LFV_CONTENT_TEXTURE,     ///< lfv_texture() with faint noise
+    LFV_CONTENT_NUCLEI,      ///< two disks of radius 13 that overlap, every 64 pixels
+    LFV_CONTENT_LABELS,      ///< the same, with a level for each disk
 };
 
 /** Random detail of several sizes, from 0 to 1. */

@@ -35,7 +35,8 @@ extern const BenchCase bench_odd_size[], bench_small_size[], bench_deep[], bench
     bench_float[];
 
 /** Cases that have their sizes in their targets. */
-extern const BenchCase bench_motion_small[], bench_motion[], bench_piv[];
+extern const BenchCase bench_motion_small[], bench_motion[], bench_piv[], bench_cells[],
+    bench_deep_cells[], bench_corners[], bench_bayer[], bench_deep_bayer[];
 
 /** Ends the program if ret is an error. */
 void bench_require(int ret, const LFVError *err);

@@ -57,6 +57,11 @@ static const Table tables[] = {
     { "motion", bench_motion, "gray16", 1920, 1080, 0 },
     { "motion", bench_piv, "gray", 1024, 1024, 1 },
     { "motion", bench_piv, "gray16", 1024, 1024, 0 },
+    { "cells", bench_cells, "gray", 3840, 2160, 1 },
+    { "cells", bench_deep_cells, "gray16", 3840, 2160, 1 },
+    { "cells", bench_corners, "gray", 1920, 1080, 1 },
+    { "cells", bench_bayer, "bayer_rggb8", 3840, 2160, 1 },
+    { "cells", bench_deep_bayer, "bayer_rggb16", 3840, 2160, 0 },
     { "convert", bench_to_rgb, "nv12", 3840, 2160, 1, 3960 },
     { "convert", bench_conversions, "nv12", 3840, 2160, 0 },
     { "convert", bench_conversions, "p010", 3840, 2160, 0 },
@@ -112,8 +117,11 @@ static void run_table(const Bench *b, const Table *t)
 {
     LFVWorkload floor;
     double copy;
+    const LFVFormat *fmt = lfv_format_find(t->format);
+    const char *gray = fmt->bytes > 1 ? "gray16" : "gray";
 
-    bench_open(&floor, b->device, t->format, t->w, t->copy_h ? t->copy_h : t->h, &bench_copy);
+    bench_open(&floor, b->device, fmt->mosaic ? gray : t->format, t->w,
+               t->copy_h ? t->copy_h : t->h, &bench_copy);
     bench_median(&floor, lfv_workload_queue, &floor); /* wakes the clocks */
     copy = bench_median(&floor, lfv_workload_queue, &floor);
     printf("\n%-9s %5dx%-10d %9s %7s %7s %9s %7s\n", t->format, t->w, t->h, "us", "x copy",
@@ -157,7 +165,7 @@ int main(int argc, char **argv)
 {
     static const char *const all[] = { "latency", "targets", "frames", "sizes",
                                        "formats", "corners", "sweep",  "objects",
-                                       "toolbox", "convert", "motion" };
+                                       "toolbox", "convert", "motion", "cells" };
     const char *tsv = NULL;
     int index = 0, version = 0, option;
     char name[128] = "";
@@ -175,7 +183,7 @@ int main(int argc, char **argv)
         } else {
             fprintf(stderr, "usage: bench [-d DEVICE] [-k PART_OF_NAME] [-o FILE.tsv] "
                             "[latency|targets|frames|sizes|formats|corners|sweep|objects|toolbox|"
-                            "convert|motion]...\n");
+                            "convert|motion|cells]...\n");
             return 2;
         }
     }

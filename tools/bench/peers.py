@@ -45,13 +45,13 @@ def compare(
     )
 
 
-def gpu_microseconds(call: Callable[[], object]) -> float:
+def gpu_microseconds(call: Callable[[], object], count: int = 50) -> float:
     """Of calls that are made back to back, with one wait at the end."""
     import torch
 
-    def fifty() -> None:
-        for _ in range(50):
+    def calls() -> None:
+        for _ in range(count):
             call()
         torch.cuda.synchronize()
 
-    return 1e6 * statistics.median(timeit.repeat(fifty, number=1, repeat=5)) / 50
+    return 1e6 * statistics.median(timeit.repeat(calls, number=1, repeat=5)) / count
