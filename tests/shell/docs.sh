@@ -271,6 +271,32 @@ twin_a_flow_field() {
     test -s arrows-2.png
 }
 
+twin_counting_nuclei() {
+    needs muxer tiffstack
+    scene nuclei nuclei.tif
+    recipe 'Counting and measuring nuclei'
+    # Half of two disks that overlap has 303 pixels.
+    columns area max <nuclei.csv | tr '|' '\n' | awk '{ wrong += $1 < 270 || $1 > 335 || $2 < 37000 } END { exit wrong || NR != 48 }'
+    test -s nuclei.png
+}
+
+twin_tracking_labels() {
+    needs muxer tiffstack
+    scene labels masks.tif
+    scene cells cells.tif
+    recipe 'Tracking the labels of a segmentation network'
+    # Each cell has a brightness of its own.
+    same "$(columns id mean <cells.csv | tr '| ' ' /' | census | tr ' ' '\n' | grep -c '^12x')" 20
+}
+
+twin_a_bayer_camera() {
+    scene bayer camera.nut
+    recipe 'A Bayer camera, with its lens corrected'
+    # Eight blue squares of 40x40 pixels lie in the middle 160x160.
+    ff -i straight.png -vf extractplanes=b,blobs=130:connectivity=4:split=3:roi_x=80:roi_y=40:roi_w=160:roi_h=160:min_area=200:stats_file=- -f null - |
+        awk -F, 'NR > 1 { wrong += ($4 % 40 - 19.5) ^ 2 + ($5 % 40 - 19.5) ^ 2 > 1 } END { exit wrong || NR != 9 }'
+}
+
 test_the_pictures_can_be_made() {
     "$PROJECT/doc/pictures/make" .
     same "$(echo *.png)" "$(cd "$PROJECT/doc/pictures" && echo *.png)"
