@@ -33,6 +33,16 @@ static av_cold int init(AVFilterContext *ctx)
     return ff_lfv_measure_init(ctx);
 }
 
+/* A task for batches would be made when frames first pile up, and would not know the corners. */
+static int complete(AVFilterContext *ctx, void *priv, const LFVSpec *in)
+{
+    CornersContext *s = ctx->priv;
+
+    if (s->params.track)
+        s->measure.base.setup.batch = 1;
+    return ff_lfv_measure_check(ctx, priv, in);
+}
+
 /* After the picture has changed its size or format, all corners are new, and no id may come again.
  */
 static int deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result)
@@ -58,7 +68,7 @@ static const LFVFilter corners_filter = {
     .params = offsetof(CornersContext, params),
     .init = init,
     .uninit = ff_lfv_measure_uninit,
-    .complete = ff_lfv_measure_check,
+    .complete = complete,
     .deliver = deliver,
     .finish = ff_lfv_measure_finish,
 };

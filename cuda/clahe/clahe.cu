@@ -16,7 +16,7 @@
 template <class Sample>
 DEV void clahe_tables(const LFVClaheArgs &a)
 {
-    const int RUN = sizeof(Sample) == 1 ? 1 : 16;
+    const int RUN = sizeof(Sample) == 1 ? 1 : 16, COPIES = lfv_clahe_copies(sizeof(Sample));
     const LFVClaheMethod &m = a.method;
     const u32 levels = 1 << m.depth;
     const u64 bins = of_frame(a.bins) + 4 * (u64)block_x() * levels;
@@ -52,13 +52,13 @@ DEV void clahe_tables(const LFVClaheArgs &a)
             if (first < levels)
                 store_32(bins + 4 * (first + i), 0);
         }
-        for (int corner = 0; first < levels && corner < 4; corner++) {
-            const int cell = lfv_clahe_corner(&m, block_x(), corner);
+        for (int corner = 0; first < levels && corner < COPIES; corner++) {
+            const int cell = lfv_clahe_corner(&m, sizeof(Sample), block_x(), corner);
 
             UNROLL
             for (int i = 0; i < RUN; i++)
                 if (cell >= 0)
-                    ((Sample *)of_frame(a.cells))[cell + 4 * (first + i)] = own[i];
+                    ((Sample *)of_frame(a.cells))[cell + COPIES * (first + i)] = own[i];
         }
     }
 }
@@ -66,14 +66,22 @@ DEV void clahe_tables(const LFVClaheArgs &a)
 KERNEL_INSTANCE(clahe_tables, u8, u8, LFV_CLAHE_THREADS, LFVClaheArgs)
 KERNEL_INSTANCE(clahe_tables, u16, u16, LFV_CLAHE_THREADS, LFVClaheArgs)
 
-/* One of four entries as a float. Putting it into the digits of 2^23 is faster than a conversion.
- */
+/* Putting an entry into the digits of 2^23 is faster than converting it to a float. */
 template <int BYTES>
-DEV float entry_of(const Words<BYTES> &entries, int k)
+DEV void look_up(float *corners, const LFVClaheArgs &a, int index)
 {
-    const u32 selector = BYTES == 1 ? 0x7650 + k : 0x7610 + 0x22 * (k % 2);
+    const u32 bytes = BYTES == 1 ? ((const u32 *)of_frame(a.cells))[index] : 0;
 
-    return as_float(prmt(entries.v[k * BYTES / 4], 0x4B000000, selector)) - 0x1p23f;
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        const u32 digits =
+            BYTES == 1
+                ? prmt(bytes, 0x4B000000, 0x7650 + k)
+                : 0x4B000000 |
+                      ((const u16 *)of_frame(a.cells))[index + lfv_clahe_deep_corner(&a.method, k)];
+
+        corners[k] = as_float(digits) - 0x1p23f;
+    }
 }
 
 template <int PIXEL>
@@ -109,8 +117,7 @@ DEV void clahe_apply(const LFVClaheArgs &a)
     for (int y = top; x < p.x1 && y < LFV_MIN(top + LFV_CLAHE_H, p.h); y += STEP) {
         const Words<4> chunk = next;
         const LFVClahePlace row = lfv_clahe_place(&m, 1, y);
-        const Words<BYTES> *cells =
-            (const Words<BYTES> *)of_frame(a.cells) + (row.cell * m.tiles[0] << m.depth);
+        const int first = row.cell * m.tiles[0] << m.depth;
         Words<4> out = {};
 
         if (y + STEP < LFV_MIN(top + LFV_CLAHE_H, p.h))
@@ -118,10 +125,9 @@ DEV void clahe_apply(const LFVClaheArgs &a)
         UNROLL
         for (int i = 0; i < PIXELS; i++) {
             const u32 gray = gray_of<PIXEL>(a.gray, chunk, i);
-            const Words<BYTES> entries = cells[columns[i].cell + gray];
-            const float corners[] = { entry_of(entries, 0), entry_of(entries, 1),
-                                      entry_of(entries, 2), entry_of(entries, 3) };
+            float corners[4];
 
+            look_up<BYTES>(corners, a, first + columns[i].cell + gray);
             out.v[i * PIXEL / 4] |=
                 equalized_pixel<PIXEL>(a.gray, chunk.v[i * PIXEL / 4], gray,
                                        lfv_clahe_blend(corners, columns[i].share, row.share))

@@ -138,18 +138,17 @@ def adapters(layout: Layout, runs_on_gpu: bool) -> list[str]:
     flags, pixel_bits, depth = _core.describe_format(layout.pix_fmt) or (0, 0, 0)
     is_planar = bool(flags & _core.AV_PIX_FMT_FLAG_PLANAR)
     is_colour = flags & _core.AV_PIX_FMT_FLAG_RGB and pixel_bits > depth
-    if layout.gpu is None or not runs_on_gpu:
+    if not runs_on_gpu:
         packing = [f"convert={'rgb24' if depth == 8 else 'rgb48'}"] * is_planar
-        return (
-            ["download_cuda"] * (layout.gpu is not None)
-            + packing
-            + ["upload_cuda"] * runs_on_gpu
-        )
+        return ["download_cuda"] * (layout.gpu is not None) + packing
+    upload = ["upload_cuda"] * (layout.gpu is None)
     if not is_colour or pixel_bits == 32 or (is_planar and depth > 8):
-        return []
+        return upload
     if depth > 8:
-        return [f"convert_cuda={'gbrap16' if pixel_bits == 64 else 'gbrp16'}"]
-    return [f"convert_cuda={'bgr0' if layout.pix_fmt == 'bgr24' else 'rgb0'}"]
+        return [*upload, f"convert_cuda={'gbrap16' if pixel_bits == 64 else 'gbrp16'}"]
+    if upload and not is_planar and not layout.is_channels_first:
+        return upload  # which gives bgr0
+    return [*upload, f"convert_cuda={'bgr0' if layout.pix_fmt == 'bgr24' else 'rgb0'}"]
 
 
 def view(

@@ -181,6 +181,14 @@ void frame_fill(AVFrame *frame, int x, int y, int w, int h)
         memset(frame->data[0] + row * frame->linesize[0] + x * pixel, 255, (size_t)w * pixel);
 }
 
+AVFrame *frame_with_mark(enum AVPixelFormat format, int w, int h)
+{
+    AVFrame *frame = frame_new(format, w, h);
+
+    frame_fill(frame, 2, 2, 2, 2);
+    return frame;
+}
+
 uint32_t frame_checksum(const AVFrame *frame)
 {
     int size = av_image_get_buffer_size(frame->format, frame->width, frame->height, 1);

@@ -48,6 +48,9 @@ int graph_run(const Graph *g, AVFrame **out, const AVFrame *frame);
 /** A software frame whose bytes are all 0. */
 AVFrame *frame_new(enum AVPixelFormat format, int w, int h);
 
+/** The same with a small white square near its corner, since a template must not be flat. */
+AVFrame *frame_with_mark(enum AVPixelFormat format, int w, int h);
+
 /** Sets a rectangle of the first plane to bytes of 255. */
 void frame_fill(AVFrame *frame, int x, int y, int w, int h);
 

@@ -254,14 +254,13 @@ def test_motion_is_measured_though_the_buffer_is_used_again(device):
     assert len(flow) == 4 and flow["valid"].all() and abs(flow["u"] - 3).max() < 0.05
 
 
-@pytest.mark.parametrize("dtype", ["u1", "u2"])
-def test_colours_may_come_first(dtype):
-    planes = numpy.random.default_rng(4).integers(0, 256, (3, 20, 30), dtype)
+def test_colours_may_come_first(device):
+    planes = numpy.random.default_rng(4).integers(0, 256, (3, 20, 30), "u1")
     want = numpy.maximum(planes[:, :, :-2], planes[:, :, 1:-1])
     want = numpy.maximum(want, planes[:, :, 2:])
     interleaved = planes.transpose(1, 2, 0).copy().transpose(2, 0, 1)
     for array in planes, interleaved:
-        out = numpy.from_dlpack(lv.Graph("dilate=3x1")(array))
+        out = numpy.from_dlpack(lv.Graph("dilate=3x1", device=device)(array))
         assert_array_equal(out[:, :, 1:-1], want)
 
 

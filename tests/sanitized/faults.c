@@ -40,24 +40,30 @@ static const char float_graph[] = "split[a][b];[a][b]blobs%=otsu:intensity=1:out
 
 /* The numbers of the calls that a walk has made by each point. */
 typedef struct Milestones {
-    int before_command, after_command, before_teardown;
+    int before_replacing, after_replacing, before_teardown;
 } Milestones;
 
 /* Set-up, a frame, a command if there is a filter for it, another frame, and teardown. */
 static int walk(const LFVStandIn *driver, const char *text, Milestones *at)
 {
-    AVFrame *frame = frame_new(text == float_graph ? AV_PIX_FMT_GRAYF32 : AV_PIX_FMT_NV12, 40, 24),
-            *out = NULL;
+    AVFrame *frame = text == float_graph ? frame_new(AV_PIX_FMT_GRAYF32, 40, 24)
+                                         : frame_with_mark(AV_PIX_FMT_NV12, 40, 24);
+    AVFrame *out = NULL;
     AVBufferRef *device = NULL;
     Graph g = { 0 };
     int ret = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0);
 
-    if (ret >= 0 && (ret = graph_open(&g, text, frame, device)) >= 0)
+    if (ret >= 0)
+        ret = graph_open(&g, text, frame, device);
+    at->before_replacing = driver->calls;
+    if (ret >= 0)
         ret = graph_run(&g, &out, frame);
-    at->before_command = driver->calls;
+    /* These two get a new task with their first frame, and others only by a command. */
+    if (!strstr(text, "match") && !strstr(text, "register"))
+        at->before_replacing = driver->calls;
     if (ret >= 0 && strstr(text, "gaussian"))
         ret = avfilter_graph_send_command(g.graph, "gaussian_cuda", "sigma", "20", NULL, 0, 0);
-    at->after_command = driver->calls;
+    at->after_replacing = driver->calls;
     frame->pts++;
     if (ret >= 0)
         ret = graph_run(&g, &out, frame);
@@ -71,13 +77,13 @@ static int walk(const LFVStandIn *driver, const char *text, Milestones *at)
 
 /*
  * A failure may pass unreported only where nothing depends on it: in teardown, in the release of
- * the task that a command has replaced, and in the pops whose result libavutil does not look at.
+ * a task that has been replaced, and in the pops whose result libavutil does not look at.
  */
 static int may_pass(int n, const char *call, const Milestones *at)
 {
     if (n > at->before_teardown || !strcmp(call, "cuCtxPopCurrent_v2"))
         return 1;
-    return n > at->before_command && n <= at->after_command &&
+    return n > at->before_replacing && n <= at->after_replacing &&
            (strstr(call, "Free") || strstr(call, "Push") || strstr(call, "StreamSynchronize"));
 }
 
@@ -125,7 +131,7 @@ int test_every_fault(void)
 static int count_waits(const char *text, int launches)
 {
     const LFVStandIn *driver = reset_driver(0);
-    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 64, 48), *in = NULL, *out = NULL;
+    AVFrame *frame = frame_with_mark(AV_PIX_FMT_NV12, 64, 48), *in = NULL, *out = NULL;
     int created = 0, waits = 0, launched = 0, results = 0, ret;
     AVBufferRef *device = NULL;
     Graph g = { 0 };

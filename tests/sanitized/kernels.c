@@ -13,6 +13,7 @@
 
 #include "cuda/runtime/driver.h"
 #include "tests.h"
+#include "vision/corners/corners.h"
 #include "tests/harness/harness.h"
 
 #define SEEDS         600
@@ -50,10 +51,14 @@ static int run_job(LFVTask *task, const Case *c, CUdeviceptr memory)
     for (int i = 0; i < task->nb_outputs; i++)
         lfv_image_layout(&job.dst[i], &task->out[i].fmt, task->out[i].w, task->out[i].h,
                          base + PICTURE_BYTES);
+    /* No corner would ever be found, and so none followed. */
+    if (task->op == &lfv_op_corners)
+        ((LFVCornersPlan *)task->plan)->nb_points = task->result->tracked;
     EXPECT(lfv_task_run(task, &job) >= 0, "%s", task->error.text);
     return 0;
 }
 
+/* Some kernels wait for a second frame. */
 static int launch_case(LFVDevice *device, CUdeviceptr memory, const Subject *subject, int seed)
 {
     static Case c;
@@ -65,7 +70,8 @@ static int launch_case(LFVDevice *device, CUdeviceptr memory, const Subject *sub
     choose_case(subject, &c, seed);
     setup = setup_of(&c);
     if (lfv_cuda_task_create(&task, device, subject->op, c.params, &setup, &err) >= 0)
-        failed = run_job(task, &c, memory);
+        failed = run_job(task, &c, memory) ||
+                 (subject->op->remembers_frames && run_job(task, &c, memory));
     else if ((failed = !strstr(err.text, "has no kernel for this format")))
         printf("# %s, seed %d: %s\n", subject->name, seed, err.text);
     lfv_task_free(&task);

@@ -24,7 +24,7 @@ static int is_valid(const Graph *g, const char *example, const AVFrame *out)
 static int behind_a_decoder(const Suite *suite, const char *example)
 {
     const LFVStandIn *driver = reset_driver(0);
-    AVFrame *frame = frame_new(AV_PIX_FMT_NV12, 32, 24), *in = NULL, *out = NULL;
+    AVFrame *frame = frame_with_mark(AV_PIX_FMT_NV12, 32, 24), *in = NULL, *out = NULL;
     AVBufferRef *device = NULL;
     Graph g = { 0 };
     int good = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0) >= 0 &&

@@ -80,7 +80,7 @@ int test_automatic_depth(void)
            "behind decode_cuda");
     EXPECT(measured_before_the_first_leaves("decode_cuda", 1, "centroid_cuda=async_depth=2") == 2,
            "as asked");
-    EXPECT(measured_before_the_first_leaves("decode", 1, "upload_cuda,centroid_cuda") == 1,
-           "behind another source");
+    EXPECT(measured_before_the_first_leaves("decode", 1, "upload_cuda,centroid_cuda") == 4,
+           "behind decode");
     return 0;
 }

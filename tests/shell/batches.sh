@@ -36,6 +36,12 @@ twin_filters_that_remember() {
     is_as_one_by_one in.mkv background=0.1,gaussian=1,blobs=20:track=1:stats_file=rows.csv,drawmarks 0 5
 }
 
+# trim leaves one frame of the first batch, so the corners are known before frames pile up.
+twin_corners_keep_their_ids_when_batches_begin() {
+    small_clip
+    is_as_one_by_one in.mkv trim=start_frame=4,corners=2:track=1:window=7:stats_file=rows.csv 5
+}
+
 twin_a_fixed_background_and_a_count() {
     small_clip
     is_as_one_by_one in.mkv background=file=in.mkv:gain=1,blobs=otsu:count=3:shape=1:stats_file=rows.csv 0

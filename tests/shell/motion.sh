@@ -27,8 +27,8 @@ twin_register_finds_shifts_in_any_depth_and_light() {
 
 twin_register_moves_the_picture_back() {
     local inside=crop%=80:48:8:8
-    same "$(frames=3 && run "$(moving yuv420p '2*N' '-2*N')" "register=interp=nearest,$inside" -f md5 -)" \
-        "$(frames=3 && run "$(moving yuv420p 0 0)" "$inside" -f md5 -)"
+    same "$(run "$(frames=3 moving yuv420p '2*N' '-2*N')" "register=interp=nearest,$inside" -f md5 -)" \
+        "$(run "$(frames=3 moving yuv420p 0 0)" "$inside" -f md5 -)"
 }
 
 # The point p is seen at M p + d, so the frame shows the texture of M^-1 (p - d).

@@ -15,13 +15,6 @@
 
 #define PIECE 256 /* pixels */
 
-/* Where a sample that starts at some byte of a word lies among its bits. */
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-#define BIT_OF(byte, bytes) (32 - 8 * ((byte) + (bytes)))
-#else
-#define BIT_OF(byte, bytes) (8 * (byte))
-#endif
-
 /* Lists the runs of one row of a tile, unless runs is NULL, and returns their number. */
 static int list_row(LFVRun *runs, int x0, int x1, int y, int w)
 {
@@ -118,6 +111,7 @@ static void write_table(const LFVTask *task, int tile, const uint32_t *bins)
 {
     const LFVClahePlan *plan = task->plan;
     const LFVClaheMethod m = plan->method;
+    const int bytes = task->in->fmt.bytes, copies = lfv_clahe_copies(bytes);
     uint32_t clipped = 0, kept = 0;
     LFVClaheShares shares;
     int corners[4];
@@ -125,15 +119,15 @@ static void write_table(const LFVTask *task, int tile, const uint32_t *bins)
     for (int level = 0; level < 1 << m.depth; level++)
         clipped += bins[level] - LFV_MIN(bins[level], m.limit);
     shares = lfv_clahe_shares(&m, clipped);
-    for (int k = 0; k < 4; k++)
-        corners[k] = lfv_clahe_corner(&m, tile, k);
+    for (int k = 0; k < copies; k++)
+        corners[k] = lfv_clahe_corner(&m, bytes, tile, k);
     for (int level = 0; level < 1 << m.depth; level++) {
         const uint32_t entry =
             lfv_clahe_entry(&m, shares, level, kept += LFV_MIN(bins[level], m.limit));
 
-        for (int k = 0; k < 4; k++)
+        for (int k = 0; k < copies; k++)
             if (corners[k] >= 0)
-                lfv_set_sample(task->in->fmt.bytes, plan->cells, corners[k] + 4 * level, entry);
+                lfv_set_sample(bytes, plan->cells, corners[k] + copies * level, entry);
     }
 }
 
@@ -154,25 +148,27 @@ static void make_tables(LFVTask *task, const void *src, int index, int count)
 LFV_INLINE void equalize_as(int bytes, void *restrict dst, const void *restrict gray,
                             const LFVClahePlan *plan, LFVClahePlace row, int x0, int n)
 {
-    const uint8_t *cells =
-        plan->cells + ((size_t)4 * bytes * row.cell * plan->method.tiles[0] << plan->method.depth);
+    const LFVClaheMethod m = plan->method;
+    const int first = row.cell * m.tiles[0] << m.depth;
     const int32_t *columns = plan->column_cells + x0;
     const float *shares = plan->column_shares + x0;
-    uint32_t words[2][PIECE];
+    const uint8_t *cells = plan->cells;
+    uint16_t entries[4 * PIECE];
 
     for (int i = 0; i < n; i++) {
-        const uint8_t *entries =
-            cells + (size_t)4 * bytes * (columns[i] + lfv_sample(bytes, gray, x0 + i));
+        const int at = first + columns[i] + (int)lfv_sample(bytes, gray, x0 + i);
 
-        for (int k = 0; k < bytes; k++)
-            memcpy(&words[k][i], entries + 4 * k, 4);
+        if (bytes == 1)
+            memcpy((uint8_t *)entries + 4 * i, cells + 4 * at, 4);
+        else
+            for (int k = 0; k < 4; k++)
+                entries[4 * i + k] = lfv_sample(2, cells, at + lfv_clahe_deep_corner(&m, k));
     }
     for (int i = 0; i < n; i++) {
         float corners[4];
 
         for (int k = 0; k < 4; k++)
-            corners[k] = (float)(int)(words[k * bytes / 4][i] >> BIT_OF(k * bytes % 4, bytes) &
-                                      ((1 << 8 * bytes) - 1));
+            corners[k] = (float)(int)lfv_sample(bytes, entries, 4 * i + k);
         lfv_set_sample(bytes, dst, x0 + i, lfv_clahe_blend(corners, shares[i], row.share));
     }
 }

@@ -38,10 +38,14 @@ typedef struct LFVClahePlan {
     float *column_shares;
 } LFVClahePlan;
 
+/** In bytes. A row and a cell more are there to be read. */
 static inline size_t lfv_clahe_cells_size(const LFVTask *task)
 {
-    return (size_t)4 * task->in->fmt.bytes * ((const LFVClahePlan *)task->plan)->nb_tiles
-           << task->in->fmt.depth;
+    const LFVClahePlan *plan = task->plan;
+    const int bytes = task->in->fmt.bytes;
+
+    return (size_t)lfv_clahe_copies(bytes) * bytes * (plan->nb_tiles + plan->method.tiles[0] + 1)
+           << plan->method.depth;
 }
 
 #endif /* LFV_VISION_CLAHE_CLAHE_H */

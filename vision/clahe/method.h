@@ -2,9 +2,10 @@
  * The arithmetic of contrast-limited adaptive histogram equalisation (CLAHE), for both processors.
  *
  * Each tile has a table from its histogram, and a pixel gets a blend of the tables of the four
- * tiles around it. A cell lies between the centres of four tiles, and keeps their entries for each
- * level side by side, so that a pixel needs one look-up. Floats are rounded where OpenCV rounds
- * them.
+ * tiles around it. A cell lies between the centres of those. At 8 bits it keeps their entries for
+ * each level side by side, so that a pixel needs one look-up. Deeper tables are too large to be
+ * held four times, so a cell then has only that of its first tile. Floats are rounded where OpenCV
+ * rounds them.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -51,13 +52,28 @@ LFV_INLINE uint32_t lfv_clahe_entry(const LFVClaheMethod *m, LFVClaheShares shar
     return lfv_nearest_level((float)count * m->gain);
 }
 
+/** How many tiles' entries a cell holds. */
+LFV_INLINE int lfv_clahe_copies(int bytes)
+{
+    return bytes == 1 ? 4 : 1;
+}
+
 /** Where a tile's entries start in the cell of which it is that corner; negative if there is none.
  */
-LFV_INLINE int lfv_clahe_corner(const LFVClaheMethod *m, int tile, int corner)
+LFV_INLINE int lfv_clahe_corner(const LFVClaheMethod *m, int bytes, int tile, int corner)
 {
     const int column = tile % m->tiles[0] - corner % 2, row = tile / m->tiles[0] - corner / 2;
 
-    return column < 0 || row < 0 ? -1 : 4 * ((row * m->tiles[0] + column) << m->depth) + corner;
+    return column < 0 || row < 0
+               ? -1
+               : lfv_clahe_copies(bytes) * ((row * m->tiles[0] + column) << m->depth) + corner;
+}
+
+/** How far a corner's deep table lies after its cell's. Past the last tile, a corner has no share.
+ */
+LFV_INLINE int lfv_clahe_deep_corner(const LFVClaheMethod *m, int corner)
+{
+    return (corner / 2 * m->tiles[0] + corner % 2) << m->depth;
 }
 
 /** Along one axis: a pixel's cell, and the share of that cell's second tile. */
