@@ -140,7 +140,7 @@ def test_pictures_that_no_array_holds(squares):
     with pytest.raises(BufferError, match="frame.components"):
         numpy.from_dlpack(frame)
     assert_array_equal(numpy.dstack(frame.components), colours)
-    with pytest.raises(lv.Error, match="No centroid"):
+    with pytest.raises(lv.Error, match="No filter such as centroid"):
         _ = frame.objects
 
 

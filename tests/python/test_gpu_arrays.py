@@ -66,8 +66,8 @@ def test_colour_keeps_its_shape(torch, device, in_planes, channels_first):
         planes, want = planes.permute(0, 2, 3, 1), want.permute(0, 2, 3, 1)
     out = torch.from_dlpack(lv.Graph("dilate=3", device=device)(planes[1]))
     assert torch.equal(out.cuda().float(), want[1])
-    rows = lv.measure(planes, "centroid=150", device=device)
-    assert rows["area"].tolist() == (gray > 150).sum((1, 2)).tolist()
+    rows = lv.measure(planes, "centroid=200", device=device)
+    assert rows["area"].tolist() == (gray > 200).sum((1, 2)).tolist()
 
 
 @pytest.mark.parametrize("channels_first", [False, True])

@@ -84,7 +84,8 @@ static int may_pass(int n, const char *call, const Milestones *at)
     if (n > at->before_teardown || !strcmp(call, "cuCtxPopCurrent_v2"))
         return 1;
     return n > at->before_replacing && n <= at->after_replacing &&
-           (strstr(call, "Free") || strstr(call, "Push") || strstr(call, "StreamSynchronize"));
+           (strstr(call, "Free") || strstr(call, "Destroy") || strstr(call, "Push") ||
+            strstr(call, "StreamSynchronize"));
 }
 
 static int fail_each_call(const char *text)

@@ -39,7 +39,7 @@ twin_filters_that_remember() {
 # trim leaves one frame of the first batch, so the corners are known before frames pile up.
 twin_corners_keep_their_ids_when_batches_begin() {
     small_clip
-    is_as_one_by_one in.mkv trim=start_frame=4,corners=2:track=1:window=7:stats_file=rows.csv 5
+    is_as_one_by_one in.mkv trim=start_frame=4,setpts=PTS-STARTPTS,corners=2:track=1:window=7:stats_file=rows.csv 5
 }
 
 twin_a_fixed_background_and_a_count() {

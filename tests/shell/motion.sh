@@ -62,7 +62,8 @@ twin_register_looks_only_at_its_region() {
 twin_register_takes_a_picture_or_averages_a_video() {
     ff -lavfi "$(moving gray 3 -2)" reference.png
     rows "$(moving gray 0 0)" register=reference.png dx dy | within 0.02 '-3 2'
-    ff -lavfi "$(frames=20 paint 96x64 gray "128+40*$(texture X-N/4 Y)+140*(random(0)-0.5)")" -c:v ffv1 noisy.mkv
+    # geq has a random sequence for each thread.
+    ff -filter_complex_threads 1 -lavfi "$(frames=20 paint 96x64 gray "128+40*$(texture X-N/4 Y)+140*(random(0)-0.5)")" -c:v ffv1 noisy.mkv
     rows "$(frames=2 moving gray N 0)" register=noisy.mkv found dx dy | within 0.2 '1 0 0|1 1 0'
     rows "$(moving gray 0 0)" register=noisy.mkv score | within 0.07 0.93
     rows "$(moving gray 0 0)" register=noisy.mkv:samples=1 score | within 0.15 0.4
