@@ -9,7 +9,7 @@
 
 #define WARPS (LFV_BLOBS_THREADS / 32)
 /* Each leaves at most three quarters of the shallow basins, and mostly far fewer. */
-#define WIDE_ROUNDS 4
+#define WIDE_ROUNDS 3
 
 static size_t labels_size(const LFVTask *task)
 {

@@ -90,6 +90,15 @@ struct WarpColumn {
     }
 };
 
+/* All planes have one lens. At a known place among the arguments, its numbers need no registers. */
+DEV LFVWarpMap fixed_map(const LFVWarpArgs &a)
+{
+    LFVWarpMap map = a.map[plane_layer(a.frame)];
+
+    map.lens = a.map[0].lens;
+    return map;
+}
+
 template <class Sample, int KIND>
 DEV void warp(const LFVWarpArgs &a)
 {
@@ -101,7 +110,7 @@ DEV void warp(const LFVWarpArgs &a)
     pdl_wait();
     if (x << p.log2_pixel >= p.x1)
         return;
-    const LFVWarpMap map = KIND == LFV_WARP_AFFINE ? own_map(a) : a.map[plane_layer(a.frame)];
+    const LFVWarpMap map = KIND == LFV_WARP_AFFINE ? own_map(a) : fixed_map(a);
     const WarpSource<Sample> source = { a.frame, map, p };
 
     if (sizeof(Sample) == 1 && !p.log2_pixel)

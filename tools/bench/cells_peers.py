@@ -92,8 +92,8 @@ def on_gpu() -> None:
     from cupyx.scipy import ndimage
     from torch.nn import functional
 
-    labels = cupy.asarray(nuclei(3840, 2160))
-    mask, numbers = labels > 0, cupy.arange(1, int(labels.max()) + 1)
+    labels = cupy.asarray(nuclei(3840, 2160), "i4")
+    mask = labels > 0
     mosaic = torch.rand((1, 1, 2160, 3840), device="cuda").half()
     taps = torch.rand((12, 1, 6, 6), device="cuda").half()
     gray, grid = mosaic.float(), torch.eye(2, 3, device="cuda")[None] * 0.9
@@ -106,7 +106,7 @@ def on_gpu() -> None:
         ("fill_holes, by CuPy", lambda: ndimage.binary_fill_holes(mask)),
         (
             "the areas of labels, by CuPy",
-            lambda: ndimage.sum_labels(mask, labels, numbers),
+            lambda: cupy.bincount(labels.ravel()),
         ),
         (
             "Bayer as a convolution, by PyTorch",

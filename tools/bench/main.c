@@ -78,9 +78,12 @@ static int applies(const Table *t, const BenchCase *c)
     LFVSetup small = { .in = { spec, spec, spec } };
     LFVTask *task;
     LFVError err;
-    const int ret = lfv_task_create(&task, c->stage.op, c->stage.params, &small, &err);
-    const int can_be_queued = ret >= 0 && !task->op->conduct;
+    int can_be_queued;
 
+    if (c->converts_to)
+        return 1;
+    can_be_queued = lfv_task_create(&task, c->stage.op, c->stage.params, &small, &err) >= 0 &&
+                    !task->op->conduct;
     lfv_task_free(&task);
     return can_be_queued;
 }
