@@ -14,10 +14,10 @@
 
 enum LFVRole {
     /* When the size or the format changes in mid-stream. */
-    LFV_ABSORBS_CHANGES = LFV_ROLE(0),                  ///< frames match the link again, or leave the graph
-    LFV_PASSES_CHANGES = LFV_ROLE(1), ///< it passes on whatever frames it gets
-    LFV_FIXES_FORMAT = LFV_ROLE(2),  ///< it passes on any size; each encoder has one
-    LFV_READS_BY_LINK = LFV_ROLE(3), ///< it passes them on only if it has been patched
+    LFV_ABSORBS_CHANGES = LFV_ROLE(0), ///< frames match the link again, or leave the graph
+    LFV_PASSES_CHANGES = LFV_ROLE(1),  ///< it passes on whatever frames it gets
+    LFV_FIXES_FORMAT = LFV_ROLE(2),    ///< it passes on any size; each encoder has one
+    LFV_READS_BY_LINK = LFV_ROLE(3),   ///< it passes them on only if it has been patched
 
     /* Formats. */
     LFV_CONVERTS = LFV_ROLE(4),     ///< it gives whatever format and range the next filter wants
@@ -61,9 +61,9 @@ enum LFVRole {
     LFV_BLENDS = LFV_ROLE(32),
 
     /* Batches, and frames in flight. */
-    LFV_NEEDS_LOCKSTEP = LFV_ROLE(33),             ///< no filter may run ahead of those after it
-    LFV_DECODES = LFV_ROLE(34),   ///< its private context starts with an LFVOriginContext
-    LFV_GENERATES = LFV_ROLE(35), ///< a source that makes each frame when it is asked
+    LFV_NEEDS_LOCKSTEP = LFV_ROLE(33), ///< no filter may run ahead of those after it
+    LFV_DECODES = LFV_ROLE(34),        ///< its private context starts with an LFVOriginContext
+    LFV_GENERATES = LFV_ROLE(35),      ///< a source that makes each frame when it is asked
 };
 
 /** Marks, in flags_internal, the filters whose private context starts with an LFVContext. */
