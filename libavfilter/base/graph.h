@@ -17,7 +17,7 @@ typedef struct LFVOriginContext {
     int device_index;
     int has_opened;    ///< its device is one that it made
     int has_waited;    ///< for a round of format negotiation
-    int feeds_convert; ///< the next filter is convert_cuda
+    int feeds_convert; ///< its frames reach convert as they are
     /* A source knows these once its formats have been queried. */
     enum AVPixelFormat sw_format;
     int is_live;

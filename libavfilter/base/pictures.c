@@ -21,11 +21,21 @@ typedef struct Reader {
     LFVStockChain stock;
 } Reader;
 
+/* Whether convert has made the video's colours from a mosaic. Else FFmpeg's scaler would have. */
+static int follows_demosaicing(const AVFilterContext *ctx)
+{
+    for (; ctx; ctx = ctx->nb_inputs ? ctx->inputs[0]->src : NULL)
+        if (ff_lfv_base_of(ctx) && ff_lfv_base_of(ctx)->setup.in->fmt.mosaic)
+            return 1;
+    return 0;
+}
+
 static int describe(Reader *r, LFVSpec *spec, AVFrame *frame)
 {
+    const int more = !r->request->holds_labels && follows_demosaicing(r->ctx) ? LFV_MOSAICS : 0;
     int ret = 0;
 
-    if (!ff_lfv_describe_format(&spec->fmt, frame->format, 0) || lfv_is_float(&spec->fmt)) {
+    if (!ff_lfv_describe_format(&spec->fmt, frame->format, more) || lfv_is_float(&spec->fmt)) {
         ret = ff_lfv_stock_filter(&r->stock, frame,
                                   "scale=flags=bitexact+accurate_rnd+full_chroma_int,"
                                   "format=gray|gray16|rgb24|rgb48|yuv422p|yuv444p16");

@@ -34,11 +34,25 @@ static int is_planar_form(const AVPixFmtDescriptor *desc, const AVPixFmtDescript
            desc->log2_chroma_h == of->log2_chroma_h;
 }
 
+/* In software, a mosaic would reach convert through such filters too. */
+static int leads_to_convert(const AVFilterContext *ctx)
+{
+    for (unsigned i = 0; i < ctx->nb_outputs; i++) {
+        const AVFilterContext *next = ctx->outputs[i]->dst;
+        const LFVContext *ours = ff_lfv_base_of(next);
+        const int passes_on = ff_lfv_has_role(next, LFV_PASSES_CHANGES) ||
+                              next->filter->flags & AVFILTER_FLAG_METADATA_ONLY;
+
+        if (ours ? ours->more_formats & LFV_MOSAICS
+                 : passes_on && next->nb_inputs == 1 && leads_to_convert(next))
+            return 1;
+    }
+    return 0;
+}
+
 void ff_lfv_look_ahead(const AVFilterContext *origin)
 {
-    const LFVContext *next = ff_lfv_base_of(origin->outputs[0]->dst);
-
-    ((LFVOriginContext *)origin->priv)->feeds_convert = next && next->more_formats & LFV_MOSAICS;
+    ((LFVOriginContext *)origin->priv)->feeds_convert = leads_to_convert(origin);
 }
 
 /* Only some filters take it, but no format that all take could hold it. */

@@ -58,3 +58,14 @@ test_a_mosaic_reaches_other_cuda_filters_as_rgb() {
     ff -lavfi "$(paint 6x4 gray 77)" -f rawvideo mosaic.raw
     same "$(on_any_gpu ff -f rawvideo -pixel_format bayer_rggb8 -video_size 6x4 -i mosaic.raw -vf upload_cuda,centroid_cuda=76:stats_file=- -f null - | columns area)" 24
 }
+
+twin_a_mosaic_reaches_convert_through_other_filters() {
+    ff -lavfi "$(paint 6x4 gray 'mod(97*X*X+53*Y,256)')" -f rawvideo mosaic.raw
+    same "$(mosaic bayer_rggb8 'select=1,split[a][b];[b]nullsink;[a]convert=rgb0' | numbers x4)" "$(twin='' mosaic bayer_rggb8 convert=rgb0 | numbers x4)"
+}
+
+twin_a_background_from_a_mosaic_gets_its_colours_as_the_video_does() {
+    ff -lavfi "$(paint 6x4 gray 'mod(97*X*X+53*Y,256)')" -f rawvideo mosaic.raw
+    ff -f rawvideo -pixel_format bayer_rggb8 -video_size 6x4 -i mosaic.raw -c copy mosaic.nut
+    same "$(mosaic bayer_rggb8 convert=gray,background=file=mosaic.nut | numbers u1 | census)" 24x0
+}

@@ -17,7 +17,7 @@ Picture: TypeAlias = NDArray[Any]
 def twin_microseconds(graph: str, frames: Sequence[Picture], pix_fmt: str) -> float:
     """The median of the graph's last filter, on the first frame and then on the others in turn."""
     height, width = frames[0].shape
-    order = [frames[0], *(frames[1:] or frames) * 9]
+    order = [frames[0], *list(frames[1:] or frames) * 9]
     log = subprocess.run(
         ["ffmpeg", "-nostdin", "-filter_threads", "1", "-f", "rawvideo"]
         + ["-pix_fmt", pix_fmt, "-s", f"{width}x{height}", "-i", "pipe:0"]
