@@ -128,8 +128,9 @@ static int verify(Case *c, const LFVTask *task, const LFVJob *job)
                  c->h - pattern->h + 1 };
     int failed = 0;
 
-    for (int i = 0; i < pattern->w * pattern->h; i++)
-        values[i] = lfv_plane_row(pattern, i / pattern->w)[i % pattern->w];
+    for (int y = 0; y < pattern->h; y++)
+        for (int x = 0; x < pattern->w; x++)
+            values[y * pattern->w + x] = lfv_plane_row(pattern, y)[x];
     for (int i = 0; i < s.w * s.h; i++)
         s.at[i] =
             score_at(c, picture, i % s.w, i / s.w, values, pattern->w, pattern->w, pattern->h);

@@ -287,7 +287,7 @@ static LFVObject flood(const Case *c, int *weights, const int *owners, int *stac
             weights[stack[depth++] = i] = -2 - start;
         }
     }
-    o.peak_y = par->labels ? owners[start] : 0;
+    o.peak_y = owners && par->labels ? owners[start] : 0;
     while (depth) {
         int at = stack[--depth];
 

@@ -114,7 +114,7 @@ LFV_INLINE int lfv_cell_offset(const LFVCellView *view, const LFVGrayPlane *fram
     const uint32_t x = view->x + (int)lfv_cell_place(view, 0, index),
                    y = view->y + (int)lfv_cell_place(view, 1, index);
 
-    return (x < (uint32_t)frame->w - 1) & (y < (uint32_t)frame->h - 1)
+    return ((x < (uint32_t)frame->w - 1) & (y < (uint32_t)frame->h - 1))
                ? (int)(y * lfv_plane_pitch(frame->w) + x)
                : -1;
 }

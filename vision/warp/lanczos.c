@@ -24,7 +24,7 @@ static double sine_of_turns(double turns)
 /* The nearest tap takes up the rounding, so that a flat picture stays as it is. */
 static void fill_taps(LFVLanczosTaps *taps, double fraction)
 {
-    double weights[TAPS], total = 0;
+    double weights[TAPS] = { 0 }, total = 0;
     int rest = 1 << LFV_LANCZOS_BITS;
 
     /* The factor sin(pi x) is the same for all taps but for its sign, and so drops out. */
