@@ -26,13 +26,15 @@ typedef struct LFVMosaicColors {
 
 LFV_INLINE uint32_t lfv_from_sixteenths(int32_t sum, int32_t max_value)
 {
+    const int32_t level = (sum + 8) >> 4;
+
     /* For bytes it fits in 16 bits. Saying so lets a compiler take twice as many at once. */
     if (!LFV_ON_GPU && max_value == 255) {
         const int16_t narrow = (int16_t)((int16_t)(sum + 8) >> 4);
 
         return (uint8_t)LFV_MIN((int16_t)LFV_MAX(narrow, 0), (int16_t)255);
     }
-    return (uint32_t)LFV_CLIP((sum + 8) >> 4, 0, max_value);
+    return (uint32_t)LFV_CLIP(level, 0, max_value);
 }
 
 LFV_INLINE LFVMosaicColors lfv_demosaic(LFVMosaicSums s, int is_green, int32_t max_value)
