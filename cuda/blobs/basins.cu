@@ -2,7 +2,9 @@
  * The watershed of vision/blobs/basins.h. Each basin is a tree of pixels, whose root is its peak.
  *
  *     paint_mask      a thread for each 16 pixels: from the bits to bytes, for the distance
- * transform point_uphill    a thread for each column of 8 pixels, as in the next two climb_to_peaks
+ *                     transform
+ *     point_uphill    a thread for each column of 8 pixels, as in the next two
+ *     climb_to_peaks  follows each pixel's way uphill to its peak
  *     list_borders    lists the pixels that have an edge
  *
  * A round of merges then takes three steps, in each of which a thread takes a listed pixel:

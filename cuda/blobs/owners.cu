@@ -10,9 +10,9 @@
  * No union-find is needed. The parent of every run is the node that has the number of its object's
  * first pixel, whatever run that node would stand for. So the roots are in raster order.
  *
- *     find_cuts   a warp for each word of 8 rows, and a lane for each pixel: the bits go to layer
- * 0, the cuts to layer 1, and each owner learns its first pixel deal_runs   a warp for each row,
- * and a lane for each word
+ *     find_cuts   a warp for each word of 8 rows, and a lane for each pixel: the bits go to
+ *                 layer 0, the cuts to layer 1, and each owner learns its first pixel
+ *     deal_runs   a warp for each row, and a lane for each word
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
