@@ -55,7 +55,7 @@ def on_cpu() -> None:
     second = shifted(first)
 
     def find() -> Picture:
-        return cv2.goodFeaturesToTrack(first, 1000, 0.01, 7)
+        return numpy.asarray(cv2.goodFeaturesToTrack(first, 1000, 0.01, 7))
 
     points = find()
     compare("corners=1000", [first], find)

@@ -19,18 +19,21 @@ RANDOM = numpy.random.default_rng(1)
 def texture(width: int, height: int) -> Picture:
     noise = RANDOM.normal(size=(height, width)).astype("f4")
     blurs = sum(s * cv2.GaussianBlur(noise, (0, 0), s) for s in (1.5, 6, 24))
-    return numpy.clip(128 + 50 * blurs, 0, 255).astype("u1")
+    return numpy.asarray(numpy.clip(128 + 50 * blurs, 0, 255), "u1")
 
 
 def tracers(side: int) -> Picture:
     dots = (RANDOM.random((side, side)) < 0.06).astype("f4")
-    return numpy.clip(500 * cv2.GaussianBlur(dots, (0, 0), 0.7), 0, 255).astype("u1")
+    blurred = 500 * cv2.GaussianBlur(dots, (0, 0), 0.7)
+    return numpy.asarray(numpy.clip(blurred, 0, 255), "u1")
 
 
 def shifted(picture: Picture) -> Picture:
     matrix = numpy.array([[1, 0, 3.3], [0, 1, -2.6]])
     size = picture.shape[::-1]
-    return cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REFLECT)
+    return numpy.asarray(
+        cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REFLECT)
+    )
 
 
 def ecc(reference: Picture, frame: Picture, model: int) -> Callable[[], object]:
