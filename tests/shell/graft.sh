@@ -39,9 +39,28 @@ test_a_patch_that_does_not_fit_changes_nothing() {
     plant
     patch_tree --undo
     sed -i s/CU_TR_FILTER_MODE_LINEAR/other/ tree/libavfilter/vf_chromakey_cuda.c
+    grep -oP "ffmpeg-\K$(cut -c1-3 tree/RELEASE)[.0-9]*(?=.tar)" "$PROJECT/build-aux/releases" >release
+    cp release tree/RELEASE
     cp -a tree before
     refused 'cuda-half-pixel.patch does not fit' patch_tree
     diff -r before tree
+}
+
+test_a_later_release_is_tried_with_a_notice() {
+    local release
+    [[ $(<"$FFMPEG_TREE/RELEASE") == 9.* ]] || skip 'the later releases are made up from 9.0'
+    for release in 9.0.99 9.0.git 10.0; do
+        rm -rf tree
+        plant
+        patch_tree --undo
+        sed -i s/CU_TR_FILTER_MODE_LINEAR/other/ tree/libavfilter/vf_chromakey_cuda.c
+        echo $release >tree/RELEASE
+        { patch_tree && graft; } 2>said
+        grep "cuda-half-pixel.patch does not fit FFmpeg $release, and is left out" said
+        grep "is being tried with $release" said
+        grep -q ff_vf_blobs_cuda tree/libavfilter/allfilters.c
+        same "$(grep -o 'LFV_MISSING_.*patches/' tree/libavfilter/lavfi-vision/missing_patches.h | cut -d' ' -f1)" LFV_MISSING_CUDA_HALF_PIXEL
+    done
 }
 
 test_no_patch_knows_of_the_filters() {
@@ -87,7 +106,7 @@ spoil() {
 
 test_a_tree_that_does_not_fit_is_left_alone() {
     spoil libavfilter/Makefile 's/# multimedia filters/# other/' 'libavfilter/Makefile.*lacks.*multimedia filters'
-    spoil RELEASE 's/.*/6.1.2/' 'FFmpeg 6.1.2.*7.1, 8.1 and 9.0'
+    spoil RELEASE 's/.*/6.1.2/' 'FFmpeg 6.1.2.*needs 7.1 or later'
     spoil libavfilter/allfilters.c s/ff_vf_dilation/ff_vf_dilate/ 'of its own named dilate'
 }
 
