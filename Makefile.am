@@ -76,7 +76,8 @@ bench: $(BUILT_SOURCES)
 
 # ---- FFmpeg
 
-export PACKAGE_VERSION KERNELS KERNEL_COMPILER LEAN DOWNLOADS FFMPEG_FLAGS
+CROSS_HOST = $(host_alias)
+export CROSS_HOST PACKAGE_VERSION KERNELS KERNEL_COMPILER LEAN DOWNLOADS FFMPEG_FLAGS
 build_ffmpeg = MAKE='$(MAKE)' CC='$(CC)' PREFIX='$(prefix)' $(srcdir)/build-aux/build-ffmpeg
 
 # FFmpeg's own makefile knows what is out of date.
@@ -116,12 +117,19 @@ uninstall-local:
 # ---- Packages, into build/dist. They share a build of their own, whatever configure has chosen.
 
 PYTHON ?= python3
+redistributable = $(abs_srcdir)/build/redistributable
+# With micromamba they are built for glibc 2.28, and without it for this machine's.
+OLD_GLIBC ?= $(if $(shell command -v micromamba),$(abs_srcdir)/build/old-glibc)
+package_compiler = $(if $(OLD_GLIBC),$(srcdir)/build-aux/old-glibc '$(OLD_GLIBC)' && CC='$(OLD_GLIBC)/cc')
+
 wheel:
-	$(PYTHON) -m pip wheel --no-deps --wheel-dir build/dist $(abs_srcdir)
+	$(package_compiler) $(PYTHON) -m pip wheel --no-deps --wheel-dir build/dist $(abs_srcdir)
+	cp $(redistributable)/$(distdir)-sources.tar build/dist
 
 deb:
-	$(srcdir)/build-aux/build-redistributable $(srcdir)/build/redistributable
-	$(srcdir)/build-aux/make-deb $(srcdir)/build/redistributable/root $(PACKAGE_VERSION) build/dist
+	$(package_compiler) $(srcdir)/build-aux/build-redistributable $(redistributable)
+	$(srcdir)/build-aux/make-deb $(redistributable)/root $(PACKAGE_VERSION) build/dist
+	cp $(redistributable)/$(distdir)-sources.tar build/dist
 
 include tests/Makefile.inc
 
@@ -129,8 +137,9 @@ include tests/Makefile.inc
 
 EXTRA_DIST = NEWS README.md MANIFEST.in pyproject.toml setup.py quickstart .ci .clang-format .clang-tidy cuda doc \
     fate/ref fate/tests.mak libavcodec libavfilter libavformat patches python tests tools vision \
-    $(addprefix build-aux/,build-dav1d build-ffmpeg build-redistributable build-wheel-libraries check-releases choose-compiler \
-        compile-kernel fetch graft install-ffmpeg lean-flags lint list-filters make-deb packages patch-ffmpeg texi-to-markdown.py)
+    $(addprefix build-aux/,build-ffmpeg build-libraries build-redistributable check-releases choose-compiler \
+        collect-sources compile-kernel fetch graft install-ffmpeg lean-flags lint list-filters make-deb old-glibc \
+        packages patch-ffmpeg releases texi-to-markdown.py)
 dist-hook:
 	find $(distdir) \( -name '*.o' -o -name .dirstamp -o -name .deps -o -name __pycache__ -o -name '*.egg-info' \) -prune -exec rm -rf {} +
 
@@ -141,6 +150,6 @@ clean-local:
 	rm -rf $(addprefix build/,bin lib objects kernels emulated sanitized races tests releases redistributable dist demo ffmpeg ffmpeg.* *.a *.choice bench.tsv)
 
 distclean-local:
-	rm -rf $(addprefix build/,downloads python mypy dav1d* nv-* nv.done *.log)
+	rm -rf $(addprefix build/,downloads python mypy libraries old-glibc sources nv-* nv.done *.log)
 
 .PHONY: FORCE bench graft ungraft patch unpatch wheel deb

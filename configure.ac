@@ -9,6 +9,7 @@ AM_SILENT_RULES([yes])
 dnl The software twins rely on the vectoriser, which older compilers run only at -O3.
 : "${CFLAGS=-O3 -g}"
 : "${ARFLAGS=cr}"
+AC_CANONICAL_HOST
 AC_PROG_CC
 dnl Only the tests need it, to run the kernels on the CPU.
 AC_PROG_CXX
@@ -48,7 +49,7 @@ AC_ARG_ENABLE([werror],
 
 AS_IF([test -e "$with_ffmpeg"], [with_ffmpeg=$(realpath "$with_ffmpeg")],
   [AS_CASE([$with_ffmpeg], [9.0|8.1|7.1], [],
-    [AC_MSG_ERROR([--with-ffmpeg: '$with_ffmpeg' is no folder or tarball, and not 9.0, 8.1 or 7.1])])])
+    [AC_MSG_ERROR([--with-ffmpeg: '$with_ffmpeg' is not a folder or a tarball. The releases that can be downloaded are 9.0, 8.1 and 7.1; for another, name its tarball])])])
 AS_IF([test -e "$with_nv_codec_headers"], [with_nv_codec_headers=$(realpath "$with_nv_codec_headers")],
   [test "$with_nv_codec_headers" != 12.1],
   [AC_MSG_ERROR([--with-nv-codec-headers: '$with_nv_codec_headers' is no folder or tarball])])
@@ -56,7 +57,7 @@ AS_IF([test -e "$with_nv_codec_headers"], [with_nv_codec_headers=$(realpath "$wi
 AC_CHECK_PROG([has_pkg_config], [pkg-config], [yes])
 AS_IF([test -z "$has_pkg_config"], [AC_MSG_ERROR([FFmpeg needs pkg-config; please install it])])
 AC_CHECK_PROG([has_nasm], [nasm], [yes])
-AS_CASE([$(uname -m),$has_nasm,$FFMPEG_FLAGS], [*--disable-x86asm*], [],
+AS_CASE([$host_cpu,$has_nasm,$FFMPEG_FLAGS], [*--disable-x86asm*], [],
   [x86_64,,*], [AC_MSG_ERROR([FFmpeg needs nasm; install it, or set FFMPEG_FLAGS=--disable-x86asm])])
 
 AC_PATH_PROG([NVCC], [nvcc], [], [$PATH:/usr/local/cuda/bin])

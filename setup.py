@@ -17,10 +17,8 @@ class BuildWithFFmpeg(build_ext):
     def run(self) -> None:
         package = Path(self.build_lib, "lavfi_vision")
         subprocess.run(["build-aux/build-redistributable", WORK], check=True)
-        subprocess.run(
-            ["build-aux/build-wheel-libraries", WORK, package / "licenses"], check=True
-        )
         super().run()
+        shutil.copytree(WORK / "licenses", package / "licenses", dirs_exist_ok=True)
         shutil.copytree(PREFIX / "bin", package / "bin", dirs_exist_ok=True)
 
 
@@ -33,7 +31,7 @@ core = Extension(
         str(WORK / "source/build/nv-codec-headers/include"),
     ],
     library_dirs=[str(PREFIX / "lib")],
-    libraries=["avfilter", "avformat", "avutil", "dl"],
+    libraries=["avfilter", "avformat", "avutil", "swscale", "dl"],
     extra_compile_args=["-std=gnu17", "-Wall", "-fvisibility=hidden", "-g0"],
     py_limited_api=True,
 )

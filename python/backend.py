@@ -19,13 +19,12 @@ def build_wheel(
     config_settings: dict[str, Any] | None = None,
     metadata_directory: str | None = None,
 ) -> str:
-    work = Path("build/redistributable").resolve()
-    libraries = [work / "root/usr/lib/lavfi-vision/lib", work / "tiff/lib"]
+    libraries = Path("build/redistributable/root/usr/lib/lavfi-vision/lib").resolve()
     with tempfile.TemporaryDirectory() as scratch:
         plain = Path(scratch, build_meta.build_wheel(scratch, config_settings))
         subprocess.run(
             ["auditwheel", "repair", "--wheel-dir", Path(scratch, "repaired"), plain],
-            env=os.environ | {"LD_LIBRARY_PATH": ":".join(map(str, libraries))},
+            env=os.environ | {"LD_LIBRARY_PATH": str(libraries)},
             check=True,
         )
         (repaired,) = Path(scratch, "repaired").iterdir()
