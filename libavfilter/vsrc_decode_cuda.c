@@ -21,6 +21,7 @@ typedef struct DecodeContext {
     LFVPipeline *pipeline;
     int batch; ///< the option, which ff_lfv_batch_size() reads
     int batch_size;
+    int copyts;
     AVFrame *first; ///< describes the link, and is sent once that is configured
     int64_t end;    ///< of the last frame that was sent
     int status;     ///< the end or the error that is behind the frames which were sent
@@ -49,7 +50,8 @@ typedef struct DecodeContext {
     LFV_CONST("all", "each in turn", -1, "axis"), \
     { "keyframes",     "give only so many keyframes, from all through (0: every frame)", OFFSET(input.keyframes), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_KEYFRAMES, LFV_FIXED }, \
     { "rate",          "the true frames a second (0: as the input says)", OFFSET(input.rate),         AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 1e9, LFV_FIXED }, \
-    { "batch",         "most frames that the filters take at once (0: automatic)", OFFSET(batch),     AV_OPT_TYPE_INT,      { .i64 = 0 }, 0, LFV_MAX_BATCH, LFV_FIXED }
+    { "batch",         "most frames that the filters take at once (0: automatic)", OFFSET(batch),     AV_OPT_TYPE_INT,      { .i64 = 0 }, 0, LFV_MAX_BATCH, LFV_FIXED }, \
+    { "copyts",        "keep the timestamps of the file, as ffmpeg -copyts does", OFFSET(copyts),     AV_OPT_TYPE_BOOL,     { .i64 = 0 }, 0, 1, LFV_FIXED }
 
 static const AVOption decode_options[] = { COMMON_OPTIONS, RECORDING_OPTIONS, { NULL } };
 
@@ -72,10 +74,16 @@ static av_cold int decode_init(AVFilterContext *ctx)
 
     s->setup.ctx = ctx;
     s->setup.options = &s->input;
-    if (s->input.filename && *s->input.filename)
-        return 0;
-    av_log(ctx, AV_LOG_ERROR, "filename: none was given.\n");
-    return AVERROR(EINVAL);
+    if (!s->input.filename || !*s->input.filename) {
+        av_log(ctx, AV_LOG_ERROR, "filename: none was given.\n");
+        return AVERROR(EINVAL);
+    }
+    if (s->copyts && s->input.rate.num) {
+        av_log(ctx, AV_LOG_ERROR,
+               "copyts keeps the timestamps of the file, and rate replaces them. Give only one.\n");
+        return AVERROR(EINVAL);
+    }
+    return 0;
 }
 
 static av_cold int decode_cuda_init(AVFilterContext *ctx)
@@ -178,6 +186,12 @@ static int send_frame(AVFilterContext *ctx, AVFrame *frame)
     }
     if (!frame->color_range && ctx->outputs[0]->color_range == AVCOL_RANGE_MPEG)
         frame->color_range = AVCOL_RANGE_MPEG;
+    if (s->copyts) {
+        const LFVStreamInfo *stream = ff_lfv_pipeline_stream(s->pipeline);
+
+        frame->pts = av_sat_add64(
+            frame->pts, av_rescale_q(stream->start_time, stream->time_base, frame->time_base));
+    }
     s->end = av_sat_add64(frame->pts, frame->duration);
     return ff_filter_frame(ctx->outputs[0], frame);
 }

@@ -88,6 +88,7 @@ static int describe_stream(LFVInput *in)
         .time_base = d->stream->time_base,
         .frame_rate = d->frame_rate,
         .sample_aspect_ratio = d->stream->sample_aspect_ratio,
+        .start_time = -d->offset,
         .has_timestamps = !(d->format->iformat->flags & AVFMT_NOTIMESTAMPS),
         .live = d->is_live,
         .is_pictures = is_list_of_pictures(in),

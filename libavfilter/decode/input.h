@@ -18,6 +18,7 @@
 typedef struct LFVStreamInfo {
     AVCodecParameters *par;
     AVRational time_base, frame_rate, sample_aspect_ratio;
+    int64_t start_time; ///< the timestamp in the first file that has become 0
     int has_timestamps;
     int live;            ///< the input cannot seek, and may come as it happens
     int is_pictures;     ///< each frame is a file, and is timed by its number

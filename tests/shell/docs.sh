@@ -300,6 +300,7 @@ twin_a_bayer_camera() {
 test_the_pictures_can_be_made() {
     "$PROJECT/doc/pictures/make" .
     same "$(echo *.png)" "$(cd "$PROJECT/doc/pictures" && echo *.png)"
+    same "$(grep -ohP '\(pictures/\K[^)]*' "$PROJECT"/doc/*.md | grep -v / | sort -u | xargs)" "$(echo *.png)"
 }
 
 twin_gnu_parallel() {
@@ -324,6 +325,30 @@ twin_every_example_of_the_reference_and_the_readme() {
     } | adapt >examples
     same "$(grep -c '^ff' examples)" $(($(grep -c '^@example' "$PROJECT/doc/filters.texi") + 1))
     bash -e examples >/dev/null
+}
+
+# lag FILE: the seconds from the first sound to the first picture.
+lag() {
+    ffprobe -v error -show_entries stream=codec_type,start_time -of csv=p=0 "$1" |
+        awk -F, '{ start[$1] = $2 } END { printf "%.2f\n", start["video"] - start["audio"] }'
+}
+
+# The sound is made of silent MPEG audio frames, for which this FFmpeg needs no encoder.
+twin_the_sound_stays_in_step() {
+    local delays picture sound want
+    needs encoder libx264
+    ffmpeg -hide_banner -demuxers | grep -w mp3 >/dev/null || skip 'this FFmpeg cannot read MPEG audio'
+    for _ in {1..50}; do printf '\377\373\224\304' && head -c 380 /dev/zero; done >silence.mp3
+    ff -lavfi testsrc2=s=64x48:d=1 -c:v libx264 picture.mp4
+    grep -A 1 '^ffmpeg -copyts' "$PROJECT/doc/filters.texi" | sed s/input.mp4/input.ts/g | adapt >example
+    for delays in '0.4 0 0.40' '0 0.28 -0.28'; do
+        read -r picture sound want <<<"$delays"
+        ff -itsoffset "$picture" -i picture.mp4 -itsoffset "$sound" -i silence.mp3 -c copy -output_ts_offset 1000 input.ts
+        bash -e example
+        same "$(lag input.ts) $(lag blurred.mp4)" "$want $want"
+        same "$(ffprobe -v error -select_streams v -show_entries stream=nb_frames -of csv=p=0 blurred.mp4)" 25
+    done
+    refused 'copyts keeps the timestamps' ff -lavfi decode=input.ts:copyts=1:rate=5 -f null -
 }
 
 test_the_reference_in_markdown_is_current() {
