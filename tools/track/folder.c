@@ -155,6 +155,9 @@ static void end_by_signal(int number)
     if (is_publishing)
         return;
     remove_open_drafts();
+    /* A process takes a while to end, and the run that replaces this one may be starting. */
+    if (open_folder)
+        close(open_folder->lock);
     signal(number, SIG_DFL);
     raise(number);
 }

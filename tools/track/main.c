@@ -6,6 +6,9 @@
 
 #include <malloc.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 #include "batch.h"
 #include "gpu.h"
@@ -28,6 +31,21 @@ static Status track_one(const Options *o)
     return status;
 }
 
+/*
+ * The Python package names its process here. If that is killed, as a worker on a cluster may be,
+ * this run must end too, or it would keep the folder locked against the one that replaces it.
+ */
+static void end_with_parent(void)
+{
+    const char *parent = getenv("LAVFI_VISION_PARENT");
+
+    if (!parent)
+        return;
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (strtol(parent, NULL, 10) != getppid())
+        raise(SIGTERM);
+}
+
 int main(int argc, char **argv)
 {
     Options options;
@@ -42,6 +60,7 @@ int main(int argc, char **argv)
         mallopt(M_TRIM_THRESHOLD, 8 * LARGEST_REUSED);
         catch_ffmpeg_errors();
         remove_drafts_at_any_end();
+        end_with_parent();
         gpu_begin(options.device);
         status = options.is_batch ? track_batch(&options) : track_one(&options);
         gpu_end();
