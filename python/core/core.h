@@ -54,14 +54,24 @@ extern locale_t core_locale;
 /** Sets up what core_log() needs. Returns 0, or an errno value. */
 int core_log_init(void);
 
+#define MAX_INPUTS 8
+
+/** Where frames enter a graph: a decoder, or a buffer for arrays. */
+typedef struct Input {
+    AVFilterContext *source;
+    AVFilterContext *last; ///< the source, or the last of the adapters that follow it
+    AVFrame *blank;        ///< for arrays: a frame with all but its memory
+} Input;
+
 /** One thread at a time may use it. */
 typedef struct Graph {
     Log log;
     pid_t process;        ///< that made it; a fork has a copy of the graph, but not of its threads
     AVFilterGraph *graph; ///< NULL once it is closed
     AVFilterGraphSegment *text;
-    AVFilterContext *source, *sink;
-    AVFrame *blank; ///< for arrays: a frame with all but its memory
+    Input inputs[MAX_INPUTS];
+    int nb_inputs;
+    AVFilterContext *sink;
 } Graph;
 
 /** Makes a call that may take long or have something to say. */
@@ -78,8 +88,17 @@ typedef struct Graph {
 /** A converter for "O&", from a capsule to a Graph * that is open, and of this process. */
 int core_to_graph(PyObject *capsule, void *out);
 
+/** A converter for "O&", from a dict of str and bytes. The caller frees the AVDictionary. */
+int core_to_options(PyObject *dict, void *options);
+
+/** The filters of the graph's text in their order, and NULL after the last. */
+AVFilterParams *core_filter_at(const Graph *g, size_t index);
+
 /** A converter for "O&", from a capsule or None to an AVBufferRef * of a CUDA device or NULL. */
 int core_to_gpu(PyObject *object, void *device);
+
+/** A converter for "O&", from a capsule to an AVFrame *. */
+int core_to_frame(PyObject *capsule, void *out);
 
 /** Takes the frame, even if it fails. */
 PyObject *core_wrap_frame(AVFrame *frame);
@@ -90,7 +109,8 @@ const AVPixFmtDescriptor *core_inner_format(const AVFrame *frame);
 /** Adds the frame's CSV rows, if it has any. An empty table first gets their types and header. */
 void core_add_rows(AVBPrint *table, const AVFrame *frame);
 
-extern PyMethodDef core_dlpack_functions[], core_flow_functions[], core_frame_functions[],
-    core_gpu_functions[], core_graph_functions[], core_row_functions[];
+extern PyMethodDef core_building_functions[], core_dlpack_functions[], core_flow_functions[],
+    core_frame_functions[], core_gpu_functions[], core_graph_functions[], core_outline_functions[],
+    core_row_functions[];
 
 #endif /* LFV_PYTHON_CORE_H */

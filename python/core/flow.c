@@ -10,6 +10,7 @@
 
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
+#include <libavutil/avassert.h>
 #include <libavutil/time.h>
 
 /** Pictures that lie at even steps in the memory of one object. */
@@ -21,16 +22,16 @@ typedef struct Pictures {
     long long plane_step; ///< from red to green, and on to blue; for planar RGB
 } Pictures;
 
-static int send_pictures(Graph *g, const Pictures *p, AVBufferRef *memory, int copies)
+static int send_pictures(const Input *in, const Pictures *p, AVBufferRef *memory, int copies)
 {
-    const AVPixFmtDescriptor *desc = core_inner_format(g->blank);
+    const AVPixFmtDescriptor *desc = core_inner_format(in->blank);
     AVFrame *frame = av_frame_alloc();
     int ret = frame ? 0 : AVERROR(ENOMEM);
 
     for (int i = 0; ret >= 0 && i < p->count; i++) {
-        frame->format = g->blank->format;
-        frame->width = g->blank->width;
-        frame->height = g->blank->height;
+        frame->format = in->blank->format;
+        frame->width = in->blank->width;
+        frame->height = in->blank->height;
         for (int c = 0; c < (desc->flags & AV_PIX_FMT_FLAG_PLANAR ? 3 : 1); c++) {
             frame->data[desc->comp[c].plane] =
                 (uint8_t *)(uintptr_t)(p->address + i * p->step + c * p->plane_step);
@@ -39,9 +40,9 @@ static int send_pictures(Graph *g, const Pictures *p, AVBufferRef *memory, int c
         frame->pts = p->pts + i;
         frame->duration = 1;
         if ((ret = av_buffer_replace(&frame->buf[0], memory)) >= 0 &&
-            (ret = av_buffer_replace(&frame->hw_frames_ctx, g->blank->hw_frames_ctx)) >= 0 &&
+            (ret = av_buffer_replace(&frame->hw_frames_ctx, in->blank->hw_frames_ctx)) >= 0 &&
             (!copies || (ret = av_frame_make_writable(frame)) >= 0))
-            ret = av_buffersrc_add_frame(g->source, frame);
+            ret = av_buffersrc_add_frame(in->source, frame);
     }
     av_frame_free(&frame);
     return ret;
@@ -50,19 +51,20 @@ static int send_pictures(Graph *g, const Pictures *p, AVBufferRef *memory, int c
 static PyObject *push_arrays(PyObject *module, PyObject *args)
 {
     AVBufferRef *memory;
-    int copies, ret;
+    int index, copies, ret;
     Pictures p;
     Graph *g;
 
-    if (!PyArg_ParseTuple(args, "O&OKiLiLLp", core_to_graph, &g, &p.owner, &p.address, &p.pitch,
-                          &p.plane_step, &p.count, &p.step, &p.pts, &copies))
+    if (!PyArg_ParseTuple(args, "O&iOKiLiLLp", core_to_graph, &g, &index, &p.owner, &p.address,
+                          &p.pitch, &p.plane_step, &p.count, &p.step, &p.pts, &copies))
         return NULL;
+    av_assert0(index >= 0 && index < g->nb_inputs);
     memory = av_buffer_create((uint8_t *)(uintptr_t)p.address, 0, core_release, p.owner,
                               AV_BUFFER_FLAG_READONLY);
     if (!memory)
         return PyErr_NoMemory();
     Py_INCREF(p.owner);
-    RUN(g, ret = send_pictures(g, &p, memory, copies));
+    RUN(g, ret = send_pictures(&g->inputs[index], &p, memory, copies));
     av_buffer_unref(&memory);
     return core_result(ret);
 }
@@ -71,11 +73,12 @@ static PyObject *end_arrays(PyObject *module, PyObject *args)
 {
     long long pts;
     Graph *g;
-    int ret;
+    int ret = 0;
 
     if (!PyArg_ParseTuple(args, "O&L", core_to_graph, &g, &pts))
         return NULL;
-    RUN(g, ret = av_buffersrc_close(g->source, pts, 0));
+    for (int i = 0; ret >= 0 && i < g->nb_inputs; i++)
+        RUN(g, ret = av_buffersrc_close(g->inputs[i].source, pts, 0));
     return core_result(ret);
 }
 

@@ -7,6 +7,7 @@
 #include "core.h"
 
 #include <libavutil/hwcontext.h>
+#include <libswscale/swscale.h>
 
 #define CAPSULE "lavfi_vision.frame"
 
@@ -15,6 +16,11 @@ static void free_capsule(PyObject *capsule)
     AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
 
     av_frame_free(&frame);
+}
+
+int core_to_frame(PyObject *capsule, void *out)
+{
+    return !!(*(AVFrame **)out = PyCapsule_GetPointer(capsule, CAPSULE));
 }
 
 PyObject *core_wrap_frame(AVFrame *frame)
@@ -136,7 +142,46 @@ static PyObject *copy_frame_to_host(PyObject *module, PyObject *capsule)
     return core_result(ret);
 }
 
+static int convert(AVFrame *out, const AVFrame *frame, const char *format)
+{
+    SwsContext *scaler = sws_alloc_context();
+    AVFrame *in = av_frame_clone(frame);
+    int ret = scaler && in ? av_frame_apply_cropping(in, AV_FRAME_CROP_UNALIGNED) : AVERROR(ENOMEM);
+
+    if (ret >= 0) {
+        out->format = av_get_pix_fmt(format);
+        out->width = in->width;
+        out->height = in->height;
+        /* The scaler refuses to change these, or to weave two fields. */
+        in->color_primaries = AVCOL_PRI_UNSPECIFIED;
+        in->color_trc = AVCOL_TRC_UNSPECIFIED;
+        in->flags &= ~AV_FRAME_FLAG_INTERLACED;
+        ret = sws_scale_frame(scaler, out, in);
+    }
+    sws_freeContext(scaler);
+    av_frame_free(&in);
+    return ret;
+}
+
+static PyObject *convert_frame(PyObject *module, PyObject *args)
+{
+    const char *format;
+    AVFrame *frame, *out;
+    int ret;
+
+    if (!PyArg_ParseTuple(args, "O&s", core_to_frame, &frame, &format))
+        return NULL;
+    if (!(out = av_frame_alloc()))
+        return PyErr_NoMemory();
+    WITHOUT_GIL(ret = convert(out, frame, format));
+    if (ret >= 0)
+        return core_wrap_frame(out);
+    av_frame_free(&out);
+    return core_result(ret);
+}
+
 PyMethodDef core_frame_functions[] = {
+    { "convert_frame", convert_frame, METH_VARARGS },
     { "frame_rows", frame_rows, METH_O },
     { "describe_frame", describe_frame, METH_O },
     { "frame_is_shared", frame_is_shared, METH_O },

@@ -122,6 +122,8 @@ PyMODINIT_FUNC PyInit__core(void)
         PyModule_AddIntMacro(module, AV_PIX_FMT_FLAG_RGB) < 0 ||
         PyModule_AddIntMacro(module, AV_PIX_FMT_FLAG_PAL) < 0 ||
         PyModule_AddIntMacro(module, AV_PIX_FMT_FLAG_BAYER) < 0 ||
+        PyModule_AddFunctions(module, core_building_functions) < 0 ||
+        PyModule_AddFunctions(module, core_outline_functions) < 0 ||
         PyModule_AddFunctions(module, core_dlpack_functions) < 0 ||
         PyModule_AddFunctions(module, core_flow_functions) < 0 ||
         PyModule_AddFunctions(module, core_frame_functions) < 0 ||

@@ -4,12 +4,11 @@
 import functools
 import math
 import sys
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy
 
-from . import _core
+from . import _core, _inputs
 
 # DLPack's numbers for devices, and its names for types.
 CPU, CUDA = 1, 2
@@ -29,6 +28,7 @@ _FORMATS = {
 
 _PLANAR_FORMATS = {"uint8": "gbrp", "uint16": "gbrp16"}
 
+_MAX_SIDE = 1 << 27  # below it, the bytes of a contiguous row fit an int
 _PART_SAMPLES = 64 << 20
 _PART_PICTURES = 96  # FFmpeg warns if 100 frames wait
 
@@ -58,32 +58,33 @@ class View(NamedTuple):
 
 
 def gpu_of(array: Any) -> int | None:
-    if not hasattr(array, "__dlpack_device__"):
-        raise TypeError(
-            f"a picture must be a NumPy array or have DLPack, which {type(array).__name__} has not"
-        )
     kind, index = array.__dlpack_device__()
     if kind not in _ON_GPU:
-        raise ValueError(f"device: the array is on DLPack's {kind!r}, not CPU or CUDA")
+        raise ValueError(
+            f"device: the array is on {kind!r}, not on the CPU or an NVIDIA GPU."
+        )
     return int(index) if _ON_GPU[kind] else None
 
 
-def parts_of(stack: Any) -> Iterator[Any]:
-    """A stack in parts that go into a graph at once. A part may have to be copied."""
-    samples = max(math.prod(stack.shape[1:]), 1)
-    length = min(max(_PART_SAMPLES // samples, 1), _PART_PICTURES)
-    return (stack[start : start + length] for start in range(0, len(stack), length))
+def part_length(stack: Any) -> int:
+    """The pictures that go into a graph at once. Such a part may have to be copied."""
+    samples = max(int(math.prod(stack.shape[1:])), 1)
+    return min(max(_PART_SAMPLES // samples, 1), _PART_PICTURES)
 
 
 def _check_format(pix_fmt: str, dtype: str, size: int, channels: int) -> None:
     flags, pixel_bits, depth = _core.describe_format(pix_fmt) or (0, 0, 0)
     unfit = _core.AV_PIX_FMT_FLAG_PLANAR | _core.AV_PIX_FMT_FLAG_PAL
     if not depth or flags & unfit:
-        raise ValueError(f"pix_fmt: '{pix_fmt}' is not a format of one plane")
+        raise ValueError(
+            f"pix_fmt: '{pix_fmt}' is not a pixel format that fits in one array."
+        )
     is_float = bool(flags & _core.AV_PIX_FMT_FLAG_FLOAT)
     held = (dtype == "float32", size, 8 * size * channels)
     if (is_float, (depth + 7) // 8, pixel_bits) != held:
-        raise ValueError(f"pix_fmt: a pixel of {pix_fmt} is not {channels} of {dtype}")
+        raise ValueError(
+            f"pix_fmt: {pix_fmt} does not fit an array with {channels} {dtype} for each pixel."
+        )
 
 
 @functools.lru_cache(maxsize=64)
@@ -93,11 +94,9 @@ def _arrange(
     strides: tuple[int, ...] | None,
     gpu: int | None,
     pix_fmt: str | None,
-) -> tuple[Layout, int, int, int]:
-    """The layout, and the bytes from row to row, from plane to plane and of a sample.
-    Strides count samples."""
-    if dtype not in _FORMATS:
-        raise TypeError(f"dtype: {dtype} is not uint8, uint16 or float32")
+) -> tuple[Layout, int, int, int] | None:
+    """The layout, and the bytes from row to row, from plane to plane and of a sample;
+    or None if the filters cannot read memory with such strides, which count samples."""
     steps = strides or tuple(math.prod(shape[i + 1 :]) for i in range(len(shape)))
     is_channels_first = len(shape) == 3 and shape[0] == 3 and shape[2] not in (1, 3, 4)
     axes = (1, 2, 0) if is_channels_first else range(len(shape))
@@ -116,10 +115,7 @@ def _arrange(
     pitch = size * (down if height > 1 else row)
     is_packed = (width == 1 or across == channels) and (channels == 1 or between == 1)
     if not (is_packed or is_planar) or not size * row <= abs(pitch) < 2**31:
-        raise ValueError(
-            f"strides: with {strides} samples, the pixels of a row of {shape} do not lie "
-            "side by side, or rows overlap. Make a contiguous copy."
-        )
+        return None
     if pix_fmt:
         _check_format(pix_fmt, dtype, size, channels)
     name = pix_fmt or _FORMATS[dtype][channels]
@@ -151,29 +147,47 @@ def adapters(layout: Layout, runs_on_gpu: bool) -> list[str]:
     return [*upload, f"convert_cuda={'bgr0' if layout.pix_fmt == 'bgr24' else 'rgb0'}"]
 
 
-def view(
-    array: Any, gpu: int | None, stream: int, pix_fmt: str | None, is_stack: bool
-) -> View:
-    """On a GPU, the stream is made to wait until the array has been written."""
-    strides: tuple[int, ...] | None
-    if isinstance(array, numpy.ndarray):
-        # Its DLPack has neither other byte orders nor, before 2.1, read-only memory.
-        if not array.dtype.isnative or not array.flags.aligned:
-            array = array.astype(array.dtype.newbyteorder("="))
-        owner, address = array, array.__array_interface__["data"][0]
-        dtype, shape = array.dtype.name, array.shape
-        strides = tuple(step // array.itemsize for step in array.strides)
-    else:
+def _locate(
+    array: Any, gpu: int | None, stream: int
+) -> tuple[object, int, str, tuple[int, ...], tuple[int, ...] | None]:
+    """The owner of an array's memory, its address, dtype, shape, and strides in samples."""
+    if not isinstance(array, numpy.ndarray):
         owner = array.__dlpack__(stream=None if gpu is None else stream)
         address, code, bits, shape, strides = _core.read_tensor(owner)
         dtype = f"{TYPES[code] if code < len(TYPES) else 'float'}{bits}"
+        return owner, address, dtype, shape, strides
+    # Its DLPack has neither other byte orders nor, before 2.1, read-only memory.
+    if not array.dtype.isnative or not array.flags.aligned:
+        array = array.astype(array.dtype.newbyteorder("="))
+    address = array.__array_interface__["data"][0]
+    steps = tuple(step // max(array.itemsize, 1) for step in array.strides)
+    return array, address, array.dtype.name, array.shape, steps
+
+
+def view(picture: Any, stream: int, pix_fmt: str | None, is_stack: bool) -> View:
+    """It copies only what the filters cannot read in place. On a GPU, the stream is made
+    to wait until the array has been written."""
+    array = _inputs.load(picture)
+    gpu = gpu_of(array)
+    owner, address, dtype, shape, strides = _locate(array, gpu, stream)
+    if 0 in shape or not shape:
+        raise ValueError(f"shape: an array of shape {shape} has no pixels.")
+    if dtype not in _FORMATS:
+        array = _inputs.convert(_inputs.with_methods(array, gpu), dtype)
+        return view(array, stream, pix_fmt, is_stack)
     count, step = 1, 0
     if is_stack:
         count, step = shape[0], strides[0] if strides else math.prod(shape[1:])
         shape, strides = shape[1:], strides and strides[1:]
-    layout, pitch, plane_step, size = _arrange(dtype, shape, strides, gpu, pix_fmt)
+    arranged = _arrange(dtype, shape, strides, gpu, pix_fmt)
+    if not arranged:
+        if max(shape) >= _MAX_SIDE:
+            raise ValueError(f"shape: {shape} is too large for one picture.")
+        array = _inputs.make_contiguous(_inputs.with_methods(array, gpu))
+        return view(array, stream, pix_fmt, is_stack)
+    layout, pitch, plane_step, size = arranged
     if address % size:
-        raise ValueError(f"the array does not start at a multiple of {size} bytes")
+        raise ValueError(f"The array does not start at a multiple of {size} bytes.")
     return View(owner, address, pitch, plane_step, layout, count, size * step)
 
 

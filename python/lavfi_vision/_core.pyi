@@ -33,18 +33,19 @@ def change_filter(
 ) -> None: ...
 def build_graph(
     graph: Graph,
-    source: str,
-    options: dict[str, bytes],
-    adapters: str,
+    sources: list[tuple[str, dict[str, bytes], str, bool]],
     gpu: Gpu | None,
-    has_gpu_arrays: bool,
     converts: bool,
     /,
-) -> None: ...
+) -> None:
+    """Each source has a filter's name, its options, the filters that follow it, and
+    whether its arrays are on the GPU."""
+
 def close_graph(graph: Graph, /) -> None: ...
 def take_messages(graph: Graph, /) -> bytes: ...
 def push_arrays(
     graph: Graph,
+    index: int,
     owner: object,
     address: int,
     pitch: int,
@@ -68,6 +69,9 @@ def parse_rows(text: bytes, kinds: str, /) -> bytearray:
     """Cells of 8 bytes. kinds has an i or an f for each column."""
 
 def frame_rows(frame: Frame, /) -> bytes: ...
+def frame_outlines(frame: Frame, /) -> list[tuple[int, bytearray]] | None:
+    """The id of each blob, and x and y of its points as int64; None if none were traced."""
+
 def describe_frame(
     frame: Frame, /
 ) -> tuple[str, int, tuple[tuple[int, int, int, int, int, int, int], ...]]:
@@ -75,6 +79,9 @@ def describe_frame(
 
 def frame_is_shared(frame: Frame, /) -> bool: ...
 def copy_frame_to_host(frame: Frame, /) -> Frame: ...
+def convert_frame(frame: Frame, pix_fmt: str, /) -> Frame:
+    """For a frame on the host."""
+
 def read_tensor(
     capsule: object, /
 ) -> tuple[int, int, int, tuple[int, ...], tuple[int, ...] | None]:

@@ -4,12 +4,12 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy
 from numpy.typing import DTypeLike, NDArray
 
-from . import _arrays, _core, _rows
+from . import _arrays, _core, _preview, _rows
 from ._errors import Error
 from ._gpu import DEFAULT_STREAM, NO_STREAM, Gpu, Loan
 
@@ -151,6 +151,26 @@ class Picture:
         array = numpy.from_dlpack(Picture(self._memory, False, self._index))
         return array.astype(dtype or array.dtype, copy=bool(copy))
 
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this."""
+        name, flags, components = _core.describe_frame(self._memory.frame)
+        is_indexed = flags & _core.AV_PIX_FMT_FLAG_PAL
+        depth = (_core.describe_format(name) or (0, 0, 0))[2]
+        is_gray = len(components) < 3 and depth >= 8 and not is_indexed
+        if self._index is not None or is_gray:
+            return _preview.png(numpy.asarray(self))
+        rgb = _core.convert_frame(
+            self._memory.on_host, "rgb48" if depth > 8 else "rgb24"
+        )
+        return _preview.png(
+            numpy.asarray(Picture(_Memory(rgb, None, False, Axes()), False))
+        )
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "A frame cannot be pickled. Take numpy.array(frame) and frame.objects, which can."
+        )
+
 
 class _Capsule:
     """Hands NumPy a capsule of host memory that is already made."""
@@ -190,6 +210,18 @@ class Frame(Picture):
         if not csv:
             raise Error("No filter such as centroid or blobs has measured this frame.")
         return _rows.parse(csv)
+
+    @functools.cached_property
+    def outlines(self) -> list[NDArray[numpy.int64]]:
+        """For each of `objects`, the x and y of its outline as an array of (points, 2)."""
+        traced = _core.frame_outlines(self._memory.frame)
+        rows = self.objects
+        ids = rows["id"].tolist() if "id" in (rows.dtype.names or ()) else None
+        if traced is None or ids != [number for number, _ in traced]:
+            raise Error(
+                "For outlines, the graph's last measurement must be blobs=outline=1."
+            )
+        return [numpy.frombuffer(points, "i8").reshape(-1, 2) for _, points in traced]
 
     @property
     def pix_fmt(self) -> str:

@@ -2,15 +2,18 @@
 """The three ways to run a graph: an array at a time, frame by frame, and all at once."""
 
 import contextlib
+import functools
 import math
 import os
+import pickle
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Sized
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from . import _arrays, _core
-from ._errors import Error
+from . import _core, _sources
+from ._errors import Error, FilterWarning
 from ._frame import Frame
 from ._pipeline import ArrayPipeline, FilePipeline, Pipeline, escape
 from ._progress import Progress, StatusLine
@@ -19,14 +22,15 @@ from ._rows import Rows, Table
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Source: TypeAlias = Path | Iterable[Any]
 ProgressOption: TypeAlias = bool | Callable[[Progress], object]
+_PATHS = (str, bytes, os.PathLike)
 
 
 class Graph:
-    """Filters arrays, one at a time. Tracks and backgrounds go on from each to the next.
+    """Filters arrays. Tracks and backgrounds go on from each picture to the next.
 
     text     the filters, as for `ffmpeg -vf`
     device   'cpu', 'cuda' or 'cuda:N'. Default: where the arrays lie
-    pix_fmt  what the arrays hold, such as 'bgr24' or 'gray12'. Default: gray, RGB or RGBA
+    pix_fmt  what the first input holds, such as 'bgr24' or 'gray12'. Default: gray, RGB or RGBA
     rate     frames a second, for `pts_time`
     stream   a CUDA stream to run on without waiting for it
     """
@@ -41,25 +45,68 @@ class Graph:
         stream: int | None = None,
     ) -> None:
         self._pipeline = ArrayPipeline(text, device, pix_fmt, rate, stream)
+        self._text, self._stream = text, stream
+        name = None if device is None else str(device)
+        self._options: dict[str, Any] = {
+            "device": name,
+            "pix_fmt": pix_fmt,
+            "rate": rate,
+        }
         self._lock = threading.Lock()
         self._process = os.getpid()
 
-    def __call__(self, array: Any) -> Frame:
+    def _check_process(self) -> None:
         # A fork may have a copy of the lock that nothing will release.
         if os.getpid() != self._process:
             raise Error(
                 "The graph is the parent process's. Make a new one after a fork."
             )
-        with self._lock:
-            self._pipeline.push(array)
-            frame, another = self._pipeline.pull(), self._pipeline.pull()
-            self._pipeline.finish_reading()
-        if not frame or another:
+
+    def _filter(self, arrays: Sequence[Any], is_stack: bool) -> list[Frame]:
+        self._pipeline.push(arrays, is_stack)
+        results = list(iter(self._pipeline.pull, None))
+        self._pipeline.finish_reading()
+        count = arrays[0].shape[0] if is_stack else 1
+        if len(results) != count:
+            given = "no frame" if not results else f"{len(results)} frames"
+            taken = "this array" if count == 1 else f"{count} pictures"
             raise Error(
-                f"The graph has given {'several frames' if frame else 'no frame'} for "
-                "this array. frames() takes graphs that drop, add or delay frames."
+                f"The graph has given {given} for {taken}. Use frames() for a graph "
+                "that drops, adds or delays frames."
             )
-        return frame
+        return results
+
+    def __call__(self, array: Any, *others: Any) -> Frame:
+        """Filters one picture. A graph with more inputs takes a picture for each."""
+        self._check_process()
+        with self._lock:
+            return self._filter((array, *others), False)[0]
+
+    def batch(self, pictures: Iterable[Any], *others: Iterable[Any]) -> list[Frame]:
+        """Filters a stack or a list of pictures, as a call for each would, but faster."""
+        self._check_process()
+        sources = [_sources.as_sequence(source) for source in (pictures, *others)]
+        with self._lock:
+            steps = _sources.steps(sources, self._pipeline.takes_stacks)
+            return [frame for step in steps for frame in self._filter(*step)]
+
+    def __reduce__(self) -> tuple[Callable[[str], "Graph"], tuple[str]]:
+        """A copy has the same filters and options, and has seen no picture."""
+        if self._stream is not None:
+            raise pickle.PicklingError(
+                "A graph with a stream cannot be pickled, as no other process has that stream."
+            )
+        if self._pipeline.remembers_frames:
+            warnings.warn(
+                "The copy of this graph starts afresh, without the tracks, background or "
+                "reference that the pictures so far have given it.",
+                FilterWarning,
+                stacklevel=2,
+            )
+        return functools.partial(type(self), **self._options), (self._text,)
+
+    def __repr__(self) -> str:
+        return f"Graph({self._text!r})"
 
     def close(self) -> None:
         """Completes the graph's files, and frees its memory. Frames stay valid."""
@@ -95,6 +142,7 @@ class _Run:
     def __init__(
         self,
         source: Source,
+        second: Iterable[Any] | None,
         graph: str,
         device: object,
         progress: ProgressOption,
@@ -104,15 +152,21 @@ class _Run:
         self._report = self._status if progress is True else progress or None
         self._source, self._device, self._options = source, device, options
         self._count, self._length = 0, 0.0
+        self._others = [] if second is None else [second]
+        if self._others and any(isinstance(s, _PATHS) for s in (source, second)):
+            raise TypeError(
+                "second: both inputs must be arrays. To take a file as the second input, "
+                "decode it in the graph, as in 'decode=other.tif[b];[0][b]blobs=intensity=1'."
+            )
         self.pipeline: Pipeline
-        if isinstance(source, str | bytes | os.PathLike):
+        if isinstance(source, _PATHS):
             self.pipeline = FilePipeline(graph)
         else:
             self.pipeline = ArrayPipeline(graph, device, **options)
 
     def steps(self, only_measures: bool) -> Iterator[None]:
         source, pipeline = self._source, self.pipeline
-        if isinstance(source, str | bytes | os.PathLike):
+        if isinstance(source, _PATHS):
             assert isinstance(pipeline, FilePipeline)
             name = _file_name(source)
             pipeline.open(name, self._device, self._options, seeks_gpu=only_measures)
@@ -122,17 +176,12 @@ class _Run:
             yield
             return
         assert isinstance(pipeline, ArrayPipeline)
-        shape = tuple(getattr(source, "shape", ()))
-        if len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4)):
-            raise ValueError(f"shape: {shape} is one picture. Put it in a list.")
-        if isinstance(source, Sized):
-            self._length = len(source) / float(self._options.get("rate", 1))
-        # A caller that gets frames may change a stack in between, and other sources may
-        # use one array again and again.
-        is_stack = len(shape) > 2 and hasattr(source, "__dlpack__")
-        is_stack = is_stack and only_measures and pipeline.takes_stacks
-        for array in _arrays.parts_of(source) if is_stack else source:
-            pipeline.push(array, is_stack)
+        sources = [_sources.as_sequence(each) for each in (source, *self._others)]
+        if isinstance(sources[0], Sized):
+            self._length = len(sources[0]) / float(self._options.get("rate", 1))
+        # A caller that gets frames may change a stack in between.
+        for step in _sources.steps(sources, only_measures and pipeline.takes_stacks):
+            pipeline.push(*step)
             yield
             pipeline.finish_reading()
         if pipeline.end():
@@ -156,13 +205,16 @@ def frames(
     *,
     device: object = None,
     progress: ProgressOption = False,
+    second: Iterable[Any] | None = None,
     **options: Any,
 ) -> Generator[Frame, None, None]:
     """Gives each frame that comes out of a graph. The arguments are those of `measure`.
 
     A file's frames are made on the CPU, unless `device` names a GPU.
     """
-    with contextlib.closing(_Run(source, graph, device, progress, options)) as run:
+    with contextlib.closing(
+        _Run(source, second, graph, device, progress, options)
+    ) as run:
         for _ in run.steps(only_measures=False):
             while frame := run.pipeline.pull():
                 run.advance(1, frame.time)
@@ -175,6 +227,7 @@ def measure(
     *,
     device: object = None,
     progress: ProgressOption = False,
+    second: Iterable[Any] | None = None,
     **options: Any,
 ) -> Rows:
     """All rows of the graph's last measuring filter, with the columns of its CSV.
@@ -184,10 +237,13 @@ def measure(
     device    'cpu', 'cuda' or 'cuda:N'. Default: where arrays lie; for a file, the first
               GPU if there is one and every filter has a twin there
     progress  True for a line on standard error, or a function that takes a `Progress`
+    second    pictures for the graph's second input, such as intensities for blobs
     options   for a file, those of the filter `decode`; for arrays, those of `Graph`
     """
     table = Table()
-    with contextlib.closing(_Run(source, graph, device, progress, options)) as run:
+    with contextlib.closing(
+        _Run(source, second, graph, device, progress, options)
+    ) as run:
 
         def add(csv: bytes, count: int, time: float) -> None:
             table.add(csv)

@@ -3,7 +3,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -19,6 +19,10 @@ _BATCH_SECONDS = 0.1  # between looks at signals, and reports of progress
 def escape(text: str) -> str:
     """For one level of FFmpeg's parsing."""
     return re.sub(r"[][\\',;:=\s]", r"\\\g<0>", text)
+
+
+def _describe(layouts: list[_arrays.Layout]) -> str:
+    return " and ".join(map(str, layouts))
 
 
 class Pipeline:
@@ -128,11 +132,11 @@ class FilePipeline(Pipeline):
         self._place(bool(self._gpu))
         source = "decode_cuda" if self._gpu else "decode"
         handle = self._gpu.handle if self._gpu else None
-        self._call(_core.build_graph, source, options, "", handle, False, True)
+        self._call(_core.build_graph, [(source, options, "", False)], handle, True)
 
 
 class ArrayPipeline(Pipeline):
-    """It is built for the first array that it is given."""
+    """It is built for the first arrays that it is given, one for each of its inputs."""
 
     def __init__(
         self,
@@ -152,75 +156,105 @@ class ArrayPipeline(Pipeline):
         self._pix_fmt, self._rate = pix_fmt, float(rate)
         self._stream = stream or DEFAULT_STREAM
         self._waits = stream is None
-        self._layout: _arrays.Layout | None = None
-        self._is_built = self._copies = False
+        self._layouts: list[_arrays.Layout] = []
+        self._copies: list[bool] = []
+        self._is_built = False
         self._count = 0
         self.takes_stacks = _twins.take_batches(self._names)
 
-    def _build(self, layout: _arrays.Layout) -> None:
-        index = layout.gpu if self._follows_arrays else self._index
-        starts_on_gpu, runs_on_gpu = layout.gpu is not None, index is not None
-        if starts_on_gpu and runs_on_gpu and index != layout.gpu:
-            raise ValueError(f"device: the graph is for cuda:{index}, not {layout}")
-        used = index if runs_on_gpu else layout.gpu
-        self._gpu = None if used is None else Gpu(used, self._stream)
-        names = self._place(runs_on_gpu)
-        adapters = _arrays.adapters(layout, runs_on_gpu)
-        self._shows_gpu = starts_on_gpu
-        # An adapter makes a copy already.
-        self._copies = not adapters and not _twins.take_borrowed_memory(names)
-        is_padded = any(name.endswith("0") for name in adapters)
-        self._axes = Axes(
-            layout.is_channels_first, is_padded or layout.is_channels_first
-        )
-        self._layout = layout
+    @property
+    def remembers_frames(self) -> bool:
+        """Whether the pictures so far would change the result of the next."""
+        return self._count > 0 and _twins.have_memory(self._names, self._text)
+
+    def _choose_gpu(self, layouts: list[_arrays.Layout]) -> bool:
+        """Opens the GPU that is needed, if any. Returns whether the filters run on it."""
+        index = layouts[0].gpu if self._follows_arrays else self._index
+        used = {index, *(layout.gpu for layout in layouts)} - {None}
+        if len(used) > 1:
+            place = "the CPU" if index is None else f"cuda:{index}"
+            raise ValueError(
+                f"device: the graph is for {place}, but the input is {_describe(layouts)}."
+            )
+        gpu = next(iter(used), None)
+        self._gpu = None if gpu is None else Gpu(gpu, self._stream)
+        return index is not None
+
+    def _source_options(self, layout: _arrays.Layout) -> dict[str, bytes]:
         options = {
             "video_size": f"{layout.width}x{layout.height}",
             "pix_fmt": layout.pix_fmt,
             "time_base": f"1/{self._rate!r}",
             "frame_rate": repr(self._rate),
         }
+        return {name: value.encode() for name, value in options.items()}
+
+    def _build(self, layouts: list[_arrays.Layout]) -> None:
+        runs_on_gpu = self._choose_gpu(layouts)
+        names = self._place(runs_on_gpu)
+        chains = [_arrays.adapters(layout, runs_on_gpu) for layout in layouts]
+        borrows = _twins.take_borrowed_memory(names)
+        # An adapter makes a copy already.
+        self._copies = [not chain and not borrows for chain in chains]
+        first = layouts[0]
+        is_padded = any(name.endswith("0") for name in chains[0])
+        self._axes = Axes(first.is_channels_first, is_padded or first.is_channels_first)
+        self._shows_gpu = first.gpu is not None
+        self._layouts = layouts
+        sources = [
+            (
+                "buffer",
+                self._source_options(layout),
+                ",".join(chain),
+                layout.gpu is not None,
+            )
+            for layout, chain in zip(layouts, chains)
+        ]
+        has_floats = any("f32" in layout.pix_fmt for layout in layouts)
         try:
             self._call(
                 _core.build_graph,
-                "buffer",
-                {name: value.encode() for name, value in options.items()},
-                ",".join(adapters),
+                sources,
                 self._gpu.handle if self._gpu else None,
-                starts_on_gpu,
                 # FFmpeg would take floats to run from 0 to 1, and clip them in silence.
-                "f32" not in layout.pix_fmt or "format" in names,
+                not has_floats or "format" in names,
             )
         except Error as error:
             self._parse()  # for another array
-            raise Error(f"{error}\nThe array is {layout}.") from None
+            raise Error(f"{error}\nThe input is {_describe(layouts)}.") from None
         self._is_built = True
 
-    def push(self, array: Any, is_stack: bool = False) -> None:
-        gpu = _arrays.gpu_of(array)
-        owner, address, pitch, plane_step, layout, count, step = _arrays.view(
-            array, gpu, self._stream, self._pix_fmt, is_stack
-        )
+    def push(self, arrays: Sequence[Any], is_stack: bool = False) -> None:
+        """Takes a picture, or a stack of them, for each input. pix_fmt is of the first."""
+        views = [
+            _arrays.view(array, self._stream, None if i else self._pix_fmt, is_stack)
+            for i, array in enumerate(arrays)
+        ]
+        layouts = [view.layout for view in views]
         if not self._is_built:
-            self._build(layout)
-        elif layout != self._layout:
+            self._build(layouts)
+        elif layouts != self._layouts:
             raise ValueError(
-                f"The array is {layout}, but the first was {self._layout}. Make another graph."
+                f"The input is {_describe(layouts)}, but the first was "
+                f"{_describe(self._layouts)}. Make another graph."
             )
-        # Kernels take rows from the top down.
-        copies = self._copies or (gpu is not None and pitch < 0)
-        self._call(
-            _core.push_arrays,
-            owner,
-            address,
-            pitch,
-            plane_step,
-            count,
-            step,
-            self._count,
-            copies,
-        )
-        self._count += count
+        for i, view in enumerate(views):
+            assert view.pictures == views[0].pictures
+            # Kernels take rows from the top down.
+            is_flipped_on_gpu = view.layout.gpu is not None and view.pitch < 0
+            self._call(
+                _core.push_arrays,
+                i,
+                view.owner,
+                view.address,
+                view.pitch,
+                view.plane_step,
+                view.pictures,
+                view.step,
+                self._count,
+                self._copies[i] or is_flipped_on_gpu,
+            )
+        self._count += views[0].pictures
 
     def finish_reading(self) -> None:
         """The array's own stream is not known, so that it may be written again, this waits."""

@@ -17,11 +17,18 @@ _SEPARATORS = {"roi": ",", "arenas": "x", "swap": ":"}
 _DOUBTFUL = 3
 
 
-class Tracking(NamedTuple):
+class _Tables(NamedTuple):
     rows: Rows
     """Those of track.csv."""
     summary: Rows
     """Those of summary.csv."""
+
+
+class Tracking(_Tables):
+    """The pair of `rows` and `summary`."""
+
+    doubts = ""
+    """The text of the warning, if there was one. Unlike that, it comes back from a worker."""
 
 
 def _arguments(name: str, value: Any) -> list[str]:
@@ -55,7 +62,11 @@ def _read(path: Path) -> Rows:
 def _run(command: list[str], progress: bool) -> tuple[int, str]:
     """Gives the exit status, and what the program has complained of."""
     output = None if progress else subprocess.PIPE
-    with subprocess.Popen(command, stdout=output, stderr=subprocess.PIPE) as process:
+    # With this, the program ends if this process is killed.
+    environment = os.environ | {"LAVFI_VISION_PARENT": str(os.getpid())}
+    with subprocess.Popen(
+        command, stdout=output, stderr=subprocess.PIPE, env=environment
+    ) as process:
         try:
             said, complaints = process.communicate()
         except BaseException:
@@ -92,4 +103,6 @@ def track(
         raise Error(complaints or f"lavfi-vision-track has ended with {status}.")
     if complaints:
         warnings.warn(complaints, FilterWarning, stacklevel=2)
-    return Tracking(_read(results / "track.csv"), _read(results / "summary.csv"))
+    tracking = Tracking(_read(results / "track.csv"), _read(results / "summary.csv"))
+    tracking.doubts = complaints
+    return tracking

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Which twin of each filter runs. The pairs are found by asking libavfilter."""
 
+import re
+
 from . import _core
 from ._errors import Error
 
@@ -46,6 +48,14 @@ def take_batches(names: list[str]) -> bool:
     """Other filters may act too early if frames wait at their input, as sendcmd does."""
     plain = {"copymarks", "null", "split", "format", "scale"} | _UPLOADS | _DOWNLOADS
     return all(_is_pair(name) or name in plain for name in names)
+
+
+def have_memory(names: list[str], text: str) -> bool:
+    """Whether a result may depend on earlier frames, other than in its frame number."""
+    comparing = {"background", "register", "match", "piv", "drawmarks", "follow"}
+    is_tracking = re.search(r"\b(track|count|swap|min_frames|summary_file)\s*=", text)
+    is_comparing = any(name.removesuffix(_SUFFIX) in comparing for name in names)
+    return bool(is_tracking) or is_comparing or not take_batches(names)
 
 
 def place(names: list[str], on_gpu: bool) -> list[str]:

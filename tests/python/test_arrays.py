@@ -50,6 +50,13 @@ def test_a_dilation(wrap, shape, dtype, device):
         lambda a: numpy.frombuffer(b"x" + a.tobytes(), "u2", offset=1).reshape(a.shape),
         lambda a: numpy.frombuffer(a.tobytes(), "u2").reshape(a.shape),
         lambda a: numpy.dstack([a, a[::-1], a * 3]),
+        lambda a: numpy.dstack([a, a[::-1], a * 3])[..., ::-1],
+        lambda a: numpy.dstack([a, a[::-1], a * 3])[..., 1],
+        lambda a: a.T,
+        lambda a: a[::2, ::-3],
+        lambda a: numpy.broadcast_to(a[0], a.shape),
+        lambda a: a.astype("i8"),
+        lambda a: numpy.asfortranarray(a, ">i4"),
     ],
 )
 def test_arrays_as_people_have_them(graph, change):
@@ -147,15 +154,14 @@ def test_pictures_that_no_array_holds(squares):
 @pytest.mark.parametrize(
     ("array", "kind", "message"),
     [
-        (numpy.zeros((4, 4)), TypeError, "dtype: float64"),
-        (OnlyDLPack(numpy.zeros((4, 4), "i2")), TypeError, "dtype: int16"),
+        (numpy.zeros((4, 4), "c8"), TypeError, "dtype: .* complex64"),
+        (OnlyDLPack(numpy.full((4, 4), -1, "i2")), ValueError, "from -1 to -1"),
+        (numpy.full((4, 4), 65536), ValueError, "to 65536, but levels"),
+        (numpy.full((4, 4), 1e39), ValueError, "too large for float32"),
         ([[1]], TypeError, "list"),
         (numpy.zeros((2, 8, 8), "u1"), ValueError, r"shape: \(2, 8, 8\)"),
         (numpy.zeros((0, 4), "u1"), ValueError, "shape"),
         (numpy.zeros((), "u1"), ValueError, "shape"),
-        (numpy.zeros((4, 6), "u1").T, ValueError, "strides"),
-        (numpy.zeros((4, 6, 3), "u1")[..., ::-1], ValueError, "strides"),
-        (numpy.broadcast_to(numpy.zeros(4, "u1"), (4, 4)), ValueError, "strides"),
         (numpy.zeros((4, 4), "f4"), lv.Error, "grayf32"),
         (numpy.zeros((1, 20000), "u1"), lv.Error, "16384"),
     ],
@@ -222,6 +228,7 @@ def test_floats_are_measured_in_their_own_units(squares, device, unit):
         lambda a: a.astype(">u2"),
         lambda a: numpy.broadcast_to(a[5], a.shape),
         lambda a: a[..., None],
+        lambda a: numpy.asfortranarray(a, "i4"),
     ],
 )
 def test_a_stack_of_several_batches(change, device):

@@ -141,7 +141,7 @@ def test_a_truncated_file_keeps_its_rows(save, squares, device):
         ("centroid=treshold=2", {}, lv.Error, "centroid.*no option 'treshold'"),
         ("gaussian=999,centroid", {}, lv.Error, "sigma.*out of range"),
         ("gaussian", {}, lv.Error, "measures nothing"),
-        ("centroid,split", {}, lv.Error, "several outputs"),
+        ("centroid,split", {}, lv.Error, "one output open, but leaves 2"),
         ("split[a],centroid,nullsink;[a]null", {}, lv.Error, "No frame that was"),
         ("centroid", {"strat": 1}, TypeError, "no option 'strat'"),
         ("centroid", {"start": 99}, lv.Error, "no frame from that start"),

@@ -79,11 +79,28 @@ def test_deep_colour(cupy, channels_first):
     assert_array_equal(numpy.dstack([numpy.asarray(c) for c in frame.components]), want)
 
 
+@pytest.mark.parametrize("dtype", ["u1", "bool", "i4", "f2", "f8"])
+def test_other_types_and_strides_are_copied_on_the_gpu(torch, cupy, squares, dtype):
+    picture = squares[0].astype(dtype)
+    for array in torch.from_numpy(picture).cuda(), cupy.asarray(picture):
+        frame = lv.Graph("centroid=100")(array.T)
+        assert frame.objects[["x", "y", "area"]].item() == (20, 10, 81)
+        assert torch.from_dlpack(frame).is_cuda
+
+
+def test_a_batch_with_a_second_input(torch, squares):
+    stack = torch.from_numpy(squares).cuda()
+    for second in stack // 2, squares // 2:
+        frames = lv.Graph("blobs=intensity=1").batch(stack > 0, second)
+        got = [frame.objects[["x", "mean"]].item() for frame in frames]
+        assert got == [(x, 100) for x in range(10, 70, 2)]
+
+
 def test_refusals(torch):
     with pytest.raises(lv.Error, match="Put convert_cuda=gray16"):
         lv.Graph("centroid")(torch.zeros((8, 8, 3), dtype=torch.uint16, device="cuda"))
-    with pytest.raises(TypeError, match="dtype: bfloat16"):
-        lv.Graph("null")(torch.zeros((8, 8), dtype=torch.bfloat16, device="cuda"))
+    with pytest.raises(TypeError, match="dtype: .* complex64"):
+        lv.Graph("null")(torch.zeros((8, 8), dtype=torch.complex64, device="cuda"))
     gray = torch.zeros((8, 8), dtype=torch.uint8, device="cuda")
     with pytest.raises(lv.Error, match="hflip has no twin"):
         lv.Graph("hflip")(gray)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """lv.track"""
 
+import pickle
 from pathlib import Path
 
 import numpy
@@ -30,7 +31,8 @@ def test_options_as_python_has_them(save, squares):
 def test_a_doubt_is_a_warning(save, squares):
     squares[10:18] = 0
     with pytest.warns(lv.FilterWarning, match="count is unsteady"):
-        assert len(lv.track(save("gap.mkv", squares)).rows) == 22
+        tracking = pickle.loads(pickle.dumps(lv.track(save("gap.mkv", squares))))
+    assert len(tracking.rows) == 22 and "count is unsteady" in tracking.doubts
 
 
 def test_failures_are_errors(save, squares, video):
