@@ -50,7 +50,8 @@ static int check_options(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     if (s->params.selection.output == LFV_OUTPUT_LABELS &&
         (s->measure.tracking.count || (s->measure.track && s->measure.tracking.min_frames > 1))) {
         av_log(ctx, AV_LOG_ERROR,
-               "output=labels cannot go with count or min_frames, which change the list after the "
+               "output=labels cannot be combined with count or min_frames, which change the list "
+               "after the "
                "labels are written. Use a second blobs filter for them.\n");
         return AVERROR(EINVAL);
     }

@@ -117,7 +117,8 @@ static int download(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
 
     if (in->format != AV_PIX_FMT_CUDA || !frames ||
         !ff_lfv_describe_format(&fmt, frames->sw_format, LFV_MOSAICS)) {
-        av_log(ctx, AV_LOG_ERROR, "A frame is no CUDA frame of a known format.\n");
+        av_log(ctx, AV_LOG_ERROR,
+               "A frame has arrived that is not a CUDA frame of a known format.\n");
         return AVERROR(EINVAL);
     }
     if ((ret = ff_lfv_check_crop(ctx, in)) < 0)
@@ -193,7 +194,8 @@ static int config_output(AVFilterLink *outlink)
     if (!frames || frames->sw_format == outlink->format)
         return 0;
     av_log(outlink->src, AV_LOG_ERROR,
-           "The CUDA frames hold %s, which could not be foreseen. Use hwdownload,format=%s.\n",
+           "The CUDA frames hold %s, which was not known when the graph was built. Use "
+           "hwdownload,format=%s.\n",
            av_get_pix_fmt_name(frames->sw_format), av_get_pix_fmt_name(frames->sw_format));
     return AVERROR(EINVAL);
 }

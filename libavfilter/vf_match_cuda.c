@@ -43,8 +43,8 @@ static av_cold int init(AVFilterContext *ctx)
 
     if (s->file ? s->x || s->y || s->w || s->h : !s->w || !s->h) {
         av_log(ctx, AV_LOG_ERROR,
-               "Give either template, the file of a picture, or x, y, w and h, a box in the first "
-               "frame.\n");
+               "Give either template, which names a picture, or x, y, w and h, which mark a box in "
+               "the first frame.\n");
         return AVERROR(EINVAL);
     }
     return ff_lfv_list_init(ctx, "matches", "min_score");

@@ -51,7 +51,8 @@ static int choose_mode(AVFilterContext *ctx, void *priv, const LFVSpec *in)
     if (s->params.mode >= 0)
         return 0;
     av_log(ctx, AV_LOG_ERROR,
-           "mode: %d is not the name of a mode. For a size, write as in morphology=open:size=%d.\n",
+           "mode: %d is not the name of a mode. To give a size, write for example "
+           "morphology=open:size=%d.\n",
            s->named_mode, s->named_mode);
     return AVERROR(EINVAL);
 }

@@ -28,7 +28,9 @@ static int check_room(AVFilterContext *ctx, const AVFrame *in, const LFVImage *p
 
     if (plan->nb_passes)
         return 0;
-    av_log(ctx, AV_LOG_ERROR, "window: %d pixels do not fit in the %dx%d that are measured.\n",
+    av_log(ctx, AV_LOG_ERROR,
+           "window: %d pixels do not fit in the %dx%d pixels that are measured. Choose a smaller "
+           "window.\n",
            s->params.window, plan->roi.w, plan->roi.h);
     return AVERROR(EINVAL);
 }

@@ -232,7 +232,9 @@ static int choose_rate(AVFormatContext *ctx, AVRational *rate)
         const int ret = av_parse_video_rate(rate, s->framerate);
 
         if (ret < 0)
-            av_log(ctx, AV_LOG_ERROR, "framerate: '%s' is no frame rate.\n", s->framerate);
+            av_log(ctx, AV_LOG_ERROR,
+                   "framerate: '%s' is not a frame rate. Give a number such as 25 or 30000/1001.\n",
+                   s->framerate);
         return ret;
     }
     /* An interval of 0.03333333 stands for 30 frames a second. */

@@ -226,7 +226,8 @@ static int cuda_prepare(LFVTask *task, const void *device)
         return -ENOMEM;
     c->launcher = task->op->conduct ? &conductor : launcher_of(task->op);
     if (!c->launcher || !takes_formats(task))
-        return lfv_fail(&task->error, ENOSYS, "%s has no kernel for this format", task->op->name);
+        return lfv_fail(&task->error, ENOSYS, "%s does not support this pixel format on a GPU",
+                        task->op->name);
     c->device = (LFVDevice *)device;
     c->state = lfv_task_alloc(task, 1, c->launcher->state_size);
     task->backend_state = c;

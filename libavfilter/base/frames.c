@@ -28,7 +28,8 @@ int ff_lfv_check_crop(AVFilterContext *ctx, const AVFrame *frame)
     if (frame->crop_left < w && frame->crop_right < w - frame->crop_left && frame->crop_top < h &&
         frame->crop_bottom < h - frame->crop_top)
         return ff_lfv_check_host_cropping(ctx, frame);
-    av_log(ctx, AV_LOG_ERROR, "The crop fields of a frame leave no picture.\n");
+    av_log(ctx, AV_LOG_ERROR,
+           "The crop fields of a frame leave no picture, because they hide all of its pixels.\n");
     return AVERROR(EINVAL);
 }
 
@@ -87,7 +88,9 @@ static int new_frame(AVFilterLink *outlink, AVFrame **out, const AVFrame *in, in
         return ret;
     if ((*out)->width < w || (*out)->height < h) {
         av_log(outlink->src, AV_LOG_ERROR,
-               "A frame of %dx%d does not fit its pool; rebuild the graph.\n", w, h);
+               "A frame of %dx%d is larger than the graph was built for. Build the graph again for "
+               "this size.\n",
+               w, h);
         return AVERROR(EINVAL);
     }
     /* A pool's frames may be larger than the picture. */

@@ -36,7 +36,8 @@ static int announce(void *log, AVFilterContext *ctx, int new_format)
     if (ours) {
         ours->input_changes = 1;
     } else if (!ff_lfv_has_role(ctx, LFV_PASSES_CHANGES) && (new_format || !may_feed_encoder)) {
-        av_log(log, AV_LOG_ERROR, "The %s changes in mid-stream, and %s cannot follow that. %s.\n",
+        av_log(log, AV_LOG_ERROR,
+               "The %s changes in mid-stream, and %s cannot adapt to that. %s.\n",
                new_format ? "format" : "size", ctx->filter->name, remedy(ctx));
         return AVERROR(EINVAL);
     } else if (patch) {
@@ -106,7 +107,7 @@ int ff_lfv_check_levels(AVFilterContext *ctx, LFVLevels *known, LFVLevels now)
             continue;
         av_log(ctx, AV_LOG_ERROR,
                "The format changes in mid-stream, from a depth of %d bits in %s range to %d in %s "
-               "range, so the threshold of %s would mean another brightness. Put "
+               "range, so the threshold of %s would stand for a different brightness. Put "
                "convert=gray16:range=full before it, and give the threshold in those levels.\n",
                known->depth, av_color_range_name(known->range), now.depth,
                av_color_range_name(now.range), user->filter->name);

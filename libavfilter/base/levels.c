@@ -346,8 +346,8 @@ static int check_forks(const Path *path, const AVFilterLink *unguarded)
             converter = has_been_swayed(&path->ends[i]) ? src : NULL;
         if (converter && src->nb_outputs > 1) {
             av_log(path->ends[path->count - 1].link->dst, AV_LOG_ERROR,
-                   "Another branch of %s would decide what %s gives, and so change the "
-                   "measurement. Put a format after %s, such as format=gray.\n",
+                   "Another branch of %s would decide which pixel format %s gives, and so change "
+                   "the measurement. Put a format after %s, such as format=gray.\n",
                    src->filter->name, converter->filter->name, converter->filter->name);
             return AVERROR(EINVAL);
         }

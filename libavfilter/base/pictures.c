@@ -92,7 +92,8 @@ static int check_floats(const Reader *r, const AVFrame *frame)
             if (row[x] >= 0 && row[x] <= 1)
                 continue;
             av_log(r->ctx, AV_LOG_ERROR,
-                   "%s: '%s' has the value %g, which is no level. Save it with 8 or 16 bits.\n",
+                   "%s: '%s' has the value %g, but floats must be from 0 to 1. Save it with 8 or "
+                   "16 bits.\n",
                    r->request->option, r->request->filename, row[x]);
             return AVERROR(EINVAL);
         }

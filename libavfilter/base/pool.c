@@ -68,7 +68,9 @@ int ff_lfv_pool_frame(void *log, AVBufferRef *pool, AVFrame **out)
     if ((*out = av_frame_alloc()))
         ret = av_hwframe_get_buffer(pool, *out, 0);
     if (ret < 0)
-        av_log(log, AV_LOG_ERROR, "The frame pool has no frame to give: %s.\n", av_err2str(ret));
+        av_log(log, AV_LOG_ERROR,
+               "Cannot allocate a CUDA frame, so the GPU may be out of memory: %s.\n",
+               av_err2str(ret));
     return ret;
 }
 

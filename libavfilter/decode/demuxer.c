@@ -48,8 +48,9 @@ static int check_options_are_used(const LFVDemuxer *d, const AVDictionary *left)
         if (d->is_listed && !strcmp(unused->key, "pattern_type"))
             continue;
         if (av_match_name(unused->key, "channel,slice,position"))
-            av_log(d->log, AV_LOG_ERROR, "%s: only a TIFF stack has these, and the input is %s.\n",
-                   unused->key, format);
+            av_log(d->log, AV_LOG_ERROR,
+                   "%s: only a TIFF stack has this option, and the input is %s.\n", unused->key,
+                   format);
         else
             av_log(d->log, AV_LOG_ERROR, "format_opts: %s has no option '%s'.\n", format,
                    unused->key);
@@ -255,7 +256,8 @@ static void close_jump(LFVDemuxer *d, const AVPacket *packet)
 
     if (d->next_dts != AV_NOPTS_VALUE && (FFABS(dts - d->next_dts) > in_ticks(d, JUMP_AHEAD) ||
                                           dts < d->last_dts - in_ticks(d, JUMP_BACK))) {
-        av_log(d->log, AV_LOG_WARNING, "The timestamps jump by %.3f s, which is left out.\n",
+        av_log(d->log, AV_LOG_WARNING,
+               "The timestamps jump by %.3f s. Later frames are timed as if there were no jump.\n",
                (double)(dts - d->next_dts) * av_q2d(d->stream->time_base));
         d->offset -= dts - d->next_dts;
     }

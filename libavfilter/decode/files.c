@@ -223,8 +223,8 @@ static void number_files(void *log, LFVFileList *list)
         return;
     if (has_numbers)
         av_log(log, AV_LOG_WARNING,
-               "The numbers in the names of the files do not rise evenly. None is taken to be "
-               "missing.\n");
+               "The numbers in the names of the files do not rise evenly. The files are read in "
+               "order, as if none were missing.\n");
     list->step = 1;
     for (int i = 0; i < list->count; i++)
         list->files[i].number = i;

@@ -49,7 +49,8 @@ static int check_nvdec(const LFVDecodeSetup *setup, int *engines)
         if (setup->choice == LFV_DECODER_GPU)
             return ff_lfv_lacks_patch(setup->ctx, patches[i], "decoder=gpu", "use decoder=auto");
         av_log(setup->ctx, AV_LOG_WARNING,
-               "Only the CPU decodes, because this FFmpeg lacks %s of lavfi-vision.\n", patches[i]);
+               "The video is decoded on the CPU, because this FFmpeg lacks %s of lavfi-vision.\n",
+               patches[i]);
         *engines = 0;
     }
     return 0;

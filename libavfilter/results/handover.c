@@ -154,11 +154,11 @@ static int find_earlier(void *log, LFVSeries **earlier, const LFVSeries *wanted)
     if (found && stats->path &&
         (!is_same_file(stats, &found->stats_file) || found->traits != wanted->traits ||
          found->stats_format != wanted->stats_format))
-        return refuse(log, stats, "holds rows of another kind");
+        return refuse(log, stats, "holds rows of another kind, with different columns");
     if (summed && (!is_same_file(summary, &summed->summary_file) ||
                    summed->summary_bin != wanted->summary_bin ||
                    (summed->traits ^ wanted->traits) & LFV_TRAIT_KINDS))
-        return refuse(log, summary, "holds rows of another kind");
+        return refuse(log, summary, "holds rows of another kind, with different columns");
     return summed && summed != found ? refuse(log, summary, "has the ids of another stats_file")
                                      : 0;
 }

@@ -185,7 +185,8 @@ int ff_lfv_marks_read(void *log, LFVRecordWatch *watch, LFVResult *result, const
                                                              : "lower max_blobs");
     if (!watch->had_excerpt)
         av_log(log, AV_LOG_WARNING,
-               "A stored record was cut to fit an encoder, and lacks its smaller objects or its "
+               "A record in this video was shortened when it was encoded, and lacks its smaller "
+               "objects or its "
                "longer outlines. Measure the video again to have them all.\n");
     watch->had_excerpt = 1;
     return ret;

@@ -32,7 +32,9 @@ av_cold int ff_lfv_measure_init(AVFilterContext *ctx)
     LFVContext *s = ctx->priv;
 
     if (names_json(files->summary_path))
-        av_log(ctx, AV_LOG_WARNING, "summary_file: '%s' will hold CSV.\n", files->summary_path);
+        av_log(ctx, AV_LOG_WARNING,
+               "summary_file: '%s' will hold CSV, whatever its name suggests.\n",
+               files->summary_path);
     if (files->stats_path && files->stats_format == LFV_STATS_BY_NAME)
         files->stats_format = names_json(files->stats_path) ? LFV_STATS_JSONL : LFV_STATS_CSV;
     s->writes_numbers = output == LFV_OUTPUT_LABELS;

@@ -83,7 +83,8 @@ static void tell_of_flow(void *log, const LFVTally *tally)
 {
     if (!tally->objects) {
         av_log(log, AV_LOG_WARNING,
-               "No vector was measured. That takes two frames, and a window whose centre is in the "
+               "No vector was measured. That needs at least two frames, and a window whose centre "
+               "is in the "
                "region.\n");
         return;
     }

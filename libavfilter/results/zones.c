@@ -104,7 +104,8 @@ int ff_lfv_zones_check(void *log, const LFVZones *zones, const char *option)
     av_free(levels);
     if (fringes >= MIN_FRINGES && thin < used && 2 * fringes > used) {
         av_log(log, AV_LOG_ERROR,
-               "%s: %d of the %d levels of '%s' are only fringes around other regions. Draw it "
+               "%s: %d of the %d levels of '%s' are only fringes around other regions, where the "
+               "edges were smoothed. Draw it "
                "without anti-aliasing.\n",
                option, fringes, used, zones->file);
         return AVERROR(EINVAL);

@@ -95,10 +95,11 @@ int ff_lfv_require_held_format(AVFilterContext *origin, enum AVPixelFormat pix_f
 
     if (held != AV_PIX_FMT_NONE)
         return held;
-    av_log(origin, AV_LOG_ERROR,
-           "No CUDA frame holds %s without loss. Convert it in software first, as in "
-           "decode=FILE,format=gray16,upload_cuda.\n",
-           av_get_pix_fmt_name(pix_fmt));
+    av_log(
+        origin, AV_LOG_ERROR,
+        "No CUDA frame holds the pixel format %s without loss. Convert it in software first, as in "
+        "decode=FILE,format=gray16,upload_cuda.\n",
+        av_get_pix_fmt_name(pix_fmt));
     return AVERROR(EINVAL);
 }
 

@@ -72,7 +72,7 @@ static int launch_case(LFVDevice *device, CUdeviceptr memory, const Subject *sub
     if (lfv_cuda_task_create(&task, device, subject->op, c.params, &setup, &err) >= 0)
         failed = run_job(task, &c, memory) ||
                  (subject->op->remembers_frames && run_job(task, &c, memory));
-    else if ((failed = !strstr(err.text, "has no kernel for this format")))
+    else if ((failed = !strstr(err.text, "does not support this pixel format on a GPU")))
         printf("# %s, seed %d: %s\n", subject->name, seed, err.text);
     lfv_task_free(&task);
     free_case(&c);

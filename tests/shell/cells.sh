@@ -26,10 +26,10 @@ twin_a_label_is_one_object_and_its_id() {
 }
 
 twin_refusals() {
-    refused 'labels cannot go with split' run "$(dumbbell)" blobs=labels=1:split=1 -f null -
+    refused 'labels cannot be combined with split' run "$(dumbbell)" blobs=labels=1:split=1 -f null -
     refused 'labels: the picture has colours' run "color=s=8x8:d=0.04,format=bgr0" blobs=labels=1 -f null -
     refused 'labels: the picture is float' run "color=s=8x8:d=0.04,format=grayf32le" blobs=labels=1 -f null -
-    refused 'split cannot go with arenas' run "$(dumbbell)" blobs=split=1:grid=2x1:arenas=1 -f null -
+    refused 'split cannot be combined with arenas' run "$(dumbbell)" blobs=split=1:grid=2x1:arenas=1 -f null -
     refused 'tiles: there would be 400, and the limit at 16 bits is 256' run "color=s=8x8:d=0.04,format=gray16le" clahe=tiles=20x20 -f null -
 }
 

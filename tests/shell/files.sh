@@ -86,7 +86,7 @@ twin_nor_does_it_through_a_split() {
         same "$(columns area <got)" $((45 * 48))
     done
     # Written in this order, the fork is not known until it is too late.
-    refused 'Another branch of split would decide what scale gives' ff -i floor.y4m -lavfi "[a]$measure,nullsink;[0]scale=32:24,split[a][b];[b]null" out.png
+    refused 'Another branch of split would decide which pixel format scale gives' ff -i floor.y4m -lavfi "[a]$measure,nullsink;[0]scale=32:24,split[a][b];[b]null" out.png
 }
 
 # All of the picture lies in the low byte.

@@ -66,7 +66,7 @@ test_nvdec() {
     local video=$PROJECT/tests/data/open-gop.mp4
     LFV_STAND_IN_NVDEC=3 on_stand_in ff -v warning -lavfi "decode_cuda=$video,download_cuda" -f md5 got 2>said
     same "$(cat got)" "$(ff -i "$video" -f md5 -)"
-    same "$(grep -c 'Only the CPU decodes.*nvdec-damage.patch' said)" "$([ -n "${UNPATCHED-}" ] && echo 1 || echo 0)"
+    same "$(grep -c 'decoded on the CPU.*nvdec-damage.patch' said)" "$([ -n "${UNPATCHED-}" ] && echo 1 || echo 0)"
     [ -z "${UNPATCHED-}" ] || LFV_STAND_IN_NVDEC=3 with nvdec-damage - on_stand_in ff -lavfi "decode_cuda=$video:decoder=gpu" -f null -
 }
 

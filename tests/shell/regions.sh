@@ -10,7 +10,7 @@ twin_a_polygon_has_its_outline() {
 }
 
 twin_polygons_that_are_refused() {
-    refused 'roi_points: 5 numbers are no polygon' rows "$(paint 9x9 gray 0)" 'centroid=roi_points=0 0|5 0|5'
+    refused 'roi_points: 5 numbers do not make a polygon' rows "$(paint 9x9 gray 0)" 'centroid=roi_points=0 0|5 0|5'
     refused 'roi_points: no pixel of the 9x9' rows "$(paint 9x9 gray 0)" 'blobs=roi_points=20 0|25 0|25 5'
     refused 'roi_points: too many' rows "$(paint 9x9 gray 0)" "blobs=roi_points=$(seq -s ' ' 2050)"
 }

@@ -97,7 +97,7 @@ twin_labels_follow_the_list() {
     same "$(gray16 "$source" blobs=output=labels)" '1 0 0 2 0 2 0 0 0 2 0 2 3 3 0 2 2 2 0 0 0 0 0 0'
     same "$(gray16 "$source" blobs=output=labels:min_area=2)" '0 0 0 1 0 1 0 0 0 1 0 1 2 2 0 1 1 1 0 0 0 0 0 0'
     same "$(gray16 "$source" blobs=output=labels:enable=0 | census)" 24x0
-    refused 'cannot go with count or min_frames' gray16 "$source" blobs=output=labels:count=2
+    refused 'cannot be combined with count or min_frames' gray16 "$source" blobs=output=labels:count=2
 }
 
 twin_labels_stop_at_65535() {

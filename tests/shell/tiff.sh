@@ -28,7 +28,7 @@ test_options() {
 test_what_cannot_be_read_is_named() {
     local name
     needs demuxer tiffstack
-    refused 'only a TIFF stack has these' ff -lavfi "decode=$PROJECT/tests/data/open-gop.mp4:channel=1" -f null -
+    refused 'only a TIFF stack has this option' ff -lavfi "decode=$PROJECT/tests/data/open-gop.mp4:channel=1" -f null -
     refused 'several pages where one picture' ff -f tiff_pipe -i "$stacks/imagej.tif" -f null -
     refused 'Page 2 has another size' ff -lavfi "decode=$stacks/two-sizes.tif" -f null -
     for name in imagej one-directory big-tiled; do

@@ -174,8 +174,7 @@ Status marked_end(MarkedFile **video)
     pthread_join(v->thread, NULL);
     status = v->failure
                  ? complain(STATUS_ERROR,
-                            "marked.mp4 cannot be written, which --video none would leave out: %s",
-                            v->failure)
+                            "marked.mp4 cannot be written (--video none skips it): %s", v->failure)
                  : STATUS_DONE;
     if (v->file)
         avio_closep(&v->file->pb);

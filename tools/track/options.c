@@ -37,15 +37,15 @@ static const char help[] =
     "With -o, all videos are measured with one set of settings, each in a subfolder, and their\n"
     "summaries are joined. Videos that are finished are skipped.\n"
     "\n"
-    "Each of these replaces one of its own choices:\n"
-    "  --count N               objects in each arena; 0 if they come and go\n"
-    "  --sign darker|lighter   than the background\n"
-    "  --threshold LEVEL       the least difference from the background; without one, a level\n"
+    "It chooses these settings by itself, unless you give them:\n"
+    "  --count N               the number of objects in each arena, or 0 if they come and go\n"
+    "  --sign darker|lighter   whether objects are darker or lighter than the background\n"
+    "  --threshold LEVEL       how many levels an object must differ from the background\n"
     "  --size PIXELS           the length of a body\n"
     "  --objects animals|particles\n"
     "  --max-step PIXELS       how far an object may be from where it is expected\n"
     "  --join PIXELS           bridge gaps of this width between the pieces of a body; 0 for none\n"
-    "  --edge keep|drop        what touches the border, such as a hand\n"
+    "  --edge keep|drop        whether to track what touches the border, such as a hand\n"
     "  --background median|extreme|none|FILE\n"
     "  --gain on|off           whether changes of light are undone\n"
     "  --drift auto|on|off     whether a camera or a stage that moves is corrected\n"
@@ -62,7 +62,7 @@ static const char help[] =
     "  --ignore-errors         go on past damage\n"
     "\n"
     "What to write:\n"
-    "  --zones FILE            a picture whose levels divide the summary\n"
+    "  --zones FILE            divide the summary by zones, each a gray level of this picture\n"
     "  --scale LENGTH          the length of a pixel, such as 0.25 for four to the millimetre\n"
     "  --bin S                 divide the summary into intervals of so many seconds\n"
     "  --video small|full|none the size of marked.mp4; small is at most 960 pixels wide\n"
@@ -334,9 +334,8 @@ static Status take_names(Options *o, int count, char **names)
         return complain(STATUS_ERROR, "--swap corrects one video. Name only that one, with the "
                                       "same -o and the same other options.");
     if (s->has_particles == 1 && (s->count > 0 || o->columns || o->arenas_file))
-        return complain(
-            STATUS_ERROR,
-            "Particles come and go, so --objects particles cannot go with --count or --arenas.");
+        return complain(STATUS_ERROR, "Particles come and go, so --objects particles cannot be "
+                                      "combined with --count or --arenas.");
     if (s->threshold < 0 && s->threshold != NO_THRESHOLD && o->background != BACKGROUND_NONE)
         return complain(STATUS_ERROR, "--threshold is a difference from the background, and cannot "
                                       "be negative. --sign says which way.");

@@ -36,7 +36,9 @@ void by_id_free(ById *array)
 static Status check(int is_done)
 {
     return is_done ? STATUS_DONE
-                   : complain(STATUS_ERROR, "The rows cannot be kept in the folder: %s.",
+                   : complain(STATUS_ERROR,
+                              "The temporary file for the rows cannot be written in the folder of "
+                              "the results: %s.",
                               strerror(errno));
 }
 

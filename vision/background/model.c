@@ -17,8 +17,10 @@ int lfv_model_init(LFVBackgroundModel *m, int statistic, const LFVSpec *spec, in
 
     *m = (LFVBackgroundModel){ .statistic = statistic, .depth = spec->fmt.depth, .pixels = pixels };
     if (statistic == LFV_STATISTIC_MEDIAN && (size_t)room > most)
-        return lfv_fail(err, EINVAL, "samples: a median of %dx%d pictures takes at most %zu",
-                        spec->w, spec->h, most);
+        return lfv_fail(
+            err, EINVAL,
+            "samples: with pictures of %dx%d, the memory for a median allows at most %zu", spec->w,
+            spec->h, most);
     if (!(m->values = calloc(pixels, sizeof(*m->values))) ||
         (statistic == LFV_STATISTIC_MEDIAN &&
          !(m->samples = calloc(pixels * room + PIECE, sizeof(*m->samples)))))

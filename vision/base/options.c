@@ -41,8 +41,10 @@ int lfv_options_check(const LFVOption *options, const void *params, LFVError *er
             continue;
         value = o->type == LFV_OPTION_INT ? *(const int *)field : *(const double *)field;
         if (!(value >= o->min && value <= o->max))
-            return lfv_fail(err, EINVAL, "%s: %.10g is not from %.10g to %.10g", o->name, value,
-                            o->min, o->max);
+            return lfv_fail(
+                err, EINVAL,
+                "%s: %.10g is not from %.10g to %.10g, which is the range of this option", o->name,
+                value, o->min, o->max);
         if (o->unit && value != o->preset && !is_named(options, o->unit, value))
             return lfv_fail(err, EINVAL, "%s: %.10g is not supported; use one of the named values",
                             o->name, value);

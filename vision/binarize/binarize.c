@@ -40,8 +40,8 @@ static int plan_binarize(LFVTask *task, const void *arg)
     if (par->component != LFV_COMPARE_GRAY || lfv_binarize_has_hsv(par)) {
         if (task->in->fmt.stands_for_float)
             return lfv_fail(&task->error, EINVAL,
-                            "component, hue, saturation and value need colours, and a float "
-                            "picture is gray");
+                            "The options component, hue, saturation and value need colours, but a "
+                            "float picture is gray");
         plan->color = lfv_task_alloc(task, 1, sizeof(*plan->color));
         return plan->color ? lfv_color_plan(task, plan->color, par) : -ENOMEM;
     }

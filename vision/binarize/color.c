@@ -30,7 +30,9 @@ static int parse_bounds(LFVTask *task, const char *option, const char *text, int
         return lfv_fail(&task->error, EINVAL, "%s: '%s' is not LOW|HIGH, each from %d to %d",
                         option, text, least, most);
     if (!least && values[0] > values[1])
-        return lfv_fail(&task->error, EINVAL, "%s: in '%s', LOW is above HIGH", option, text);
+        return lfv_fail(&task->error, EINVAL,
+                        "%s: in '%s', LOW is above HIGH. Write the lower limit first", option,
+                        text);
     for (int i = 0; i < 2; i++)
         bounds[i] = (int32_t)lround(values[i] * LFV_HSV_UNIT);
     return 0;

@@ -62,12 +62,12 @@ static int check_options(LFVTask *task, const LFVBlobsParams *par)
     const LFVFormat *fmt = &task->in->fmt;
 
     if (par->labels && (par->split > 0 || par->fill_holes || par->arenas))
-        return lfv_fail(
-            &task->error, EINVAL,
-            "labels cannot go with %s, as the labels already say which pixels an object has",
-            par->arenas       ? "arenas"
-            : par->fill_holes ? "fill_holes"
-                              : "split");
+        return lfv_fail(&task->error, EINVAL,
+                        "labels cannot be combined with %s, as the labels already say which pixels "
+                        "an object has",
+                        par->arenas       ? "arenas"
+                        : par->fill_holes ? "fill_holes"
+                                          : "split");
     if (par->labels && (fmt->rgb || fmt->palette || fmt->stands_for_float))
         return lfv_fail(&task->error, EINVAL,
                         "labels: %s. Save the labels as gray of 8 or 16 bits, without loss",
@@ -75,9 +75,9 @@ static int check_options(LFVTask *task, const LFVBlobsParams *par)
                             ? "the picture is float; convert=gray16 keeps whole numbers"
                             : "the picture has colours, and several could have one gray value");
     if (par->split > 0 && par->arenas)
-        return lfv_fail(
-            &task->error, EINVAL,
-            "split cannot go with arenas. Without arenas, each object still gets its region");
+        return lfv_fail(&task->error, EINVAL,
+                        "split cannot be combined with arenas. Leave arenas out: each object still "
+                        "gets the number of its region");
     if (par->connectivity != 4 && par->connectivity != 8)
         return lfv_fail(&task->error, EINVAL, "connectivity: %d is not 4 or 8", par->connectivity);
     if (par->max_area && par->max_area < par->min_area)

@@ -69,8 +69,8 @@ static int plan_clahe(LFVTask *task, const void *params)
     plan->nb_tiles = m->tiles[0] * m->tiles[1];
     if (plan->nb_tiles > LFV_MAX_CLAHE_BINS >> m->depth)
         return lfv_fail(&task->error, EINVAL,
-                        "tiles: there would be %d, and the limit at %d bits is %d", plan->nb_tiles,
-                        m->depth, LFV_MAX_CLAHE_BINS >> m->depth);
+                        "tiles: there would be %d tiles, and the limit at %d bits is %d. Use fewer",
+                        plan->nb_tiles, m->depth, LFV_MAX_CLAHE_BINS >> m->depth);
     /* As in OpenCV, both sides grow by mirroring unless the tiles divide both. */
     has_rest = in->w % m->tiles[0] || in->h % m->tiles[1];
     for (int axis = 0; axis < 2; axis++) {

@@ -226,8 +226,8 @@ static int fit_scale(LFVTask *task, LFVFit *fit, const LFVValueRange *range)
         return 0;
     if (range->has_missing)
         return lfv_fail(&task->error, ERANGE,
-                        "The picture holds NaN or infinity, which has no level. With clip=1, NaN "
-                        "becomes 0");
+                        "The picture holds NaN or infinity, which cannot be converted to an "
+                        "integer. With clip=1, NaN becomes 0");
     if (fmin(first, last) < 0 || fmax(first, last) > max_value)
         return lfv_fail(&task->error, ERANGE,
                         "The values from %g to %g would become levels from %g to %g, which do not "

@@ -38,7 +38,8 @@ int lfv_demosaic_plan(LFVTask *task, const LFVConvertParams *par)
                         "format: the input is a Bayer mosaic, so name a format, such as %s",
                         in->fmt.depth > 8 ? "gbrp16 or gray16" : "bgr0 or gray");
     if (in->w < 2 || in->h < 2)
-        return lfv_fail(&task->error, EINVAL, "A Bayer mosaic of %dx%d pixels lacks a colour",
+        return lfv_fail(&task->error, EINVAL,
+                        "A Bayer mosaic of %dx%d pixels lacks a colour. It must be at least 2x2",
                         in->w, in->h);
     task->out->color = lfv_output_color(in, par->format, par->matrix, par->range);
     *rgb = *task->out;

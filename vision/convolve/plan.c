@@ -69,7 +69,10 @@ int lfv_scalespace_outputs(const LFVScalespaceParams *par, LFVError *err)
 
     if (count < 0 || par->mode != LFV_SCALE_DOG)
         return count;
-    return count > 1 ? count - 1 : lfv_fail(err, EINVAL, "sigmas: mode=dog needs at least 2");
+    return count > 1 ? count - 1
+                     : lfv_fail(err, EINVAL,
+                                "sigmas: mode=dog needs at least 2, because it subtracts one blur "
+                                "from another");
 }
 
 static int plan_scalespace(LFVTask *task, const void *arg)

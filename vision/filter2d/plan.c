@@ -99,9 +99,10 @@ static int parse_matrix(LFVTask *task, LFVFilter2d *filter, int component, const
                 "%s: taps must be whole numbers; scale them up, and back down with %drdiv", option,
                 component);
         if ((gain += fabs(taps[i])) > limit)
-            return lfv_fail(&task->error, EINVAL,
-                            "%s: at this depth, the taps' absolute values may add up to %d", option,
-                            limit);
+            return lfv_fail(
+                &task->error, EINVAL,
+                "%s: the taps are too large. At this depth, their absolute values may add up to %d",
+                option, limit);
         filter->matrix[0][first + i / side][first + i % side] = (int32_t)taps[i];
         sum += taps[i];
     }

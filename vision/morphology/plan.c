@@ -34,7 +34,9 @@ static int make_mask(LFVMask *mask, const LFVMorphParams *par, LFVError *err)
         if ((ret = lfv_parse_mask("mask", par->mask, mask, err)) < 0)
             return ret;
         if (par->shape != LFV_SHAPE_RECT || (par->size && (w != mask->w || h != mask->h)))
-            return lfv_fail(err, EINVAL, "mask: it sets its own size and shape; leave those out");
+            return lfv_fail(
+                err, EINVAL,
+                "mask: a mask has its own size and shape, so leave out the options size and shape");
         return 0;
     }
     if (par->shape != LFV_SHAPE_RECT && !(w & h & 1))

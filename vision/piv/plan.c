@@ -64,7 +64,8 @@ static int plan_passes(LFVTask *task, LFVPivPlan *plan, const LFVPivParams *par)
                             c.across * c.down, LFV_MAX_VECTORS);
         if ((int64_t)c.across * c.down * lfv_correlation_places(&c) > MAX_SCORES)
             return lfv_fail(&task->error, EINVAL,
-                            "max_shift: %d is too far for the %d windows of the first pass. Raise "
+                            "max_shift: %d is too far: the %d windows of the first pass would need "
+                            "too much memory. Raise "
                             "passes or window",
                             par->max_shift, c.across * c.down);
     }

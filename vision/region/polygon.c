@@ -24,10 +24,11 @@ int lfv_polygon_parse(LFVPolygon *polygon, const char *option, const char *text,
     if (count < 0)
         return count;
     if (count % 2 || count < 6)
-        return lfv_fail(err, EINVAL,
-                        "%s: %d numbers are no polygon; it needs three or more corners, as in "
-                        "0 0|90 0|45 60",
-                        option, count);
+        return lfv_fail(
+            err, EINVAL,
+            "%s: %d numbers do not make a polygon. It needs three or more corners, as in "
+            "0 0|90 0|45 60",
+            option, count);
     for (int i = 0; i < count; i++)
         if (fabs(numbers[i]) > FARTHEST)
             return lfv_fail(err, EINVAL, "%s: %g is not from %d to %d", option, numbers[i],

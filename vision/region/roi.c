@@ -117,14 +117,16 @@ static int plan_runs(LFVTask *task, LFVRoi *roi, Painter *p)
         roi->first_run[y + 1] = count;
         if (count > LFV_MAX_ROI_RUNS)
             return lfv_fail(&task->error, EINVAL,
-                            "%s: too intricate; the rows may have %d runs of pixels in all",
+                            "%s: the regions are too intricate. They may have %d horizontal runs "
+                            "of pixels in all",
                             p->par->labels ? "regions"
                             : p->par->grid ? "grid"
                                            : "roi_points",
                             LFV_MAX_ROI_RUNS);
     }
     if (!count && (p->par->points || p->par->labels))
-        return lfv_fail(&task->error, EINVAL, "%s: no pixel of the %dx%d picture is left to count",
+        return lfv_fail(&task->error, EINVAL,
+                        "%s: no pixel of the %dx%d picture is inside the region",
                         p->par->points ? "roi_points" : "regions", task->in->w, task->in->h);
     roi->runs = lfv_task_alloc(task, count, sizeof(*roi->runs));
     if (task->out_of_memory)
@@ -179,9 +181,10 @@ static int plan_regions(LFVTask *task, LFVRoi *roi, int cells)
     for (int i = 0; i < roi->nb_regions; i++)
         sides += roi->regions[i].w + roi->regions[i].h;
     if (sides > LFV_MAX_REGION_SIDES)
-        return lfv_fail(&task->error, EINVAL,
-                        "%s: the widths and heights of all regions may add up to %d, not %d",
-                        cells ? "grid" : "regions", LFV_MAX_REGION_SIDES, sides);
+        return lfv_fail(
+            &task->error, EINVAL,
+            "%s: the regions are too large. Their widths and heights may add up to %d, not %d",
+            cells ? "grid" : "regions", LFV_MAX_REGION_SIDES, sides);
     return 0;
 }
 

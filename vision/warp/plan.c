@@ -82,8 +82,9 @@ static int find_inverse(LFVTask *task, const char *text, Matrix *inverse)
     for (int i = 0; i < 9; i++)
         given.at[i / 3][i % 3] = numbers[i];
     if (invert(inverse, given) < 0)
-        return lfv_fail(&task->error, EINVAL,
-                        "matrix: it has no inverse, as it flattens the picture");
+        return lfv_fail(
+            &task->error, EINVAL,
+            "matrix: it has no inverse, because it squeezes the whole picture onto a line");
     return 0;
 }
 
@@ -154,7 +155,8 @@ static int find_lens(LFVTask *task, const LFVWarpParams *par, Line *camera, LFVW
             count);
     if (!lfv_warp_has(par->camera))
         return lfv_fail(&task->error, EINVAL,
-                        "distortion: it needs camera, from the same calibration");
+                        "distortion: it needs camera too. Give that option the fx fy cx cy of the "
+                        "same calibration");
     for (int axis = 0; axis < 2; axis++)
         camera[axis] = (Line){ intrinsics[axis], intrinsics[2 + axis] };
     return describe_lens(&map->lens, k, par->lens);
