@@ -74,6 +74,10 @@ class Page:
             elif command == "@item":
                 mark = self._tables[-1]
                 self.add(f"- {mark}{literal(rest)}{mark}:", outdent=1)
+            elif line.startswith("@c picture "):
+                # FFmpeg's manual pages have no pictures, so to them this is a comment.
+                name, _, caption = rest.removeprefix("picture ").partition(" ")
+                self.add(f"![{caption}](pictures/{name}.png)<br>*{caption}.*")
             elif not line:
                 self.add("")
             elif command != "@c":
