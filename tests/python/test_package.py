@@ -43,12 +43,17 @@ def test_what_is_inside():
     assert "Lesser General Public" in shell("lavfi-vision-ffmpeg -v 0 -L")
     assert " gaussian_cuda " in shell("lavfi-vision-ffmpeg -v 0 -filters")
     version = importlib.metadata.version("lavfi-vision")
+    assert lv.__version__ == version
     assert version in shell("cuda-find-fastest-device --version")
     assert [r[:5] for r in importlib.metadata.requires("lavfi-vision")] == ["numpy"]
     files = " ".join(map(str, importlib.metadata.files("lavfi-vision")))
     assert "_core.abi3.so" in files and "py.typed" in files
     assert re.search(r"libavfilter-[0-9a-f]{8}", files)
     assert not re.search("x264|jbig", files)
+    # Any other library that came in would need its licence and its source too.
+    assert all(
+        re.match("libav|libsw", name) for name in re.findall(r"\.libs/(\S+)", files)
+    )
 
 
 @pytest.mark.parametrize("order", ["lavfi_vision, av, cv2", "cv2, av, lavfi_vision"])
@@ -85,6 +90,19 @@ def true_path():
 def test_the_first_examples(demo, page):
     rows = run_page(page, demo)["rows"]
     assert abs([rows["x"], rows["y"]] - true_path()).max() < 1
+
+
+def test_the_tutorial(demo):
+    shell(f"PATH={demo[0]}/bin:$PATH {PROJECT}/doc/pictures/tutorial/make .")
+    pictures = {path.name for path in (PROJECT / "doc/pictures/tutorial").glob("*.png")}
+    assert pictures and pictures <= {path.name for path in Path().glob("*.png")}
+    for name in "arena-track/track.csv", "mine.csv":
+        rows = numpy.genfromtxt(name, delimiter=",", names=True)
+        assert abs([rows["x"], rows["y"]] - true_path()).max() < 1
+    distance = 0.1 * numpy.hypot(*numpy.diff(true_path())).sum()
+    printed = re.search(r"It ran (\d+) cm", Path("printed.txt").read_text())
+    assert float(printed[1]) == pytest.approx(distance, abs=1)
+    assert printed[0] in (PROJECT / "doc/tutorial.md").read_text()
 
 
 def test_the_page_for_applications(demo):
