@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import dask
+import dask_jobqueue  # noqa: F401 (it must add its defaults before a test changes one)
 import psutil
 import pytest
 from distributed import Client
@@ -108,8 +109,8 @@ def test_a_killed_worker_loses_nothing(page, videos, save, squares):
 def test_the_jobs_that_slurm_is_given(page, videos, monkeypatch):
     """This sbatch runs a job at once, on this machine."""
     scripts = {
-        "sbatch": 'cp "$1" job-$$; sh job-$$ >job-$$.log 2>&1 & echo "Submitted batch job $!"',
-        "scancel": "true",
+        "sbatch": 'cp "$1" job-$$; setsid sh job-$$ >job-$$.log 2>&1 & echo "Submitted batch job $!"',
+        "scancel": 'kill -TERM -"$1"',
     }
     Path("bin").mkdir()
     for name, script in scripts.items():
