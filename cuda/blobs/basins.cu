@@ -11,7 +11,7 @@
  *
  *     raise_saddles   finds the height of each basin's highest edge
  *     choose_edges    finds the first edge of that height, and lists the pixels for the next round
- *     merge_shallow
+ *     merge_shallow   joins each shallow basin to the basin beyond that edge
  *
  * An edge between two deep basins is left out of the list, as a deep basin stays deep. So the list
  * soon empties. After a few rounds on the whole GPU, the one block of finish_merging does the rest.

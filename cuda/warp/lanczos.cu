@@ -128,9 +128,7 @@ template <class Sample>
 DEV void lanczos_warp(const LFVWarpArgs &a)
 {
     const Plane p = own_plane(a.frame);
-    const int x = block_x() * LFV_WARP_W + (u32)thread_index() % LFV_WARP_W;
-    const int first =
-        (block_y() - p.first_row) * LFV_WARP_H + (u32)thread_index() / LFV_WARP_W * LFV_WARP_ROWS;
+    const int x = own_column(), first = own_first_row(p);
 
     pdl_wait();
     if (x << p.log2_pixel >= p.x1)

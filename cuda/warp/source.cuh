@@ -10,6 +10,18 @@
 #include "args.h"
 #include "cuda/device/plane.cuh"
 
+/* A thread writes LFV_WARP_ROWS pixels of this column, from own_first_row() down. */
+DEV int own_column()
+{
+    return block_x() * LFV_WARP_W + (u32)thread_index() % LFV_WARP_W;
+}
+
+DEV int own_first_row(const Plane &p)
+{
+    return (block_y() - p.first_row) * LFV_WARP_H +
+           (u32)thread_index() / LFV_WARP_W * LFV_WARP_ROWS;
+}
+
 /* It may read what the kernel before has written, and so comes after pdl_wait(). */
 DEV LFVWarpMap own_map(const LFVWarpArgs &a)
 {

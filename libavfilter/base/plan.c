@@ -38,15 +38,16 @@ int ff_lfv_set_format(AVFilterContext *ctx, int input, enum AVPixelFormat pix_fm
     LFVFormat fmt;
     const int is_known = ff_lfv_describe_format(
         &fmt, pix_fmt, measures && input ? LFV_ONLY_FOR_GRAY : s->more_formats);
+    const int is_supported = is_known && (!s->cuda || lfv_cuda_reads(s->filter->op, &fmt));
     int ret;
 
-    if (s->cuda && fmt.rgb && !(is_known && lfv_cuda_reads(s->filter->op, &fmt))) {
+    if (!is_supported && s->cuda && fmt.rgb) {
         av_log(ctx, AV_LOG_ERROR,
                "The format %s is not supported. Put convert_cuda=%s before this filter.\n",
                fmt.name, fmt.depth > 8 ? "gray16 or convert_cuda=yuv444p16" : "bgr0");
         return AVERROR(EINVAL);
     }
-    if (!is_known || (s->cuda && !lfv_cuda_reads(s->filter->op, &fmt))) {
+    if (!is_supported) {
         av_log(ctx, AV_LOG_ERROR,
                "The format %s is not supported. Convert it with format=nv12%s.\n", fmt.name,
                s->cuda ? " before hwupload" : "");
