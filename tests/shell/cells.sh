@@ -30,7 +30,7 @@ twin_refusals() {
     refused 'labels: the picture has colours' run "color=s=8x8:d=0.04,format=bgr0" blobs=labels=1 -f null -
     refused 'labels: the picture is float' run "color=s=8x8:d=0.04,format=grayf32le" blobs=labels=1 -f null -
     refused 'split cannot be combined with arenas' run "$(dumbbell)" blobs=split=1:grid=2x1:arenas=1 -f null -
-    refused 'tiles: there would be 400, and the limit at 16 bits is 256' run "color=s=8x8:d=0.04,format=gray16le" clahe=tiles=20x20 -f null -
+    refused 'tiles: there would be 400 tiles, and the limit at 16 bits is 256' run "color=s=8x8:d=0.04,format=gray16le" clahe=tiles=20x20 -f null -
 }
 
 twin_plain_equalisation_gives_each_level_its_rank() {

@@ -11,7 +11,7 @@ mask: empty	dilate=mask=000|000
 mask: row 2 has 2.*same length	dilate=mask=010|11|010
 mask: row 1 holds '2'.*0 and 1	erode=mask=020
 mask: too large.*255	erode=mask=$(printf '1%.0s' {1..256})
-mask: it sets its own size	dilate=5:mask=111
+mask: a mask has its own size	dilate=5:mask=111
 anchor_x: 3 is outside.*0 to 2	dilate=3:anchor_x=3
 anchor_y: 1 is outside.*0 to 0	separable=1|1:anchor_y=1
 size: '256'.*1 to 255	dilate=256

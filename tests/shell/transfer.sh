@@ -69,7 +69,7 @@ test_two_uploads_share_a_context() {
 }
 
 test_refusals() {
-    refused 'No CUDA frame holds ya16le without loss.*format=gray16' on_stand_in ff -lavfi "$(pattern 8x8 ya16le),upload_cuda" -f null -
+    refused 'No CUDA frame holds the pixel format ya16le without loss.*format=gray16' on_stand_in ff -lavfi "$(pattern 8x8 ya16le),upload_cuda" -f null -
     refused 'rgb48le is not supported. Put convert_cuda=gray16' on_stand_in ff -lavfi "$(pattern 8x8 rgb48le),upload_cuda,centroid_cuda" -f null -
     refused 'software frames already' on_stand_in ff -lavfi color=d=0.04,download_cuda -f null -
     LFV_STAND_IN='' on_stand_in ff -lavfi color=d=0.04,upload_cuda -f null - 2>error && return 1
