@@ -8,7 +8,7 @@
 
 #include <libavfilter/lavfi_vision.h>
 
-/* The id of an object, and the x and y of each of its points in 8 bytes each. */
+/* The id of an object, and the x and y of its points, from the corner of its box, as int64. */
 static PyObject *read_outline(const LFVRecord *record, int index)
 {
     LFVRecordObject object;
@@ -23,8 +23,11 @@ static PyObject *read_outline(const LFVRecord *record, int index)
     if (!(points = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(2 * sizeof(*point) * length))))
         return NULL;
     point = (int64_t *)PyByteArray_AsString(points);
-    for (uint32_t i = 0; i < length; i++, point += 2)
+    for (uint32_t i = 0; i < length; i++, point += 2) {
         lfv_record_outline_point(&point[0], &point[1], record, &object, i);
+        point[0] -= object.x1;
+        point[1] -= object.y1;
+    }
     return Py_BuildValue("LN", (long long)object.id, points);
 }
 

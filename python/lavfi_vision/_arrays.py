@@ -103,8 +103,10 @@ def _arrange(
     sides, steps = [shape[i] for i in axes], tuple(steps[i] for i in axes)
     height, width, channels = (*sides, 1)[:3] if len(shape) in (2, 3) else (0, 0, 0)
     if not height or not width or channels not in _FORMATS[dtype]:
-        colour = ", (height, width, 3 or 4) or (3, height, width)" * (
-            dtype != "float32"
+        colour = (
+            ". A colour picture must have integers, such as uint8."
+            if dtype == "float32"
+            else ", (height, width, 3 or 4) or (3, height, width)."
         )
         raise ValueError(f"shape: {shape} of {dtype} is not (height, width){colour}")
 

@@ -70,7 +70,7 @@ def parse_rows(text: bytes, kinds: str, /) -> bytearray:
 
 def frame_rows(frame: Frame, /) -> bytes: ...
 def frame_outlines(frame: Frame, /) -> list[tuple[int, bytearray]] | None:
-    """The id of each blob, and x and y of its points as int64; None if none were traced."""
+    """The id of each blob, and its points as int64 x - x1, y - y1; None if none were traced."""
 
 def describe_frame(
     frame: Frame, /

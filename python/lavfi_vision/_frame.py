@@ -221,7 +221,12 @@ class Frame(Picture):
             raise Error(
                 "For outlines, the graph's last measurement must be blobs=outline=1."
             )
-        return [numpy.frombuffer(points, "i8").reshape(-1, 2) for _, points in traced]
+        # The filter follow moves the record, but not the rows.
+        corners = rows[["x1", "y1"]].tolist()
+        return [
+            numpy.frombuffer(points, "i8").reshape(-1, 2) + corner
+            for (_, points), corner in zip(traced, corners)
+        ]
 
     @property
     def pix_fmt(self) -> str:

@@ -71,6 +71,11 @@ def is_array(source: object) -> bool:
 
 def load(picture: Any) -> Any:
     """An array of NumPy, or one that has DLPack."""
+    if _is_instance(picture, "numpy.ma", "MaskedArray") and picture.mask.any():
+        raise ValueError(
+            "The array has masked pixels, which the filters would measure like any other. "
+            "Give them a level with array.filled()."
+        )
     if isinstance(picture, numpy.ndarray):
         return picture
     if is_pil_image(picture):

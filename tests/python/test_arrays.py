@@ -158,6 +158,8 @@ def test_pictures_that_no_array_holds(squares):
         (OnlyDLPack(numpy.full((4, 4), -1, "i2")), ValueError, "from -1 to -1"),
         (numpy.full((4, 4), 65536), ValueError, "to 65536, but levels"),
         (numpy.full((4, 4), 1e39), ValueError, "too large for float32"),
+        (numpy.ma.masked_all((4, 4), "u1"), ValueError, "masked pixels"),
+        (numpy.zeros((4, 4, 3)), ValueError, "colour picture must have integers"),
         ([[1]], TypeError, "list"),
         (numpy.zeros((2, 8, 8), "u1"), ValueError, r"shape: \(2, 8, 8\)"),
         (numpy.zeros((0, 4), "u1"), ValueError, "shape"),

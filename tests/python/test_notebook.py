@@ -35,6 +35,12 @@ def test_outlines_are_those_of_opencv(device):
     assert lv.Graph("blobs=outline=1", device=device)(mask * 0).outlines == []
 
 
+def test_outlines_are_in_the_coordinates_of_the_rows(squares):
+    frame = lv.Graph("blobs=outline=1,follow=w=20:h=20")(squares[9])
+    (outline,) = frame.outlines
+    assert frame.objects[["x1", "y1"]].item() == tuple(outline.min(0)) == (24, 16)
+
+
 @pytest.mark.parametrize("text", ["blobs", "blobs=outline=1,centroid"])
 def test_outlines_must_be_asked_for(squares, text):
     with pytest.raises(lv.Error, match="blobs=outline=1"):
