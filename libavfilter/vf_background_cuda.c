@@ -25,7 +25,7 @@ static const AVOption background_options[] = {
     LFV_BACKGROUND_OPTIONS(LFV_AVOPTION)
     { "file",    "start from this picture, or from samples of this video", OWN(file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED },
     { "samples", "frames to take from that video", OWN(samples),   AV_OPT_TYPE_INT, { .i64 = 25 }, 1, LFV_MAX_SAMPLES, LFV_FIXED },
-    { "model",   "what to make of the samples",    OWN(statistic), AV_OPT_TYPE_INT, { .i64 = LFV_STATISTIC_MEDIAN }, 0, LFV_STATISTIC_MAX, LFV_FIXED, .unit = "model" },
+    { "model",   "how the sampled frames become the background",    OWN(statistic), AV_OPT_TYPE_INT, { .i64 = LFV_STATISTIC_MEDIAN }, 0, LFV_STATISTIC_MAX, LFV_FIXED, .unit = "model" },
     LFV_CONST("median", "for objects that keep moving",  LFV_STATISTIC_MEDIAN, "model"),
     LFV_CONST("mean",   "for an empty scene with noise", LFV_STATISTIC_MEAN,   "model"),
     LFV_CONST("min",    "for light objects that rest",   LFV_STATISTIC_MIN,    "model"),

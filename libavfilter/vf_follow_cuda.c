@@ -31,7 +31,7 @@ static const AVOption follow_options[] = {
     { "w",      "width of the crop (0: half the picture)",     OFFSET(w),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
     { "h",      "height of the crop (0: half the picture)",    OFFSET(h),      AV_OPT_TYPE_INT,    { .i64 = 0 },   0, LFV_MAX_SIDE, LFV_FIXED },
     { "id",     "blob to follow (-1: the centroid, or the largest blob)", OFFSET(id), AV_OPT_TYPE_INT64, { .i64 = -1 }, -1, 0x1p53, LFV_RUNTIME },
-    { "smooth", "share of the way that is left for later frames", OFFSET(smooth), AV_OPT_TYPE_DOUBLE, { .dbl = 0 },  0, 1, LFV_RUNTIME },
+    { "smooth", "smoothing of the movement, from 0 (none) to 1", OFFSET(smooth), AV_OPT_TYPE_DOUBLE, { .dbl = 0 },  0, 1, LFV_RUNTIME },
     LFV_TIMING_OPTION,
     { NULL }
 };

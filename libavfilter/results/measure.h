@@ -99,15 +99,15 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
 
 #define LFV_TRACK_OPTIONS \
     { "track",        "keep each id with its object",         LFV_MEASURE(track),   AV_OPT_TYPE_BOOL, { .i64 = 0 },   0, 1, LFV_FIXED }, \
-    { "max_distance", "from where an object was expected",    LFV_MEASURE(tracking.max_distance), AV_OPT_TYPE_DOUBLE, { .dbl = 50 }, 0, 2 * LFV_MAX_SIDE, LFV_RUNTIME }, \
+    { "max_distance", "how far an object may be from where it is expected, in pixels",    LFV_MEASURE(tracking.max_distance), AV_OPT_TYPE_DOUBLE, { .dbl = 50 }, 0, 2 * LFV_MAX_SIDE, LFV_RUNTIME }, \
     { "max_gap",      "frames that an object may be missing", LFV_MEASURE(tracking.max_gap),      AV_OPT_TYPE_INT,    { .i64 = 10 }, 0, LFV_MAX_GAP, LFV_RUNTIME }, \
     { "motion",       "where an object is expected",          LFV_MEASURE(tracking.motion),       AV_OPT_TYPE_INT,    { .i64 = LFV_MOTION_AUTO }, 0, LFV_MOTION_VELOCITY, LFV_RUNTIME, .unit = "motion" }, \
-    LFV_CONST("auto",     "as suits each object",     LFV_MOTION_AUTO,     "motion"), \
+    LFV_CONST("auto",     "learn for each object which of the two fits",     LFV_MOTION_AUTO,     "motion"), \
     LFV_CONST("none",     "where it was",             LFV_MOTION_NONE,     "motion"), \
     LFV_CONST("velocity", "where its speed takes it", LFV_MOTION_VELOCITY, "motion"), \
     { "swap",         "exchange two ids from a frame on: FRAME ID ID|...", LFV_MEASURE(swap), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
     { "zones",        "a picture whose levels give each object its region, and limit nothing", LFV_MEASURE(zones.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }, \
-    { "min_frames",   "sightings from which a track counts",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME }
+    { "min_frames",   "how often an object must be seen before it is reported",  LFV_MEASURE(tracking.min_frames),   AV_OPT_TYPE_INT,    { .i64 = 1 },  1, LFV_MAX_GAP, LFV_RUNTIME }
 // clang-format on
 
 #endif /* LFV_FILTER_RESULTS_MEASURE_H */

@@ -19,11 +19,11 @@ typedef struct LFVBackgroundParams {
 
 // clang-format off
 #define LFV_BACKGROUND_OPTIONS(X) \
-    X(DOUBLE, "rate", "share of each frame in the estimate (-1: 0.01, or 0 with file)", rate, -1, -1, 1, RUNTIME) \
+    X(DOUBLE, "rate", "learning rate (-1: 0.01, or 0 with file)", rate, -1, -1, 1, RUNTIME) \
     X(ENUM,  "sign",    "which differences count", sign, 0, 0, LFV_SIGN_LIGHTER, "sign", RUNTIME) \
     X(CONST, "both",    "",                        0, "sign") \
-    X(CONST, "darker",  "than the background",     LFV_SIGN_DARKER, "sign") \
-    X(CONST, "lighter", "than the background",     LFV_SIGN_LIGHTER, "sign") \
+    X(CONST, "darker",  "what is darker than the background",     LFV_SIGN_DARKER, "sign") \
+    X(CONST, "lighter", "what is lighter than the background",     LFV_SIGN_LIGHTER, "sign") \
     X(BOOL,  "gain",    "undo changes of light, by the median ratio to the estimate", gain, 0, RUNTIME)
 // clang-format on
 

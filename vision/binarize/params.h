@@ -38,7 +38,7 @@ typedef struct LFVBinarizeParams {
     LFV_THRESHOLD_OPTIONS(X, ) \
     X(STRING, "upper",  "no value above this level passes",             upper, NULL, RUNTIME) \
     X(INT,    "window", "compare with the mean of this square instead", window, 0, 0, LFV_MAX_WINDOW, RUNTIME) \
-    X(DOUBLE, "offset", "is added to that mean",                        offset, 0, -65536, 65536, RUNTIME) \
+    X(DOUBLE, "offset", "levels that are added to the window's mean",                        offset, 0, -65536, 65536, RUNTIME) \
     LFV_SNR_OPTION(X, ) \
     X(ENUM,   "component",  "what is compared with the threshold", component, LFV_COMPARE_GRAY, 0, LFV_COMPARE_A, "component", RUNTIME) \
     X(CONST,  "gray",       "the gray value",                      LFV_COMPARE_GRAY, "component") \

@@ -57,7 +57,7 @@ typedef struct LFVBlobsParams {
 
 /* They follow the filter's own, which command lines may give by position. */
 #define LFV_CELLS_OPTIONS(X) \
-    X(DOUBLE, "split",     "part touching objects whose peaks stand this many pixels above the neck (0: off)", split, 0, 0, LFV_MAX_SPLIT, RUNTIME) \
+    X(DOUBLE, "split",     "separate touching objects whose radius exceeds their neck's by this many pixels (0: off)", split, 0, 0, LFV_MAX_SPLIT, RUNTIME) \
     X(BOOL,  "fill_holes", "holes count as part of their blob",            fill_holes, 0, RUNTIME) \
     X(BOOL,  "labels",     "each level above 0 is one object",             labels, 0, FIXED)
 // clang-format on

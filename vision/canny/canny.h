@@ -18,7 +18,7 @@ typedef struct LFVCannyParams {
 // clang-format off
 #define LFV_CANNY_OPTIONS(X) \
     X(DOUBLE, "low",  "gradient above which an edge goes on (-1: 50 at 8 bits)", low,  -1, -1, 1e6, RUNTIME) \
-    X(DOUBLE, "high", "gradient above which one starts (-1: 150 at 8 bits)",     high, -1, -1, 1e6, RUNTIME) \
+    X(DOUBLE, "high", "gradient above which an edge starts (-1: 150 at 8 bits)",     high, -1, -1, 1e6, RUNTIME) \
     X(ENUM,   "norm", "magnitude of the gradient",            l2,   0,   0, 1, "norm", RUNTIME) \
     X(CONST,  "l1",   "|dx| + |dy|",         0, "norm") \
     X(CONST,  "l2",   "sqrt(dx^2 + dy^2)",   1, "norm")

@@ -21,7 +21,7 @@ typedef struct LFVClaheParams {
 
 // clang-format off
 #define LFV_CLAHE_OPTIONS(X) \
-    X(DOUBLE, "clip",  "limit of a level's share, as a multiple of an even one (0: none)", clip, 2, 0, 65536, RUNTIME) \
+    X(DOUBLE, "clip",  "contrast limit, as a multiple of the mean count in a histogram (0: none)", clip, 2, 0, 65536, RUNTIME) \
     X(STRING, "tiles", "COLUMNSxROWS", tiles, "8x8", RUNTIME)
 // clang-format on
 

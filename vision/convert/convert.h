@@ -40,7 +40,7 @@ typedef struct LFVConvertParams {
     X(CONST, "full",      "",                     LFV_RANGE_FULL,       "range") \
     X(CONST, "pc",        "full",                 LFV_RANGE_FULL,       "range") \
     X(DOUBLE, "scale",    "multiplies a float",   floats.scale, 1, -1e300, 1e300, FIXED) \
-    X(DOUBLE, "offset",   "is added after that",  floats.offset, 0, -1e300, 1e300, FIXED) \
+    X(DOUBLE, "offset",   "value that is added to the scaled result",  floats.offset, 0, -1e300, 1e300, FIXED) \
     X(BOOL,  "clip",      "a float that does not fit gets the nearest level", floats.clip, 0, FIXED)
 // clang-format on
 

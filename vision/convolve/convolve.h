@@ -73,7 +73,7 @@ typedef struct LFVSeparableParams {
     X(INT,    "anchor_x", "the row tap on the pixel (-1: the middle)",    anchor_x, -1, -1, LFV_MAX_SEPARABLE_TAPS - 1, RUNTIME) \
     X(INT,    "anchor_y", "the column tap on the pixel (-1: the middle)", anchor_y, -1, -1, LFV_MAX_SEPARABLE_TAPS - 1, RUNTIME) \
     X(DOUBLE, "scale",    "multiplies the sum",                           scale, 1, -1e15, 1e15, RUNTIME) \
-    X(DOUBLE, "bias",     "is added last, in levels",                     bias, 0, -LFV_MAX_BIAS, LFV_MAX_BIAS, RUNTIME) \
+    X(DOUBLE, "bias",     "levels that are added to the result",                     bias, 0, -LFV_MAX_BIAS, LFV_MAX_BIAS, RUNTIME) \
     LFV_BORDER_OPTION(X, LFV_BORDER_MIRROR, LFV_BORDER_ZERO, RUNTIME) \
     LFV_PLANES_OPTION(X, 15)
 // clang-format on

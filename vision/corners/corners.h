@@ -24,10 +24,10 @@ typedef struct LFVCornersParams {
 #define LFV_CORNERS_OPTIONS(X) \
     X(INT,    "max_corners",  "keep this many of the strongest",              max_corners, 1000, 1, LFV_MAX_BLOBS, FIXED) \
     X(DOUBLE, "quality",      "least strength, as a share of the greatest",   quality, 0.01, 0, 1, FIXED) \
-    X(DOUBLE, "min_distance", "from a new corner to any other, in pixels",    min_distance, 7, 0, 2 * LFV_MAX_SIDE, FIXED) \
+    X(DOUBLE, "min_distance", "least distance from a new corner to any other, in pixels",    min_distance, 7, 0, 2 * LFV_MAX_SIDE, FIXED) \
     X(BOOL,   "track",        "follow each corner, and replace lost ones",    track, 0, FIXED) \
     X(INT,    "window",       "side of the square that is followed",          window, 21, 5, LFV_MAX_CORNER_WINDOW, FIXED) \
-    X(INT,    "levels",       "halvings of the picture, for fast movements",  levels, 3, 0, LFV_PYRAMID_TOP, FIXED) \
+    X(INT,    "levels",       "pyramid levels; more can follow faster movement",  levels, 3, 0, LFV_PYRAMID_TOP, FIXED) \
     LFV_ROI_OPTIONS(X, selection., FIXED)
 // clang-format on
 

@@ -19,7 +19,7 @@ typedef struct LFVDrawParams {
 
 // clang-format off
 #define LFV_DRAW_OPTIONS(X) \
-    X(INT, "thickness", "of lines (0: by the picture's size)", thickness, 0, 0, LFV_MAX_THICKNESS, RUNTIME)
+    X(INT, "thickness", "width of the lines (0: automatic)", thickness, 0, 0, LFV_MAX_THICKNESS, RUNTIME)
 // clang-format on
 
 /** A job's data. */

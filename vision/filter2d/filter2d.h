@@ -57,7 +57,7 @@ typedef struct LFVUnsharpParams {
 
 #define LFV_MATRIX_OPTION(X, c) X(STRING, #c "m",    "9, 25 or 49 taps for component " #c, matrix[c], "0 0 0 0 1 0 0 0 0", RUNTIME)
 #define LFV_RDIV_OPTION(X, c)   X(DOUBLE, #c "rdiv", "multiplies the sum (0: normalises)", scale[c], 0, 0, INT32_MAX, RUNTIME)
-#define LFV_BIAS_OPTION(X, c)   X(DOUBLE, #c "bias", "is added after that",                bias[c],  0, 0, INT32_MAX, RUNTIME)
+#define LFV_BIAS_OPTION(X, c)   X(DOUBLE, #c "bias", "value that is added to the scaled result",                bias[c],  0, 0, INT32_MAX, RUNTIME)
 #define LFV_MODE_OPTION(X, c)   X(ENUM,   #c "mode", "shape of the matrix",                mode[c],  0, 0, 2, "mode", RUNTIME)
 #define LFV_FOUR_OPTIONS(X, option) option(X, 0) option(X, 1) option(X, 2) option(X, 3)
 
@@ -73,7 +73,7 @@ typedef struct LFVUnsharpParams {
 #define LFV_GRADIENT_OPTIONS(X) \
     LFV_PLANES_OPTION(X, 15) \
     X(DOUBLE, "scale", "multiplies the magnitude", scale, 1, 0,      65535, RUNTIME) \
-    X(DOUBLE, "delta", "is added after that",      delta, 0, -65535, 65535, RUNTIME)
+    X(DOUBLE, "delta", "value that is added to the scaled result",      delta, 0, -65535, 65535, RUNTIME)
 
 #define LFV_UNSHARP_GROUP(X, i, width, height, strength, preset) \
     X(INT,    width,    "width of the blur",               w[i],      5, 3, 2 * LFV_MAX_BINOMIAL_RADIUS + 1, RUNTIME) \

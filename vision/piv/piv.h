@@ -28,7 +28,7 @@ typedef struct LFVPivParams {
 #define LFV_PIV_OPTIONS(X) \
     X(INT,    "window",    "side of the last pass's windows",            window, 16, 8, LFV_MAX_WINDOW, FIXED) \
     X(DOUBLE, "overlap",   "share of a window that the next one covers", overlap, 0.5, 0, 0.9, FIXED) \
-    X(INT,    "passes",    "each has windows of half the last one's side", passes, 3, 1, LFV_MAX_PASSES, FIXED) \
+    X(INT,    "passes",    "number of passes, each with windows half as wide as the last", passes, 3, 1, LFV_MAX_PASSES, FIXED) \
     X(INT,    "max_shift", "largest displacement along each axis",       max_shift, 12, 1, 127, FIXED) \
     X(BOOL,   "pairs",     "take the frames two by two",                 pairs, 0, FIXED) \
     LFV_ROI_OPTIONS(X, selection., FIXED)

@@ -26,7 +26,7 @@ typedef struct LFVRegisterParams {
     X(ENUM,  "model",       "how a frame may have moved",            model, LFV_MODEL_TRANSLATION, 0, LFV_MODEL_AFFINE, "model", FIXED) \
     X(CONST, "translation", "by a shift",                            LFV_MODEL_TRANSLATION, "model") \
     X(CONST, "rigid",       "by a shift and a rotation",             LFV_MODEL_RIGID,       "model") \
-    X(CONST, "affine",      "by those, and by scaling and shearing", LFV_MODEL_AFFINE,      "model") \
+    X(CONST, "affine",      "by a shift, a rotation, scaling and shear", LFV_MODEL_AFFINE,      "model") \
     X(INT,   "max_shift",   "largest shift along each axis (0: an eighth of the shorter side)", max_shift, 0, 0, LFV_MAX_SIDE, FIXED) \
     LFV_INTERP_OPTION(X, LFV_INTERP_LANCZOS, FIXED) \
     LFV_BORDER_OPTION(X, LFV_BORDER_REPLICATE, LFV_BORDER_ZERO, FIXED) \

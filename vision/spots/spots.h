@@ -17,9 +17,9 @@ typedef struct LFVSpotsParams {
 
 // clang-format off
 #define LFV_SPOTS_OPTIONS(X) \
-    X(INT,    "diameter",   "of a spot, in pixels; odd",                     diameter, 11, 3, 2 * LFV_SPOT_MAX_RADIUS + 1, RUNTIME) \
+    X(INT,    "diameter",   "diameter of a spot in pixels; an odd number",                     diameter, 11, 3, 2 * LFV_SPOT_MAX_RADIUS + 1, RUNTIME) \
     X(BOOL,   "invert",     "spots are darker than their surroundings",      selection.invert, 0, RUNTIME) \
-    X(DOUBLE, "sigma",      "of the blur that takes out noise",              sigma, 1, 0, LFV_SPOT_MAX_RADIUS / 4.0, RUNTIME) \
+    X(DOUBLE, "sigma",      "standard deviation of the blur that removes noise",              sigma, 1, 0, LFV_SPOT_MAX_RADIUS / 4.0, RUNTIME) \
     X(STRING, "threshold",  "least height of a peak in the band-pass: a level, or noise", selection.threshold, "noise", RUNTIME) \
     X(DOUBLE, "separation", "least distance between spots (0: diameter + 1)", separation, 0, 0, 256, RUNTIME) \
     X(DOUBLE, "min_mass",   "smallest mass that counts",                     min_mass, 0, 0, INT32_MAX, RUNTIME) \

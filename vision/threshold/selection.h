@@ -37,14 +37,14 @@ typedef struct LFVSelectionParams {
     X(BOOL,   "invert",    "values up to the threshold pass instead", at invert, 0, RUNTIME)
 
 #define LFV_SNR_OPTION(X, at) \
-    X(DOUBLE, "snr", "distance of the threshold noise from the median, in sigmas", at snr, 6, 0, 1000, RUNTIME)
+    X(DOUBLE, "snr", "signal-to-noise ratio for threshold=noise", at snr, 6, 0, 1000, RUNTIME)
 
 #define LFV_SELECTION_OPTIONS(X, at, last_output) \
     LFV_THRESHOLD_OPTIONS(X, at) \
     X(ENUM,  "weight",    "what a passing pixel weighs",           at weight, LFV_WEIGHT_BINARY, 0, LFV_WEIGHT_EXCESS, "weight", RUNTIME) \
     X(CONST, "binary",    "1",                                     LFV_WEIGHT_BINARY, "weight") \
     X(CONST, "intensity", "its value",                             LFV_WEIGHT_INTENSITY, "weight") \
-    X(CONST, "excess",    "its distance from the threshold",       LFV_WEIGHT_EXCESS, "weight") \
+    X(CONST, "excess",    "weigh a pixel by how far it passes the threshold",       LFV_WEIGHT_EXCESS, "weight") \
     LFV_ROI_OPTIONS(X, at, RUNTIME) \
     LFV_SNR_OPTION(X, at) \
     LFV_OUTPUT_OPTION(X, at, last_output)

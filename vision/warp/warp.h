@@ -34,7 +34,7 @@ typedef struct LFVWarpParams {
     X(ENUM,  "interp",  "interpolation",                 interp, preset, 0, LFV_INTERP_LANCZOS, "interp", when) \
     X(CONST, "linear",  "between four samples",          LFV_INTERP_LINEAR,  "interp") \
     X(CONST, "nearest", "the nearest sample",            LFV_INTERP_NEAREST, "interp") \
-    X(CONST, "lanczos", "among 36 samples; the sharpest", LFV_INTERP_LANCZOS, "interp")
+    X(CONST, "lanczos", "Lanczos interpolation, which is the sharpest", LFV_INTERP_LANCZOS, "interp")
 
 #define LFV_WARP_OPTIONS(X) \
     X(STRING, "matrix",     "6 or 9 numbers, from input to output", matrix,     NULL, RUNTIME) \
@@ -45,8 +45,8 @@ typedef struct LFVWarpParams {
     LFV_INTERP_OPTION(X, LFV_INTERP_LINEAR, RUNTIME) \
     LFV_BORDER_OPTION(X, LFV_BORDER_ZERO, LFV_BORDER_ZERO, RUNTIME) \
     X(ENUM,   "lens",       "the model that the distortion is for", lens, LFV_LENS_PINHOLE, 0, LFV_LENS_FISHEYE, "lens", RUNTIME) \
-    X(CONST,  "pinhole",    "of OpenCV's calibrateCamera",          LFV_LENS_PINHOLE, "lens") \
-    X(CONST,  "fisheye",    "of OpenCV's fisheye module",           LFV_LENS_FISHEYE, "lens")
+    X(CONST,  "pinhole",    "the model of OpenCV's calibrateCamera",          LFV_LENS_PINHOLE, "lens") \
+    X(CONST,  "fisheye",    "the model of OpenCV's fisheye module",           LFV_LENS_FISHEYE, "lens")
 // clang-format on
 
 typedef struct LFVWarpPlan {
