@@ -39,7 +39,6 @@ typedef struct Thread {
     Place place; ///< it stays from launch to launch
     enum State state;
     Exchange *exchange; ///< that it waits at
-    int has_stack;
 } Thread;
 
 Emulator emulator;
@@ -50,6 +49,7 @@ static Thread threads[EMULATED_MAX_THREADS];
 /* They are not all a power of two apart, or they would contend for a few lines of the cache. */
 static char stacks[EMULATED_MAX_THREADS][STACK_SIZE + 320];
 static Place scheduler;
+static int started; ///< how many threads have a stack
 
 static int votes, outcome;
 
@@ -92,13 +92,35 @@ static OPAQUE __attribute__((noreturn)) void jump(Place to)
     __builtin_longjmp(to, 1);
 }
 
-static OPAQUE void give_way(enum State state)
+static OPAQUE void switch_stacks(Place from, Place to)
 {
-    Thread *thread = &threads[emulator.thread];
+    if (!__builtin_setjmp(from))
+        jump(to);
+}
 
-    thread->state = state;
-    if (!__builtin_setjmp(thread->place))
-        jump(scheduler);
+/* Gives the turn to the first thread from index on that has not ended. Returns 0 if the warp has
+ * none. */
+static inline int find_turn(int index, int warp_start)
+{
+    while (index < warp_start + EMULATED_WARP && threads[index].state == ENDED)
+        index++;
+    if (index == warp_start + EMULATED_WARP)
+        return 0;
+    emulator.thread = index;
+    return 1;
+}
+
+/* Switching stacks is the emulator's largest cost, so only a warp's last lane goes to the
+ * scheduler. */
+static inline void give_way(enum State state)
+{
+    const int index = emulator.thread;
+
+    threads[index].state = state;
+    if (find_turn(index + 1, index & -EMULATED_WARP))
+        switch_stacks(threads[index].place, threads[emulator.thread].place);
+    else
+        switch_stacks(threads[index].place, scheduler);
 }
 
 int emulator_barrier(int vote)
@@ -116,32 +138,25 @@ void emulator_exchange(Exchange *exchange)
 
 static void run_thread(void)
 {
+    switch_stacks(threads[started].place, scheduler);
     for (;;) {
         emulator.launch.kernel->run(emulator.launch.args);
         give_way(ENDED);
     }
 }
 
-static OPAQUE __attribute__((noreturn)) void start_thread(int index)
+/* Gives the next thread its stack. It comes back at once, and waits for its first turn. */
+static OPAQUE void start_thread(void)
 {
     ucontext_t context;
 
-    threads[index].has_stack = 1;
+    if (__builtin_setjmp(scheduler))
+        return;
     getcontext(&context);
-    context.uc_stack = (stack_t){ .ss_sp = stacks[index], .ss_size = sizeof(*stacks) };
+    context.uc_stack = (stack_t){ .ss_sp = stacks[started], .ss_size = sizeof(*stacks) };
     makecontext(&context, run_thread, 0);
     setcontext(&context);
     abort();
-}
-
-static OPAQUE void resume(int index)
-{
-    emulator.thread = index;
-    if (__builtin_setjmp(scheduler))
-        return;
-    if (!threads[emulator.thread].has_stack)
-        start_thread(emulator.thread);
-    jump(threads[emulator.thread].place);
 }
 
 /* Returns whether any of its threads waits at a barrier. */
@@ -149,12 +164,11 @@ static int run_warp(int first)
 {
     Thread *const warp = threads + first;
 
-    for (;;) {
+    while (find_turn(first, first)) {
         int exchanging = 0, agreeing = 0, waiting = 0;
 
+        switch_stacks(scheduler, threads[emulator.thread].place);
         for (int lane = 0; lane < EMULATED_WARP; lane++) {
-            if (warp[lane].state != ENDED)
-                resume(first + lane);
             exchanging += warp[lane].state == AT_EXCHANGE;
             agreeing += warp[lane].exchange == warp->exchange;
             waiting |= warp[lane].state == AT_BARRIER;
@@ -165,6 +179,7 @@ static int run_warp(int first)
             emulator_fault("only part of the warp takes part in an exchange");
         warp->exchange(emulator.lanes);
     }
+    return 0;
 }
 
 static void run_block(void)
@@ -185,6 +200,8 @@ static void run_block(void)
 void emulator_launch(const EmulatedLaunch *launch)
 {
     pthread_mutex_lock(&lock);
+    for (; started < launch->threads; started++)
+        start_thread();
     emulator.launch = *launch;
     memset(emulator.recent, 0, sizeof(emulator.recent));
     for (emulator.block_z = 0; emulator.block_z < launch->grid_depth; emulator.block_z++)
