@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # Included by Makefile.am.
 
-sanitize = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+sanitize = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 ffmpeg_cppflags = $(AM_CPPFLAGS) -isystem $(ffmpeg_tree)
 filter_cppflags = -iquote $(srcdir)/libavfilter -isystem $(ffmpeg_tree) -isystem $(ffmpeg_tree)/libavfilter
 response_file = @$(ffmpeg_tree).link

@@ -50,7 +50,7 @@ typedef struct Case {
     double numbers[2][256];
     int counts[2];
     int grid[2];
-    char grid_text[16];
+    char grid_text[24];
     void *state; ///< from malloc(), for whatever else the suite keeps
 } Case;
 
