@@ -306,10 +306,13 @@ test_the_pictures_can_be_made() {
 twin_gnu_parallel() {
     command -v parallel >/dev/null || skip 'no GNU parallel'
     export PARALLEL_HOME=$PWD
-    arena
-    arena 'second arena.mp4'
+    # It runs five times, which would take the emulator a minute at the full size.
+    arena large.mov
+    ff -i large.mov -vf scale=160:90 -c:v libx264 arena.mp4
+    ln -s arena.mp4 'second arena.mp4'
     recipe 'Many files, GPUs or machines'
     twin='' decode arena.mp4 gaussian=1.5,centroid=100:invert=1:stats_file=once -f null -
+    same "$(columns found <once | tr '|' ' ' | census)" 150x1
     cmp once arena.csv
     cmp once 'second arena.csv'
     cut -d, -f2- once | cmp - joined.csv
