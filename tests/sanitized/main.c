@@ -8,6 +8,17 @@
 
 #include "tests.h"
 
+/*
+ * AddressSanitizer's own strstr() measures the whole text byte by byte, and loading a module
+ * searches megabytes of PTX many times. Its memmem() checks the same bytes quickly.
+ */
+char *strstr(const char *text, const char *wanted)
+{
+    const char *end = rawmemchr(text, 0);
+
+    return memmem(text, end + 1 - text, wanted, strlen(wanted));
+}
+
 int main(void)
 {
     int failed = 0;
