@@ -13,13 +13,13 @@
 /* The threads of a block of norms.cu, times the rows that it sums across at once. */
 #define LFV_NORMS_CELLS 4096
 
-/* X(name, rows of places, columns of places, threads), for the tile of a block. */
+/* X(name, rows of places, columns of places, threads, blocks on a multiprocessor), for a tile. */
 #define LFV_CORRELATE_TILES(X) \
-    X(small, 16, 8, 32)        \
-    X(square, 16, 16, 64)      \
-    X(medium, 32, 32, 128)     \
-    X(lone, 32, 32, 512)       \
-    X(large, 64, 32, 128)
+    X(small, 16, 8, 32, 32)    \
+    X(square, 16, 16, 64, 16)  \
+    X(medium, 32, 32, 128, 5)  \
+    X(lone, 32, 32, 512, 1)    \
+    X(large, 64, 32, 128, 4)
 
 /** Where things are in a block's shared memory, in bytes. The tile's sums come first. */
 typedef struct LFVCorrelateLayout {

@@ -24,30 +24,67 @@ DEV u32 unaligned_word(int offset)
     return funnel_shift_right(shared<u32>(offset & ~3), shared<u32>((offset & ~3) + 4), 8 * offset);
 }
 
-/* Four levels from any x, two in each word. It may read the two after them, which the plane has. */
-DEV Words<2> load_inner_four(const u16 *row, int x)
+/* The words that hold four levels from any x. At an odd x, the plane must have one more level. */
+struct InnerFour {
+    u32 words[3];
+
+    METHOD void load(const u16 *row, int x, int w)
+    {
+        const u64 at = (u64)(row + (x & ~1));
+
+        words[0] = load_32(at);
+        words[1] = load_32(at + 4);
+        words[2] = x & 1 ? load_32(at + 8) : 0;
+    }
+
+    /* Two in each word. */
+    METHOD Words<2> levels(int x) const
+    {
+        return { { funnel_shift_right(words[0], words[1], 16 * x),
+                   funnel_shift_right(words[1], words[2], 16 * x) } };
+    }
+};
+
+/* The same for four levels that may lie beyond the left or the right edge. */
+struct NearestFour {
+    u32 each[4];
+
+    METHOD void load(const u16 *row, int x, int w)
+    {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            each[i] = load_16((u64)(row + LFV_CLIP(x + i, 0, w - 1)));
+    }
+
+    METHOD Words<2> levels(int x) const
+    {
+        return { { each[0] | each[1] << 16, each[2] | each[3] << 16 } };
+    }
+};
+
+/* Calls take(levels, y) for every step-th y below h. BATCH rows are in flight at once. */
+template <class Four, int BATCH, class Take>
+DEV void for_column(const LFVGrayPlane &plane, int x, int top, int y, int h, int step, Take take)
 {
-    const u32 *words = (const u32 *)row + (x >> 1), middle = words[1];
+    NO_UNROLL
+    for (; y < h; y += BATCH * step) {
+        Four four[BATCH];
 
-    return { { funnel_shift_right(words[0], middle, 16 * x),
-               funnel_shift_right(middle, words[2], 16 * x) } };
-}
-
-DEV Words<2> load_nearest_four(const u16 *row, int x, int w)
-{
-    u32 levels[4];
-
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        levels[i] = row[LFV_CLIP(x + i, 0, w - 1)];
-    return { { levels[0] | levels[1] << 16, levels[2] | levels[3] << 16 } };
+        UNROLL
+        for (int k = 0; k < BATCH; k++)
+            four[k].load(lfv_plane_nearest_row(&plane, top + y + k * step), x, plane.w);
+        UNROLL
+        for (int k = 0; k < BATCH; k++)
+            if (y + k * step < h)
+                take(four[k].levels(x), y + k * step);
+    }
 }
 
 /*
  * Calls take(levels, x, y) for each four levels in a rectangle of a plane. A thread keeps to one
  * column of those, so that little but the loads is left for each row.
  */
-template <int THREADS, class Take>
+template <int THREADS, int BATCH, class Take>
 DEV void for_each_four(const LFVGrayPlane &plane, int left, int top, int w, int h, Take take)
 {
     const int across = (w + 3) >> 2, step = LFV_MAX(divide(THREADS, across), 1);
@@ -55,14 +92,12 @@ DEV void for_each_four(const LFVGrayPlane &plane, int left, int top, int w, int 
 
     NO_UNROLL
     for (int x = 4 * (thread_index() - first * across); first < step && x < w; x += 4 * THREADS) {
-        if (left + x >= 0 && left + x + 6 <= plane.w) {
-            UNROLL_4
-            for (int y = first; y < h; y += step)
-                take(load_inner_four(lfv_plane_nearest_row(&plane, top + y), left + x), x, y);
-        } else {
-            _Pragma("unroll 2") for (int y = first; y < h; y += step) take(
-                load_nearest_four(lfv_plane_nearest_row(&plane, top + y), left + x, plane.w), x, y);
-        }
+        const auto take_here = [&](Words<2> levels, int y) { take(levels, x, y); };
+
+        if (left + x >= 0 && left + x + 4 + (left & 1) <= plane.w)
+            for_column<InnerFour, BATCH>(plane, left + x, top, first, h, step, take_here);
+        else
+            for_column<NearestFour, BATCH / 2>(plane, left + x, top, first, h, step, take_here);
     }
 }
 
@@ -74,7 +109,8 @@ DEV u32 bytes_of(const Words<2> &levels, int byte)
 /* A tile of H rows of W places. */
 template <int H, int W, int THREADS>
 struct Correlation {
-    static const int OWN = H * W / THREADS; /* the places that a thread scores */
+    static const int OWN = H * W / THREADS;          /* the places that a thread scores */
+    static const int BATCH = THREADS == 128 ? 8 : 4; /* about the rows that a thread loads */
     const LFVCorrelateArgs &a;
     const LFVCorrelation &c = a.shape;
     const LFVCorrelateLayout &layout = a.layout;
@@ -105,7 +141,7 @@ struct Correlation {
     /* Each row has W zeros before it, and more after it. */
     METHOD void load_template(int first, int rows, int byte, bool adds_to_norm)
     {
-        for_each_four<THREADS>(
+        for_each_four<THREADS, BATCH / 2>(
             of_frame(a.templates), c.template_x + i * c.template_step,
             c.template_y + j * c.template_step + first, c.w, rows,
             [&](Words<2> levels, int x, int y) {
@@ -122,7 +158,7 @@ struct Correlation {
     /* What is not loaded meets only zeros, or gives sums that are not used. */
     METHOD void load_picture(int first, int rows, int byte) const
     {
-        for_each_four<THREADS>(of_frame(a.picture), c.x + i * c.step + left,
+        for_each_four<THREADS, BATCH>(of_frame(a.picture), c.x + i * c.step + left,
                                c.y + j * c.step + top + first, c.w + w - 1, rows + h - 1,
                                [&](Words<2> levels, int x, int y) {
                                    shared<u32>(layout.picture_at + y * layout.picture_pitch + x) =
@@ -130,16 +166,22 @@ struct Correlation {
                                });
     }
 
-    /* Of the matrices of mma_u8(), a lane has words of the row or column lane / 4. */
-    METHOD void multiply_chunk(u32 (&sums)[H / 16][W / 8][4], int row, int chunk) const
+    /*
+     * Of the matrices of mma_u8(), a lane has words of the row or column lane / 4. Those of the
+     * template are 8 bytes apart, so a wide tile takes over some from the chunk before.
+     */
+    METHOD void multiply_chunk(u32 (&sums)[H / 16][W / 8][4], u32 (&moved)[W / 8 + 2], int row,
+                               int chunk) const
     {
         const int group = lane_index() >> 2, start = 32 * chunk + (lane_index() & 3) * 4;
         const int words =
             layout.template_at + row * layout.template_pitch + W + start + 16 + (-group & -4);
-        u32 moved[W / 8 + 2];
 
         UNROLL
-        for (int k = 0; k < W / 8 + 2; k++)
+        for (int k = 4; k < W / 8 + 2; k++)
+            moved[k] = moved[k - 4];
+        UNROLL
+        for (int k = 0; k < LFV_MIN(W / 8 + 2, 4); k++)
             moved[k] = funnel_shift_right(shared<u32>(words - 8 * k),
                                           shared<u32>(words - 8 * k + 4), -8 * group);
         UNROLL
@@ -162,9 +204,11 @@ struct Correlation {
 
         NO_UNROLL
         for (int row = warp_index(); row < rows; row += THREADS / 32) {
+            u32 moved[W / 8 + 2] = {};
+
             NO_UNROLL
             for (int chunk = 0; chunk < layout.chunks; chunk++)
-                multiply_chunk(sums, row, chunk);
+                multiply_chunk(sums, moved, row, chunk);
         }
         UNROLL
         for (int k = 0; k < H * W / 32; k++) {
@@ -284,8 +328,8 @@ struct Correlation {
     }
 };
 
-#define CORRELATE_KERNEL(name, H, W, THREADS)                  \
-    KERNEL(THREADS) correlate_##name(const LFVCorrelateArgs a) \
+#define CORRELATE_KERNEL(name, H, W, THREADS, BLOCKS)                  \
+    KERNEL_WITH_OCCUPANCY(THREADS, BLOCKS) correlate_##name(const LFVCorrelateArgs a) \
     {                                                          \
         Correlation<H, W, THREADS>{ a }.run();                 \
     }

@@ -18,7 +18,7 @@ typedef struct Tile {
     int h, w, threads;
 } Tile;
 
-#define DEFINE_TILE(name, h, w, threads) static const Tile name = { #name, h, w, threads };
+#define DEFINE_TILE(name, h, w, threads, blocks) static const Tile name = { #name, h, w, threads };
 LFV_CORRELATE_TILES(DEFINE_TILE)
 
 static size_t norms_size(const LFVCorrelation *c)

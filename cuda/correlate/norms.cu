@@ -17,8 +17,9 @@ template <int BYTES, int THREADS>
 struct Norms {
     static const int PARTS = 1 + BYTES, GROUP = LFV_NORMS_CELLS / THREADS;
     const LFVCorrelation &c;
-    const u16 *column;
-    const int pitch, last_row; /* in levels */
+    const u64 column;
+    const u32 pitch; /* in bytes */
+    const int last_row;
     u32 sums[PARTS] = {};
 
     static METHOD int place_of(int part, int row, int x)
@@ -28,7 +29,7 @@ struct Norms {
 
     METHOD u32 level_at(int y) const
     {
-        return column[LFV_CLIP((c.y + y) * pitch, 0, last_row)];
+        return load_16(column + (u64)pitch * (u32)LFV_CLIP(c.y + y, 0, last_row));
     }
 
     METHOD void add(u32 level, int sign)
@@ -37,6 +38,22 @@ struct Norms {
         sums[1] += sign * (BYTES == 1 ? level * level : level * level & 0xFFFF);
         if (BYTES > 1)
             sums[PARTS - 1] += sign * (level * level >> 16);
+    }
+
+    /* Adds the rows of place y but for its last. A group of them is in flight at once. */
+    METHOD void start_at(int y)
+    {
+        NO_UNROLL
+        for (int left = c.h - 1; left > 0; left -= GROUP, y += GROUP) {
+            u32 levels[GROUP];
+
+            UNROLL
+            for (int row = 0; row < GROUP; row++)
+                levels[row] = level_at(y + row);
+            UNROLL
+            for (int row = 0; row < GROUP; row++)
+                add(row < left ? levels[row] : 0, 1);
+        }
     }
 
     /* The sums have the rows of place y but for its last. */
@@ -102,16 +119,15 @@ DEV void picture_norms(const LFVCorrelateArgs &a)
     typedef Norms<BYTES, THREADS> Block;
     const LFVCorrelation &c = a.shape;
     const LFVGrayPlane picture = of_frame(a.picture);
-    const int span_w = lfv_correlation_span_w(&c), tile_w = THREADS - c.w + 1,
-              pitch = lfv_plane_pitch(picture.w);
+    const int span_w = lfv_correlation_span_w(&c), tile_w = THREADS - c.w + 1;
     const int x = block_x() * tile_w + thread_index(), top = block_y() * a.norm_rows;
     const int end = LFV_MIN(top + a.norm_rows, lfv_correlation_span_h(&c));
     LFVNorm *norms = (LFVNorm *)of_frame(a.norms) + x;
-    Block block = { c, picture.levels + LFV_CLIP(c.x + x, 0, picture.w - 1), pitch,
-                    (picture.h - 1) * pitch };
+    Block block = { c, (u64)(picture.levels + LFV_CLIP(c.x + x, 0, picture.w - 1)),
+                    2 * (u32)lfv_plane_pitch(picture.w), picture.h - 1 };
 
     pdl_wait();
-    _Pragma("unroll 16") for (int y = top; y < top + c.h - 1; y++) block.add(block.level_at(y), 1);
+    block.start_at(top);
     NO_UNROLL
     for (int y = top; y < end; y += Block::GROUP) {
         block.slide_down(y);
