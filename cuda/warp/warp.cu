@@ -71,12 +71,16 @@ struct WarpColumn {
     {
         NO_UNROLL
         for (int y = first; y < first + LFV_WARP_ROWS; y += BATCH) {
+            LFVRay rays[BATCH];
             LFVWarpPlace places[BATCH];
             bool is_inside = y + BATCH <= p.h;
 
             UNROLL
+            for (int i = 0; i < BATCH; i++)
+                rays[i] = lfv_warp_ray(&map, KIND, x, (double)y + i);
+            UNROLL
             for (int i = 0; i < BATCH; i++) {
-                places[i] = lfv_warp_place(&map, KIND, x, (double)y + i);
+                places[i] = lfv_warp_place_of_ray(&map, KIND, rays[i]);
                 is_inside &= lfv_warp_is_inside(&map, places[i]);
             }
             if (is_inside) {

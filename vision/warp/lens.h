@@ -72,8 +72,8 @@ LFV_INLINE void lfv_distort_wide(const LFVLens *lens, double *u, double *v)
     *v = (t[1][0] * x + t[1][1] * y) * scale;
 }
 
-/** atan(r) / r for the square of any r, within 3e-10. */
-LFV_INLINE double lfv_angle_per_radius(double r2)
+/** atan(r) / r within 3e-10, from the square of any r and the hypotenuse of r and 1. */
+LFV_INLINE double lfv_angle_per_radius(double r2, double hypotenuse)
 {
     /* Of atan(t) / t in the square of t, through the Chebyshev points between 0 and 1. */
     const double terms[] = { 0.999999999929302,   -0.333333312908578,  0.199999011012901,
@@ -81,7 +81,7 @@ LFV_INLINE double lfv_angle_per_radius(double r2)
                              0.0722827784240205,  -0.0539566732841195, 0.0338262123047268,
                              -0.0158283191315907, 0.00473248316363121, -0.000663395350178083 };
     /* Half the angle has the tangent r times this, which is below 1. */
-    const double share = lfv_reciprocal(1 + lfv_sqrt_double(1 + r2)), t2 = r2 * share * share;
+    const double share = lfv_reciprocal(1 + hypotenuse), t2 = r2 * share * share;
     double sum = terms[11];
 
     LFV_UNROLL
@@ -90,10 +90,13 @@ LFV_INLINE double lfv_angle_per_radius(double r2)
     return 2 * share * sum;
 }
 
-/** The model of Kannala and Brandt: the radius is a polynomial in the ray's angle from the axis. */
-LFV_INLINE void lfv_distort_fisheye(const LFVLens *lens, double *u, double *v)
+/**
+ * The model of Kannala and Brandt: the radius is a polynomial in the ray's angle from the axis.
+ * @param length that of the ray (u, v, 1)
+ */
+LFV_INLINE void lfv_distort_fisheye(const LFVLens *lens, double *u, double *v, double length)
 {
-    const double r2 = *u * *u + *v * *v, per_radius = lfv_angle_per_radius(r2);
+    const double r2 = *u * *u + *v * *v, per_radius = lfv_angle_per_radius(r2, length);
     const double a2 = r2 * per_radius * per_radius, *k = lens->k;
     const double gain = per_radius * ((((k[3] * a2 + k[2]) * a2 + k[1]) * a2 + k[0]) * a2 + 1);
 

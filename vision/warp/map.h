@@ -47,6 +47,12 @@ typedef struct LFVWarpPlace {
     uint64_t x, y;
 } LFVWarpPlace;
 
+/** The point that an output sample stands for, as the vector (u, v, 1) from the lens. */
+typedef struct LFVRay {
+    double u, v;
+    double length; ///< only for a fisheye lens
+} LFVRay;
+
 LFV_INLINE double lfv_warp_row(const double *row, double x, double y)
 {
     return row[1] * y + (row[0] * x + row[2]);
@@ -74,26 +80,43 @@ LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
     return place.bits;
 }
 
-LFV_INLINE LFVWarpPlace lfv_warp_place(const LFVWarpMap *m, int kind, double x, double y)
+/**
+ * The first half of lfv_warp_place(), which has all of its branches. A kernel that takes this step
+ * for several pixels can then interleave their second halves.
+ */
+LFV_INLINE LFVRay lfv_warp_ray(const LFVWarpMap *m, int kind, double x, double y)
 {
-    double u = lfv_warp_row(m->matrix[0], x, y), v = lfv_warp_row(m->matrix[1], x, y);
-    LFVWarpPlace place;
+    LFVRay ray = { lfv_warp_row(m->matrix[0], x, y), lfv_warp_row(m->matrix[1], x, y), 0 };
 
     if (kind == LFV_WARP_PERSPECTIVE || (kind != LFV_WARP_AFFINE && m->has_perspective)) {
         const double scale = 1 / lfv_warp_row(m->matrix[2], x, y);
 
-        u *= scale;
-        v *= scale;
+        ray.u *= scale;
+        ray.v *= scale;
     }
+    if (kind == LFV_WARP_FISHEYE)
+        ray.length = lfv_sqrt_double(1 + (ray.u * ray.u + ray.v * ray.v));
+    return ray;
+}
+
+LFV_INLINE LFVWarpPlace lfv_warp_place_of_ray(const LFVWarpMap *m, int kind, LFVRay ray)
+{
+    LFVWarpPlace place;
+
     if (kind == LFV_WARP_LENS)
-        lfv_distort(&m->lens, &u, &v);
+        lfv_distort(&m->lens, &ray.u, &ray.v);
     else if (kind == LFV_WARP_WIDE_LENS)
-        lfv_distort_wide(&m->lens, &u, &v);
+        lfv_distort_wide(&m->lens, &ray.u, &ray.v);
     else if (kind == LFV_WARP_FISHEYE)
-        lfv_distort_fisheye(&m->lens, &u, &v);
-    place.x = lfv_warp_units(m, 0, u);
-    place.y = lfv_warp_units(m, 1, v);
+        lfv_distort_fisheye(&m->lens, &ray.u, &ray.v, ray.length);
+    place.x = lfv_warp_units(m, 0, ray.u);
+    place.y = lfv_warp_units(m, 1, ray.v);
     return place;
+}
+
+LFV_INLINE LFVWarpPlace lfv_warp_place(const LFVWarpMap *m, int kind, double x, double y)
+{
+    return lfv_warp_place_of_ray(m, kind, lfv_warp_ray(m, kind, x, y));
 }
 
 /** Whether all four samples around a place are in the picture. */
