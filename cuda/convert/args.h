@@ -44,18 +44,30 @@ typedef struct LFVRepackArgs {
     LFVKernelBatch batch;
 } LFVRepackArgs;
 
+/**
+ * Where the colours of a row of the mosaic go. They are in the order of LFVMosaicColors, and then
+ * comes alpha. So the even and the odd rows differ only in this.
+ */
+typedef struct LFVDemosaicRow {
+    uint64_t dst[4]; ///< a plane for each, or 0; packed pixels and gray use the first
+    int32_t pitch[4];
+    uint32_t order;  ///< makes a packed pixel of the four bytes
+    int32_t gain[3]; ///< of whole levels, for gray
+} LFVDemosaicRow;
+
 typedef struct LFVDemosaicArgs {
     LFVKernelFrame frame; ///< the mosaic, which starts at x = 0
-    uint64_t dst[4];      ///< for each plane: green, blue, red, and alpha or 0
-    int32_t dst_pitch[4];
-    uint32_t order; ///< makes a packed pixel of the bytes red, green, blue and 255; 0 for planes
-    int32_t red_x, red_y;
-    int32_t is_swapped;
+    LFVDemosaicRow row[2];
+    int64_t bias;                     ///< for gray, as in an LFVConvertChannel
+    int32_t fraction_bits, max_value; ///< the same
+    int32_t starts_green, is_swapped;
+    int32_t is_aligned; ///< every four pixels of the output can be stored at once
 } LFVDemosaicArgs;
 
 #define LFV_DEMOSAIC_THREADS      256
-#define LFV_DEMOSAIC_W            128 /* pixels */
-#define LFV_DEMOSAIC_ROWS         4   /* for each thread */
+#define LFV_DEMOSAIC_PIXELS       4 /* across, for each thread */
+#define LFV_DEMOSAIC_ROWS         4 /* for each thread */
+#define LFV_DEMOSAIC_W            (32 * LFV_DEMOSAIC_PIXELS)
 #define LFV_DEMOSAIC_H            (LFV_DEMOSAIC_THREADS / 32 * LFV_DEMOSAIC_ROWS)
 #define LFV_DEMOSAIC_PITCH(bytes) (LFV_DEMOSAIC_W * (bytes) + 32)
 

@@ -1,6 +1,6 @@
 /*
- * From a Bayer mosaic to RGB, by vision/convert/malvar.h. A block loads a tile of 128x32 pixels and
- * its halo into shared memory.
+ * From a Bayer mosaic to RGB or gray, by vision/convert/malvar.h. A block loads a tile of 128x32
+ * pixels and its halo into shared memory.
  *
  *     pixel   0    4          128
  *     row  0  | t0  | t1  | ... |     A thread makes 4x4 pixels, from the 8x8 around them. So
@@ -14,7 +14,9 @@
 #include "cuda/device/plane.cuh"
 #include "vision/convert/malvar.h"
 
-const int ROWS = LFV_DEMOSAIC_ROWS, PIXELS = 4, REACH = 2;
+const int ROWS = LFV_DEMOSAIC_ROWS, PIXELS = LFV_DEMOSAIC_PIXELS, REACH = 2;
+
+enum Output { PACKED, PLANES, GRAY };
 
 /* The thread's pixels in one row of the tile, and those within reach on either side. */
 template <class Sample>
@@ -37,30 +39,64 @@ DEV void read_row(int *levels, const LFVDemosaicArgs &a, int at)
     }
 }
 
-/* Writes the first count of four pixels, each of BYTES bytes. */
-template <int BYTES>
-DEV void store_four(const LFVDemosaicArgs &a, int plane, int x, int y, int count, const u32 *pixels)
-{
-    const u64 at =
-        a.dst[plane] + a.frame.batch.dst[block_z()] + (int64_t)y * a.dst_pitch[plane] + x * BYTES;
-    Words<BYTES> w = {};
+/* Writes the thread's rows. count of its four columns are in the picture. */
+template <class Sample, Output OUTPUT>
+struct Writer {
+    static const int BYTES = OUTPUT == PACKED ? 4 : sizeof(Sample);
+    const LFVDemosaicArgs &a;
+    const u64 offset; /* of the thread's first pixel in the first row of any plane */
+    const int count;
+    const bool is_whole = count >= PIXELS && a.is_aligned;
 
-    UNROLL
-    for (int i = 0; i < PIXELS; i++)
-        w.v[i * BYTES / 4] |= pixels[i] << 8 * (i * BYTES % 4);
-    if (count >= PIXELS && at % (PIXELS * BYTES) == 0)
-        store_words(at, w);
-    else
-        store_partly<BYTES>(at, 0, w.v[0], w.v[1 % BYTES], w.v[2 % BYTES], w.v[3 % BYTES], 0, 0,
-                            count * BYTES);
-}
+    METHOD void store(const LFVDemosaicRow &row, int plane, int y, const u32 *pixels) const
+    {
+        const u64 at = row.dst[plane] + offset + (int64_t)y * row.pitch[plane];
+        Words<BYTES> w = {};
+
+        UNROLL
+        for (int i = 0; i < PIXELS; i++)
+            w.v[i * BYTES / 4] += pixels[i] << 8 * (i * BYTES % 4);
+        if (is_whole)
+            store_words(at, w);
+        else
+            store_partly<BYTES>(at, 0, w.v[0], w.v[1 % BYTES], w.v[2 % BYTES], w.v[3 % BYTES], 0, 0,
+                                count * BYTES);
+    }
+
+    METHOD u32 pixel_of(const LFVDemosaicRow &row, const LFVMosaicColors &c, int plane) const
+    {
+        if (OUTPUT == PACKED)
+            return prmt(c.of_row + (c.green << 8) + (c.other << 16), ~0u, row.order);
+        if (OUTPUT == PLANES)
+            return plane == 0 ? c.of_row : plane == 1 ? c.green : plane == 2 ? c.other : (Sample)~0;
+        return lfv_convert_level(a.bias + (int64_t)row.gain[0] * (int)c.of_row +
+                                     (int64_t)row.gain[1] * (int)c.green +
+                                     (int64_t)row.gain[2] * (int)c.other,
+                                 a.fraction_bits & 31, a.max_value);
+    }
+
+    METHOD void write(const LFVDemosaicRow &row, int y, const LFVMosaicColors *colors) const
+    {
+        UNROLL
+        for (int plane = 0; plane < (OUTPUT == PLANES ? 4 : 1); plane++) {
+            u32 pixels[PIXELS];
+
+            UNROLL
+            for (int i = 0; i < PIXELS; i++)
+                pixels[i] = pixel_of(row, colors[i], plane);
+            if (plane < 3 || row.dst[plane])
+                store(row, plane, y, pixels);
+        }
+    }
+};
 
 /* STARTS_GREEN says whether the first pixel of the mosaic is green. */
-template <class Sample, int STARTS_GREEN>
+template <class Sample, Output OUTPUT, int STARTS_GREEN>
 DEV void demosaic_block(const LFVDemosaicArgs &a, const Plane &p, int x, int y)
 {
-    const int BYTES = sizeof(Sample), PITCH = LFV_DEMOSAIC_PITCH(BYTES), MAX_VALUE = (Sample)~0;
-    const int count = p.x1 / BYTES - x;
+    typedef Writer<Sample, OUTPUT> Out;
+    const int BYTES = sizeof(Sample), PITCH = LFV_DEMOSAIC_PITCH(BYTES);
+    const Out out = { a, (u64)a.frame.batch.dst[block_z()] + x * Out::BYTES, p.x1 / BYTES - x };
     int levels[ROWS + 2 * REACH][PIXELS + 2 * REACH];
 
     UNROLL
@@ -69,46 +105,29 @@ DEV void demosaic_block(const LFVDemosaicArgs &a, const Plane &p, int x, int y)
                          (warp_index() * ROWS + j) * PITCH + 16 + lane_index() * PIXELS * BYTES);
     UNROLL
     for (int j = 0; j < ROWS; j++) {
-        const bool has_red = j % 2 == a.red_y;
-        u32 color[4][PIXELS];
+        LFVMosaicColors colors[PIXELS];
 
+        if (y + j >= p.h)
+            return;
         UNROLL
         for (int i = 0; i < PIXELS; i++) {
             const int *up = levels[j + 1] + i + REACH, *own = levels[j + 2] + i + REACH,
                       *down = levels[j + 3] + i + REACH;
-            const LFVMosaicColors c =
-                lfv_demosaic({ *own, own[-1] + own[1], own[-2] + own[2], *up + *down,
-                               levels[j][i + REACH] + levels[j + 4][i + REACH],
-                               (up[-1] + down[-1]) + (up[1] + down[1]) },
-                             (i + j + STARTS_GREEN) % 2, MAX_VALUE);
 
-            color[0][i] = c.green;
-            color[1][i] = has_red ? c.other : c.of_row;
-            color[2][i] = has_red ? c.of_row : c.other;
-            color[3][i] = MAX_VALUE;
+            colors[i] = lfv_demosaic({ *own, own[-1] + own[1], own[-2] + own[2], *up + *down,
+                                       levels[j][i + REACH] + levels[j + 4][i + REACH],
+                                       (up[-1] + down[-1]) + (up[1] + down[1]) },
+                                     (i + j + STARTS_GREEN) % 2, (Sample)~0);
         }
-        if (y + j >= p.h)
-            return;
-        if (BYTES == 1 && a.order) {
-            UNROLL
-            for (int i = 0; i < PIXELS; i++)
-                color[0][i] = prmt(color[2][i] | color[0][i] << 8 | color[1][i] << 16 | 0xFF000000,
-                                   0, a.order);
-            store_four<4>(a, 0, x, y + j, count, color[0]);
-            continue;
-        }
-        UNROLL
-        for (int plane = 0; plane < 4; plane++)
-            if (a.dst[plane])
-                store_four<BYTES>(a, plane, x, y + j, count, color[plane]);
+        out.write(a.row[j % 2], y + j, colors);
     }
 }
 
-template <class Sample>
+template <class Sample, Output OUTPUT>
 DEV void demosaic(const LFVDemosaicArgs &a)
 {
     const int BYTES = sizeof(Sample), W = LFV_DEMOSAIC_W * BYTES;
-    const Plane p = own_plane(a.frame);
+    const Plane p = in_own_frame(a.frame.plane[0], a.frame.batch);
     const int left = block_x() * W, top = block_y() * LFV_DEMOSAIC_H;
     const int x = left / BYTES + lane_index() * PIXELS, y = top + warp_index() * ROWS;
 
@@ -119,11 +138,20 @@ DEV void demosaic(const LFVDemosaicArgs &a)
                                       LFV_MIN(left + W, p.x1) + REACH * BYTES });
     if (x * BYTES >= p.x1)
         return;
-    if (a.red_x ^ a.red_y)
-        demosaic_block<Sample, 1>(a, p, x, y);
+    if (a.starts_green)
+        demosaic_block<Sample, OUTPUT, 1>(a, p, x, y);
     else
-        demosaic_block<Sample, 0>(a, p, x, y);
+        demosaic_block<Sample, OUTPUT, 0>(a, p, x, y);
 }
 
-KERNEL_INSTANCE(demosaic, u8, u8, LFV_DEMOSAIC_THREADS, LFVDemosaicArgs)
-KERNEL_INSTANCE(demosaic, u16, u16, LFV_DEMOSAIC_THREADS, LFVDemosaicArgs)
+#define DEMOSAIC_KERNEL(Sample, name, OUTPUT)                                            \
+    KERNEL(LFV_DEMOSAIC_THREADS) demosaic_##Sample##_to_##name(const LFVDemosaicArgs a) \
+    {                                                                                    \
+        demosaic<Sample, OUTPUT>(a);                                                     \
+    }
+
+DEMOSAIC_KERNEL(u8, packed, PACKED)
+DEMOSAIC_KERNEL(u8, planes, PLANES)
+DEMOSAIC_KERNEL(u8, gray, GRAY)
+DEMOSAIC_KERNEL(u16, planes, PLANES)
+DEMOSAIC_KERNEL(u16, gray, GRAY)

@@ -23,8 +23,8 @@ static int random_matrix(Case *c)
 
 static void choose_mosaic(Case *c)
 {
-    static const char *const same_depth[][3] = { { "bgr0", "rgba", "gbrp" },
-                                                 { "gbrp16", "gbrp16", "rgba64be" } };
+    static const char *const same_depth[][4] = { { "bgr0", "rgba", "gbrp", "gray" },
+                                                 { "gbrp16", "gbrp16", "rgba64be", "gray16" } };
     const int is_deep = one_in(c, 2);
 
     c->fmt = lfv_planar_format(8 << is_deep, 1, 1);
@@ -32,7 +32,7 @@ static void choose_mosaic(Case *c)
     c->fmt.swapped = is_deep && one_in(c, 4);
     if (!one_in(c, 3))
         ((LFVConvertParams *)c->params)->format =
-            lfv_format_find(same_depth[is_deep][pick(c, 0, 2)]);
+            lfv_format_find(same_depth[is_deep][pick(c, 0, 3)]);
 }
 
 static void choose(Case *c)
