@@ -88,11 +88,11 @@ typedef struct LFVKernelBasin {
 
 #define LFV_BASINS_ROWS    8 /* for each thread */
 #define LFV_FINISH_THREADS 1024
-#define LFV_OWNER_ROWS     8 /* for each warp */
 
 typedef struct LFVOwnersArgs {
     LFVBlobsArgs blobs;
     LFVFrameMemory firsts; ///< for each owner: the inverse of the number of its first pixel
+    LFVFrameMemory cuts;   ///< for each word of a layer: the pixels where a run gets a new owner
 
     /* Only for a split. */
     LFVRelief relief;

@@ -5,7 +5,7 @@
  *                     transform
  *     point_uphill    a thread for each column of 8 pixels, as in the next two
  *     climb_to_peaks  follows each pixel's way uphill to its peak
- *     list_borders    lists the pixels that have an edge
+ *     list_borders    lists the pixels that have an edge, and marks where a row may have to be cut
  *
  * A round of merges then takes three steps, in each of which a thread takes a listed pixel:
  *
@@ -55,6 +55,8 @@ KERNEL(LFV_BLOBS_THREADS) paint_mask(const LFVOwnersArgs a)
     Words<4> bytes;
 
     pdl_wait();
+    for (int i = own_word(); i < b.words * b.layer_rows; i += grid_w() * LFV_BLOBS_THREADS)
+        store_32(a.cuts.first + 4 * i, 0);
     if (y >= a.relief.h)
         return;
     const u32 bits = y < b.gray.y_end ? funnel_shift_right(bits_at(b, bit >> 5, row),
@@ -121,6 +123,14 @@ DEV void list_pixel(u64 list, u32 place)
     store_32(list + 4 + 4 * (u64)atomic_add(list, 1), place);
 }
 
+DEV void mark_cut(const LFVOwnersArgs &a, int x, int y)
+{
+    const LFVBlobsArgs &b = a.blobs;
+    const int bit = x - first_pixel(b, 0);
+
+    atomic_or(a.cuts.first + 4 * ((y - b.gray.y) * b.words + (bit >> 5)), 1u << (bit & 31));
+}
+
 KERNEL(LFV_BLOBS_THREADS) list_borders(const LFVOwnersArgs a)
 {
     const Basins f = { a };
@@ -128,16 +138,18 @@ KERNEL(LFV_BLOBS_THREADS) list_borders(const LFVOwnersArgs a)
     pdl_wait();
     for_own_pixels(a.relief, [&](int x, int y, u32 pixel) {
         const u32 peak = load_32(f.parent_of(pixel));
-        bool has_edge = false;
+        u32 edges = 0;
 
         UNROLL
         for (int k = 0; k < LFV_PIXEL_EDGES; k++) {
             const LFVReliefEdge edge = lfv_edge_from(&a.relief, x, y, k);
 
-            has_edge |= edge.height && load_32(f.parent_of(edge.other)) != peak;
+            edges |= (u32)(edge.height && load_32(f.parent_of(edge.other)) != peak) << k;
         }
-        if (has_edge)
+        if (edges)
             list_pixel(a.borders[0], y << 16 | x);
+        if (edges & 1) /* the edge to the right */
+            mark_cut(a, x + 1, y);
     });
 }
 

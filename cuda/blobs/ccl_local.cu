@@ -56,22 +56,19 @@ template <int PIXEL>
 DEV u32 read_word(const LFVBlobsArgs &a, int x, int row)
 {
     typedef Thresholded<PIXEL> G;
-    const Plane p = source_of(a);
     const LFVKernelGray g = a.gray;
-    const int byte = g.x + 32 * PIXEL * x, y = g.y + row;
+    const int y = g.y + row;
     Words<4> chunk[2 * PIXEL];
     u32 bits = 0;
 
-    UNROLL
-    for (int i = 0; i < 2 * PIXEL; i++)
-        chunk[i] = load_chunk(p, src_at(p, byte + 16 * i, y), byte + 16 * i);
+    load_word_chunks<PIXEL>(chunk, a, x, y);
     const u32 span = load_32(g.spans + 4 * y);
     const LFVThreshold threshold = frame_threshold(g);
 
     UNROLL
     for (int i = 0; i < 2 * PIXEL; i++)
         bits |= G::to_bits(G(g, threshold, chunk[i]).pass) << G::PIXELS * i;
-    return bits & inside_bits(g, span, (byte - p.x0) / PIXEL, y, 32);
+    return bits & inside_bits(g, span, first_pixel(a, x), y, 32);
 }
 
 /*

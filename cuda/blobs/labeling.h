@@ -9,6 +9,7 @@
 
 #include "args.h"
 #include "cuda/runtime/planes.h"
+#include "vision/threshold/selection.h"
 
 typedef struct LFVCudaLabeling {
     LFV_KERNEL(LFVBlobsArgs) local, merge_borders, merge_areas, mark_kept;
@@ -23,6 +24,18 @@ void lfv_cuda_labeling_prepare(LFVTask *task, LFVCudaLabeling *ccl, LFVBlobsArgs
 
 /** Leaves each blob as a tree, with its area at the root. */
 void lfv_cuda_labeling_queue(LFVTask *task, const LFVCudaLabeling *ccl, const LFVBlobsArgs *args);
+
+/** In a row of the region, wherever a picture lies in memory. */
+static inline int lfv_most_words(const LFVSelection *selection)
+{
+    return LFV_DIV_UP(selection->roi.w + LFV_SLACK, 32);
+}
+
+/** For kernels with a thread for each place in the list. */
+static inline LFVGrid lfv_list_grid(const LFVBlobsArgs *args)
+{
+    return (LFVGrid){ LFV_DIV_UP((int)args->max_blobs, LFV_BLOBS_THREADS), 1, LFV_BLOBS_THREADS, 0 };
+}
 
 /** For kernels with a thread for each word. */
 static inline LFVGrid lfv_word_grid(const LFVBlobsArgs *args)

@@ -70,7 +70,7 @@ static void prepare(LFVTask *task, void *state)
         lfv_cuda_arenas_prepare(task, &s->arenas, a);
     if (lfv_objects_can_touch(plan))
         lfv_cuda_owners_prepare(task, &s->owners, a);
-    words = (size_t)LFV_DIV_UP(sel->roi.w + LFV_SLACK, 32) * a->rows;
+    words = (size_t)lfv_most_words(sel) * a->rows;
     nodes = 16 * words;
     lfv_cuda_list_prepare(task, &s->list, a, plan->max_blobs, nodes, sure_area);
     lfv_cuda_selection_prepare(task, &s->selection, sel,
@@ -115,12 +115,6 @@ static void prepare(LFVTask *task, void *state)
                     lfv_gray_name(task));
 }
 
-/* For kernels with a thread for each place in the list. */
-static LFVGrid list_grid(const LFVBlobsArgs *a)
-{
-    return (LFVGrid){ LFV_DIV_UP((int)a->max_blobs, LFV_BLOBS_THREADS), 1, LFV_BLOBS_THREADS, 0 };
-}
-
 static void queue_intensity(LFVTask *task, const State *s, const LFVBlobsArgs *a,
                             const LFVImage *second, LFVGrid words)
 {
@@ -156,9 +150,9 @@ static void queue_labels(LFVTask *task, const State *s, const LFVBlobsArgs *a, c
         rows.blocks = s->firsts;
         rows.nb_blocks = dst->h;
         lfv_cuda_clear_frames(task, s->firsts, firsts_size(task));
-        LFV_LAUNCH(task, s->mark_first_pixels, args, list_grid(a));
+        LFV_LAUNCH(task, s->mark_first_pixels, args, lfv_list_grid(a));
         LFV_LAUNCH(task, s->rank_blocks, rows, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
-        LFV_LAUNCH(task, s->rank_first_pixels, args, list_grid(a));
+        LFV_LAUNCH(task, s->rank_first_pixels, args, lfv_list_grid(a));
     } else {
         LFV_LAUNCH(task, s->rank_roots, args, (LFVGrid){ blocks, 1, threads, LFV_SCAN_SCRATCH });
         LFV_LAUNCH(task, s->rank_blocks, args, (LFVGrid){ 1, 1, threads, LFV_SCAN_SCRATCH });
@@ -230,9 +224,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     lfv_cuda_list_select(task, &s->list, a, words.w);
     LFV_LAUNCH(task, s->moments, a, lfv_tile_grid(&a));
     if (a.arenas)
-        LFV_LAUNCH(task, s->arenas.find_first_pixels, a, list_grid(&a));
-    if (s->owners.read_labels.function)
-        LFV_LAUNCH(task, s->owners.read_labels, a, list_grid(&a));
+        LFV_LAUNCH(task, s->arenas.find_first_pixels, a, lfv_list_grid(&a));
+    lfv_cuda_owners_finish(task, &s->owners, &a);
     if (task->nb_inputs > 1)
         queue_intensity(task, s, &a, &job->src[1], words);
     if (a.traces.first)

@@ -228,9 +228,16 @@ DEV void blob_moments(const LFVBlobsArgs &a)
         }
         LocalMoments part = sum_moments<PIXEL>(a, threshold, pixels_of(root, bits, next), x, y);
 
-        UNROLL
-        for (int i = 0; i < SUMS; i++) /* Of bytes, a square's sums fit in 32 bits. */
-            part.sum[i] = PIXEL == 2 ? warp_sum_64(part.sum[i]) : warp_sum(part.sum[i]);
+        /* A square's sums fit in 32 bits, unless its pixels have weights of 16 bits. */
+        if (PIXEL == 2 && threshold.gain) {
+            UNROLL
+            for (int i = 0; i < SUMS; i++)
+                part.sum[i] = warp_sum_64(part.sum[i]);
+        } else {
+            UNROLL
+            for (int i = 0; i < SUMS; i++)
+                part.sum[i] = warp_sum(part.sum[i]);
+        }
         part.columns = warp_or(part.columns);
         part.rows = warp_or(part.rows);
         if (!lane_index())

@@ -11,11 +11,6 @@
 /* Each leaves at most three quarters of the shallow basins, and mostly far fewer. */
 #define WIDE_ROUNDS 3
 
-static size_t labels_size(const LFVTask *task)
-{
-    return sizeof(uint32_t) << task->in->fmt.depth;
-}
-
 static void prepare_split(LFVTask *task, LFVCudaOwners *s, const LFVSplitter *split)
 {
     static const char *const basins[] = { "point_uphill", "climb_to_peaks", "list_borders" };
@@ -51,9 +46,11 @@ void lfv_cuda_owners_prepare(LFVTask *task, LFVCudaOwners *s, LFVBlobsArgs *a)
 
     a->layer_rows = LFV_ALIGN(plan->sel.roi.h + 1, LFV_BLOBS_H);
     a->rows = 2 * a->layer_rows;
+    s->args.cuts = lfv_cuda_alloc_for_frames(task, sizeof(uint32_t) * a->layer_rows *
+                                                       lfv_most_words(&plan->sel));
     if (plan->reads_labels) {
-        s->args.firsts = lfv_cuda_alloc_for_frames(task, labels_size(task));
-        LFV_FIND_KERNEL(task, s->read_labels, LFVBlobsArgs, owners, "read_labels_%s", source);
+        s->args.firsts = lfv_cuda_alloc_for_frames(task, sizeof(uint32_t) << task->in->fmt.depth);
+        LFV_FIND_KERNEL(task, s->read_labels, LFVOwnersArgs, owners, "read_labels_%s", source);
     } else {
         prepare_split(task, s, &plan->split);
     }
@@ -87,12 +84,20 @@ void lfv_cuda_owners_queue(LFVTask *task, const LFVCudaOwners *s, const LFVBlobs
     a.blobs = *blobs;
     if (a.mask)
         queue_split(task, s, a);
-    else
-        lfv_cuda_clear_frames(task, a.firsts, labels_size(task));
     LFV_LAUNCH(task, s->find_cuts, a,
-               (LFVGrid){ LFV_DIV_UP(blobs->words, WARPS), blobs->layer_rows / LFV_OWNER_ROWS,
+               (LFVGrid){ LFV_DIV_UP(blobs->words * blobs->layer_rows, LFV_BLOBS_THREADS), 1,
                           LFV_BLOBS_THREADS, 0 });
-    LFV_LAUNCH(
-        task, s->deal_runs, a,
-        (LFVGrid){ LFV_DIV_UP(blobs->gray.y_end - blobs->gray.y, WARPS), 1, LFV_BLOBS_THREADS, 0 });
+    LFV_LAUNCH(task, s->deal_runs, a,
+               (LFVGrid){ LFV_DIV_UP(blobs->words, 32),
+                          LFV_DIV_UP(blobs->gray.y_end - blobs->gray.y, WARPS), LFV_BLOBS_THREADS,
+                          0 });
+}
+
+void lfv_cuda_owners_finish(LFVTask *task, const LFVCudaOwners *s, const LFVBlobsArgs *blobs)
+{
+    LFVOwnersArgs a = s->args;
+
+    a.blobs = *blobs;
+    if (s->read_labels.function)
+        LFV_LAUNCH(task, s->read_labels, a, lfv_list_grid(blobs));
 }

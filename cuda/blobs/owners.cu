@@ -10,9 +10,9 @@
  * No union-find is needed. The parent of every run is the node that has the number of its object's
  * first pixel, whatever run that node would stand for. So the roots are in raster order.
  *
- *     find_cuts   a warp for each word of 8 rows, and a lane for each pixel: the bits go to
- *                 layer 0, the cuts to layer 1, and each owner learns its first pixel
- *     deal_runs   a warp for each row, and a lane for each word
+ *     find_cuts   a thread for each word: finds its bits and its cuts, and each owner learns its
+ *                 first pixel
+ *     deal_runs   a warp for each 32 words of a row, and a lane for each word
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -48,59 +48,83 @@ DEV u64 word_at(const LFVBlobsArgs &b, const LFVFrameMemory &array, int layer, i
     return of_frame(array) + 4 * ((layer * b.layer_rows + row) * b.words + column);
 }
 
-/* Such a pixel can be read without waiting to hear whether it is in the region. */
-DEV bool is_in_box(const LFVBlobsArgs &b, int x, int y)
+/* The pixels of a word that have an owner, and those where the owner may differ from the last. */
+struct OwnedWord {
+    u32 bits, changes;
+};
+
+template <int PIXEL>
+DEV OwnedWord read_labels_of_word(const LFVBlobsArgs &b, int column, int y)
 {
-    return x >= 0 && b.plane.x0 + (x << b.plane.log2_pixel) < b.gray.x_end && y < b.gray.y_end;
+    const int PIXELS = 16 / PIXEL;
+    Words<4> chunk[2 * PIXEL];
+    OwnedWord word = {};
+    u32 last = 0;
+
+    load_word_chunks<PIXEL>(chunk, b, column, y);
+    const u32 span = load_32(b.gray.spans + 4 * y);
+
+    UNROLL
+    for (int i = 0; i < 32; i++) {
+        const u32 label = gray_of<PIXEL>(b.gray, chunk[i / PIXELS], i % PIXELS);
+
+        word.bits |= label ? 1u << i : 0;
+        word.changes |= label != last ? 1u << i : 0;
+        last = label;
+    }
+    word.bits &= inside_bits(b.gray, span, first_pixel(b, column), y, 32);
+    return word;
 }
 
+/* Notes where each piece of a run starts in a word, and returns those starts that are cuts. */
+template <int PIXEL>
+DEV u32 start_pieces(const LFVOwnersArgs &a, const OwnedWord &word, int column, int row)
+{
+    const LFVBlobsArgs &b = a.blobs;
+    const int x = first_pixel(b, column), y = b.gray.y + row;
+    const u32 has_left =
+        word.bits << 1 | inside_bits(b.gray, load_32(b.gray.spans + 4 * y), x - 1, y, 1);
+    u32 cuts = 0;
+
+    for (u32 rest = word.bits & (word.changes | ~(word.bits << 1)); rest; rest &= rest - 1) {
+        const int bit = ctz(rest);
+        const bool follows = has_left >> bit & 1;
+        const u32 owner = owner_at<PIXEL>(a, x + bit, y),
+                  left = owner_at<PIXEL>(a, x + bit - follows, y);
+
+        if (follows && left == owner)
+            continue;
+        cuts |= (u32)(follows && left) << bit;
+        atomic_max(of_frame(a.firsts) + 4 * owner, ~pixel_number(b, column, row, bit));
+        store_32(area_at(b, pixel_number(b, column, row, bit)), 0);
+    }
+    return cuts;
+}
+
+/* A split has left its bits in layer 0, and the borders of its basins in place of the cuts. */
 template <int PIXEL>
 DEV void find_cuts(const LFVOwnersArgs &a)
 {
     const LFVBlobsArgs &b = a.blobs;
-    const int column = block_x() * WARPS + warp_index(), top = block_y() * LFV_OWNER_ROWS;
-    const int x = first_pixel(b, column) + lane_index(), lane = lane_index();
-    u32 owner[LFV_OWNER_ROWS], inside = 0, before = 0, own_bits = 0, own_cuts = 0;
+    const int row = own_word() / b.words, column = own_word() - row * b.words;
+    const u64 cuts = word_at(b, a.cuts, 0, column, row);
+    OwnedWord word = {};
 
     pdl_wait();
     clear_counters(b);
-    if (column >= b.words)
+    if (row >= b.layer_rows)
         return;
-    UNROLL
-    for (int j = 0; j < LFV_OWNER_ROWS; j++)
-        owner[j] =
-            is_in_box(b, x, b.gray.y + top + j) ? owner_at<PIXEL>(a, x, b.gray.y + top + j) : 0;
-    /* A lane of each row looks at the region, and at the pixel before the word. */
-    if (const int y = b.gray.y + top + lane; lane < LFV_OWNER_ROWS && y < b.gray.y_end) {
-        inside = inside_bits(b.gray, load_32(b.gray.spans + 4 * y), x - lane, y, 32);
-        before = is_in_box(b, x - lane - 1, y) ? owner_at<PIXEL>(a, x - lane - 1, y) : 0;
-    }
-    UNROLL
-    for (int j = 0; j < LFV_OWNER_ROWS; j++)
-        owner[j] = shfl(inside, j) >> lane & 1 ? owner[j] : 0;
-    UNROLL
-    for (int j = 0; j < LFV_OWNER_ROWS; j++) {
-        const u32 bits = ballot_sync(owner[j]);
-
-        if (!bits)
-            continue;
-        const u32 beside = shfl(owner[j], lane - 1), outside = shfl(before, j),
-                  left = lane ? beside : outside;
-        const u32 cuts = ballot_sync(owner[j] && left && left != owner[j]);
-
-        own_bits = lane == j ? bits : own_bits;
-        own_cuts = lane == j ? cuts : own_cuts;
-        if (!owner[j] || (lane && left == owner[j]) || (j && owner[LFV_MAX(j - 1, 0)] == owner[j]))
-            continue;
-        atomic_max(of_frame(a.firsts) + 4 * owner[j], ~pixel_number(b, column, top + j, lane));
-        store_32(area_at(b, pixel_number(b, column, top + j, lane)), 0);
+    if (b.gray.y + row < b.gray.y_end) {
+        if constexpr (PIXEL)
+            word = read_labels_of_word<PIXEL>(b, column, b.gray.y + row);
+        else
+            word = { bits_at(b, column, row), load_32(cuts) };
+        store_32(cuts, word.bits ? start_pieces<PIXEL>(a, word, column, row) : 0);
     }
     UNROLL
     for (int layer = 0; layer < 2; layer++) {
-        if (lane >= LFV_OWNER_ROWS)
-            break;
-        store_32(word_at(b, b.bits, layer, column, top + lane), layer ? own_cuts : own_bits);
-        store_32(word_at(b, b.roots, layer, column, top + lane), 0);
+        store_32(word_at(b, b.bits, layer, column, row), layer ? 0 : word.bits);
+        store_32(word_at(b, b.roots, layer, column, row), 0);
     }
 }
 
@@ -127,41 +151,44 @@ template <int PIXEL>
 DEV void deal_runs(const LFVOwnersArgs &a)
 {
     const LFVBlobsArgs &b = a.blobs;
-    const int row = block_x() * WARPS + warp_index();
-    u32 cuts_before = 0;
+    const int row = block_y() * WARPS + warp_index(), column = block_x() * 32 + lane_index();
+    u32 earlier = 0;
 
     pdl_wait();
-    for (int first = 0; b.gray.y + row < b.gray.y_end && first < b.words; first += 32) {
-        const int column = first + lane_index();
-        const u32 bits = bits_at(b, column, row);
-        u32 odd = bits_at(b, column, row + b.layer_rows);
+    if (b.gray.y + row >= b.gray.y_end)
+        return;
+    const u32 bits = bits_at(b, column, row);
+    u32 odd = column < b.words ? load_32(word_at(b, a.cuts, 0, column, row)) : 0;
 
-        UNROLL
-        for (int shift = 1; shift < 32; shift *= 2)
-            odd ^= odd << shift;
-        const u32 odd_lanes = ballot_sync(odd >> 31);
+    UNROLL_4
+    for (int before = lane_index(); before < block_x() * 32; before += 32)
+        earlier ^= load_32(word_at(b, a.cuts, 0, before, row));
+    UNROLL
+    for (int shift = 1; shift < 32; shift *= 2)
+        odd ^= odd << shift;
+    const u32 odd_words = ballot_sync(odd >> 31) & ((1u << lane_index()) - 1);
 
-        odd ^= -((cuts_before + popc(odd_lanes & ((1u << lane_index()) - 1))) & 1);
-        cuts_before += popc(odd_lanes);
-        for (int layer = 0; bits && layer < 2; layer++)
-            plant_runs<PIXEL>(a, layer, column, row, bits & (layer ? odd : ~odd));
-    }
+    odd ^= -(popc(odd_words ^ ballot_sync(popc(earlier) & 1)) & 1);
+    for (int layer = 0; bits && layer < 2; layer++)
+        plant_runs<PIXEL>(a, layer, column, row, bits & (layer ? odd : ~odd));
 }
 
-/* A thread takes a place in the list. */
+/* A thread takes a place in the list. The first pixels are cleared for the next frame too. */
 template <int PIXEL>
-DEV void read_labels(const LFVBlobsArgs &a)
+DEV void read_labels(const LFVOwnersArgs &a)
 {
-    const u64 sums = sums_at(a, own_word());
+    const LFVBlobsArgs &b = a.blobs;
+    const u64 sums = sums_at(b, own_word());
 
     pdl_wait();
-    if ((u32)own_word() >= load_32(LIST_FIELD(a, kept)))
+    for (int label = own_word(); label <= b.gray.max_value; label += grid_w() * LFV_BLOBS_THREADS)
+        store_32(of_frame(a.firsts) + 4 * label, 0);
+    if ((u32)own_word() >= load_32(LIST_FIELD(b, kept)))
         return;
-    const int root = load_32(sums + offsetof(LFVBlobSums, first)), row = root / (32 * a.words);
+    const int root = load_32(sums + offsetof(LFVBlobSums, first)), row = root / (32 * b.words);
 
     store_32(sums + offsetof(LFVBlobSums, label),
-             gray_at<PIXEL>(source_of(a), a.gray, first_pixel(a, 0) + root - 32 * a.words * row,
-                            a.gray.y + row));
+             owner_at<PIXEL>(a, first_pixel(b, 0) + root - 32 * b.words * row, b.gray.y + row));
 }
 
 KERNEL_INSTANCE(find_cuts, parts, 0, LFV_BLOBS_THREADS, LFVOwnersArgs)
@@ -170,5 +197,5 @@ KERNEL_INSTANCE(find_cuts, u16, 2, LFV_BLOBS_THREADS, LFVOwnersArgs)
 KERNEL_INSTANCE(deal_runs, parts, 0, LFV_BLOBS_THREADS, LFVOwnersArgs)
 KERNEL_INSTANCE(deal_runs, u8, 1, LFV_BLOBS_THREADS, LFVOwnersArgs)
 KERNEL_INSTANCE(deal_runs, u16, 2, LFV_BLOBS_THREADS, LFVOwnersArgs)
-KERNEL_INSTANCE(read_labels, u8, 1, LFV_BLOBS_THREADS, LFVBlobsArgs)
-KERNEL_INSTANCE(read_labels, u16, 2, LFV_BLOBS_THREADS, LFVBlobsArgs)
+KERNEL_INSTANCE(read_labels, u8, 1, LFV_BLOBS_THREADS, LFVOwnersArgs)
+KERNEL_INSTANCE(read_labels, u16, 2, LFV_BLOBS_THREADS, LFVOwnersArgs)

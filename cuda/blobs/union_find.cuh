@@ -70,6 +70,18 @@ DEV int first_pixel(const LFVBlobsArgs &a, int column)
     return ((a.gray.x - a.plane.x0) >> a.plane.log2_pixel) + 32 * column;
 }
 
+/* The pixels of a word in this column, in row y of the picture. */
+template <int PIXEL>
+DEV void load_word_chunks(Words<4> (&chunk)[2 * PIXEL], const LFVBlobsArgs &a, int column, int y)
+{
+    const Plane p = source_of(a);
+    const int byte = a.gray.x + 32 * PIXEL * column;
+
+    UNROLL
+    for (int i = 0; i < 2 * PIXEL; i++)
+        chunk[i] = load_chunk(p, src_at(p, byte + 16 * i, y), byte + 16 * i);
+}
+
 /* The row of the picture that a row of words stands for. */
 DEV int picture_row(const LFVBlobsArgs &a, int row)
 {
