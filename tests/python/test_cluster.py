@@ -33,7 +33,9 @@ def page():
         exec(code, variables)  # noqa: S102
         return variables
 
-    yield run
+    # The page assumes two GPUs. On a machine with one, Dask would fail to look up the second.
+    with dask.config.set({"distributed.diagnostics.nvml": False}):
+        yield run
     for name in "client", "cluster":
         if name in variables:
             variables[name].close()
