@@ -8,7 +8,7 @@
 #define LFV_CUDA_CONVERT_ARGS_H
 
 #include "cuda/runtime/args.h"
-#include "vision/convert/terms.h"
+#include "vision/convert/malvar.h"
 
 /** The samples of one channel of a plane. */
 typedef struct LFVKernelChannel {
@@ -51,15 +51,13 @@ typedef struct LFVRepackArgs {
 typedef struct LFVDemosaicRow {
     uint64_t dst[4]; ///< a plane for each, or 0; packed pixels and gray use the first
     int32_t pitch[4];
-    uint32_t order;  ///< makes a packed pixel of the four bytes
-    int32_t gain[3]; ///< of whole levels, for gray
+    uint32_t order; ///< makes a packed pixel of the four bytes
+    LFVMosaicGray gray;
 } LFVDemosaicRow;
 
 typedef struct LFVDemosaicArgs {
     LFVKernelFrame frame; ///< the mosaic, which starts at x = 0
     LFVDemosaicRow row[2];
-    int64_t bias;                     ///< for gray, as in an LFVConvertChannel
-    int32_t fraction_bits, max_value; ///< the same
     int32_t starts_green, is_swapped;
     int32_t is_aligned; ///< every four pixels of the output can be stored at once
 } LFVDemosaicArgs;

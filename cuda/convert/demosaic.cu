@@ -12,7 +12,6 @@
 
 #include "args.h"
 #include "cuda/device/plane.cuh"
-#include "vision/convert/malvar.h"
 
 const int ROWS = LFV_DEMOSAIC_ROWS, PIXELS = LFV_DEMOSAIC_PIXELS, REACH = 2;
 
@@ -69,10 +68,7 @@ struct Writer {
             return prmt(c.of_row + (c.green << 8) + (c.other << 16), ~0u, row.order);
         if (OUTPUT == PLANES)
             return plane == 0 ? c.of_row : plane == 1 ? c.green : plane == 2 ? c.other : (Sample)~0;
-        return lfv_convert_level(a.bias + (int64_t)row.gain[0] * (int)c.of_row +
-                                     (int64_t)row.gain[1] * (int)c.green +
-                                     (int64_t)row.gain[2] * (int)c.other,
-                                 a.fraction_bits & 31, a.max_value);
+        return lfv_mosaic_gray(&row.gray, BYTES, c.of_row, c.green, c.other);
     }
 
     METHOD void write(const LFVDemosaicRow &row, int y, const LFVMosaicColors *colors) const

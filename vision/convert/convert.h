@@ -9,7 +9,7 @@
 #define LFV_VISION_CONVERT_CONVERT_H
 
 #include "vision/ops.h"
-#include "terms.h"
+#include "malvar.h"
 
 typedef struct LFVConvertParams {
     const LFVFormat *format; ///< NULL keeps the input's
@@ -55,8 +55,12 @@ typedef struct LFVConvertPlan {
     struct LFVFloatOptions floats;
     uint32_t *rows; ///< for the C path
 
-    /* For a mosaic. Unless the output is RGB of its depth, a child converts it from that. */
-    LFVSpec demosaiced;
+    /*
+     * For a mosaic. RGB of its depth is written directly, and so is gray with samples of its size.
+     * A child task converts that RGB to any other format.
+     */
+    LFVSpec demosaiced; ///< what is written directly
+    LFVMosaicGray gray;
     LFVTask *rest;
     LFVImage between; ///< the C path's
 } LFVConvertPlan;

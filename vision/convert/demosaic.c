@@ -1,6 +1,6 @@
 /*
- * From a Bayer mosaic to RGB: the plan, and the C path. The picture is mirrored at its edges, which
- * keeps the pattern of colours.
+ * From a Bayer mosaic to RGB or gray: the plan, and the C path. The picture is mirrored at its
+ * edges, which keeps the pattern of colours.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -27,6 +27,34 @@ static ptrdiff_t row_pitch(const LFVTask *task)
     return LFV_ALIGN(task->in->w + 2 * REACH, 32);
 }
 
+static int is_gray_of_same_size(const LFVFormat *out, const LFVFormat *in)
+{
+    return !out->rgb && out->nb_planes == 1 && out->plane->channels == 1 &&
+           out->bytes == in->bytes && !out->shift && !out->swapped;
+}
+
+/* Takes the terms from the plan that a picture of planar RGB would have. */
+static int plan_gray(LFVTask *task, const LFVConvertParams *par)
+{
+    LFVConvertPlan *plan = task->plan;
+    const LFVConvertPlane *terms = plan->plane;
+    LFVTask from_rgb = *task;
+    int ret;
+
+    from_rgb.in->fmt = lfv_planar_format(task->in->fmt.depth, 1, 3);
+    from_rgb.in->color = lfv_output_color(task->in, &from_rgb.in->fmt, par->matrix, par->range);
+    if ((ret = lfv_convert_plan(&from_rgb, par)) < 0) {
+        task->error = from_rgb.error;
+        return ret;
+    }
+    plan->gray = (LFVMosaicGray){ .bias = terms->channel->bias,
+                                  .fraction_bits = terms->fraction_bits,
+                                  .max_value = lfv_max_value(&task->out->fmt) };
+    for (int i = 0; i < terms->nb_sources; i++)
+        plan->gray.gain[terms->source[i].plane] = LFV_SOURCE_UNIT * terms->channel->gain[i];
+    return 0;
+}
+
 int lfv_demosaic_plan(LFVTask *task, const LFVConvertParams *par)
 {
     LFVConvertPlan *plan = task->plan;
@@ -45,6 +73,8 @@ int lfv_demosaic_plan(LFVTask *task, const LFVConvertParams *par)
     *rgb = *task->out;
     if (rgb->fmt.rgb && rgb->fmt.depth == in->fmt.depth && !rgb->fmt.swapped)
         return 0;
+    if (is_gray_of_same_size(&rgb->fmt, &in->fmt))
+        return plan_gray(task, par);
     rgb->fmt = lfv_planar_format(in->fmt.depth, 1, 3);
     /* Conversions from four bytes a pixel are the fastest. */
     if (in->fmt.depth == 8) {
@@ -91,7 +121,10 @@ LFV_INLINE void interpolate_as(int bytes, uint16_t *restrict of_row, uint16_t *r
     const uint16_t *top = rows[0], *up = rows[1], *own = rows[2], *down = rows[3],
                    *bottom = rows[4];
 
-    for (int x = 0; x < n; x++) {
+    /* As narrow as the levels, so that a compiler can keep them so. */
+    uint16_t parity = (uint16_t)first_green;
+
+    for (int x = 0; x < n; x++, parity++) {
         const LFVMosaicSums sums = { own[x],
                                      own[x - 1] + own[x + 1],
                                      own[x - 2] + own[x + 2],
@@ -99,7 +132,7 @@ LFV_INLINE void interpolate_as(int bytes, uint16_t *restrict of_row, uint16_t *r
                                      top[x] + bottom[x],
                                      up[x - 1] + up[x + 1] + down[x - 1] + down[x + 1] };
         const LFVMosaicColors colors =
-            lfv_demosaic(sums, (x & 1) == first_green, (1 << 8 * bytes) - 1);
+            lfv_demosaic(sums, !(parity & 1), (1 << 8 * bytes) - 1);
 
         of_row[x] = colors.of_row;
         green[x] = colors.green;
@@ -113,6 +146,23 @@ LFV_ROW_FUNCTION(void, interpolate,
                  (of_row, green, other, rows, bytes, first_green, n))
 {
     LFV_FOR_BYTES(bytes, interpolate_as, of_row, green, other, rows, first_green, n);
+}
+
+LFV_INLINE void make_gray_as(int bytes, uint16_t *restrict green, const uint16_t *restrict blue,
+                             const uint16_t *restrict red, LFVMosaicGray terms, int n)
+{
+    for (int x = 0; x < n; x++)
+        green[x] = lfv_mosaic_gray(&terms, bytes, green[x], blue[x], red[x]);
+}
+
+/* The gray levels take the place of the green ones. */
+LFV_ROW_FUNCTION(void, make_gray,
+                 (uint16_t * components, ptrdiff_t pitch, const LFVMosaicGray *terms, int bytes,
+                  int n),
+                 (components, pitch, terms, bytes, n))
+{
+    LFV_FOR_BYTES(bytes, make_gray_as, components + LFV_G * pitch, components + LFV_B * pitch,
+                  components + LFV_R * pitch, *terms, n);
 }
 
 LFV_INLINE void pack_as(int bytes, int channels, uint8_t *restrict dst, const uint16_t *const *rows,
@@ -175,6 +225,8 @@ static void demosaic_slice(LFVTask *task, const void *arg, int index, int count)
         interpolate(components + (has_red ? LFV_R : LFV_B) * pitch, components + LFV_G * pitch,
                     components + (has_red ? LFV_B : LFV_R) * pitch, rows, in->fmt.bytes,
                     red % 2 ^ has_red, in->w);
+        if (!plan->demosaiced.fmt.rgb)
+            make_gray(components, pitch, &plan->gray, in->fmt.bytes, in->w);
         write_row(task, job->dst, components, y);
     }
 }
