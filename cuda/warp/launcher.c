@@ -17,6 +17,8 @@ void lfv_cuda_warp_prepare(LFVTask *task, LFVCudaWarp *s, const LFVWarpPlan *pla
     const char *type = lfv_type_name(&task->in->fmt);
 
     s->plan = plan;
+    if (plan->kind == LFV_WARP_FISHEYE)
+        s->fisheye_gains = lfv_cuda_upload(task, plan->map->lens.gains, LFV_FISHEYE_BYTES);
     if (!plan->taps) {
         LFV_FIND_KERNEL(task, s->kernel, LFVWarpArgs, warp, "warp_%s_%s", kinds[plan->kind], type);
         return;
@@ -38,6 +40,7 @@ void lfv_cuda_warp_queue(LFVTask *task, const LFVCudaWarp *s, const LFVJob *job,
 
         lfv_cuda_unalign(&plane);
         args.map[p] = plan->map[p];
+        args.map[p].lens.gains = (const double *)(uintptr_t)s->fisheye_gains;
         if (plan->kind == LFV_WARP_SHIFT)
             lfv_grid_add(&layers, &plane, LFV_WARP_THREADS * task->in->fmt.bytes,
                          LFV_LANCZOS_SHIFT_ROWS);

@@ -13,7 +13,7 @@
 
 typedef struct LFVCudaWarp {
     const LFVWarpPlan *plan;
-    CUdeviceptr taps;
+    CUdeviceptr taps, fisheye_gains;
     LFV_KERNEL(LFVWarpArgs) kernel;
 } LFVCudaWarp;
 

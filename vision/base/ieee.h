@@ -50,6 +50,26 @@ LFV_INLINE float lfv_float_of_bits(uint32_t bits)
     return both.real;
 }
 
+LFV_INLINE uint64_t lfv_double_bits(double a)
+{
+    const union {
+        double real;
+        uint64_t bits;
+    } both = { a };
+
+    return both.bits;
+}
+
+LFV_INLINE double lfv_double_of_bits(uint64_t bits)
+{
+    const union {
+        uint64_t bits;
+        double real;
+    } both = { bits };
+
+    return both.real;
+}
+
 /** Rounds towards zero, and clips to the levels. */
 LFV_INLINE uint32_t lfv_truncate(float a, uint32_t max_value)
 {

@@ -50,7 +50,6 @@ typedef struct LFVWarpPlace {
 /** The point that an output sample stands for, as the vector (u, v, 1) from the lens. */
 typedef struct LFVRay {
     double u, v;
-    double length; ///< only for a fisheye lens
 } LFVRay;
 
 LFV_INLINE double lfv_warp_row(const double *row, double x, double y)
@@ -72,12 +71,7 @@ LFV_INLINE void lfv_warp_move(LFVWarpMap *m, const LFVTransform *t)
 
 LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
 {
-    const union {
-        double real;
-        uint64_t bits;
-    } place = { point * m->gain[axis] + m->offset[axis] };
-
-    return place.bits;
+    return lfv_double_bits(point * m->gain[axis] + m->offset[axis]);
 }
 
 /**
@@ -86,7 +80,7 @@ LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
  */
 LFV_INLINE LFVRay lfv_warp_ray(const LFVWarpMap *m, int kind, double x, double y)
 {
-    LFVRay ray = { lfv_warp_row(m->matrix[0], x, y), lfv_warp_row(m->matrix[1], x, y), 0 };
+    LFVRay ray = { lfv_warp_row(m->matrix[0], x, y), lfv_warp_row(m->matrix[1], x, y) };
 
     if (kind == LFV_WARP_PERSPECTIVE || (kind != LFV_WARP_AFFINE && m->has_perspective)) {
         const double scale = 1 / lfv_warp_row(m->matrix[2], x, y);
@@ -94,8 +88,6 @@ LFV_INLINE LFVRay lfv_warp_ray(const LFVWarpMap *m, int kind, double x, double y
         ray.u *= scale;
         ray.v *= scale;
     }
-    if (kind == LFV_WARP_FISHEYE)
-        ray.length = lfv_sqrt_double(1 + (ray.u * ray.u + ray.v * ray.v));
     return ray;
 }
 
@@ -108,7 +100,7 @@ LFV_INLINE LFVWarpPlace lfv_warp_place_of_ray(const LFVWarpMap *m, int kind, LFV
     else if (kind == LFV_WARP_WIDE_LENS)
         lfv_distort_wide(&m->lens, &ray.u, &ray.v);
     else if (kind == LFV_WARP_FISHEYE)
-        lfv_distort_fisheye(&m->lens, &ray.u, &ray.v, ray.length);
+        lfv_distort_fisheye(m->lens.gains, &ray.u, &ray.v);
     place.x = lfv_warp_units(m, 0, ray.u);
     place.y = lfv_warp_units(m, 1, ray.v);
     return place;

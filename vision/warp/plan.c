@@ -104,15 +104,11 @@ static Matrix tilt_of(double radians_x, double radians_y)
 }
 
 /* k has the 14 coefficients in OpenCV's order. Returns the LFVWarpKind that they need. */
-static int describe_lens(LFVLens *lens, const double *k, int model)
+static int describe_pinhole_lens(LFVLens *lens, const double *k)
 {
     const Matrix tilt = tilt_of(k[12], k[13]);
     int kind = LFV_WARP_LENS;
 
-    if (model == LFV_LENS_FISHEYE) {
-        *lens = (LFVLens){ .k = { k[0], k[1], k[2], k[3] } };
-        return LFV_WARP_FISHEYE;
-    }
     *lens = (LFVLens){ .k = { k[0], k[1], k[4], k[5], k[6], k[7] },
                        .p = { k[2], k[3] },
                        .s = { k[8], k[9], k[10], k[11] } };
@@ -159,7 +155,10 @@ static int find_lens(LFVTask *task, const LFVWarpParams *par, Line *camera, LFVW
                         "same calibration");
     for (int axis = 0; axis < 2; axis++)
         camera[axis] = (Line){ intrinsics[axis], intrinsics[2 + axis] };
-    return describe_lens(&map->lens, k, par->lens);
+    if (par->lens == LFV_LENS_PINHOLE)
+        return describe_pinhole_lens(&map->lens, k);
+    map->lens.gains = lfv_fisheye_table(task, k);
+    return LFV_WARP_FISHEYE;
 }
 
 /* From a sample of a plane to its place among the pixels. */
