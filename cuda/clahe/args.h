@@ -10,6 +10,9 @@
 #include "cuda/runtime/args.h"
 #include "vision/clahe/method.h"
 
+#define LFV_CLAHE_TABLE_THREADS 1024 /* at most */
+#define LFV_CLAHE_RUN           4    /* levels that such a thread takes at once */
+
 #define LFV_CLAHE_THREADS 256
 #define LFV_CLAHE_W       256 /* bytes */
 #define LFV_CLAHE_ROWS    4   /* for each thread */

@@ -1,7 +1,8 @@
 /*
  * CLAHE, by vision/clahe/method.h, once histogram.cu has counted the levels of each tile.
  *
- *     clahe_tables   a block for each tile: clips its bins, and sums them in rounds
+ *     clahe_tables   a block for each tile: clips its bins, and sums them. A warp takes a range of
+ *                    levels in rounds, and a lane four of them in each round
  *     clahe_apply    a thread for one chunk of four rows, 16 threads across. The cells are read
  *                    through the L1 cache, where neighbours mostly find the same lines
  *
@@ -12,59 +13,71 @@
 #include "cuda/device/gray.cuh"
 #include "cuda/device/reduce.cuh"
 
-/* A thread takes RUN levels side by side in each round. */
+const int RUN = LFV_CLAHE_RUN;
+
+/* Writes the entries of RUN levels into each cell that holds the tile's table. */
 template <class Sample>
-DEV void clahe_tables(const LFVClaheArgs &a)
+DEV void store_entries(const LFVClaheArgs &a, u32 first, const u32 *entries)
 {
-    const int RUN = sizeof(Sample) == 1 ? 1 : 16, COPIES = lfv_clahe_copies(sizeof(Sample));
-    const LFVClaheMethod &m = a.method;
-    const u32 levels = 1 << m.depth;
-    const u64 bins = of_frame(a.bins) + 4 * (u64)block_x() * levels;
-    u64 clipped = 0, total;
+    const int COPIES = lfv_clahe_copies(sizeof(Sample));
 
-    pdl_wait();
-    UNROLL_4
-    for (u32 level = 4 * thread_index(); level < levels; level += 4 * LFV_CLAHE_THREADS) {
-        const Words<4> counts = load_words<4>(bins + 4 * level);
+    UNROLL
+    for (int corner = 0; corner < COPIES; corner++) {
+        const int cell = lfv_clahe_corner(&a.method, sizeof(Sample), block_x(), corner);
 
         UNROLL
-        for (int i = 0; i < 4; i++)
-            clipped += counts.v[i] - LFV_MIN(counts.v[i], m.limit);
-    }
-    block_exclusive_sum(clipped, total, 0);
-    const LFVClaheShares shares = lfv_clahe_shares(&m, total);
-
-    for (u32 start = 0, before = 0; start < levels;
-         start += RUN * LFV_CLAHE_THREADS, before += total) {
-        const u32 first = start + RUN * thread_index();
-        u32 own[RUN], kept = 0;
-
-        UNROLL
-        for (int i = 0; i < RUN; i++) {
-            const u32 count = first < levels ? load_32(bins + 4 * (first + i)) : 0;
-
-            own[i] = kept += LFV_MIN(count, m.limit);
-        }
-        kept = before + block_exclusive_sum(kept, total, 0);
-        UNROLL
-        for (int i = 0; i < RUN; i++) {
-            own[i] = lfv_clahe_entry(&m, shares, first + i, kept + own[i]);
-            if (first < levels)
-                store_32(bins + 4 * (first + i), 0);
-        }
-        for (int corner = 0; first < levels && corner < COPIES; corner++) {
-            const int cell = lfv_clahe_corner(&m, sizeof(Sample), block_x(), corner);
-
-            UNROLL
-            for (int i = 0; i < RUN; i++)
-                if (cell >= 0)
-                    ((Sample *)of_frame(a.cells))[cell + COPIES * (first + i)] = own[i];
-        }
+        for (int i = 0; i < RUN; i++)
+            if (cell >= 0)
+                ((Sample *)of_frame(a.cells))[cell + COPIES * (first + i)] = entries[i];
     }
 }
 
-KERNEL_INSTANCE(clahe_tables, u8, u8, LFV_CLAHE_THREADS, LFVClaheArgs)
-KERNEL_INSTANCE(clahe_tables, u16, u16, LFV_CLAHE_THREADS, LFVClaheArgs)
+template <class Sample>
+DEV void clahe_tables(const LFVClaheArgs &a)
+{
+    const LFVClaheMethod &m = a.method;
+    const u32 range = (32u << m.depth) / block_threads(), end = (warp_index() + 1) * range;
+    const u32 start = end - range + RUN * lane_index();
+    const u64 bins = of_frame(a.bins) + ((u64)block_x() << m.depth) * 4;
+    u32 all = 0, kept = 0;
+    u64 clipped, unused;
+
+    pdl_wait();
+    UNROLL_4
+    for (u32 first = start; first < end; first += 32 * RUN) {
+        const Words<RUN> counts = load_words<RUN>(bins + 4 * first);
+
+        UNROLL
+        for (int i = 0; i < RUN; i++) {
+            all += counts.v[i];
+            kept += LFV_MIN(counts.v[i], m.limit);
+        }
+    }
+    block_exclusive_sum(all - kept, clipped, 0);
+    const LFVClaheShares shares = lfv_clahe_shares(&m, clipped);
+    u32 before = shfl(block_exclusive_sum(kept, unused, 0), 0);
+
+    NO_UNROLL
+    for (u32 first = start; first < end; first += 32 * RUN) {
+        Words<RUN> own = load_words<RUN>(bins + 4 * first);
+        u32 sum = 0;
+
+        store_words(bins + 4 * first, Words<RUN>{});
+        UNROLL
+        for (int i = 0; i < RUN; i++)
+            own.v[i] = sum += LFV_MIN(own.v[i], m.limit);
+        const u32 through = before + warp_inclusive_sum(sum, 1);
+
+        UNROLL
+        for (int i = 0; i < RUN; i++)
+            own.v[i] = lfv_clahe_entry(&m, shares, first + i, through - sum + own.v[i]);
+        store_entries<Sample>(a, first, own.v);
+        before = shfl(through, 31);
+    }
+}
+
+KERNEL_INSTANCE(clahe_tables, u8, u8, LFV_CLAHE_TABLE_THREADS, LFVClaheArgs)
+KERNEL_INSTANCE(clahe_tables, u16, u16, LFV_CLAHE_TABLE_THREADS, LFVClaheArgs)
 
 /* Putting an entry into the digits of 2^23 is faster than converting it to a float. */
 template <int BYTES>

@@ -73,7 +73,8 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     a.batch = lfv_cuda(task)->batch;
     queue_histograms(task, s, &a);
     LFV_LAUNCH(task, s->tables, a,
-               (LFVGrid){ ((const LFVClahePlan *)task->plan)->nb_tiles, 1, LFV_CLAHE_THREADS,
+               (LFVGrid){ ((const LFVClahePlan *)task->plan)->nb_tiles, 1,
+                          LFV_MIN((1 << a.method.depth) / LFV_CLAHE_RUN, LFV_CLAHE_TABLE_THREADS),
                           LFV_SCAN_SCRATCH });
     LFV_LAUNCH(task, s->apply, a,
                (LFVGrid){ LFV_DIV_UP(a.plane.x1, LFV_CLAHE_W), LFV_DIV_UP(a.plane.h, LFV_CLAHE_H),
