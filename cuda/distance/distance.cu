@@ -57,7 +57,7 @@ GRAY_KERNELS(distance_pack, LFV_DISTANCE_THREADS, LFVDistanceArgs)
 /* The first row of the grid goes down, and the second up. BATCH words are in flight at once. */
 KERNEL(LFV_SWEEP_THREADS) distance_sweep(const LFVDistanceArgs a)
 {
-    const int BATCH = 8, x = block_x() * LFV_SWEEP_THREADS + thread_index();
+    const int BATCH = 32, x = block_x() * LFV_SWEEP_THREADS + thread_index();
     const bool upwards = block_y();
     const int start = upwards ? a.bands - 1 : 0, step = upwards ? -1 : 1;
     const LFVFrameMemory distances = upwards ? a.below : a.above;
