@@ -53,24 +53,6 @@ KERNEL(LFV_MERGE_THREADS) ccl_merge_borders(const LFVBlobsArgs a)
                    a.diagonal);
 }
 
-/* Adds these nodes of the thread's word to the candidates, in any order. Whole warps call it. */
-DEV void list_roots(const LFVBlobsArgs &a, u32 chosen)
-{
-    u32 before = 0, total = 0, start = 0;
-
-    UNROLL
-    for (int k = 0; k < 5; k++) {
-        const u32 lanes = ballot_sync(popc(chosen) >> k & 1);
-
-        before += popc(lanes & ((1u << lane_index()) - 1)) << k;
-        total += popc(lanes) << k;
-    }
-    if (!lane_index() && total)
-        start = atomic_add(LIST_FIELD(a, candidates), total);
-    for (start = shfl(start, 0) + before; chosen; chosen &= chosen - 1)
-        store_32(of_frame(a.candidates) + 4 * (u64)start++, 16 * own_word() + ctz(chosen));
-}
-
 /* Each root of a tile that has been joined to another hands over its area. */
 KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
 {
@@ -91,7 +73,7 @@ KERNEL(LFV_BLOBS_THREADS) ccl_merge_areas(const LFVBlobsArgs a)
     if (joined)
         store_32(of_frame(a.roots) + 4 * own_word(), roots ^ joined);
     if (a.all_are_candidates)
-        list_roots(a, roots ^ joined);
+        list_roots(a, 16 * own_word(), roots ^ joined);
 }
 
 /* A blob with a pixel outside the interior gets an area of 0, which is within no limits. */
@@ -157,5 +139,5 @@ KERNEL(LFV_BLOBS_THREADS) ccl_list_candidates(const LFVBlobsArgs a)
         if (area >= a.min_area && area <= a.max_area)
             chosen |= left & -left;
     }
-    list_roots(a, chosen);
+    list_roots(a, 16 * own_word(), chosen);
 }

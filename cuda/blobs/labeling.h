@@ -34,7 +34,8 @@ static inline int lfv_most_words(const LFVSelection *selection)
 /** For kernels with a thread for each place in the list. */
 static inline LFVGrid lfv_list_grid(const LFVBlobsArgs *args)
 {
-    return (LFVGrid){ LFV_DIV_UP((int)args->max_blobs, LFV_BLOBS_THREADS), 1, LFV_BLOBS_THREADS, 0 };
+    return (LFVGrid){ LFV_DIV_UP((int)args->max_blobs, LFV_BLOBS_THREADS), 1, LFV_BLOBS_THREADS,
+                      0 };
 }
 
 /** For kernels with a thread for each word. */

@@ -103,8 +103,10 @@ static void prepare(LFVTask *task, void *state)
     a->diagonal = plan->diagonal;
     a->min_area = plan->min_area;
     a->max_area = plan->max_area;
-    a->all_are_candidates =
-        !a->interior && a->min_area <= 1 && a->max_area >= pixels && !lfv_objects_can_touch(plan);
+    a->all_are_candidates = !a->interior && a->min_area <= 1 && a->max_area >= pixels;
+    /* A list with room for every label needs no selection. */
+    if (plan->reads_labels && plan->max_blobs >= lfv_max_value(&task->in->fmt))
+        a->nb_passes = 1;
 
     LFV_FIND_KERNEL(task, s->drop_at_edge, LFVBlobsArgs, ccl_merge, "ccl_drop_at_edge");
     LFV_FIND_KERNEL(task, s->list_candidates, LFVBlobsArgs, ccl_merge, "ccl_list_candidates");

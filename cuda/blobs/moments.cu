@@ -13,7 +13,6 @@
 
 #include "vision/blobs/intensity.h"
 #include "union_find.cuh"
-#include "cuda/device/reduce.cuh"
 
 #define NONE     (~0u)
 #define SUMS     6

@@ -128,10 +128,12 @@ DEV void find_cuts(const LFVOwnersArgs &a)
     }
 }
 
+/* Returns those of the bits that are the first pixel of an object. */
 template <int PIXEL>
-DEV void plant_runs(const LFVOwnersArgs &a, int layer, int column, int row, u32 bits)
+DEV u32 plant_runs(const LFVOwnersArgs &a, int layer, int column, int row, u32 bits)
 {
     const LFVBlobsArgs &b = a.blobs;
+    u32 firsts = 0;
 
     store_32(word_at(b, b.bits, layer, column, row), bits);
     for (u32 node = 16 * ((layer * b.layer_rows + row) * b.words + column); bits; node++) {
@@ -141,9 +143,12 @@ DEV void plant_runs(const LFVOwnersArgs &a, int layer, int column, int row, u32 
 
         store_32(parent_at(b, node), root);
         atomic_add(area_at(b, root), popc(run));
-        if (root == pixel_number(b, column, row, ctz(run)))
+        if (root == pixel_number(b, column, row, ctz(run))) {
             atomic_or(of_frame(b.roots) + 4 * (root / 16), 1u << root % 16);
+            firsts |= run & -run;
+        }
     }
+    return firsts;
 }
 
 /* A pixel goes to layer 1 if an odd number of cuts lie in its row up to it. */
@@ -152,7 +157,7 @@ DEV void deal_runs(const LFVOwnersArgs &a)
 {
     const LFVBlobsArgs &b = a.blobs;
     const int row = block_y() * WARPS + warp_index(), column = block_x() * 32 + lane_index();
-    u32 earlier = 0;
+    u32 earlier = 0, firsts = 0;
 
     pdl_wait();
     if (b.gray.y + row >= b.gray.y_end)
@@ -170,7 +175,9 @@ DEV void deal_runs(const LFVOwnersArgs &a)
 
     odd ^= -(popc(odd_words ^ ballot_sync(popc(earlier) & 1)) & 1);
     for (int layer = 0; bits && layer < 2; layer++)
-        plant_runs<PIXEL>(a, layer, column, row, bits & (layer ? odd : ~odd));
+        firsts |= plant_runs<PIXEL>(a, layer, column, row, bits & (layer ? odd : ~odd));
+    if (b.all_are_candidates)
+        list_roots(b, pixel_number(b, column, row, 0), firsts);
 }
 
 /* A thread takes a place in the list. The first pixels are cleared for the next frame too. */

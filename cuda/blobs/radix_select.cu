@@ -14,7 +14,6 @@
  */
 
 #include "union_find.cuh"
-#include "cuda/device/reduce.cuh"
 
 #define BINS (1 << LFV_RADIX_BITS)
 

@@ -14,6 +14,7 @@
 
 #include "args.h"
 #include "cuda/device/gray.cuh"
+#include "cuda/device/reduce.cuh"
 
 #define LIST_FIELD(a, field) (of_frame((a).list) + offsetof(LFVBlobList, field))
 
@@ -114,6 +115,18 @@ DEV int own_word()
 DEV u32 own_roots(const LFVBlobsArgs &a)
 {
     return own_word() < a.words * a.rows ? load_32(of_frame(a.roots) + 4 * own_word()) : 0;
+}
+
+/* Adds the chosen nodes from first on to the candidates, in any order. Whole warps call it. */
+DEV void list_roots(const LFVBlobsArgs &a, u32 first, u32 chosen)
+{
+    if (!ballot_sync(chosen))
+        return;
+    const u32 end = warp_inclusive_sum<u32>(popc(chosen), 1);
+    u32 place = lane_index() == 31 ? atomic_add(LIST_FIELD(a, candidates), end) : 0;
+
+    for (place = shfl(place, 31) + end; chosen; chosen &= chosen - 1)
+        store_32(of_frame(a.candidates) + 4 * (u64)--place, first + ctz(chosen));
 }
 
 /* Once the areas are merged: the root of a blob and its word of area, from any node's parent. */
