@@ -159,38 +159,30 @@ struct Correlation {
     METHOD void load_picture(int first, int rows, int byte) const
     {
         for_each_four<THREADS, BATCH>(of_frame(a.picture), c.x + i * c.step + left,
-                               c.y + j * c.step + top + first, c.w + w - 1, rows + h - 1,
-                               [&](Words<2> levels, int x, int y) {
-                                   shared<u32>(layout.picture_at + y * layout.picture_pitch + x) =
-                                       bytes_of(levels, byte);
-                               });
+                                      c.y + j * c.step + top + first, c.w + w - 1, rows + h - 1,
+                                      [&](Words<2> levels, int x, int y) {
+                                          shared<u32>(layout.picture_at + y * layout.picture_pitch +
+                                                      x) = bytes_of(levels, byte);
+                                      });
     }
 
     /*
-     * Of the matrices of mma_u8(), a lane has words of the row or column lane / 4. Those of the
-     * template are 8 bytes apart, so a wide tile takes over some from the chunk before.
+     * Multiplies 32 bytes of each row of the picture. A lane's words of the template are 8 bytes
+     * apart, so a wide tile takes over some of them from the chunk before.
      */
-    METHOD void multiply_chunk(u32 (&sums)[H / 16][W / 8][4], u32 (&moved)[W / 8 + 2], int row,
-                               int chunk) const
+    METHOD void multiply_chunk(u32 (&sums)[H / 16][W / 8][4], u32 (&moved)[W / 8 + 2], int words,
+                               u32 picture_row) const
     {
-        const int group = lane_index() >> 2, start = 32 * chunk + (lane_index() & 3) * 4;
-        const int words =
-            layout.template_at + row * layout.template_pitch + W + start + 16 + (-group & -4);
-
         UNROLL
         for (int k = 4; k < W / 8 + 2; k++)
             moved[k] = moved[k - 4];
         UNROLL
         for (int k = 0; k < LFV_MIN(W / 8 + 2, 4); k++)
             moved[k] = funnel_shift_right(shared<u32>(words - 8 * k),
-                                          shared<u32>(words - 8 * k + 4), -8 * group);
+                                          shared<u32>(words - 8 * k + 4), -8 * (lane_index() >> 2));
         UNROLL
         for (int m = 0; m < H / 16; m++) {
-            const int at =
-                layout.picture_at + (row + 16 * m + group) * layout.picture_pitch + start;
-            const int below = at + 8 * layout.picture_pitch;
-            const Words<4> picture = { { shared<u32>(at), shared<u32>(below), shared<u32>(at + 16),
-                                         shared<u32>(below + 16) } };
+            const Words<4> picture = ldmatrix_x4(picture_row + 16 * m * layout.picture_pitch);
 
             UNROLL
             for (int n = 0; n < W / 8; n++)
@@ -198,8 +190,13 @@ struct Correlation {
         }
     }
 
+    /* Of the second matrix of mma_u8(), a lane has words of the column lane / 4. */
     METHOD void add_by_tensor_cores(int rows) const
     {
+        const int lane = lane_index();
+        const int words = layout.template_at + W + 16 + lane % 4 * 4 + (-(lane / 4) & -4);
+        const u32 picture =
+            shared_address(layout.picture_at + lane % 16 * layout.picture_pitch + lane / 16 * 16);
         u32 sums[H / 16][W / 8][4] = {};
 
         NO_UNROLL
@@ -207,8 +204,9 @@ struct Correlation {
             u32 moved[W / 8 + 2] = {};
 
             NO_UNROLL
-            for (int chunk = 0; chunk < layout.chunks; chunk++)
-                multiply_chunk(sums, moved, row, chunk);
+            for (int x = 0; x < 32 * layout.chunks; x += 32)
+                multiply_chunk(sums, moved, words + row * layout.template_pitch + x,
+                               picture + row * layout.picture_pitch + x);
         }
         UNROLL
         for (int k = 0; k < H * W / 32; k++) {
@@ -328,10 +326,10 @@ struct Correlation {
     }
 };
 
-#define CORRELATE_KERNEL(name, H, W, THREADS, BLOCKS)                  \
+#define CORRELATE_KERNEL(name, H, W, THREADS, BLOCKS)                                 \
     KERNEL_WITH_OCCUPANCY(THREADS, BLOCKS) correlate_##name(const LFVCorrelateArgs a) \
-    {                                                          \
-        Correlation<H, W, THREADS>{ a }.run();                 \
+    {                                                                                 \
+        Correlation<H, W, THREADS>{ a }.run();                                        \
     }
 
 LFV_CORRELATE_TILES(CORRELATE_KERNEL)

@@ -11,7 +11,7 @@
 /* With fewer tiles than this, most of a GPU is idle, and so each tile gets more threads. */
 #define FEW_TILES 32
 /* So many blocks of norms.cu keep a large GPU busy. */
-#define FULL_GRID 300
+#define FULL_GRID 600
 
 typedef struct Tile {
     const char *name;

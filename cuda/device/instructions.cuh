@@ -311,6 +311,21 @@ DEV u32 shared_atomic_min(int offset, u32 v)
     return v;
 }
 
+/*
+ * From 7.5, for a whole warp. Each eight lanes give the shared_address() of the rows of one matrix,
+ * which have 16 bytes. Of each matrix, a lane gets the word lane % 4 of the row lane / 4.
+ */
+DEV Words<4> ldmatrix_x4(u32 row)
+{
+    Words<4> w;
+
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(w.v[0]), "=r"(w.v[1]), "=r"(w.v[2]), "=r"(w.v[3])
+                 : "r"(row)
+                 : "memory");
+    return w;
+}
+
 /* This and native_cp_async_16() take a shared_address(). */
 DEV void store_shared_16(u32 to, const Words<4> &w)
 {

@@ -55,6 +55,8 @@ typedef void Exchange(Lane *lanes);
 
 /* In exchanges.c. These take a[0], which the shuffle fetches from the lane b[0]. */
 Exchange exchange_shuffle, exchange_ballot, exchange_add, exchange_max, exchange_or;
+/* Each lane brings one row, in all of a. */
+Exchange exchange_matrices;
 /* These give the product alone, without a sum to start from. */
 Exchange exchange_m8n8k16, exchange_m16n8k32;
 

@@ -33,6 +33,13 @@ REDUCTION(exchange_add, all + word)
 REDUCTION(exchange_max, LFV_MAX(all, word))
 REDUCTION(exchange_or, all | word)
 
+void exchange_matrices(Lane *lanes)
+{
+    for (int i = 0; i < EMULATED_WARP; i++)
+        for (int matrix = 0; matrix < 4; matrix++)
+            lanes[i].result[matrix] = lanes[8 * matrix + i / 4].a[i % 4];
+}
+
 static void unpack(int16_t *bytes, uint32_t word)
 {
     for (int i = 0; i < 4; i++)

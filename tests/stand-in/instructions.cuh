@@ -257,6 +257,17 @@ INSTRUCTION(void, shared_atomic_add, (int offset, u32 v), void(shared<u32>(offse
 INSTRUCTION(void, store_shared_16, (u32 to, const Words<4> &w), void(shared<Words<4>>(to) = w))
 ATOMIC(u32, shared_atomic_min, (int offset, u32 v), shared<u32>(offset), LFV_MIN(old, v))
 
+DEV Words<4> ldmatrix_x4(u32 row)
+{
+    const Words<4> own = shared<Words<4>>(row);
+    const u32 *words;
+
+    for (int i = 1; i < 4; i++)
+        own_lane().a[i] = own.v[i];
+    words = exchange_words(exchange_matrices, 75, own.v[0]);
+    return { { words[0], words[1], words[2], words[3] } };
+}
+
 DEV void shared_increment_if(int offset, bool condition)
 {
     if (condition)
