@@ -15,7 +15,11 @@
 
 const int ROWS = LFV_DEMOSAIC_ROWS, PIXELS = LFV_DEMOSAIC_PIXELS, REACH = 2;
 
-enum Output { PACKED, PLANES, GRAY };
+enum Output {
+    PACKED,
+    PLANES,
+    GRAY
+};
 
 /* The thread's pixels in one row of the tile, and those within reach on either side. */
 template <class Sample>
@@ -140,10 +144,10 @@ DEV void demosaic(const LFVDemosaicArgs &a)
         demosaic_block<Sample, OUTPUT, 0>(a, p, x, y);
 }
 
-#define DEMOSAIC_KERNEL(Sample, name, OUTPUT)                                            \
+#define DEMOSAIC_KERNEL(Sample, name, OUTPUT)                                           \
     KERNEL(LFV_DEMOSAIC_THREADS) demosaic_##Sample##_to_##name(const LFVDemosaicArgs a) \
-    {                                                                                    \
-        demosaic<Sample, OUTPUT>(a);                                                     \
+    {                                                                                   \
+        demosaic<Sample, OUTPUT>(a);                                                    \
     }
 
 DEMOSAIC_KERNEL(u8, packed, PACKED)

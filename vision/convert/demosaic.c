@@ -131,8 +131,7 @@ LFV_INLINE void interpolate_as(int bytes, uint16_t *restrict of_row, uint16_t *r
                                      up[x] + down[x],
                                      top[x] + bottom[x],
                                      up[x - 1] + up[x + 1] + down[x - 1] + down[x + 1] };
-        const LFVMosaicColors colors =
-            lfv_demosaic(sums, !(parity & 1), (1 << 8 * bytes) - 1);
+        const LFVMosaicColors colors = lfv_demosaic(sums, !(parity & 1), (1 << 8 * bytes) - 1);
 
         of_row[x] = colors.of_row;
         green[x] = colors.green;

@@ -70,9 +70,9 @@ LFV_INLINE uint32_t lfv_mosaic_gray(const LFVMosaicGray *g, int bytes, int32_t f
 {
     /* For bytes the sum fits in 32 bits. */
     if (bytes == 1) {
-        const int32_t level = ((int32_t)g->bias + g->gain[0] * first + g->gain[1] * second +
-                               g->gain[2] * third) >>
-                              g->fraction_bits;
+        const int32_t level =
+            ((int32_t)g->bias + g->gain[0] * first + g->gain[1] * second + g->gain[2] * third) >>
+            g->fraction_bits;
 
         return (uint32_t)LFV_CLIP(level, 0, 255);
     }
