@@ -11,7 +11,8 @@
 #include "vision/clahe/method.h"
 
 #define LFV_CLAHE_TABLE_THREADS 1024 /* at most */
-#define LFV_CLAHE_RUN           4    /* levels that such a thread takes at once */
+/* The levels that such a thread takes at once. */
+#define LFV_CLAHE_RUN(bytes) ((bytes) == 1 ? 1 : 4)
 
 #define LFV_CLAHE_THREADS 256
 #define LFV_CLAHE_W       256 /* bytes */

@@ -2,7 +2,7 @@
  * CLAHE, by vision/clahe/method.h, once histogram.cu has counted the levels of each tile.
  *
  *     clahe_tables   a block for each tile: clips its bins, and sums them. A warp takes a range of
- *                    levels in rounds, and a lane four of them in each round
+ *                    levels in rounds, and a lane a few of them in each round
  *     clahe_apply    a thread for one chunk of four rows, 16 threads across. The cells are read
  *                    through the L1 cache, where neighbours mostly find the same lines
  *
@@ -13,10 +13,8 @@
 #include "cuda/device/gray.cuh"
 #include "cuda/device/reduce.cuh"
 
-const int RUN = LFV_CLAHE_RUN;
-
 /* Writes the entries of RUN levels into each cell that holds the tile's table. */
-template <class Sample>
+template <class Sample, int RUN>
 DEV void store_entries(const LFVClaheArgs &a, u32 first, const u32 *entries)
 {
     const int COPIES = lfv_clahe_copies(sizeof(Sample));
@@ -35,6 +33,7 @@ DEV void store_entries(const LFVClaheArgs &a, u32 first, const u32 *entries)
 template <class Sample>
 DEV void clahe_tables(const LFVClaheArgs &a)
 {
+    const int RUN = LFV_CLAHE_RUN(sizeof(Sample));
     const LFVClaheMethod &m = a.method;
     const u32 range = (32u << m.depth) / block_threads(), end = (warp_index() + 1) * range;
     const u32 start = end - range + RUN * lane_index();
@@ -71,7 +70,7 @@ DEV void clahe_tables(const LFVClaheArgs &a)
         UNROLL
         for (int i = 0; i < RUN; i++)
             own.v[i] = lfv_clahe_entry(&m, shares, first + i, through - sum + own.v[i]);
-        store_entries<Sample>(a, first, own.v);
+        store_entries<Sample, RUN>(a, first, own.v);
         before = shfl(through, 31);
     }
 }

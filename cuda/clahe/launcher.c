@@ -66,6 +66,7 @@ static void queue_histograms(LFVTask *task, const State *s, const LFVClaheArgs *
 static void queue(LFVTask *task, void *state, const LFVJob *job)
 {
     const int planes = task->in->fmt.rgb ? LFV_COLOR_PLANES : 1 << LFV_Y;
+    const int runs = (1 << task->in->fmt.depth) / LFV_CLAHE_RUN(task->in->fmt.bytes);
     const State *s = state;
     LFVClaheArgs a = s->args;
 
@@ -74,8 +75,7 @@ static void queue(LFVTask *task, void *state, const LFVJob *job)
     queue_histograms(task, s, &a);
     LFV_LAUNCH(task, s->tables, a,
                (LFVGrid){ ((const LFVClahePlan *)task->plan)->nb_tiles, 1,
-                          LFV_MIN((1 << a.method.depth) / LFV_CLAHE_RUN, LFV_CLAHE_TABLE_THREADS),
-                          LFV_SCAN_SCRATCH });
+                          LFV_MIN(runs, LFV_CLAHE_TABLE_THREADS), LFV_SCAN_SCRATCH });
     LFV_LAUNCH(task, s->apply, a,
                (LFVGrid){ LFV_DIV_UP(a.plane.x1, LFV_CLAHE_W), LFV_DIV_UP(a.plane.h, LFV_CLAHE_H),
                           LFV_CLAHE_THREADS, 0 });
