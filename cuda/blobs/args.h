@@ -86,7 +86,7 @@ typedef struct LFVKernelBasin {
     uint32_t not_edge; ///< the inverse of the lowest number among the edges of that height
 } LFVKernelBasin;
 
-#define LFV_BASINS_ROWS    8 /* for each thread */
+#define LFV_BASINS_ROWS    4 /* for each thread */
 #define LFV_FINISH_THREADS 1024
 
 typedef struct LFVOwnersArgs {

@@ -3,7 +3,7 @@
  *
  *     paint_mask      a thread for each 16 pixels: from the bits to bytes, for the distance
  *                     transform
- *     point_uphill    a thread for each column of 8 pixels, as in the next two
+ *     point_uphill    a thread for each column of 4 pixels, as in the next two
  *     climb_to_peaks  follows each pixel's way uphill to its peak
  *     list_borders    lists the pixels that have an edge, and marks where a row may have to be cut
  *

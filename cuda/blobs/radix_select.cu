@@ -109,7 +109,8 @@ KERNEL(LFV_BLOBS_THREADS) radix_select_keep(const LFVBlobsArgs a)
     const bool all_fit = count <= a.max_blobs;
     const u64 digits = !all_fit && a.pass ? refine_cutoff(a, a.pass - 1) : 0;
 
-    for (u32 i = block_x() * LFV_BLOBS_THREADS + thread_index(); i < count;
+    /* Neighbouring warps are in different blocks, lest few multiprocessors do all the stores. */
+    for (u32 i = (warp_index() * grid_w() + block_x()) * 32 + lane_index(); i < count;
          i += grid_w() * LFV_BLOBS_THREADS) {
         const u32 node = load_32(of_frame(a.candidates) + 4 * (u64)i),
                   area = load_32(area_at(a, node));
