@@ -8,8 +8,8 @@
 #ifndef LFV_VISION_WARP_LENS_H
 #define LFV_VISION_WARP_LENS_H
 
+#include "vision/base/ieee.h"
 #include "vision/base/unroll.h"
-#include "fisheye.h"
 
 /** The coefficients have OpenCV's names, but count from 0. */
 typedef struct LFVLens {
@@ -17,7 +17,7 @@ typedef struct LFVLens {
     double p[2];         ///< tangential
     double s[4];         ///< of a thin prism
     double tilt[3][3];   ///< the perspective of a sensor that is not square to the axis
-    const double *gains; ///< only for a fisheye lens; in the memory of the processor that reads it
+    const double *gains; ///< the table of fisheye.h, in the memory of the processor that reads it
 } LFVLens;
 
 /** 1 + k[0] x + k[1] x^2 + k[2] x^3. */

@@ -8,6 +8,7 @@
 #ifndef LFV_VISION_WARP_MAP_H
 #define LFV_VISION_WARP_MAP_H
 
+#include "fisheye.h"
 #include "lanczos.h"
 #include "lens.h"
 
