@@ -131,6 +131,8 @@ DEV void demosaic(const LFVDemosaicArgs &a)
     const int left = block_x() * W, top = block_y() * LFV_DEMOSAIC_H;
     const int x = left / BYTES + lane_index() * PIXELS, y = top + warp_index() * ROWS;
 
+    if (BYTES == 2) /* With bytes, the kernel is not bound by memory. */
+        prefetch_pixels<LFV_DEMOSAIC_THREADS, W, LFV_DEMOSAIC_H>(p, left, top);
     pdl_wait();
     load_tile<LFV_DEMOSAIC_THREADS>(p, a.frame.border,
                                     { left - 16, top - REACH, LFV_DEMOSAIC_PITCH(BYTES),
