@@ -273,12 +273,7 @@ LFV_ROW_FUNCTION(void, load_tiles,
 /* The nearest whole number, from the low bits that are left after adding a large one. */
 LFV_INLINE uint64_t to_whole(double value)
 {
-    const union {
-        double real;
-        uint64_t bits;
-    } sum = { value + 0x1.8p52 }, origin = { 0x1.8p52 };
-
-    return sum.bits - origin.bits;
+    return lfv_double_bits(value + 0x1.8p52) - lfv_double_bits(0x1.8p52);
 }
 
 /* is_second says that the tile is the imaginary part. */
