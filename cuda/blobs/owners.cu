@@ -10,9 +10,11 @@
  * No union-find is needed. The parent of every run is the node that has the number of its object's
  * first pixel, whatever run that node would stand for. So the roots are in raster order.
  *
- *     find_cuts   a thread for each word: finds its bits and its cuts, and each owner learns its
- *                 first pixel
- *     deal_runs   a warp for each 32 words of a row, and a lane for each word
+ *     find_cuts    a thread for each word of 32 pixels: finds its bits and its cuts, which are the
+ *                  first pixels after a change of owner. Each owner learns its first pixel
+ *     deal_runs    a warp for each 32 words of a row, and a lane for each word: moves the pieces
+ *                  to their layers, and hangs each under its root
+ *     read_labels  a thread for each object that is kept: looks up its label
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -86,6 +88,7 @@ DEV u32 start_pieces(const LFVOwnersArgs &a, const OwnedWord &word, int column, 
         word.bits << 1 | inside_bits(b.gray, load_32(b.gray.spans + 4 * y), x - 1, y, 1);
     u32 cuts = 0;
 
+    /* Bit 0 is always looked at, as it may or may not continue a piece of the word before. */
     for (u32 rest = word.bits & (word.changes | ~(word.bits << 1)); rest; rest &= rest - 1) {
         const int bit = ctz(rest);
         const bool follows = has_left >> bit & 1;
@@ -165,6 +168,7 @@ DEV void deal_runs(const LFVOwnersArgs &a)
     const u32 bits = bits_at(b, column, row);
     u32 odd = column < b.words ? load_32(word_at(b, a.cuts, 0, column, row)) : 0;
 
+    /* Count the cuts modulo 2: in earlier warps' words, within this word, and in earlier lanes'. */
     UNROLL_4
     for (int before = lane_index(); before < block_x() * 32; before += 32)
         earlier ^= load_32(word_at(b, a.cuts, 0, before, row));

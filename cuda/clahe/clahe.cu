@@ -54,6 +54,7 @@ DEV void clahe_tables(const LFVClaheArgs &a)
     }
     block_exclusive_sum(all - kept, clipped, 0);
     const LFVClaheShares shares = lfv_clahe_shares(&m, clipped);
+    /* The first lane's prefix sum is what the ranges of all earlier warps have kept. */
     u32 before = shfl(block_exclusive_sum(kept, unused, 0), 0);
 
     NO_UNROLL

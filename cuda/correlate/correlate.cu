@@ -7,9 +7,10 @@
  *     sums[y][x] += picture[y + r][k] * template[r][k - x], over k
  *
  * The second matrix is that row, moved right by one byte in each column, and is read straight from
- * a copy that has zeros on both sides. Each warp takes every few rows of the template for the whole
- * tile, and then adds its sums to the block's in shared memory. Levels of 16 bits are taken a byte
- * at a time. At the end, each thread turns some of the sums into scores.
+ * a copy that has zeros on both sides. The first is read by ldmatrix. Each warp takes every few
+ * rows of the template for the whole tile, and then adds its sums to the block's in shared memory.
+ * Levels of 16 bits are taken a byte at a time. At the end, each thread turns some of the sums into
+ * scores.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

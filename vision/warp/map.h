@@ -76,8 +76,8 @@ LFV_INLINE uint64_t lfv_warp_units(const LFVWarpMap *m, int axis, double point)
 }
 
 /**
- * The first half of lfv_warp_place(), which has all of its branches. A kernel that takes this step
- * for several pixels can then interleave their second halves.
+ * The first half of lfv_warp_place(). The second half has no branch once the kind is known, so a
+ * kernel that takes this step for several pixels can then interleave the rest.
  */
 LFV_INLINE LFVRay lfv_warp_ray(const LFVWarpMap *m, int kind, double x, double y)
 {
