@@ -5,11 +5,11 @@
  */
 
 #include "libavutil/fifo.h"
-#include "libavutil/mathematics.h"
 #include "libavutil/mem.h"
 #include "libavutil/thread.h"
 #include "libavutil/time.h"
 
+#include "pace.h"
 #include "queue.h"
 
 /* Lets a fast decoder run ahead of a slow one. */
@@ -46,23 +46,18 @@ struct LFVPart {
     LFVError error;
 };
 
-/** How fast the decoders on one kind of processor are. */
-typedef struct Pace {
-    int nb_seats;
-    int64_t frames, microseconds;
-} Pace;
-
 struct LFVQueue {
     LFVQueueLimits limits;
     AVMutex lock;
     AVCond wake_reader, wake_graph;
     Seat seat[LFV_MAX_JOBS];
-    Pace pace[2]; ///< by on_gpu
+    LFVPace pace[2]; ///< by on_gpu
 
     LFVPart *oldest, *newest, *untaken;
     int nb_parts;
     int64_t packet_bytes, frame_bytes;
-    int64_t part_bytes;                   ///< of the frames of the last part that was finished
+    int64_t part_bytes; ///< of the frames of the last part that was finished
+    int64_t last_frame_bytes;
     int64_t closed_parts, closed_packets; ///< give the mean length of a part
     int is_stopped;
     int status; ///< the reader's, once it has ended
@@ -132,21 +127,30 @@ static int unlock(LFVQueue *q, int ret)
     return ret;
 }
 
-/*
- * While a slow decoder works on a part, the others can go on only as far as the queue holds their
- * frames. If they would then have to wait for it, it costs more than it gives.
- */
+static int nb_seated(const LFVQueue *q)
+{
+    return q->pace[0].nb_seats + q->pace[1].nb_seats;
+}
+
+/* A seat that has a share of the room to itself need not look to the others. */
+static int64_t lag_between_parts(const LFVQueue *q, int64_t bytes)
+{
+    if (q->limits.seat_bytes < q->limits.frame_bytes)
+        return 0;
+    return ff_lfv_pace_lag(nb_seated(q), q->closed_packets / FFMAX(q->closed_parts, 1),
+                           FFMAX(q->limits.frame_bytes / FFMAX(bytes, 1), 1));
+}
+
 static int would_hold_up_others(const LFVQueue *q, const Seat *seat)
 {
-    const Pace *own = &q->pace[seat->on_gpu], *other = &q->pace[!seat->on_gpu];
-    double lead;
+    double room;
 
-    if (!other->nb_seats || !own->frames || !other->frames || !q->part_bytes)
+    if (!q->part_bytes)
         return 0;
-    lead = FFMIN((double)q->limits.frame_bytes / (double)q->part_bytes / other->nb_seats,
-                 (double)PARTS_A_SEAT * q->limits.nb_seats / other->nb_seats);
-    return (double)own->microseconds / (double)own->frames >
-           (1 + lead) * (double)other->microseconds / (double)other->frames;
+    room = FFMIN((double)FFMAX(q->limits.frame_bytes, 1) / (double)q->part_bytes,
+                 PARTS_A_SEAT * q->limits.nb_seats);
+    return ff_lfv_pace_holds_up(&q->pace[seat->on_gpu], &q->pace[!seat->on_gpu],
+                                lag_between_parts(q, q->last_frame_bytes) ? 0 : room);
 }
 
 static void hand_out_parts(LFVQueue *q)
@@ -312,21 +316,6 @@ int ff_lfv_queue_get_packet(LFVQueue *q, int index, AVPacket **packet)
     return unlock(q, 0);
 }
 
-/*
- * Decoders that start together all need room at once, and then all stall. Where the room is less
- * than their parts need, each stays some frames behind the one before it. With parts of G frames
- * and a lag of s, there then wait (G - s) + (G - 2s) + ... = G (G - s) / 2s frames, which gives s.
- */
-static int64_t lag_between_parts(const LFVQueue *q, int64_t bytes)
-{
-    const int64_t length = q->closed_packets / FFMAX(q->closed_parts, 1);
-    const int64_t room = FFMAX(q->limits.frame_bytes / FFMAX(bytes, 1), 1);
-
-    if (q->limits.seat_bytes < q->limits.frame_bytes || length * (q->limits.nb_seats - 1) <= room)
-        return 0;
-    return av_rescale(length, length, 2 * room + length);
-}
-
 static int is_too_close_behind(const LFVQueue *q, const LFVPart *part, int64_t bytes)
 {
     const LFVPart *previous = part->previous;
@@ -390,6 +379,7 @@ int ff_lfv_queue_put_frame(LFVQueue *q, int index, AVFrame *frame)
         return unlock(q, ret);
     }
     part->bytes += entry.bytes;
+    q->last_frame_bytes = entry.bytes;
     part->nb_frames++;
     offer_room(q);
     count_work(q, seat, 1);
@@ -420,7 +410,13 @@ void ff_lfv_queue_finish_part(LFVQueue *q, int index, int status, const LFVError
         part->error = *err;
     q->part_bytes = part->bytes;
     seat->part = NULL;
-    if (leave && q->pace[0].nb_seats + q->pace[1].nb_seats > 1) {
+    if (!seat->on_gpu && lag_between_parts(q, q->last_frame_bytes) &&
+        ff_lfv_pace_has_one_too_many(&q->pace[0], &q->pace[1])) {
+        /* The pace of those that stay is yet to be seen. */
+        q->pace[0].frames = q->pace[0].microseconds = 0;
+        leave = 1;
+    }
+    if (leave && nb_seated(q) > 1) {
         seat->has_left = 1;
         q->pace[seat->on_gpu].nb_seats--;
     }

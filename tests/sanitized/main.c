@@ -44,6 +44,7 @@ int main(void)
     else
         printf("SKIP sanitized: fuzz TIFF stacks (this build has no libtiff)\n");
     failed |= report("sanitized: memory limits of cgroups", test_memory_limits());
+    failed |= report("sanitized: decoders that would slow the others down", test_pace());
     failed |= report("sanitized: records of version 1 still open", test_records_of_version_1());
     failed |= report("sanitized: records of version 2 still open", test_records_of_version_2());
     failed |= report("sanitized: records of version 3 still open", test_records_of_version_3());

@@ -71,6 +71,9 @@ int test_logarithm(void);
 /* memory.c */
 int test_gpu_memory(void);
 
+/* pace.c */
+int test_pace(void);
+
 /* pools.c */
 int test_own_pools(void);
 
