@@ -80,7 +80,8 @@ int test_nearest(void)
         LFVPoint points[POINTS + 1];
         LFVIndexedPoint tree[POINTS + 1];
         double squared[POINTS];
-        LFVNeighbours near, in_grid;
+        LFVNeighbours near;
+        LFVSearch in_grid;
         LFVPointGrid grid;
         int within = 0;
 
@@ -102,11 +103,15 @@ int test_nearest(void)
             EXPECT(lfv_squared_distance(points[near.index[k]], points[count]) == squared[k],
                    "case %d: neighbour %d is not the nearest", n, k);
         EXPECT(lfv_point_grid_build(&grid, tree, count, reach) >= 0, "out of memory");
-        in_grid = grid.points ? lfv_point_grid_nearest(&grid, points[count], wanted) : near;
+        lfv_search_begin(&in_grid, points[count], reach, wanted);
+        if (grid.points)
+            lfv_point_grid_search(&in_grid, &grid);
+        else
+            in_grid.found = near;
         nb_grids += grid.points && near.count;
         lfv_point_grid_free(&grid);
-        EXPECT(in_grid.count == near.count &&
-                   !memcmp(in_grid.index, near.index, near.count * sizeof(*near.index)),
+        EXPECT(in_grid.found.count == near.count &&
+                   !memcmp(in_grid.found.index, near.index, near.count * sizeof(*near.index)),
                "case %d: the grid gives other neighbours", n);
     }
     EXPECT(nb_grids > 100, "only %d grids had neighbours to find", nb_grids);

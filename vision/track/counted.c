@@ -90,7 +90,7 @@ static void observe(LFVTracker *tracker, LFVTrack *track, const LFVSeat *seat, c
     /* A leap to where it was not expected says nothing of its speed. */
     if (!seat->is_expected)
         track->motion = (LFVMotion){ 0 };
-    lfv_motion_observe(&track->motion, &tracker->scene, (LFVPoint){ o->x, o->y });
+    lfv_motion_observe(&track->motion, &tracker->scene, o);
     lfv_body_observe(&track->body, o);
     track->seen = tracker->frame;
     if (seat->is_needed)

@@ -79,22 +79,19 @@ static inline void search_buckets(LFVSearch *search, const LFVPointGrid *grid, u
         lfv_search_consider(search, &grid->points[i]);
 }
 
-LFVNeighbours lfv_point_grid_nearest(const LFVPointGrid *grid, LFVPoint place, int wanted)
+void lfv_point_grid_search(LFVSearch *search, const LFVPointGrid *grid)
 {
     const double margin = grid->reach + 0.25;
-    const unsigned corner = bucket_of(grid, place.x - margin, place.y - margin);
-    LFVSearch search;
+    const unsigned corner = bucket_of(grid, search->place.x - margin, search->place.y - margin);
 
     assert(grid->points);
-    lfv_search_begin(&search, place, grid->reach, wanted);
     for (unsigned down = 0; down < 2; down++) {
         const unsigned first = (corner + down * grid->row) & grid->mask;
 
-        search_buckets(&search, grid, first, LFV_MIN(first + 2, grid->mask + 1));
+        search_buckets(search, grid, first, LFV_MIN(first + 2, grid->mask + 1));
         if (first == grid->mask)
-            search_buckets(&search, grid, 0, 1);
+            search_buckets(search, grid, 0, 1);
     }
-    return search.found;
 }
 
 void lfv_point_grid_free(LFVPointGrid *grid)

@@ -26,8 +26,8 @@ typedef struct LFVPointGrid {
 int lfv_point_grid_build(LFVPointGrid *grid, const LFVIndexedPoint *points, int count,
                          double reach);
 
-/** Gives what lfv_kd_nearest() would, within the grid's reach. */
-LFVNeighbours lfv_point_grid_nearest(const LFVPointGrid *grid, LFVPoint place, int wanted);
+/** Does a search that was begun with the grid's reach. It finds what lfv_kd_nearest() would. */
+void lfv_point_grid_search(LFVSearch *search, const LFVPointGrid *grid);
 
 void lfv_point_grid_free(LFVPointGrid *grid);
 

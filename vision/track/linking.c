@@ -27,11 +27,19 @@
 #define FRAMES_BETWEEN_ARRIVALS 20.0
 #define UNLIKELY_GAIN           0.01
 
+/** A track's forecasts, the best first. */
+typedef struct Outlook {
+    LFVForecast forecasts[LFV_NB_MODELS];
+    int count;
+} Outlook;
+
 typedef struct Linker {
     const LFVTracker *tracker;
     const LFVResult *result;
     LFVPointGrid *grid;
     LFVIndexedPoint *tree; ///< in its order only if the grid has no points
+    Outlook *outlooks;     ///< of each track
+    int *claims;           ///< for each object, the tracks whose candidate it is
     double arrival;        ///< minus the logarithm of the density of new objects
 } Linker;
 
@@ -59,50 +67,54 @@ static int index_objects(const Linker *l)
     return ret;
 }
 
-static LFVNeighbours nearest_objects(const Linker *l, LFVPoint place, int wanted)
+static void find_nearest(LFVSearch *search, const Linker *l, LFVPoint place, int wanted)
 {
-    return l->grid->points ? lfv_point_grid_nearest(l->grid, place, wanted)
-                           : lfv_kd_nearest(l->tree, l->result->nb_objects, place,
-                                            l->tracker->scene.max_distance, wanted);
+    const double reach = l->tracker->scene.max_distance;
+
+    lfv_search_begin(search, place, reach, wanted);
+    if (l->grid->points)
+        lfv_point_grid_search(search, l->grid);
+    else
+        search->found = lfv_kd_nearest(l->tree, l->result->nb_objects, place, reach, wanted);
 }
 
-static int find_candidates(LFVLink *links, const Linker *l, const LFVForecast *forecasts, int count,
-                           int arena)
+static int find_candidates(LFVLink *links, const Linker *l, const Outlook *outlook, int arena)
 {
+    const LFVForecast *forecasts = outlook->forecasts;
     int nb_links = 0, is_explained = 0;
 
-    for (int f = 0; f < count && !(is_explained && forecasts[f].doubt > CLEARLY); f++) {
-        const LFVNeighbours near =
-            nearest_objects(l, set_apart(forecasts[f].place, arena), f ? NEAR_OTHER : NEAR_BEST);
+    for (int f = 0; f < outlook->count && !(is_explained && forecasts[f].doubt > CLEARLY); f++) {
+        LFVSearch search;
+        const LFVNeighbours *near = &search.found;
 
-        is_explained |= near.count && near.squared[0] < CLEARLY * forecasts[f].variance;
-        for (int k = 0; k < near.count; k++) {
+        find_nearest(&search, l, set_apart(forecasts[f].place, arena), f ? NEAR_OTHER : NEAR_BEST);
+        is_explained |= near->count && near->squared[0] < CLEARLY * forecasts[f].variance;
+        for (int k = 0; k < near->count; k++) {
             int i = 0;
 
-            while (i < nb_links && links[i].target != near.index[k])
+            while (i < nb_links && links[i].target != near->index[k])
                 i++;
-            links[i].target = near.index[k];
+            links[i].target = near->index[k];
+            l->claims[near->index[k]] += i == nb_links;
             nb_links += i == nb_links;
         }
     }
     return nb_links;
 }
 
-static int link_track(LFVLink *links, const Linker *l, const LFVTrack *track)
+static void weigh_links(LFVLink *links, int nb_links, const Linker *l, const Outlook *outlook)
 {
     const double reach = l->tracker->scene.max_distance;
-    LFVForecast forecasts[LFV_NB_MODELS];
-    const int count = lfv_motion_forecast(forecasts, &track->motion, &l->tracker->scene);
-    const int nb_links = find_candidates(links, l, forecasts, count, track->arena);
+    const LFVForecast *forecasts = outlook->forecasts;
     double peak[LFV_NB_MODELS];
 
-    for (int f = 0; nb_links && f < count; f++)
+    for (int f = 0; f < outlook->count; f++)
         peak[f] = l->arrival - lfv_log(forecasts[f].variance) - forecasts[f].doubt;
     for (int i = 0; i < nb_links; i++) {
         const LFVObject *o = &l->result->objects[links[i].target];
         double gain = 0, least = reach * reach;
 
-        for (int f = 0; f < count; f++) {
+        for (int f = 0; f < outlook->count; f++) {
             const double squared =
                 lfv_squared_distance(forecasts[f].place, (LFVPoint){ o->x, o->y });
 
@@ -111,7 +123,28 @@ static int link_track(LFVLink *links, const Linker *l, const LFVTrack *track)
         }
         links[i].gain = (float)(gain + UNLIKELY_GAIN * (1 - least / (reach * reach + 1)));
     }
-    return nb_links;
+}
+
+static void list_links(const LFVLinks *all, const Linker *l)
+{
+    const LFVTrack *tracks = l->tracker->tracks;
+
+    /* In a loop of their own, the forecasts of several tracks are worked on at once. */
+    for (int j = 0; j < all->nb_sources; j++)
+        l->outlooks[j].count =
+            lfv_motion_forecast(l->outlooks[j].forecasts, &tracks[j].motion, &l->tracker->scene);
+    for (int j = 0, end = 0; j < all->nb_sources; j++)
+        all->end[j] = end += find_candidates(all->links + end, l, &l->outlooks[j], tracks[j].arena);
+    for (int j = 0, first = 0; j < all->nb_sources; first = all->end[j++]) {
+        LFVLink *links = all->links + first;
+        const int count = all->end[j] - first;
+
+        /* Where a track and an object have only each other, any gain links them. */
+        if (count == 1 && l->claims[links->target] == 1)
+            links->gain = UNLIKELY_GAIN;
+        else if (count)
+            weigh_links(links, count, l, &l->outlooks[j]);
+    }
 }
 
 int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *result)
@@ -121,6 +154,8 @@ int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *res
                        .result = result,
                        .grid = &grid,
                        .tree = calloc(result->nb_objects + 1, sizeof(*l.tree)),
+                       .outlooks = malloc((tracker->nb_tracks + 1) * sizeof(*l.outlooks)),
+                       .claims = calloc(result->nb_objects + 1, sizeof(*l.claims)),
                        .arrival = lfv_log(FRAMES_BETWEEN_ARRIVALS * result->w * result->h) };
     const LFVLinks links = { .nb_sources = tracker->nb_tracks,
                              .nb_targets = result->nb_objects,
@@ -129,13 +164,15 @@ int lfv_link_objects(int *match, const LFVTracker *tracker, const LFVResult *res
                                  malloc(sizeof(LFVLink) * CANDIDATES * (tracker->nb_tracks + 1)) };
     int ret = -ENOMEM;
 
-    if (l.tree && links.end && links.links && (ret = index_objects(&l)) >= 0) {
-        for (int j = 0, end = 0; j < tracker->nb_tracks; j++)
-            links.end[j] = end += link_track(links.links + end, &l, &tracker->tracks[j]);
+    if (l.tree && l.outlooks && l.claims && links.end && links.links &&
+        (ret = index_objects(&l)) >= 0) {
+        list_links(&links, &l);
         ret = lfv_match(match, &links);
     }
     lfv_point_grid_free(&grid);
     free(l.tree);
+    free(l.outlooks);
+    free(l.claims);
     free(links.end);
     free(links.links);
     return ret;

@@ -29,12 +29,22 @@ static void take_in_misses(LFVScene *scene)
     }
 }
 
+static double usual_miss(const LFVScene *scene, int model)
+{
+    const LFVMisses *all = &scene->misses[scene->misses[model].weight ? model : LFV_MODEL_STILL];
+
+    return LEAST_VARIANCE +
+           (all->weight ? all->sum / all->weight : scene->max_distance * scene->max_distance / 9);
+}
+
 void lfv_scene_advance(LFVScene *scene, double stamp, int64_t frames)
 {
     const double measured = scene->interval ? stamp - scene->stamp : NAN;
     const double each = measured / (double)frames;
 
     take_in_misses(scene);
+    for (int model = 0; model < LFV_NB_MODELS; model++)
+        scene->usual_miss[model] = usual_miss(scene, model);
     if (!scene->interval)
         scene->interval = 1;
     else if (each > 0 && !scene->misses[LFV_MODEL_STILL].weight)
@@ -51,18 +61,16 @@ void lfv_scene_advance(LFVScene *scene, double stamp, int64_t frames)
  */
 static double expected_miss(const LFVMotion *motion, const LFVScene *scene, int model)
 {
-    const LFVMisses *own = &motion->misses[model], *all = &scene->misses[model];
-    double usual = scene->max_distance * scene->max_distance / 9 + LEAST_VARIANCE, mean, evidence;
+    const LFVMisses *own = &motion->misses[model];
+    const double usual = scene->usual_miss[model];
+    double mean, shown, by_chance;
 
-    if (!all->weight)
-        all = &scene->misses[LFV_MODEL_STILL];
-    if (all->weight)
-        usual = all->sum / all->weight + LEAST_VARIANCE;
     if (!own->weight)
         return usual;
     mean = own->sum / own->weight + LEAST_VARIANCE;
-    evidence = own->weight * (mean - usual) * (mean - usual) / (CHANCE * CHANCE * mean * usual);
-    return evidence > 1 ? mean + (usual - mean) / evidence : usual;
+    shown = own->weight * (mean - usual) * (mean - usual);
+    by_chance = CHANCE * CHANCE * mean * usual;
+    return shown > by_chance ? mean + (usual - mean) / (shown / by_chance) : usual;
 }
 
 static LFVPoint expected_place(const LFVMotion *motion, const LFVScene *scene, int model)
@@ -73,11 +81,16 @@ static LFVPoint expected_place(const LFVMotion *motion, const LFVScene *scene, i
                        motion->position.y + motion->velocity[model].y * elapsed };
 }
 
-/* A random walk spreads with the time, and the error of a velocity with its square. */
-static double spread(const LFVMotion *motion, const LFVScene *scene, int model)
+static double steps_since(const LFVMotion *motion, const LFVScene *scene)
 {
-    const double steps = fmax((scene->time - motion->time) / scene->interval, 1);
+    const double steps = (scene->time - motion->time) / scene->interval;
 
+    return steps > 1 ? steps : 1;
+}
+
+/* A random walk spreads with the time, and the error of a velocity with its square. */
+static double spread(double steps, int model)
+{
     return model == LFV_MODEL_STILL ? steps : steps * steps;
 }
 
@@ -90,25 +103,27 @@ static int applies(const LFVMotion *motion, const LFVScene *scene, int model)
 
 int lfv_motion_forecast(LFVForecast *forecasts, const LFVMotion *motion, const LFVScene *scene)
 {
+    const double steps = steps_since(motion, scene);
     double misses[LFV_NB_MODELS];
-    int count = 0;
+    int order[LFV_NB_MODELS], count = 0;
 
     for (int model = 0; model < LFV_NB_MODELS; model++) {
-        const double miss = expected_miss(motion, scene, model);
         int i = count;
 
         if (!applies(motion, scene, model))
             continue;
-        for (count++; i && misses[i - 1] >= miss; i--) {
-            misses[i] = misses[i - 1];
-            forecasts[i] = forecasts[i - 1];
-        }
-        misses[i] = miss;
-        forecasts[i] = (LFVForecast){ expected_place(motion, scene, model),
-                                      miss * spread(motion, scene, model) };
+        misses[model] = expected_miss(motion, scene, model);
+        for (count++; i && misses[order[i - 1]] >= misses[model]; i--)
+            order[i] = order[i - 1];
+        order[i] = model;
     }
-    for (int i = 1; i < count; i++)
-        forecasts[i].doubt = DOUBT * (misses[i] / misses[0] - 1);
+    for (int i = 0; i < count; i++) {
+        const int model = order[i];
+
+        forecasts[i] = (LFVForecast){ expected_place(motion, scene, model),
+                                      misses[model] * spread(steps, model),
+                                      i ? DOUBT * (misses[model] / misses[order[0]] - 1) : 0 };
+    }
     return count;
 }
 
@@ -117,17 +132,20 @@ LFVForecast lfv_motion_steady_forecast(const LFVMotion *motion, const LFVScene *
     const int model = applies(motion, scene, LFV_MODEL_SMOOTH) ? LFV_MODEL_SMOOTH : LFV_MODEL_STILL;
 
     return (LFVForecast){ expected_place(motion, scene, model),
-                          expected_miss(motion, scene, model) * spread(motion, scene, model) };
+                          expected_miss(motion, scene, model) *
+                              spread(steps_since(motion, scene), model) };
 }
 
-void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, LFVPoint position)
+static void take_in_step(LFVMotion *motion, LFVScene *scene, LFVPoint position)
 {
-    const double elapsed = scene->time - motion->time;
+    const double elapsed = scene->time - motion->time, steps = steps_since(motion, scene);
+    const LFVPoint last = { (position.x - motion->position.x) / elapsed,
+                            (position.y - motion->position.y) / elapsed };
 
-    for (int model = 0; model < LFV_NB_MODELS && motion->sightings && elapsed > 0; model++) {
+    for (int model = 0; model < LFV_NB_MODELS; model++) {
         const double response = model && motion->sightings == 1 ? 1 : responses[model];
         const double miss = lfv_squared_distance(position, expected_place(motion, scene, model)) /
-                            spread(motion, scene, model);
+                            spread(steps, model);
         LFVMisses *own = &motion->misses[model], *all = &scene->new_misses[model];
         LFVPoint *velocity = &motion->velocity[model];
 
@@ -135,9 +153,17 @@ void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, LFVPoint position)
             *own = (LFVMisses){ FADING * own->sum + miss, FADING * own->weight + 1 };
             *all = (LFVMisses){ all->sum + miss, all->weight + 1 };
         }
-        velocity->x += response * ((position.x - motion->position.x) / elapsed - velocity->x);
-        velocity->y += response * ((position.y - motion->position.y) / elapsed - velocity->y);
+        velocity->x += response * (last.x - velocity->x);
+        velocity->y += response * (last.y - velocity->y);
     }
+}
+
+void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, const LFVObject *seen)
+{
+    const LFVPoint position = { seen->x, seen->y };
+
+    if (motion->sightings && scene->time > motion->time)
+        take_in_step(motion, scene, position);
     motion->position = position;
     motion->time = scene->time;
     motion->sightings++;

@@ -46,6 +46,7 @@ typedef struct LFVScene {
     double interval;     ///< the usual time between frames
     /** Of all objects, up to the last frame; a young track goes by these. */
     LFVMisses misses[LFV_NB_MODELS], new_misses[LFV_NB_MODELS];
+    double usual_miss[LFV_NB_MODELS]; ///< the mean of those
 } LFVScene;
 
 typedef struct LFVForecast {
@@ -64,7 +65,7 @@ int lfv_motion_forecast(LFVForecast *forecasts, const LFVMotion *motion, const L
 LFVForecast lfv_motion_steady_forecast(const LFVMotion *motion, const LFVScene *scene);
 
 /** Takes in a sighting in this frame. The motion of a new object starts zeroed. */
-void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, LFVPoint position);
+void lfv_motion_observe(LFVMotion *motion, LFVScene *scene, const LFVObject *seen);
 
 /** Follows a change of the picture's size by these factors. */
 void lfv_motion_scale(LFVMotion *motion, double sx, double sy);

@@ -76,7 +76,7 @@ static void search(LFVSearch *s, const LFVIndexedPoint *points, int count, int v
 LFVNeighbours lfv_kd_nearest(const LFVIndexedPoint *points, int count, LFVPoint place, double reach,
                              int wanted)
 {
-    LFVSearch s;
+    LFVSearch s = { 0 };
 
     lfv_search_begin(&s, place, reach, wanted);
     search(&s, points, count, 1);

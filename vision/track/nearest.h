@@ -40,7 +40,10 @@ typedef struct LFVSearch {
 static inline void lfv_search_begin(LFVSearch *s, LFVPoint place, double reach, int wanted)
 {
     assert(wanted >= 1 && wanted <= LFV_MAX_NEIGHBOURS);
-    *s = (LFVSearch){ .place = place, .limit = reach * reach, .wanted = wanted };
+    s->place = place;
+    s->limit = reach * reach;
+    s->wanted = wanted;
+    s->found.count = 0;
 }
 
 static inline int lfv_comes_before(const LFVNeighbours *found, int i, double squared, int index)

@@ -44,13 +44,15 @@ static void continue_tracks(LFVTracker *tracker, LFVTrack *tracks, const int *ma
     int count = result->nb_objects;
 
     for (int i = 0; i < result->nb_objects; i++)
-        tracks[i] = (LFVTrack){ .id = -1 };
+        tracks[i].motion.sightings = 0;
     for (int j = 0; j < tracker->nb_tracks; j++)
         tracks[match[j] >= 0 ? match[j] : count++] = tracker->tracks[j];
     for (int i = 0; i < result->nb_objects; i++) {
         const LFVObject *o = &result->objects[i];
 
-        lfv_motion_observe(&tracks[i].motion, &tracker->scene, (LFVPoint){ o->x, o->y });
+        if (!tracks[i].motion.sightings)
+            tracks[i] = (LFVTrack){ .id = -1 };
+        lfv_motion_observe(&tracks[i].motion, &tracker->scene, o);
         tracks[i].seen = tracker->frame;
         tracks[i].arena = lfv_arena_of(result, o);
     }
