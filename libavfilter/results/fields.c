@@ -14,78 +14,80 @@
 
 #include "fields.h"
 
-#define DECIMALS     4
-#define EIGHT_DIGITS 100000000
-#define EACH_BYTE    UINT64_C(0x0101010101010101)
+#define DECIMALS 4
+/* Digits are printed in groups of four. */
+#define GROUP      4
+#define GROUP_SIZE 10000
 
-/*
- * The eight digits of a number as the bytes of a word, the first one lowest. The word's lanes hold
- * four digits each, then two, then one. Each product and shift is an exact division of its lanes.
- */
-static av_always_inline uint64_t split_digits(uint32_t value)
+/* The text of 0000 to 9999, the first digit in the lowest byte. */
+// clang-format off
+#define ONE(a, b, c, d) MKTAG('0' + (a), '0' + (b), '0' + (c), '0' + (d))
+#define TEN(a, b, c) \
+    ONE(a, b, c, 0), ONE(a, b, c, 1), ONE(a, b, c, 2), ONE(a, b, c, 3), ONE(a, b, c, 4), \
+    ONE(a, b, c, 5), ONE(a, b, c, 6), ONE(a, b, c, 7), ONE(a, b, c, 8), ONE(a, b, c, 9)
+#define HUNDRED(a, b) \
+    TEN(a, b, 0), TEN(a, b, 1), TEN(a, b, 2), TEN(a, b, 3), TEN(a, b, 4), \
+    TEN(a, b, 5), TEN(a, b, 6), TEN(a, b, 7), TEN(a, b, 8), TEN(a, b, 9)
+#define THOUSAND(a) \
+    HUNDRED(a, 0), HUNDRED(a, 1), HUNDRED(a, 2), HUNDRED(a, 3), HUNDRED(a, 4), \
+    HUNDRED(a, 5), HUNDRED(a, 6), HUNDRED(a, 7), HUNDRED(a, 8), HUNDRED(a, 9)
+
+static const uint32_t groups[GROUP_SIZE] = {
+    THOUSAND(0), THOUSAND(1), THOUSAND(2), THOUSAND(3), THOUSAND(4),
+    THOUSAND(5), THOUSAND(6), THOUSAND(7), THOUSAND(8), THOUSAND(9),
+};
+// clang-format on
+
+/* The functions named put return the end of their text, and may write four bytes beyond it. */
+static av_always_inline char *put_last_digits(char *at, unsigned group, int count)
 {
-    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    const uint64_t hundreds = fours * 5243 >> 19 & UINT64_C(0x0000007F0000007F);
-    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000F000F000F000F);
-
-    return tens | (twos - 10 * tens) << 8;
-}
-
-/* The functions named put return the end of their text, and may write eight bytes beyond it. */
-static av_always_inline char *put_last_digits(char *at, uint64_t digits, int count)
-{
-    AV_WL64(at, (digits + '0' * EACH_BYTE) >> 8 * (8 - count));
+    AV_WL32(at, groups[group] >> 8 * (GROUP - count));
     return at + count;
 }
 
-/* Puts value / 10^decimals, for a value below EIGHT_DIGITS and fewer than eight decimals. */
-static av_always_inline char *put_short(char *at, uint32_t value, int decimals)
+static av_always_inline char *put_short(char *at, unsigned group)
 {
-    const uint64_t digits = split_digits(value), whole = digits << 8 * decimals;
-    const int zeros = __builtin_ctzll(digits | UINT64_C(1) << 8 * (7 - decimals)) / 8;
+    /* The last digit is printed even if it is 0. */
+    const uint32_t values = (groups[group] - groups[0]) | 1 << 8 * (GROUP - 1);
+    const unsigned zeros = (unsigned)__builtin_ctz(values) / 8;
 
-    at = put_last_digits(at, whole, 8 - decimals - zeros);
-    if (!decimals)
-        return at;
-    *at = '.';
-    return put_last_digits(at + 1, digits, decimals);
+    AV_WL32(at, groups[group] >> 8 * zeros);
+    return at + GROUP - zeros;
 }
 
 static char *put_long(char *at, uint64_t value)
 {
-    if (value < EIGHT_DIGITS)
-        return put_short(at, value, 0);
-    return put_last_digits(put_long(at, value / EIGHT_DIGITS), split_digits(value % EIGHT_DIGITS),
-                           8);
+    if (value < GROUP_SIZE)
+        return put_short(at, value);
+    return put_last_digits(put_long(at, value / GROUP_SIZE), value % GROUP_SIZE, GROUP);
+}
+
+/* With leading zeros. */
+static char *put_digits(char *at, uint64_t value, int count)
+{
+    if (count > GROUP)
+        at = put_digits(at, value / GROUP_SIZE, count - GROUP);
+    return put_last_digits(at, value % GROUP_SIZE, FFMIN(count, GROUP));
 }
 
 static const uint64_t units[LFV_MAX_DECIMALS + 1] = { 1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
                                                       1e7, 1e8, 1e9, 1e10, 1e11, 1e12 };
 
-static char *put_any(char *at, uint64_t size, int decimals)
-{
-    const uint64_t fraction = size % units[decimals];
-
-    at = put_long(at, size / units[decimals]);
-    if (!decimals)
-        return at;
-    *at++ = '.';
-    if (decimals <= 8)
-        return put_last_digits(at, split_digits(fraction), decimals);
-    at = put_last_digits(at, split_digits(fraction / EIGHT_DIGITS), decimals - 8);
-    return put_last_digits(at, split_digits(fraction % EIGHT_DIGITS), 8);
-}
-
 /* Puts count / 10^decimals. With snprintf(), a row would take longer than its kernels do. */
 static av_always_inline char *put_decimal(char *at, int64_t count, int decimals)
 {
-    const uint64_t size = count < 0 ? -(uint64_t)count : (uint64_t)count;
+    /* The sign of an angle is a matter of chance, so it takes no branch. */
+    const uint64_t is_negative = (uint64_t)count >> 63, size = (count ^ -is_negative) + is_negative;
+    const uint64_t whole = size / units[decimals], fraction = size % units[decimals];
 
     *at = '-';
-    at += count < 0;
-    return size < EIGHT_DIGITS && decimals < 8 ? put_short(at, size, decimals)
-                                               : put_any(at, size, decimals);
+    at += is_negative;
+    at = whole < GROUP_SIZE ? put_short(at, whole) : put_long(at, whole);
+    if (!decimals)
+        return at;
+    *at++ = '.';
+    return decimals <= GROUP ? put_last_digits(at, fraction, decimals)
+                             : put_digits(at, fraction, decimals);
 }
 
 static av_always_inline char *put_fixed(char *at, double value, int decimals)
@@ -119,6 +121,8 @@ static char *put_float(char *at, double value)
 
 static av_always_inline char *put_real(char *at, enum LFVStyle style, double value)
 {
+    if (style == LFV_STYLE_PLAIN)
+        return put_fixed(at, value, DECIMALS);
     if (style == LFV_STYLE_LEVEL)
         return put_level(at, value);
     if (style == LFV_STYLE_FLOAT)
@@ -128,7 +132,7 @@ static av_always_inline char *put_real(char *at, enum LFVStyle style, double val
     if (style == LFV_STYLE_FACTOR)
         return put_fixed(at, value, 8);
     /* What would round to -90 is the same axis as 90, which is in range. */
-    return put_fixed(at, style == LFV_STYLE_AXIS && value <= -89.99995 ? 90 : value, DECIMALS);
+    return put_fixed(at, value <= -89.99995 ? 90 : value, DECIMALS);
 }
 
 static av_always_inline char *put_cell(char *at, const LFVColumn *column, const LFVRow *row)
