@@ -162,8 +162,21 @@ LFV_ROW_FUNCTION(void, add_row,
     LFV_FOR_BYTES(task->in->fmt.bytes, add_row_as, sums, gray, task->in->w, sign);
 }
 
+/* Each total but the first few comes from the one 16 before it, so that a vector has no chain. */
+LFV_INLINE void add_up_in_strides(uint32_t *restrict totals, uint32_t *restrict fours,
+                                  const uint32_t *restrict columns, int n)
+{
+    totals[0] = 0;
+    for (int x = 1; x < LFV_MIN(n, 16); x++)
+        totals[x] = totals[x - 1] + columns[x - 1];
+    for (int x = 0; x + 4 < n; x++)
+        fours[x] = columns[x] + columns[x + 1] + columns[x + 2] + columns[x + 3];
+    for (int x = 0; x + 16 < n; x++)
+        totals[x + 16] = totals[x] + fours[x] + fours[x + 4] + fours[x + 8] + fours[x + 12];
+}
+
 /*
- * A window's sum is the difference of two running totals of the columns, and only those are serial.
+ * A window's sum is the difference of two running totals of the columns.
  * For bytes, the difference fits in 32 bits, so the totals may wrap around.
  */
 LFV_INLINE void compare_with_means_as(int bytes, const LFVBinarizePlan *plan, void *restrict out,
@@ -177,11 +190,11 @@ LFV_INLINE void compare_with_means_as(int bytes, const LFVBinarizePlan *plan, vo
     uint32_t *narrow_totals = scratch;
 
     columns -= window / 2;
+    if (bytes == 1) {
+        add_up_in_strides(narrow_totals, narrow_totals + n + window, columns, n + window);
+    } else {
 #pragma GCC unroll 8
-    for (int x = 0; x < n + window; total += columns[x++]) {
-        if (bytes == 1)
-            narrow_totals[x] = (uint32_t)total;
-        else
+        for (int x = 0; x < n + window; total += columns[x++])
             totals[x] = total;
     }
     for (int x = 0; x < n; x++) {
