@@ -71,12 +71,10 @@ LFV_ROW_FUNCTION(void, step_row, (const LFVTask *task, void *out, const void *gr
     const LFVBackgroundPlan *plan = task->plan;
     const LFVSpec *in = task->in;
     uint32_t *estimate = plan->estimate + y * in->w;
-    int done = 0;
+    const int done = plan->started && !plan->gain
+                         ? LFV_WITH_VECTORS(lfv_background_step, task, out, gray, estimate)
+                         : 0;
 
-#if LFV_HAVE_AVX2
-    if (lfv_isa() >= LFV_ISA_AVX2 && plan->started && !plan->gain)
-        done = lfv_background_step_avx2(task, out, gray, estimate);
-#endif
 #define STEP_ROW(gain, is_fixed)                                                      \
     LFV_FOR_BYTES(in->fmt.bytes, step_row_as, plan, out, gray, estimate, done, in->w, \
                   in->fmt.depth, gain, is_fixed)

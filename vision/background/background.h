@@ -40,6 +40,7 @@ typedef struct LFVBackgroundPlan {
 } LFVBackgroundPlan;
 
 /** For a plan that has started, and has no gain. Returns how many pixels of the row it has done. */
-int lfv_background_step_avx2(const LFVTask *task, void *out, const void *gray, uint32_t *estimate);
+LFV_DECLARE_WITH_VECTORS(lfv_background_step,
+                         (const LFVTask *task, void *out, const void *gray, uint32_t *estimate));
 
 #endif /* LFV_VISION_BACKGROUND_BACKGROUND_H */

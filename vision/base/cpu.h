@@ -23,12 +23,24 @@ int lfv_isa(void);
 /** For tests, while no task runs. */
 void lfv_limit_isa(int highest);
 
-/* For the few loops that are written by hand. Their callers ask lfv_isa() first. */
+/*
+ * For the few loops that are written by hand. Their callers ask lfv_isa() first. One in both widths
+ * (see vectors.h) returns how much it has done, so that plain C can do the rest.
+ */
+#define LFV_DECLARE_WITH_VECTORS(name, parameters) \
+    int name##_avx2 parameters;                    \
+    int name##_avx512 parameters
 #if defined(__x86_64__)
 #define LFV_HAVE_AVX2 1
 #define LFV_AVX2      __attribute__((target("avx2")))
+#define LFV_AVX512    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
+#define LFV_WITH_VECTORS(name, ...)                           \
+    (lfv_isa() == LFV_ISA_AVX512 ? name##_avx512(__VA_ARGS__) \
+     : lfv_isa() == LFV_ISA_AVX2 ? name##_avx2(__VA_ARGS__)   \
+                                 : 0)
 #else
-#define LFV_HAVE_AVX2 0
+#define LFV_HAVE_AVX2               0
+#define LFV_WITH_VECTORS(name, ...) (0 ? name##_avx2(__VA_ARGS__) : 0)
 #endif
 
 // clang-format off
@@ -42,8 +54,7 @@ void lfv_limit_isa(int highest);
     LFV_INLINE Type name##_body parameters; \
     static Type name##_baseline parameters { return name##_body arguments; } \
     LFV_AVX2 static Type name##_avx2 parameters { return name##_body arguments; } \
-    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl"))) \
-    static Type name##_avx512 parameters { return name##_body arguments; } \
+    LFV_AVX512 static Type name##_avx512 parameters { return name##_body arguments; } \
     static Type name parameters \
     { \
         static __typeof__(name) *const table[] = { name##_baseline, name##_avx2, name##_avx512 }; \

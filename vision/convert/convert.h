@@ -79,7 +79,7 @@ void lfv_yuv420_to_rgb_row(const LFVTask *task, const LFVJob *job, uint16_t *scr
  * Returns how many of the n pixels it has done.
  * @param chroma pairs of U and V for this row, with one more on each side
  */
-int lfv_yuv420_to_rgb_avx2(uint8_t *dst, const LFVConvertPlane *plane, const uint8_t *luma,
-                           const uint16_t *chroma, int n);
+LFV_DECLARE_WITH_VECTORS(lfv_yuv420_to_rgb, (uint8_t * dst, const LFVConvertPlane *plane,
+                                             const uint8_t *luma, const uint16_t *chroma, int n));
 
 #endif /* LFV_VISION_CONVERT_CONVERT_H */

@@ -96,13 +96,10 @@ void lfv_yuv420_to_rgb_row(const LFVTask *task, const LFVJob *job, uint16_t *scr
     uint8_t *dst = lfv_row(job->dst, 0, y);
     uint16_t *u = scratch + pitch, *v = u + pitch;
     const int w = task->out->w;
-    int done = 0;
+    int done;
 
     resample_down(scratch, job->src, chroma, y);
-#if LFV_HAVE_AVX2
-    if (lfv_isa() >= LFV_ISA_AVX2)
-        done = lfv_yuv420_to_rgb_avx2(dst, terms, luma, scratch, w);
-#endif
+    done = LFV_WITH_VECTORS(lfv_yuv420_to_rgb, dst, terms, luma, scratch, w);
     resample_across(u, scratch + done, &chroma->x, chroma->w - done / 2);
     resample_across(v, scratch + done + 1, &chroma->x, chroma->w - done / 2);
     if (terms->channel[0].gain[1])
