@@ -10,6 +10,8 @@
 /* Samples whose sums stay in registers. Buffers are padded to a multiple of it. */
 #define BLOCK 32
 
+_Static_assert(LFV_WORD_BLOCK == 2 * BLOCK, "a block of words fits in the same padding");
+
 /* The column pass works in bands of this many bytes of mid, so that they stay in cache. */
 #define BAND_BYTES (256 << 10)
 
@@ -19,6 +21,7 @@ typedef struct Pass {
     const LFVImage *src, *dst;
     const LFVSeparableTaps *taps;
     int plane;
+    const LFVWordTaps *word_taps; ///< NULL unless levels and mid are 16-bit words
 } Pass;
 
 typedef float __attribute__((may_alias)) AliasedFloat;
@@ -27,48 +30,48 @@ typedef float __attribute__((may_alias)) AliasedFloat;
  * Defines a function in which tap k multiplies in[k] + start. Values of any type travel as 32-bit
  * words. With paired, the two values under equal taps are added first, for which they have room.
  */
-#define DEFINE_FIR(name, Value, Tap, Sum, paired, first, last)                             \
-    LFV_INLINE void name##_as(int count, int pairs, Value *restrict out,                   \
-                              const uint32_t *const *in, int start, int n, LFVTaps taps)   \
-    {                                                                                      \
-        const Tap *tap = taps.tap;                                                         \
-                                                                                           \
-        for (int x = 0; x < n; x += BLOCK) {                                               \
-            Sum sum[BLOCK];                                                                \
-                                                                                           \
-            for (int i = 0; i < BLOCK; i++)                                                \
-                sum[i] = (Sum)(first);                                                     \
-            for (int k = 0; k < pairs; k++) {                                              \
-                const Value *a = (const Value *)in[k] + start + x;                         \
-                const Value *b = (const Value *)in[count - 1 - k] + start + x;             \
-                                                                                           \
-                for (int i = 0; i < BLOCK; i++)                                            \
-                    sum[i] += (Sum)tap[k] * (Value)(a[i] + b[i]);                          \
-            }                                                                              \
-            for (int k = pairs; k < count - pairs; k++) {                                  \
-                const Value *a = (const Value *)in[k] + start + x;                         \
-                                                                                           \
-                for (int i = 0; i < BLOCK; i++)                                            \
-                    sum[i] += (Sum)tap[k] * a[i];                                          \
-            }                                                                              \
-            for (int i = 0; i < BLOCK; i++)                                                \
-                out[x + i] = (Value)(last);                                                \
-        }                                                                                  \
-    }                                                                                      \
-                                                                                           \
-    LFV_ROW_FUNCTION(void, name,                                                           \
-                     (uint32_t *restrict out, const uint32_t *const *in, int start, int n, \
-                      const LFVTaps *taps),                                                \
-                     (out, in, start, n, taps))                                            \
-    {                                                                                      \
-        const int pairs = (paired) && taps->symmetric ? taps->count / 2 : 0;               \
-                                                                                           \
-        if (taps->count == 3 && pairs)                                                     \
-            name##_as(3, 1, (Value *)out, in, start, n, *taps);                            \
-        else if (taps->count == 3)                                                         \
-            name##_as(3, 0, (Value *)out, in, start, n, *taps);                            \
-        else                                                                               \
-            name##_as(taps->count, pairs, (Value *)out, in, start, n, *taps);              \
+#define DEFINE_FIR(name, Value, Tap, Sum, paired, first, last)                                  \
+    LFV_INLINE void name##_as(int count, int pairs, Value *restrict out, const void *const *in, \
+                              int start, int n, LFVTaps taps)                                   \
+    {                                                                                           \
+        const Tap *tap = taps.tap;                                                              \
+                                                                                                \
+        for (int x = 0; x < n; x += BLOCK) {                                                    \
+            Sum sum[BLOCK];                                                                     \
+                                                                                                \
+            for (int i = 0; i < BLOCK; i++)                                                     \
+                sum[i] = (Sum)(first);                                                          \
+            for (int k = 0; k < pairs; k++) {                                                   \
+                const Value *a = (const Value *)in[k] + start + x;                              \
+                const Value *b = (const Value *)in[count - 1 - k] + start + x;                  \
+                                                                                                \
+                for (int i = 0; i < BLOCK; i++)                                                 \
+                    sum[i] += (Sum)tap[k] * (Value)(a[i] + b[i]);                               \
+            }                                                                                   \
+            for (int k = pairs; k < count - pairs; k++) {                                       \
+                const Value *a = (const Value *)in[k] + start + x;                              \
+                                                                                                \
+                for (int i = 0; i < BLOCK; i++)                                                 \
+                    sum[i] += (Sum)tap[k] * a[i];                                               \
+            }                                                                                   \
+            for (int i = 0; i < BLOCK; i++)                                                     \
+                out[x + i] = (Value)(last);                                                     \
+        }                                                                                       \
+    }                                                                                           \
+                                                                                                \
+    LFV_ROW_FUNCTION(                                                                           \
+        void, name,                                                                             \
+        (uint32_t *restrict out, const void *const *in, int start, int n, const LFVTaps *taps), \
+        (out, in, start, n, taps))                                                              \
+    {                                                                                           \
+        const int pairs = (paired) && taps->symmetric ? taps->count / 2 : 0;                    \
+                                                                                                \
+        if (taps->count == 3 && pairs)                                                          \
+            name##_as(3, 1, (Value *)out, in, start, n, *taps);                                 \
+        else if (taps->count == 3)                                                              \
+            name##_as(3, 0, (Value *)out, in, start, n, *taps);                                 \
+        else                                                                                    \
+            name##_as(taps->count, pairs, (Value *)out, in, start, n, *taps);                   \
     }
 
 DEFINE_FIR(fir_16, uint32_t, uint32_t, uint32_t, 1, taps.round, sum[i] >> taps.shift)
@@ -79,7 +82,7 @@ DEFINE_FIR(fir_small, uint32_t, uint32_t, uint32_t, 1, taps.round, (int32_t)sum[
 DEFINE_FIR(fir_float, AliasedFloat, float, float, 0, taps.bias, sum[i])
 DEFINE_FIR(fir_double, AliasedFloat, double, double, 0, taps.bias, sum[i])
 
-static void fir(int precision, uint32_t *out, const uint32_t *const *in, int start, int n,
+static void fir(int precision, uint32_t *out, const void *const *in, int start, int n,
                 const LFVTaps *taps)
 {
     if (precision == LFV_PRECISION_16)
@@ -96,6 +99,20 @@ static void fir(int precision, uint32_t *out, const uint32_t *const *in, int sta
         fir_24(out, in, start, n, taps);
 }
 
+LFV_ROW_FUNCTION(void, widen, (uint16_t *restrict words, const uint8_t *restrict bytes, int n),
+                 (words, bytes, n))
+{
+    for (int i = 0; i < n; i++)
+        words[i] = bytes[i];
+}
+
+LFV_ROW_FUNCTION(void, narrow, (uint8_t *restrict bytes, const uint16_t *restrict words, int n),
+                 (bytes, words, n))
+{
+    for (int i = 0; i < n; i++)
+        bytes[i] = (uint8_t)words[i];
+}
+
 /* The row pass of row y, or of a row of constant border if y is negative. */
 static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_t *out, int y)
 {
@@ -103,26 +120,40 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
     const LFVLayout *layout = &task->in->fmt.plane[pass->plane];
     const LFVTaps *taps = &pass->taps->row;
     LFVExtent e = lfv_task_extent(task, pass->plane);
-    uint32_t *line = plan->lines + slice * plan->line_size;
-    uint32_t *row = line + taps->anchor * layout->channels, black[4];
-    int pixel = layout->channels * (int)sizeof(*row);
-    const uint32_t *in[LFV_MAX_TAPS];
+    const int pixel = layout->channels * (pass->word_taps ? 2 : 4);
+    uint8_t *line = (uint8_t *)(plan->lines + slice * plan->line_size);
+    uint8_t *row = line + taps->anchor * pixel;
+    union {
+        uint32_t levels[4];
+        uint16_t words[4];
+    } black;
+    const void *in[LFV_MAX_TAPS];
 
-    for (int c = 0; c < layout->channels; c++)
-        black[c] = lfv_black(&task->in->fmt, layout->component[c]);
+    for (int c = 0; c < layout->channels; c++) {
+        if (pass->word_taps)
+            black.words[c] = lfv_black(&task->in->fmt, layout->component[c]);
+        else
+            black.levels[c] = lfv_black(&task->in->fmt, layout->component[c]);
+    }
     for (int k = 0; k < taps->count; k++)
-        in[k] = line + k * layout->channels;
-    if (y >= 0)
-        lfv_read_levels(&task->in->fmt, row, lfv_row(pass->src, pass->plane, y), e.samples);
+        in[k] = line + k * pixel;
+    if (y < 0)
+        lfv_repeat_pixel(row, &black, pixel, e.w);
+    else if (pass->word_taps)
+        widen((uint16_t *)row, lfv_row(pass->src, pass->plane, y), e.samples);
     else
-        lfv_repeat_pixel((uint8_t *)row, black, pixel, e.w);
-    lfv_extend_row((uint8_t *)row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor,
-                   plan->border, black);
-    fir(pass->taps->precision, out, in, 0, e.samples, taps);
+        lfv_read_levels(&task->in->fmt, (uint32_t *)row, lfv_row(pass->src, pass->plane, y),
+                        e.samples);
+    lfv_extend_row(row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor, plan->border,
+                   &black);
+    if (pass->word_taps)
+        LFV_WITH_VECTORS(lfv_fir_words, (uint16_t *)out, in, 0, e.samples, &pass->word_taps[0]);
+    else
+        fir(pass->taps->precision, out, in, 0, e.samples, taps);
 }
 
 /* The column pass of n samples of row y, from sample x on; both are whole pixels. */
-static void finish_row(const LFVTask *task, const Pass *pass, int slice, const uint32_t *const *in,
+static void finish_row(const LFVTask *task, const Pass *pass, int slice, const void *const *in,
                        int x, int y, int n)
 {
     const LFVConvolvePlan *plan = task->plan;
@@ -130,8 +161,13 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const u
     uint32_t *line = plan->lines + slice * plan->line_size;
     uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
 
-    fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
-    lfv_write_clipped_levels(fmt, dst, line, n);
+    if (pass->word_taps) {
+        LFV_WITH_VECTORS(lfv_fir_words, (uint16_t *)line, in, x, n, &pass->word_taps[1]);
+        narrow(dst, (const uint16_t *)line, n);
+    } else {
+        fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
+        lfv_write_clipped_levels(fmt, dst, line, n);
+    }
     lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes), dst,
                             lfv_row(pass->src, pass->plane, y) + x * fmt->bytes,
                             n / fmt->plane[pass->plane].channels);
@@ -146,7 +182,7 @@ static void filter_in_ring(const LFVTask *task, const Pass *pass, int index, int
     int first = lfv_slice_start(e.h, index, count),
         rows = lfv_slice_start(e.h, index + 1, count) - first;
     uint32_t *ring = plan->mid + (size_t)index * (task->in->h / count) * plan->mid_pitch;
-    const uint32_t *in[RING_ROWS];
+    const void *in[RING_ROWS];
 
     for (int i = 0; i < rows + taps->count - 1; i++) {
         filter_row(task, pass, index, ring + i % taps->count * plan->mid_pitch,
@@ -186,7 +222,7 @@ static void filter_columns(LFVTask *task, const void *arg, int index, int count)
     int first = lfv_slice_start(e.h, index, count), end = lfv_slice_start(e.h, index + 1, count);
     int band =
         LFV_ALIGN(BAND_BYTES / 4 / taps->count, BLOCK * task->in->fmt.plane[pass->plane].channels);
-    const uint32_t *in[LFV_MAX_TAPS];
+    const void *in[LFV_MAX_TAPS];
 
     for (int x = 0; x < e.samples; x += band) {
         for (int y = first; y < end; y++) {
@@ -200,14 +236,16 @@ static void filter_columns(LFVTask *task, const void *arg, int index, int count)
     }
 }
 
-static void filter_picture(LFVTask *task, const LFVImage *dst, const LFVImage *src,
-                           const LFVSeparableTaps *taps)
+static void filter_picture(LFVTask *task, const LFVImage *dst, const LFVImage *src, int scale)
 {
     const LFVConvolvePlan *plan = task->plan;
+    const LFVSeparableTaps *taps = plan->taps[scale];
     Pass in_rings[LFV_MAX_PLANES + 1] = { 0 }, *next = in_rings;
 
     for (int p = 0; p < task->in->fmt.nb_planes; p++) {
-        const Pass pass = { src, dst, &taps[p], p };
+        const LFVWordTaps *words = plan->word_taps[scale][p];
+        const Pass pass = { src, dst, &taps[p], p,
+                            words->pairs && lfv_isa() >= LFV_ISA_AVX2 ? words : NULL };
         const int count = taps[p].column.count;
 
         if (!lfv_channels(&task->in->fmt, p, plan->planes)) {
@@ -230,8 +268,11 @@ int lfv_convolve_prepare(LFVTask *task)
     LFVConvolvePlan *plan = task->plan;
     int samples = 0;
 
-    for (int p = 0; p < task->in->fmt.nb_planes; p++)
+    for (int p = 0; p < task->in->fmt.nb_planes; p++) {
         samples = LFV_MAX(samples, lfv_task_extent(task, p).samples);
+        for (int s = 0; s < plan->nb_scales; s++)
+            lfv_word_taps_prepare(task, plan->word_taps[s][p], &plan->taps[s][p]);
+    }
     /* An odd number of cache lines, so that a column spreads over all cache sets. */
     plan->mid_pitch = LFV_ALIGN(samples, BLOCK) + 16;
     plan->line_size = plan->mid_pitch + 4 * LFV_ALIGN(LFV_MAX_TAPS, 16);
@@ -249,7 +290,7 @@ void lfv_convolve_run(LFVTask *task, const LFVJob *job)
     for (int s = 0; s < plan->nb_scales; s++) {
         const LFVImage *dst = s < task->nb_outputs ? &job->dst[s] : &plan->coarsest;
 
-        filter_picture(task, dst, job->src, plan->taps[s]);
+        filter_picture(task, dst, job->src, s);
         if (plan->dog && s > 0)
             lfv_dog_step(plan, &job->dst[s - 1], dst, s - 1);
     }

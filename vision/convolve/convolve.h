@@ -10,6 +10,7 @@
 #include "vision/ops.h"
 #include "vision/subtract/subtract.h"
 #include "taps.h"
+#include "words.h"
 
 #define LFV_MAX_SIGMA          256
 #define LFV_MAX_SEPARABLE_TAPS 255
@@ -87,6 +88,7 @@ typedef struct LFVConvolvePlan {
     int planes;
 
     /* The C path's memory. */
+    LFVWordTaps word_taps[LFV_MAX_OUTPUTS][LFV_MAX_PLANES][2]; ///< of the row, and of the column
     uint32_t *mid; ///< the row pass of a plane, then that of a row of border
     size_t mid_pitch;
     uint32_t *lines; ///< one for each slice

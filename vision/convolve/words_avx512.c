@@ -1,0 +1,5 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Convolution of 16-bit words, for AVX-512. */
+
+#define LFV_VECTOR_BITS 512
+#include "words_template.h"
