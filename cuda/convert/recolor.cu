@@ -30,13 +30,38 @@ DEV void store_row(u64 at, const u32 (&pixel)[PIXELS], int bytes, int count)
 /* The source and the gains are by the channels of the input's pixel, and the gains are of whole
  * levels. */
 template <class Sample, int CHANNELS>
+DEV void recolor_row(u32 (&pixel)[PIXELS], const Words<CHANNELS * sizeof(Sample)> &words,
+                     const LFVConvertArgs &a)
+{
+    NO_UNROLL
+    for (int c = 0; c < a.channels; c++) {
+        const LFVConvertChannel of = a.terms.channel[c];
+
+        UNROLL
+        for (int i = 0; i < PIXELS; i++) {
+            int64_t sum = of.bias;
+
+            UNROLL
+            for (int s = 0; s < CHANNELS; s++) {
+                const int byte = (i * CHANNELS + s) * (int)sizeof(Sample);
+                const int level =
+                    level_in<Sample>(words.v[byte / 4], 8 * byte & 31, a.in_shift, a.in_max_value);
+
+                sum += (int64_t)of.gain[s] * level;
+            }
+            pixel[i] |= lfv_convert_level(sum, a.terms.fraction_bits & 31, a.max_value)
+                        << (a.shift + 8 * a.bytes * c);
+        }
+    }
+}
+
+template <class Sample, int CHANNELS>
 DEV void recolor(const LFVConvertArgs &a)
 {
     const int IN = CHANNELS * sizeof(Sample), out = a.bytes * a.channels;
     const int x = (block_x() * LFV_CONVERT_ACROSS + thread_index() % LFV_CONVERT_ACROSS) * PIXELS;
     const int y = (block_y() * LFV_CONVERT_DOWN + thread_index() / LFV_CONVERT_ACROSS) * ROWS;
     Words<IN> words[ROWS];
-    u32 pixel[ROWS][PIXELS] = {};
 
     pdl_wait();
     if (x >= a.w || y >= a.h)
@@ -45,31 +70,15 @@ DEV void recolor(const LFVConvertArgs &a)
     for (int r = 0; r < ROWS; r++)
         words[r] = load_first_bytes<IN>(
             source_row(a, a.source[0], LFV_MIN(y + r, a.h - 1)) + x * IN, (a.w - x) * IN);
-    NO_UNROLL
-    for (int c = 0; c < a.channels; c++) {
-        const LFVConvertChannel of = a.terms.channel[c];
-
-        UNROLL
-        for (int i = 0; i < ROWS * PIXELS; i++) {
-            int64_t sum = of.bias;
-
-            UNROLL
-            for (int s = 0; s < CHANNELS; s++) {
-                const int byte = i % PIXELS * IN + s * (int)sizeof(Sample);
-                const int level = level_in<Sample>(words[i / PIXELS].v[byte / 4], 8 * byte & 31,
-                                                   a.in_shift, a.in_max_value);
-
-                sum += (int64_t)of.gain[s] * level;
-            }
-            pixel[i / PIXELS][i % PIXELS] |=
-                lfv_convert_level(sum, a.terms.fraction_bits & 31, a.max_value)
-                << (a.shift + 8 * a.bytes * c);
-        }
-    }
+    /* A row at a time. The levels of all rows at once would take twice the registers. */
     UNROLL
-    for (int r = 0; r < ROWS; r++)
+    for (int r = 0; r < ROWS; r++) {
+        u32 pixel[PIXELS] = {};
+
+        recolor_row<Sample, CHANNELS>(pixel, words[r], a);
         if (y + r < a.h)
-            store_row(output_row(a, y + r) + x * out, pixel[r], out, a.w - x);
+            store_row(output_row(a, y + r) + x * out, pixel, out, a.w - x);
+    }
 }
 
 #define RECOLOR_KERNEL(Sample, channels)                                              \
