@@ -247,10 +247,13 @@ LFVBitmap lfv_roi_bitmap(LFVTask *task, const LFVRoi *roi)
 
 int lfv_roi_region_at(const LFVRoi *roi, double x, double y)
 {
-    const int column = (int)floor(x + 0.5), row = (int)floor(y + 0.5);
-    int low = roi->first_run[row], high = roi->first_run[row + 1];
+    int column, row;
 
-    while (roi->nb_regions && low < high) {
+    if (!roi->nb_regions)
+        return 0;
+    column = (int)floor(x + 0.5);
+    row = (int)floor(y + 0.5);
+    for (int low = roi->first_run[row], high = roi->first_run[row + 1]; low < high;) {
         const LFVRun *run = &roi->runs[(low + high) / 2];
 
         if (column < run->x0)
