@@ -17,6 +17,9 @@
 /* What the oldest part may have ready whatever the limits, and at most while it is the only one. */
 #define FEW_FRAMES  2
 #define MANY_FRAMES 32
+/* A decoder works ahead while its thread sleeps, so the first frames after that come too quickly.
+ */
+#define UNTIMED_FRAMES 8
 
 typedef struct Entry {
     AVFrame *frame;
@@ -27,11 +30,12 @@ typedef struct Entry {
 typedef struct Seat {
     AVCond wake;
     LFVPart *part;
-    int on_gpu, has_left, has_warmed_up;
-    int64_t wanted;   ///< the room that it waits for
-    int64_t reserved; ///< the room that it has been given
-    int64_t bytes;    ///< of its frames in the queue
-    int64_t resumed;  ///< when it last went back to decoding
+    int on_gpu, has_left;
+    int64_t nb_awake;   ///< frames since it last slept
+    int64_t wanted;     ///< the room that it waits for
+    int64_t reserved;   ///< the room that it has been given
+    int64_t bytes;      ///< of its frames in the queue
+    int64_t last_frame; ///< when it gave that
 } Seat;
 
 struct LFVPart {
@@ -153,6 +157,11 @@ static int would_hold_up_others(const LFVQueue *q, const Seat *seat)
                                 lag_between_parts(q, q->last_frame_bytes) ? 0 : room);
 }
 
+static int has_handed_out_all(const LFVQueue *q)
+{
+    return q->status < 0 && !q->untaken;
+}
+
 static void hand_out_parts(LFVQueue *q)
 {
     for (Seat *seat = q->seat; q->untaken && seat < q->seat + q->limits.nb_seats; seat++) {
@@ -164,6 +173,9 @@ static void hand_out_parts(LFVQueue *q)
         q->untaken = seat->part->next;
         ff_cond_signal(&seat->wake);
     }
+    /* It takes long to close an NVDEC session, so an idle one does not wait for the others. */
+    for (int i = 0; has_handed_out_all(q) && i < q->limits.nb_seats; i++)
+        ff_cond_signal(&q->seat[i].wake);
 }
 
 static AVFifo *new_fifo(size_t element_size)
@@ -258,28 +270,27 @@ void ff_lfv_queue_end(LFVQueue *q, int status, const LFVError *err)
     }
     q->status = status;
     q->error = *err;
+    hand_out_parts(q);
     ff_cond_signal(&q->wake_graph);
     ff_mutex_unlock(&q->lock);
 }
 
 /* Time that a decoder spends waiting, or setting itself up, says nothing of its pace. */
-static void count_work(LFVQueue *q, Seat *seat, int frames)
+static void time_frame(LFVQueue *q, Seat *seat)
 {
     const int64_t now = av_gettime_relative();
 
-    if (seat->has_warmed_up) {
-        q->pace[seat->on_gpu].microseconds += now - seat->resumed;
-        q->pace[seat->on_gpu].frames += frames;
+    if (seat->nb_awake++ >= UNTIMED_FRAMES) {
+        q->pace[seat->on_gpu].microseconds += now - seat->last_frame;
+        q->pace[seat->on_gpu].frames++;
     }
-    seat->has_warmed_up |= frames;
-    seat->resumed = now;
+    seat->last_frame = now;
 }
 
 static void sleep_in_seat(LFVQueue *q, Seat *seat)
 {
-    count_work(q, seat, 0);
+    seat->nb_awake = 0;
     ff_cond_wait(&seat->wake, &q->lock);
-    seat->resumed = av_gettime_relative();
 }
 
 int ff_lfv_queue_take_part(LFVQueue *q, int index, LFVPartInfo *info)
@@ -287,9 +298,9 @@ int ff_lfv_queue_take_part(LFVQueue *q, int index, LFVPartInfo *info)
     Seat *seat = &q->seat[index];
 
     ff_mutex_lock(&q->lock);
-    while (!q->is_stopped && !seat->part && !seat->has_left)
+    while (!q->is_stopped && !seat->part && !seat->has_left && !has_handed_out_all(q))
         sleep_in_seat(q, seat);
-    if (q->is_stopped || seat->has_left)
+    if (q->is_stopped || !seat->part)
         return unlock(q, AVERROR_EXIT);
     *info = seat->part->info;
     return unlock(q, 0);
@@ -382,7 +393,7 @@ int ff_lfv_queue_put_frame(LFVQueue *q, int index, AVFrame *frame)
     q->last_frame_bytes = entry.bytes;
     part->nb_frames++;
     offer_room(q);
-    count_work(q, seat, 1);
+    time_frame(q, seat);
     return unlock(q, 0);
 }
 
