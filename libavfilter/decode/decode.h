@@ -34,9 +34,10 @@ typedef struct LFVDecodeSetup {
 
     /* Set by ff_lfv_plan_jobs(). */
     LFVQueueLimits limits;
-    int threads;      ///< of each software decoder
-    int batch;        ///< frames that a decoder hands over at once
-    int spare_frames; ///< that the graph may be given at once
+    int threads;       ///< of each software decoder
+    int nvdec_threads; ///< of each decoder that drives NVDEC
+    int batch;         ///< frames that a decoder hands over at once
+    int spare_frames;  ///< that the graph may be given at once
 } LFVDecodeSetup;
 
 /* nvdec.c */

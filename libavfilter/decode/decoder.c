@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <stdatomic.h>
+
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
 
@@ -16,7 +18,7 @@ typedef struct Decoder {
     LFVQueue *queue;
     int seat;
     int on_gpu;
-    int has_fallen_back; ///< NVDEC has refused, and one thread is decoding in its place
+    atomic_int has_fallen_back; ///< NVDEC has refused, and software is decoding in its place
     /* A stream may begin with frames that refer to what was never recorded. */
     int is_lenient;
     int nb_batched; ///< frames since the last release
@@ -123,7 +125,7 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
     codec->opaque = d;
     codec->pkt_timebase = setup->stream->time_base;
     codec->apply_cropping = 0;
-    codec->thread_count = d->on_gpu ? 1 : setup->threads;
+    codec->thread_count = d->on_gpu ? setup->nvdec_threads : setup->threads;
     /* Each thread that has a frame of its own delays the output by one. */
     if (setup->stream->live || !ff_lfv_trusts_frame_threads(par))
         codec->thread_type = FF_THREAD_SLICE;

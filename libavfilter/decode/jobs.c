@@ -19,6 +19,11 @@
 /* With so many cores, software outruns one NVDEC engine, and so takes the first part, or the only
  * one. */
 #define MANY_CORES 8
+/*
+ * libavcodec waits for each picture that it gives out, and NVDEC is then idle until it gets the
+ * next. Frame threads keep a few pictures on their way, though they do little work themselves.
+ */
+#define NVDEC_THREADS 4
 /* Frames that a decoder keeps: references and reordering, and for NVDEC a surface for each. */
 #define SOFTWARE_FRAMES 10
 #define INTRA_FRAMES    4
@@ -34,7 +39,7 @@
 #define FEW_PACKET_BYTES (4 << 20)
 
 typedef struct Jobs {
-    int gpu, cpu, threads;
+    int gpu, cpu, threads, nvdec_threads;
 } Jobs;
 
 /* An NVDEC that hides damage, or garbles some streams, is not used. */
@@ -90,6 +95,8 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
     const int most = !ff_lfv_can_cut(par) ? 1 : setup->jobs ? setup->jobs : LFV_MAX_JOBS;
     Jobs jobs = { .gpu = FFMIN(most, setup->sessions && engines ? setup->sessions : engines) };
 
+    jobs.nvdec_threads =
+        !setup->stream->live && ff_lfv_trusts_frame_threads(par) ? NVDEC_THREADS : 1;
     if (setup->choice == LFV_DECODER_GPU) {
         if (setup->jobs && !setup->sessions)
             jobs.gpu = most;
@@ -103,9 +110,15 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
 
 static int64_t frames_in_decoders(const Jobs *jobs, int intra)
 {
-    return (int64_t)jobs->gpu * NVDEC_FRAMES +
+    return (int64_t)jobs->gpu * (NVDEC_FRAMES + FRAMES_A_THREAD * (jobs->nvdec_threads - 1)) +
            (int64_t)jobs->cpu * (intra ? jobs->threads + INTRA_FRAMES
                                        : FRAMES_A_THREAD * jobs->threads + SOFTWARE_FRAMES);
+}
+
+static int64_t addresses_of_threads(const Jobs *jobs)
+{
+    return (int64_t)(jobs->cpu * (jobs->threads + 1) + jobs->gpu * jobs->nvdec_threads) *
+           ADDRESSES_A_THREAD;
 }
 
 /* Whole decoders go first: one's threads give speed without frames that wait in the queue. */
@@ -114,6 +127,7 @@ static int give_up_some(Jobs *jobs)
     int *count = jobs->cpu > 1 || (jobs->cpu && jobs->gpu == 1) ? &jobs->cpu
                  : jobs->gpu + jobs->cpu > 1                    ? &jobs->gpu
                  : jobs->threads > 1                            ? &jobs->threads
+                 : jobs->gpu && jobs->nvdec_threads > 1         ? &jobs->nvdec_threads
                                                                 : NULL;
 
     return count ? (*count)-- : 0;
@@ -157,7 +171,7 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
     memory = setup->memory ? FFMIN(setup->memory, free_memory / 2) : free_memory / 4;
     jobs = choose_jobs(setup, engines);
     while (frames_in_decoders(&jobs, intra) * frame_bytes > FFMIN(memory, host_memory) / 2 ||
-           (int64_t)jobs.cpu * (jobs.threads + 1) * ADDRESSES_A_THREAD > host.addresses / 2)
+           addresses_of_threads(&jobs) > host.addresses / 2)
         if (!give_up_some(&jobs))
             break;
     if (frames_in_decoders(&jobs, intra) * frame_bytes > memory)
@@ -165,6 +179,7 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
                frames_in_decoders(&jobs, intra) * frame_bytes >> 10);
 
     setup->threads = jobs.threads;
+    setup->nvdec_threads = jobs.nvdec_threads;
     limits->nb_seats = jobs.gpu + jobs.cpu;
     limits->nb_on_gpu = jobs.gpu;
     limits->first_seat =
