@@ -62,7 +62,7 @@ static const AVOption decode_cuda_options[] = {
     LFV_CONST("auto", "the CPU, and NVDEC where it gives the same pixels", LFV_DECODER_AUTO, "decoder"),
     LFV_CONST("gpu",  "only NVDEC",                                        LFV_DECODER_GPU,  "decoder"),
     LFV_CONST("cpu",  "only the CPU",                                      LFV_DECODER_CPU,  "decoder"),
-    { "sessions", "NVDEC sessions (0: one for each engine)", OFFSET(setup.sessions), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_JOBS, LFV_FIXED },
+    { "sessions", "NVDEC sessions (0: automatic)", OFFSET(setup.sessions), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_JOBS, LFV_FIXED },
     RECORDING_OPTIONS,
     { NULL }
 };

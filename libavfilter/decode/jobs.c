@@ -24,6 +24,11 @@
  * next. Frame threads keep a few pictures on their way, though they do little work themselves.
  */
 #define NVDEC_THREADS 4
+/*
+ * The driver shares out pictures among several engines so that each is idle for a sixth of the time
+ * at 1080p. More sessions than engines fill those gaps. Pictures above this size leave none.
+ */
+#define MAX_PIXELS_WITH_GAPS (4 << 20)
 /* Frames that a decoder keeps: references and reordering, and for NVDEC a surface for each. */
 #define SOFTWARE_FRAMES 10
 #define INTRA_FRAMES    4
@@ -39,7 +44,8 @@
 #define FEW_PACKET_BYTES (4 << 20)
 
 typedef struct Jobs {
-    int gpu, cpu, threads, nvdec_threads;
+    int gpu, late, cpu; ///< late sessions are beside those of gpu
+    int threads, nvdec_threads;
 } Jobs;
 
 /* An NVDEC that hides damage, or garbles some streams, is not used. */
@@ -95,6 +101,9 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
     const int most = !ff_lfv_can_cut(par) ? 1 : setup->jobs ? setup->jobs : LFV_MAX_JOBS;
     Jobs jobs = { .gpu = FFMIN(most, setup->sessions && engines ? setup->sessions : engines) };
 
+    if (!setup->jobs && !setup->sessions && !setup->stream->live &&
+        (int64_t)par->width * par->height <= MAX_PIXELS_WITH_GAPS)
+        jobs.late = av_clip(jobs.gpu / 2, 0, FFMAX(most - jobs.gpu - MAX_THREADS, 0));
     jobs.nvdec_threads =
         !setup->stream->live && ff_lfv_trusts_frame_threads(par) ? NVDEC_THREADS : 1;
     if (setup->choice == LFV_DECODER_GPU) {
@@ -110,25 +119,28 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
 
 static int64_t frames_in_decoders(const Jobs *jobs, int intra)
 {
-    return (int64_t)jobs->gpu * (NVDEC_FRAMES + FRAMES_A_THREAD * (jobs->nvdec_threads - 1)) +
+    return (int64_t)(jobs->gpu + jobs->late) *
+               (NVDEC_FRAMES + FRAMES_A_THREAD * (jobs->nvdec_threads - 1)) +
            (int64_t)jobs->cpu * (intra ? jobs->threads + INTRA_FRAMES
                                        : FRAMES_A_THREAD * jobs->threads + SOFTWARE_FRAMES);
 }
 
 static int64_t addresses_of_threads(const Jobs *jobs)
 {
-    return (int64_t)(jobs->cpu * (jobs->threads + 1) + jobs->gpu * jobs->nvdec_threads) *
+    return (int64_t)(jobs->cpu * (jobs->threads + 1) +
+                     (jobs->gpu + jobs->late) * jobs->nvdec_threads) *
            ADDRESSES_A_THREAD;
 }
 
 /* Whole decoders go first: one's threads give speed without frames that wait in the queue. */
 static int give_up_some(Jobs *jobs)
 {
-    int *count = jobs->cpu > 1 || (jobs->cpu && jobs->gpu == 1) ? &jobs->cpu
-                 : jobs->gpu + jobs->cpu > 1                    ? &jobs->gpu
-                 : jobs->threads > 1                            ? &jobs->threads
-                 : jobs->gpu && jobs->nvdec_threads > 1         ? &jobs->nvdec_threads
-                                                                : NULL;
+    int *count = jobs->late                                       ? &jobs->late
+                 : jobs->cpu > 1 || (jobs->cpu && jobs->gpu == 1) ? &jobs->cpu
+                 : jobs->gpu + jobs->cpu > 1                      ? &jobs->gpu
+                 : jobs->threads > 1                              ? &jobs->threads
+                 : jobs->gpu && jobs->nvdec_threads > 1           ? &jobs->nvdec_threads
+                                                                  : NULL;
 
     return count ? (*count)-- : 0;
 }
@@ -180,10 +192,11 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
 
     setup->threads = jobs.threads;
     setup->nvdec_threads = jobs.nvdec_threads;
-    limits->nb_seats = jobs.gpu + jobs.cpu;
-    limits->nb_on_gpu = jobs.gpu;
+    limits->nb_seats = jobs.gpu + jobs.late + jobs.cpu;
+    limits->nb_on_gpu = jobs.gpu + jobs.late;
+    limits->nb_late = jobs.late;
     limits->first_seat =
-        jobs.cpu && av_cpu_count() >= MANY_CORES && !setup->stream->live ? jobs.gpu : 0;
+        jobs.cpu && av_cpu_count() >= MANY_CORES && !setup->stream->live ? limits->nb_on_gpu : 0;
     limits->packet_bytes = FFMIN3(memory / 8, host_memory / 8,
                                   limits->nb_seats > 1 ? MAX_PACKET_BYTES : FEW_PACKET_BYTES);
     limits->frame_bytes =

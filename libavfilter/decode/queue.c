@@ -20,6 +20,8 @@
 /* A decoder works ahead while its thread sleeps, so the first frames after that come too quickly.
  */
 #define UNTIMED_FRAMES 8
+/* In microseconds. Opening and closing an NVDEC session takes about a tenth of this. */
+#define LONG_RUN 1000000
 
 typedef struct Entry {
     AVFrame *frame;
@@ -30,7 +32,7 @@ typedef struct Entry {
 typedef struct Seat {
     AVCond wake;
     LFVPart *part;
-    int on_gpu, has_left;
+    int on_gpu, is_late, has_left;
     int64_t nb_awake;   ///< frames since it last slept
     int64_t wanted;     ///< the room that it waits for
     int64_t reserved;   ///< the room that it has been given
@@ -79,7 +81,8 @@ int ff_lfv_queue_create(LFVQueue **queue, const LFVQueueLimits *limits)
     q->wake_reader = q->wake_graph = (AVCond)PTHREAD_COND_INITIALIZER;
     for (int i = 0; i < limits->nb_seats; i++) {
         q->seat[i] = (Seat){ .wake = PTHREAD_COND_INITIALIZER, .on_gpu = i < limits->nb_on_gpu };
-        q->pace[q->seat[i].on_gpu].nb_seats++;
+        q->seat[i].is_late = q->seat[i].on_gpu && i >= limits->nb_on_gpu - limits->nb_late;
+        q->pace[q->seat[i].on_gpu].nb_seats += !q->seat[i].is_late;
     }
     return 0;
 }
@@ -137,12 +140,17 @@ static int nb_seated(const LFVQueue *q)
 }
 
 /* A seat that has a share of the room to itself need not look to the others. */
-static int64_t lag_between_parts(const LFVQueue *q, int64_t bytes)
+static int64_t lag_among(const LFVQueue *q, int nb_seats, int64_t bytes)
 {
     if (q->limits.seat_bytes < q->limits.frame_bytes)
         return 0;
-    return ff_lfv_pace_lag(nb_seated(q), q->closed_packets / FFMAX(q->closed_parts, 1),
+    return ff_lfv_pace_lag(nb_seats, q->closed_packets / FFMAX(q->closed_parts, 1),
                            FFMAX(q->limits.frame_bytes / FFMAX(bytes, 1), 1));
+}
+
+static int64_t lag_between_parts(const LFVQueue *q, int64_t bytes)
+{
+    return lag_among(q, nb_seated(q), bytes);
 }
 
 static int would_hold_up_others(const LFVQueue *q, const Seat *seat)
@@ -165,7 +173,7 @@ static int has_handed_out_all(const LFVQueue *q)
 static void hand_out_parts(LFVQueue *q)
 {
     for (Seat *seat = q->seat; q->untaken && seat < q->seat + q->limits.nb_seats; seat++) {
-        if (seat->part || seat->has_left || would_hold_up_others(q, seat) ||
+        if (seat->part || seat->is_late || seat->has_left || would_hold_up_others(q, seat) ||
             (q->untaken->info.is_first && seat < q->seat + q->limits.first_seat))
             continue;
         seat->part = q->untaken;
@@ -409,6 +417,20 @@ void ff_lfv_queue_release(LFVQueue *q, int index, int nb_held)
     ff_mutex_unlock(&q->lock);
 }
 
+static void admit_late_seats(LFVQueue *q)
+{
+    LFVPace *nvdec = &q->pace[1];
+
+    if (!nvdec->nb_seats || nvdec->microseconds / nvdec->nb_seats < LONG_RUN)
+        return;
+    for (Seat *seat = q->seat; seat < q->seat + q->limits.nb_on_gpu; seat++) {
+        if (seat->is_late && !lag_among(q, nb_seated(q) + 1, q->last_frame_bytes)) {
+            seat->is_late = 0;
+            nvdec->nb_seats++;
+        }
+    }
+}
+
 void ff_lfv_queue_finish_part(LFVQueue *q, int index, int status, const LFVError *err, int leave)
 {
     Seat *seat = &q->seat[index];
@@ -431,6 +453,7 @@ void ff_lfv_queue_finish_part(LFVQueue *q, int index, int status, const LFVError
         seat->has_left = 1;
         q->pace[seat->on_gpu].nb_seats--;
     }
+    admit_late_seats(q);
     hand_out_parts(q);
     offer_room(q);
     ff_cond_signal(&q->wake_graph);

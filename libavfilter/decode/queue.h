@@ -29,6 +29,7 @@ typedef struct LFVQueueLimits {
     int nb_seats;
     int nb_on_gpu;  ///< the first seats have NVDEC, and are preferred, as they leave the CPU to the
                     ///< graph
+    int nb_late;    ///< the last of those join only in a long run, and where there is room
     int first_seat; ///< takes the first part
     int64_t packet_bytes; ///< waiting for a decoder
     int64_t frame_bytes;  ///< waiting for the graph

@@ -276,8 +276,23 @@ gpu_each_decoder_alone() {
         h264 open.mp4 keyint=23:open-gop=1:b-adapt=0:ref=$references
         kind=_cuda agrees open.mp4 :decoder=gpu
     done
+    # The times in an AVI file depend on how long a decoder holds its pictures back.
+    h264 deep.avi keyint=40:ref=16:bframes=16:b-adapt=0
+    kind=_cuda agrees deep.avi :decoder=gpu
     kind=_cuda agrees in.mp4 :decoder=cpu
     refused 'NVDEC cannot decode this h264' ff -lavfi decode_cuda=444.mp4:decoder=gpu -f null -
+}
+
+gpu_sessions_that_join_a_long_run() {
+    local engines
+    needs_real_gpu NVDEC
+    size=640x480 h264 in.mp4 keyint=120:crf=35
+    ff -stream_loop 400 -i in.mp4 -c copy long.mp4
+    ff -v verbose -lavfi decode_cuda=long.mp4:decoder=gpu,centroid_cuda=stats_file=got.csv -f null - 2>said
+    ff -lavfi decode=long.mp4,centroid=stats_file=want.csv -f null -
+    cmp got.csv want.csv
+    engines=$(sed -n 's/.*Decoders: \([0-9]*\) on NVDEC.*/\1/p' said)
+    same "$(grep -c 'NVDEC capabilities' said)" $((engines + engines / 2))
 }
 
 # picked OPTIONS: the time and the checksum of each frame.
