@@ -37,17 +37,23 @@ static int remove_keys(AVDictionary **metadata, int kind)
     return ret;
 }
 
-/* Each key must be new, so that the search for an earlier value is spared. */
-static int add_key(AVDictionary **metadata, int kind, const char *name, const LFVField *value)
-{
-    char key[48];
+/** The keys of one kind of result, which all start alike. */
+typedef struct Keys {
+    AVDictionary **metadata;
+    char text[48];
+    size_t prefix_length;
+} Keys;
 
-    av_strlcpy(key, key_prefix(kind), sizeof(key));
-    av_strlcat(key, name, sizeof(key));
-    return value->length ? av_dict_set(metadata, key, value->text, AV_DICT_MULTIKEY) : 0;
+/* Each key must be new, so that the search for an earlier value is spared. */
+static int add_key(Keys *keys, const char *name, const LFVField *value)
+{
+    if (!value->length)
+        return 0;
+    av_strlcpy(keys->text + keys->prefix_length, name, sizeof(keys->text) - keys->prefix_length);
+    return av_dict_set(keys->metadata, keys->text, value->text, AV_DICT_MULTIKEY);
 }
 
-static int add_row_keys(AVDictionary **metadata, const LFVResult *result)
+static int add_row_keys(Keys *keys, const LFVResult *result)
 {
     LFVColumns columns;
     LFVRow row;
@@ -59,24 +65,26 @@ static int add_row_keys(AVDictionary **metadata, const LFVResult *result)
         LFVField field;
 
         ff_lfv_print_cell(&field, columns.list[i], &row);
-        ret = add_key(metadata, result->kind, columns.list[i]->name, &field);
+        ret = add_key(keys, columns.list[i]->name, &field);
     }
     return ret;
 }
 
 int ff_lfv_marks_attach(AVFrame *frame, const LFVResult *result)
 {
+    Keys keys = { &frame->metadata };
     LFVField count;
     int ret;
 
     if ((ret = ff_lfv_record_write(frame, result)) < 0 ||
         (ret = remove_keys(&frame->metadata, result->kind)) < 0)
         return ret;
+    keys.prefix_length = av_strlcpy(keys.text, key_prefix(result->kind), sizeof(keys.text));
     if (result->kind == LFV_KIND_TRANSFORM ||
         (result->kind == LFV_KIND_CENTROID && !result->has_regions))
-        return add_row_keys(&frame->metadata, result);
+        return add_row_keys(&keys, result);
     ff_lfv_print_whole(&count, result->nb_objects);
-    return add_key(&frame->metadata, result->kind, "count", &count);
+    return add_key(&keys, "count", &count);
 }
 
 static const AVDetectionBBoxHeader *boxes_of(const AVFrame *frame)
