@@ -204,6 +204,14 @@ static int attach_rows(AVFilterContext *ctx, AVFrame *frame, const LFVResult *re
     return ret < 0 ? ret : av_dict_set(&frame->metadata, "lavfi.row_types", rows->types, 0);
 }
 
+/* Rows cannot hold outlines. An earlier filter's marks must not pass for this one's. */
+static int attach_marks(const LFVMeasureContext *s, AVFrame *frame, const LFVResult *result)
+{
+    return s->rows_only && !(result->features & LFV_FEATURE_OUTLINE)
+               ? ff_lfv_marks_remove(frame, result->kind)
+               : ff_lfv_marks_attach(frame, result);
+}
+
 static double aspect_of(const AVFrame *frame)
 {
     const AVRational aspect = frame->sample_aspect_ratio;
@@ -264,7 +272,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
         return ret;
     ff_lfv_zones_assign(&s->zones, &result);
     if ((ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
-        (ret = ff_lfv_marks_attach(frame, &result)) < 0 ||
+        (ret = attach_marks(s, frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0 ||
         (ret = attach_rows(ctx, frame, &result, number, time)) < 0)
         return ret;

@@ -28,7 +28,7 @@ typedef struct LFVMeasureContext {
     LFVContext base;
     LFVSeriesOptions files;
     int bboxes;
-    int attach_rows;
+    int attach_rows, rows_only;
     int projections;
     LFVZones regions, zones;
     int track;
@@ -80,6 +80,7 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
 
 #define LFV_DELIVERY_OPTIONS \
     { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
+    { "rows_only", "attach neither a record nor other metadata keys", LFV_MEASURE(rows_only), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
     { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }, \
     LFV_TIMING_OPTION
 

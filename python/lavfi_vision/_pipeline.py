@@ -65,6 +65,9 @@ class Pipeline:
             defaults = {"stats_mode": b"new"} if i in self._measures else {}
             if i in self._measures[-1:]:
                 defaults["attach_rows"] = b"1"
+                # Without labels, no filter can read the marks of the last one.
+                if i == len(names) - 1 and "[" not in self._text:
+                    defaults["rows_only"] = b"1"
             self._call(_core.change_filter, i, name, defaults)
         return names
 

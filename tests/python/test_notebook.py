@@ -102,3 +102,10 @@ def test_an_error_is_pickled_with_its_rows(video):
     error = copied(caught.value)
     assert type(error) is lv.Error and str(error) == str(caught.value)
     assert error.rows["x"][:3].tolist() == [10, 12, 14]
+
+
+@pytest.mark.parametrize(
+    "text", ["blobs,drawmarks", "[a]drawmarks;blobs[a]", "null[b];[b]blobs,drawmarks"]
+)
+def test_a_filter_after_the_last_measurement_finds_its_marks(squares, text):
+    assert (numpy.asarray(lv.Graph(text)(squares[0])) != squares[0]).any()

@@ -87,6 +87,20 @@ twin_rows_in_the_metadata() {
     grep '^[0-9]' keys | cmp - <(tail -n +2 rows)
 }
 
+# records_after GRAPH: how many the three frames of a moving dot have.
+records_after() {
+    ff ${twin:+-init_hw_device cuda} -v info -lavfi "$(frames=3 paint 40x30 gray "$(dot 5+N 7 255)"),$(around gray "$1"),showinfo" -f null - 2>said
+    awk '/UUID/ { count++ } END { print count + 0 }' said
+}
+
+twin_rows_only() {
+    same "$(records_after blobs=stats_file=want)" 3
+    same "$(records_after blobs,blobs=attach_rows=1:rows_only=1:stats_file=got,metadata=print:file=keys)" 0
+    cmp got want
+    same "$(grep -o '^lavfi[a-z._]*' keys | sort -u | xargs)" 'lavfi.row_types lavfi.rows'
+    same "$(records_after blobs=outline=1:rows_only=1)" 3
+}
+
 twin_the_example_program() {
     same "$("$BUILD/tests/read_records" "$(spell dilate,centroid,blobs=track=1)" ${twin:+cuda} | tail -n 2)" \
         'pts 4: centroid 0 at (90.00, 100.00), area 529
