@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
+#include <assert.h>
+
 #include "vision/base/border.h"
 #include "convolve.h"
 
@@ -99,6 +101,14 @@ static void fir(int precision, uint32_t *out, const void *const *in, int start, 
         fir_24(out, in, start, n, taps);
 }
 
+static void fir_words(uint16_t *out, const void *const *in, int start, int n,
+                      const LFVWordTaps *taps)
+{
+    const int done = LFV_WITH_VECTORS(lfv_fir_words, out, in, start, n, taps);
+
+    assert(done == n);
+}
+
 LFV_ROW_FUNCTION(void, widen, (uint16_t *restrict words, const uint8_t *restrict bytes, int n),
                  (words, bytes, n))
 {
@@ -147,7 +157,7 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
     lfv_extend_row(row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor, plan->border,
                    &black);
     if (pass->word_taps)
-        LFV_WITH_VECTORS(lfv_fir_words, (uint16_t *)out, in, 0, e.samples, &pass->word_taps[0]);
+        fir_words((uint16_t *)out, in, 0, e.samples, &pass->word_taps[0]);
     else
         fir(pass->taps->precision, out, in, 0, e.samples, taps);
 }
@@ -162,7 +172,7 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const v
     uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
 
     if (pass->word_taps) {
-        LFV_WITH_VECTORS(lfv_fir_words, (uint16_t *)line, in, x, n, &pass->word_taps[1]);
+        fir_words((uint16_t *)line, in, x, n, &pass->word_taps[1]);
         narrow(dst, (const uint16_t *)line, n);
     } else {
         fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
