@@ -25,8 +25,8 @@
  */
 #define NVDEC_THREADS 4
 /*
- * The driver shares out pictures among several engines so that each is idle for a sixth of the time
- * at 1080p. More sessions than engines fill those gaps. Pictures above this size leave none.
+ * On a GPU with several engines and a session for each, they are idle for a sixth of the time at
+ * 1080p. More sessions fill those gaps. Pictures of 4K leave none.
  */
 #define MAX_PIXELS_WITH_GAPS (4 << 20)
 /* Frames that a decoder keeps: references and reordering, and for NVDEC a surface for each. */
@@ -44,7 +44,7 @@
 #define FEW_PACKET_BYTES (4 << 20)
 
 typedef struct Jobs {
-    int gpu, late, cpu; ///< late sessions are beside those of gpu
+    int gpu, late, cpu; ///< late counts more NVDEC sessions, which join only a long run
     int threads, nvdec_threads;
 } Jobs;
 
@@ -101,6 +101,7 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
     const int most = !ff_lfv_can_cut(par) ? 1 : setup->jobs ? setup->jobs : LFV_MAX_JOBS;
     Jobs jobs = { .gpu = FFMIN(most, setup->sessions && engines ? setup->sessions : engines) };
 
+    /* Late sessions leave enough seats for the most decoders in software. */
     if (!setup->jobs && !setup->sessions && !setup->stream->live &&
         (int64_t)par->width * par->height <= MAX_PIXELS_WITH_GAPS)
         jobs.late = av_clip(jobs.gpu / 2, 0, FFMAX(most - jobs.gpu - MAX_THREADS, 0));

@@ -17,10 +17,12 @@
 /* What the oldest part may have ready whatever the limits, and at most while it is the only one. */
 #define FEW_FRAMES  2
 #define MANY_FRAMES 32
-/* A decoder works ahead while its thread sleeps, so the first frames after that come too quickly.
- */
+/* A decoder works ahead while its thread sleeps, so the next few frames come too quickly. */
 #define UNTIMED_FRAMES 8
-/* In microseconds. Opening and closing an NVDEC session takes about a tenth of this. */
+/*
+ * Late seats join after so many microseconds. Opening and closing an NVDEC session takes
+ * about a tenth of this.
+ */
 #define LONG_RUN 1000000
 
 typedef struct Entry {
@@ -37,7 +39,7 @@ typedef struct Seat {
     int64_t wanted;     ///< the room that it waits for
     int64_t reserved;   ///< the room that it has been given
     int64_t bytes;      ///< of its frames in the queue
-    int64_t last_frame; ///< when it gave that
+    int64_t last_frame; ///< the time of its latest frame
 } Seat;
 
 struct LFVPart {

@@ -71,6 +71,7 @@ LFV_VECTOR_INLINE void store_levels(int bytes, void *at, LFVVector levels)
 /* Each distance times the rate, rounded. The even lanes are multiplied, and then the odd ones. */
 LFV_VECTOR_INLINE LFVVector scale_by_rate(LFVVector distance, LFVVector rate)
 {
+    /* In each lane of 64 bits, for which the two widths have no intrinsic of one name. */
     const LFVVector half = V(srli_epi64)(V(set1_epi32)(1 << (LFV_RATE_BITS - 1)), 32);
     const LFVVector even = V(add_epi64)(V(mul_epu32)(distance, rate), half);
     const LFVVector odd = V(add_epi64)(V(mul_epu32)(V(srli_epi64)(distance, 32), rate), half);
