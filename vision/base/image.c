@@ -109,6 +109,21 @@ void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels,
                 dst[i] = src[i];
 }
 
+LFV_ROW_FUNCTION(void, widen, (uint16_t *restrict words, const uint8_t *restrict bytes, int n),
+                 (words, bytes, n))
+{
+    for (int i = 0; i < n; i++)
+        words[i] = bytes[i];
+}
+
+void lfv_widen_samples(int bytes, uint16_t *words, const void *samples, int n)
+{
+    if (bytes == 1)
+        widen(words, samples, n);
+    else
+        memcpy(words, samples, n * sizeof(*words));
+}
+
 LFV_ROW_FUNCTION(void, read_levels,
                  (LFVFormat fmt, uint32_t *restrict levels, const uint8_t *restrict src, int n),
                  (fmt, levels, src, n))

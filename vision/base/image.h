@@ -165,6 +165,9 @@ void lfv_copy_other_planes(const LFVFormat *fmt, const LFVImage *dst, const LFVI
 void lfv_copy_other_channels(const LFVFormat *fmt, int plane, unsigned channels, uint8_t *dst,
                              const uint8_t *src, int n);
 
+/** Copies n samples of 1 or 2 bytes, as lfv_sample() reads them, into words. */
+void lfv_widen_samples(int bytes, uint16_t *words, const void *samples, int n);
+
 /** Unpacks n samples into levels. A float is passed as its bits. */
 void lfv_read_levels(const LFVFormat *fmt, uint32_t *levels, const uint8_t *src, int n);
 void lfv_write_levels(const LFVFormat *fmt, uint8_t *dst, const uint32_t *levels, int n);

@@ -75,18 +75,11 @@ static uint8_t *class_row(const LFVTask *task, int y)
     return ((const LFVCannyPlan *)task->plan)->classes + (size_t)(y + 1) * (task->in->w + 2) + 1;
 }
 
-LFV_INLINE void widen_as(int bytes, uint16_t *restrict dst, const void *restrict src, int w)
+static void widen_with_border(int bytes, uint16_t *dst, const void *src, int w)
 {
-    for (int x = 0; x < w; x++)
-        dst[x] = lfv_sample(bytes, src, x);
+    lfv_widen_samples(bytes, dst, src, w);
     dst[-1] = dst[0];
     dst[w] = dst[w - 1];
-}
-
-LFV_ROW_FUNCTION(void, widen, (int bytes, uint16_t *dst, const void *src, int w),
-                 (bytes, dst, src, w))
-{
-    LFV_FOR_BYTES(bytes, widen_as, dst, src, w);
 }
 
 LFV_INLINE void find_magnitudes_as(int l2, uint64_t *restrict dst, uint8_t *restrict candidates,
@@ -153,9 +146,10 @@ static void classify_slice(LFVTask *task, const void *src, int index, int count)
         uint8_t *candidates =
             y + 1 >= first && y + 1 < end ? class_row(task, y + 1) : (uint8_t *)rows->samples;
 
-        widen(task->in->fmt.bytes, gray_row(rows, y + 2),
-              lfv_gray_samples(&task->in->fmt, rows->samples, src, 0, w, LFV_CLIP(y + 2, 0, h - 1)),
-              w);
+        widen_with_border(
+            task->in->fmt.bytes, gray_row(rows, y + 2),
+            lfv_gray_samples(&task->in->fmt, rows->samples, src, 0, w, LFV_CLIP(y + 2, 0, h - 1)),
+            w);
         if (y + 1 >= 0 && y + 1 < h)
             find_magnitudes(candidates, rows, y + 1, w, &plan->limits);
         else

@@ -109,13 +109,6 @@ static void fir_words(uint16_t *out, const void *const *in, int start, int n,
     assert(done == n);
 }
 
-LFV_ROW_FUNCTION(void, widen, (uint16_t *restrict words, const uint8_t *restrict bytes, int n),
-                 (words, bytes, n))
-{
-    for (int i = 0; i < n; i++)
-        words[i] = bytes[i];
-}
-
 LFV_ROW_FUNCTION(void, narrow, (uint8_t *restrict bytes, const uint16_t *restrict words, int n),
                  (bytes, words, n))
 {
@@ -150,7 +143,7 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
     if (y < 0)
         lfv_repeat_pixel(row, &black, pixel, e.w);
     else if (pass->word_taps)
-        widen((uint16_t *)row, lfv_row(pass->src, pass->plane, y), e.samples);
+        lfv_widen_samples(1, (uint16_t *)row, lfv_row(pass->src, pass->plane, y), e.samples);
     else
         lfv_read_levels(&task->in->fmt, (uint32_t *)row, lfv_row(pass->src, pass->plane, y),
                         e.samples);

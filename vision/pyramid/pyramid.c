@@ -9,22 +9,12 @@
 #include "pyramid.h"
 #include "vision/base/gray.h"
 
-LFV_ROW_FUNCTION(void, widen, (uint16_t *restrict levels, const uint8_t *restrict bytes, int n),
-                 (levels, bytes, n))
-{
-    for (int x = 0; x < n; x++)
-        levels[x] = bytes[x];
-}
-
 static void read_row(const LFVGrayPlane *plane, const LFVFormat *fmt, const LFVImage *image, int y)
 {
     uint16_t buffer[LFV_MAX_SIDE];
     const void *samples = lfv_gray_samples(fmt, buffer, image, 0, plane->w, y);
 
-    if (fmt->bytes == 1)
-        widen(lfv_plane_row(plane, y), samples, plane->w);
-    else
-        memcpy(lfv_plane_row(plane, y), samples, plane->w * sizeof(*buffer));
+    lfv_widen_samples(fmt->bytes, lfv_plane_row(plane, y), samples, plane->w);
 }
 
 void lfv_plane_read(const LFVGrayPlane *plane, const LFVFormat *fmt, const LFVImage *image)
