@@ -69,13 +69,11 @@ static int index_objects(const Linker *l)
 
 static void find_nearest(LFVSearch *search, const Linker *l, LFVPoint place, int wanted)
 {
-    const double reach = l->tracker->scene.max_distance;
-
-    lfv_search_begin(search, place, reach, wanted);
+    lfv_search_begin(search, place, l->tracker->scene.max_distance, wanted);
     if (l->grid->points)
         lfv_point_grid_search(search, l->grid);
     else
-        search->found = lfv_kd_nearest(l->tree, l->result->nb_objects, place, reach, wanted);
+        lfv_kd_search(search, l->tree, l->result->nb_objects);
 }
 
 static int find_candidates(LFVLink *links, const Linker *l, const Outlook *outlook, int arena)

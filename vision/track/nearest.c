@@ -73,12 +73,17 @@ static void search(LFVSearch *s, const LFVIndexedPoint *points, int count, int v
         lfv_search_consider(s, &points[i]);
 }
 
+void lfv_kd_search(LFVSearch *s, const LFVIndexedPoint *points, int count)
+{
+    search(s, points, count, 1);
+}
+
 LFVNeighbours lfv_kd_nearest(const LFVIndexedPoint *points, int count, LFVPoint place, double reach,
                              int wanted)
 {
     LFVSearch s = { 0 };
 
     lfv_search_begin(&s, place, reach, wanted);
-    search(&s, points, count, 1);
+    lfv_kd_search(&s, points, count);
     return s.found;
 }

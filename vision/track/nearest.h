@@ -75,6 +75,9 @@ static inline void lfv_search_consider(LFVSearch *s, const LFVIndexedPoint *poin
 /** Puts points in the order of a balanced tree. */
 void lfv_kd_build(LFVIndexedPoint *points, int count);
 
+/** Does a search that has been begun, among points in that order. */
+void lfv_kd_search(LFVSearch *s, const LFVIndexedPoint *points, int count);
+
 /** Finds the points that are nearest to a place, and within reach: as many as wanted, at most. */
 LFVNeighbours lfv_kd_nearest(const LFVIndexedPoint *points, int count, LFVPoint place, double reach,
                              int wanted);
