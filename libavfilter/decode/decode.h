@@ -36,6 +36,7 @@ typedef struct LFVDecodeSetup {
     LFVQueueLimits limits;
     int threads;       ///< of each software decoder
     int nvdec_threads; ///< of each decoder that drives NVDEC
+    int frame_threads; ///< whether those threads may each work on a frame of their own
     int batch;         ///< frames that a decoder hands over at once
     int spare_frames;  ///< that the graph may be given at once
 } LFVDecodeSetup;
@@ -67,7 +68,7 @@ LFVFreeMemory ff_lfv_free_memory(const char *root);
 
 /* jobs.c */
 
-/** Whether one decoder may work on several frames at once. */
+/** Whether the codec's decoder gives right results when it works on several frames at once. */
 int ff_lfv_trusts_frame_threads(const AVCodecParameters *par);
 
 /** Chooses the decoders, and shares out the memory. */

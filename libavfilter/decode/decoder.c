@@ -126,8 +126,7 @@ static int open_codec(Decoder *d, const LFVPartInfo *part)
     codec->pkt_timebase = setup->stream->time_base;
     codec->apply_cropping = 0;
     codec->thread_count = d->on_gpu ? setup->nvdec_threads : setup->threads;
-    /* Each thread that has a frame of its own delays the output by one. */
-    if (setup->stream->live || !ff_lfv_trusts_frame_threads(par))
+    if (!setup->frame_threads)
         codec->thread_type = FF_THREAD_SLICE;
     if (!setup->options->ignore_errors && hides_damage(par->codec_id))
         codec->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;

@@ -105,8 +105,7 @@ static Jobs choose_jobs(const LFVDecodeSetup *setup, int engines)
     if (!setup->jobs && !setup->sessions && !setup->stream->live &&
         (int64_t)par->width * par->height <= MAX_PIXELS_WITH_GAPS)
         jobs.late = av_clip(jobs.gpu / 2, 0, FFMAX(most - jobs.gpu - MAX_THREADS, 0));
-    jobs.nvdec_threads =
-        !setup->stream->live && ff_lfv_trusts_frame_threads(par) ? NVDEC_THREADS : 1;
+    jobs.nvdec_threads = setup->frame_threads ? NVDEC_THREADS : 1;
     if (setup->choice == LFV_DECODER_GPU) {
         if (setup->jobs && !setup->sessions)
             jobs.gpu = most;
@@ -182,6 +181,8 @@ int ff_lfv_plan_jobs(LFVDecodeSetup *setup)
         return AVERROR(ENOSYS);
     }
     memory = setup->memory ? FFMIN(setup->memory, free_memory / 2) : free_memory / 4;
+    /* Each thread that has a frame of its own delays the output by one. */
+    setup->frame_threads = !setup->stream->live && ff_lfv_trusts_frame_threads(par);
     jobs = choose_jobs(setup, engines);
     while (frames_in_decoders(&jobs, intra) * frame_bytes > FFMIN(memory, host_memory) / 2 ||
            addresses_of_threads(&jobs) > host.addresses / 2)
