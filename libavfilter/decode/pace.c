@@ -8,6 +8,9 @@
 
 #include "pace.h"
 
+/* In microseconds. Opening and closing an NVDEC session takes about a tenth of this. */
+#define LONG_RUN 1000000
+
 /*
  * Decoders that start together all need room at once, and then all stall. Where the room is less
  * than their parts need, each stays some frames behind the one before it. With parts of G frames
@@ -42,4 +45,9 @@ int ff_lfv_pace_has_one_too_many(const LFVPace *software, const LFVPace *nvdec)
     const int all = software->nb_seats + nvdec->nb_seats;
 
     return software->nb_seats > 1 && slowness(software, nvdec) * (all - 1) > all;
+}
+
+int ff_lfv_pace_has_run_long(const LFVPace *nvdec)
+{
+    return nvdec->nb_seats && nvdec->microseconds / nvdec->nb_seats >= LONG_RUN;
 }

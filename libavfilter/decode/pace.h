@@ -31,4 +31,7 @@ int ff_lfv_pace_holds_up(const LFVPace *own, const LFVPace *other, double room);
 /** For decoders that keep a lag: whether they would be faster with one less in software. */
 int ff_lfv_pace_has_one_too_many(const LFVPace *software, const LFVPace *nvdec);
 
+/** Whether NVDEC has been at work for so long that more sessions are worth opening. */
+int ff_lfv_pace_has_run_long(const LFVPace *nvdec);
+
 #endif /* LFV_FILTER_DECODE_PACE_H */

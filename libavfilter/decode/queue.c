@@ -19,11 +19,6 @@
 #define MANY_FRAMES 32
 /* A decoder works ahead while its thread sleeps, so the next few frames come too quickly. */
 #define UNTIMED_FRAMES 8
-/*
- * Late seats join after so many microseconds. Opening and closing an NVDEC session takes
- * about a tenth of this.
- */
-#define LONG_RUN 1000000
 
 typedef struct Entry {
     AVFrame *frame;
@@ -64,8 +59,7 @@ struct LFVQueue {
     LFVPart *oldest, *newest, *untaken;
     int nb_parts;
     int64_t packet_bytes, frame_bytes;
-    int64_t part_bytes; ///< of the frames of the last part that was finished
-    int64_t last_frame_bytes;
+    int64_t part_bytes, bytes_a_frame;    ///< of the last part that was finished
     int64_t closed_parts, closed_packets; ///< give the mean length of a part
     int is_stopped;
     int status; ///< the reader's, once it has ended
@@ -150,11 +144,6 @@ static int64_t lag_among(const LFVQueue *q, int nb_seats, int64_t bytes)
                            FFMAX(q->limits.frame_bytes / FFMAX(bytes, 1), 1));
 }
 
-static int64_t lag_between_parts(const LFVQueue *q, int64_t bytes)
-{
-    return lag_among(q, nb_seated(q), bytes);
-}
-
 static int would_hold_up_others(const LFVQueue *q, const Seat *seat)
 {
     double room;
@@ -164,7 +153,7 @@ static int would_hold_up_others(const LFVQueue *q, const Seat *seat)
     room = FFMIN((double)FFMAX(q->limits.frame_bytes, 1) / (double)q->part_bytes,
                  PARTS_A_SEAT * q->limits.nb_seats);
     return ff_lfv_pace_holds_up(&q->pace[seat->on_gpu], &q->pace[!seat->on_gpu],
-                                lag_between_parts(q, q->last_frame_bytes) ? 0 : room);
+                                lag_among(q, nb_seated(q), q->bytes_a_frame) ? 0 : room);
 }
 
 static int has_handed_out_all(const LFVQueue *q)
@@ -340,7 +329,7 @@ int ff_lfv_queue_get_packet(LFVQueue *q, int index, AVPacket **packet)
 static int is_too_close_behind(const LFVQueue *q, const LFVPart *part, int64_t bytes)
 {
     const LFVPart *previous = part->previous;
-    const int64_t lag = previous && !previous->is_finished ? lag_between_parts(q, bytes) : 0;
+    const int64_t lag = previous && !previous->is_finished ? lag_among(q, nb_seated(q), bytes) : 0;
 
     return lag && part->nb_frames + lag > previous->nb_frames;
 }
@@ -400,7 +389,6 @@ int ff_lfv_queue_put_frame(LFVQueue *q, int index, AVFrame *frame)
         return unlock(q, ret);
     }
     part->bytes += entry.bytes;
-    q->last_frame_bytes = entry.bytes;
     part->nb_frames++;
     offer_room(q);
     time_frame(q, seat);
@@ -421,14 +409,12 @@ void ff_lfv_queue_release(LFVQueue *q, int index, int nb_held)
 
 static void admit_late_seats(LFVQueue *q)
 {
-    LFVPace *nvdec = &q->pace[1];
-
-    if (!nvdec->nb_seats || nvdec->microseconds / nvdec->nb_seats < LONG_RUN)
+    if (!ff_lfv_pace_has_run_long(&q->pace[1]))
         return;
     for (Seat *seat = q->seat; seat < q->seat + q->limits.nb_on_gpu; seat++) {
-        if (seat->is_late && !lag_among(q, nb_seated(q) + 1, q->last_frame_bytes)) {
+        if (seat->is_late && !lag_among(q, nb_seated(q) + 1, q->bytes_a_frame)) {
             seat->is_late = 0;
-            nvdec->nb_seats++;
+            q->pace[1].nb_seats++;
         }
     }
 }
@@ -444,8 +430,9 @@ void ff_lfv_queue_finish_part(LFVQueue *q, int index, int status, const LFVError
     if ((part->status = status) < 0)
         part->error = *err;
     q->part_bytes = part->bytes;
+    q->bytes_a_frame = part->bytes / FFMAX(part->nb_frames, 1);
     seat->part = NULL;
-    if (!seat->on_gpu && lag_between_parts(q, q->last_frame_bytes) &&
+    if (!seat->on_gpu && lag_among(q, nb_seated(q), q->bytes_a_frame) &&
         ff_lfv_pace_has_one_too_many(&q->pace[0], &q->pace[1])) {
         /* The pace of those that stay is yet to be seen. */
         q->pace[0].frames = q->pace[0].microseconds = 0;

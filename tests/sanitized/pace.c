@@ -49,5 +49,10 @@ int test_pace(void)
     /* With parts of 100 frames and a lag of 20, there wait 80 + 60 + 40 + 20 frames. */
     EXPECT(ff_lfv_pace_lag(5, 100, 200) == 20, "the lag that fills the room");
     EXPECT(!ff_lfv_pace_lag(5, 100, 400), "no lag where all parts fit");
+
+    /* The time is that of all sessions together. */
+    EXPECT(!ff_lfv_pace_has_run_long(&(LFVPace){ 7, 20000, 6300000 }), "seven have run 0.9 s");
+    EXPECT(ff_lfv_pace_has_run_long(&(LFVPace){ 7, 20000, 7700000 }), "seven have run 1.1 s");
+    EXPECT(!ff_lfv_pace_has_run_long(&(LFVPace){ 0, 20000, 7700000 }), "NVDEC has given up");
     return failed;
 }
