@@ -1,5 +1,5 @@
 /*
- * Separable convolution in C: rows into 32-bit values, then columns.
+ * Separable convolution in C: first along the rows, and then along the columns.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -23,14 +23,14 @@ typedef struct Pass {
     const LFVImage *src, *dst;
     const LFVSeparableTaps *taps;
     int plane;
-    const LFVWordTaps *word_taps; ///< NULL unless levels and mid are 16-bit words
+    const LFVWordTaps *word_taps; ///< NULL unless the loops of words.h are used
 } Pass;
 
 typedef float __attribute__((may_alias)) AliasedFloat;
 
 /*
- * Defines a function in which tap k multiplies in[k] + start. Values of any type travel as 32-bit
- * words. With paired, the two values under equal taps are added first, for which they have room.
+ * Defines a function in which tap k multiplies in[k] + start. With paired, the two values under
+ * equal taps are added first, for which they have room.
  */
 #define DEFINE_FIR(name, Value, Tap, Sum, paired, first, last)                                  \
     LFV_INLINE void name##_as(int count, int pairs, Value *restrict out, const void *const *in, \
@@ -63,17 +63,17 @@ typedef float __attribute__((may_alias)) AliasedFloat;
                                                                                                 \
     LFV_ROW_FUNCTION(                                                                           \
         void, name,                                                                             \
-        (uint32_t *restrict out, const void *const *in, int start, int n, const LFVTaps *taps), \
+        (void *restrict out, const void *const *in, int start, int n, const LFVTaps *taps),     \
         (out, in, start, n, taps))                                                              \
     {                                                                                           \
         const int pairs = (paired) && taps->symmetric ? taps->count / 2 : 0;                    \
                                                                                                 \
         if (taps->count == 3 && pairs)                                                          \
-            name##_as(3, 1, (Value *)out, in, start, n, *taps);                                 \
+            name##_as(3, 1, out, in, start, n, *taps);                                          \
         else if (taps->count == 3)                                                              \
-            name##_as(3, 0, (Value *)out, in, start, n, *taps);                                 \
+            name##_as(3, 0, out, in, start, n, *taps);                                          \
         else                                                                                    \
-            name##_as(taps->count, pairs, (Value *)out, in, start, n, *taps);                   \
+            name##_as(taps->count, pairs, out, in, start, n, *taps);                            \
     }
 
 DEFINE_FIR(fir_16, uint32_t, uint32_t, uint32_t, 1, taps.round, sum[i] >> taps.shift)
@@ -81,13 +81,28 @@ DEFINE_FIR(fir_24, uint32_t, uint32_t, uint64_t, 1, taps.round, sum[i] >> taps.s
 DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, 0, taps.round, sum[i] >> taps.shift)
 /* Unsigned, as the stale values that pad the last block may overflow. */
 DEFINE_FIR(fir_small, uint32_t, uint32_t, uint32_t, 1, taps.round, (int32_t)sum[i] >> taps.shift)
+DEFINE_FIR(fir_tiny, int16_t, int32_t, int16_t, 1, taps.round, sum[i] >> (taps.shift & 15))
 DEFINE_FIR(fir_float, AliasedFloat, float, float, 0, taps.bias, sum[i])
 DEFINE_FIR(fir_double, AliasedFloat, double, double, 0, taps.bias, sum[i])
 
-static void fir(int precision, uint32_t *out, const void *const *in, int start, int n,
-                const LFVTaps *taps)
+static void fir_words(uint16_t *out, const void *const *in, int start, int n,
+                      const LFVWordTaps *taps)
 {
-    if (precision == LFV_PRECISION_16)
+    const int done = LFV_WITH_VECTORS(lfv_fir_words, out, in, start, n, taps);
+
+    assert(done == n);
+}
+
+static void fir(const Pass *pass, int is_column, void *out, const void *const *in, int start, int n)
+{
+    const LFVTaps *taps = is_column ? &pass->taps->column : &pass->taps->row;
+    const int precision = pass->taps->precision;
+
+    if (pass->word_taps)
+        fir_words(out, in, start, n, &pass->word_taps[is_column]);
+    else if (pass->taps->sums_fit_words)
+        fir_tiny(out, in, start, n, taps);
+    else if (precision == LFV_PRECISION_16)
         fir_16(out, in, start, n, taps);
     else if (precision == LFV_PRECISION_SMALL)
         fir_small(out, in, start, n, taps);
@@ -101,19 +116,20 @@ static void fir(int precision, uint32_t *out, const void *const *in, int start, 
         fir_24(out, in, start, n, taps);
 }
 
-static void fir_words(uint16_t *out, const void *const *in, int start, int n,
-                      const LFVWordTaps *taps)
+/* Whether levels and mid have 16 bits rather than 32. */
+static int works_in_words(const Pass *pass)
 {
-    const int done = LFV_WITH_VECTORS(lfv_fir_words, out, in, start, n, taps);
-
-    assert(done == n);
+    return pass->word_taps || pass->taps->sums_fit_words;
 }
 
-LFV_ROW_FUNCTION(void, narrow, (uint8_t *restrict bytes, const uint16_t *restrict words, int n),
-                 (bytes, words, n))
+LFV_ROW_FUNCTION(void, clip_to_bytes,
+                 (uint8_t *restrict bytes, const int16_t *restrict words, int n), (bytes, words, n))
 {
-    for (int i = 0; i < n; i++)
-        bytes[i] = (uint8_t)words[i];
+    for (int i = 0; i < n; i++) {
+        const int16_t positive = (int16_t)(words[i] & ~(words[i] >> 15));
+
+        bytes[i] = (uint8_t)LFV_MIN(positive, 255);
+    }
 }
 
 /* The row pass of row y, or of a row of constant border if y is negative. */
@@ -123,7 +139,7 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
     const LFVLayout *layout = &task->in->fmt.plane[pass->plane];
     const LFVTaps *taps = &pass->taps->row;
     LFVExtent e = lfv_task_extent(task, pass->plane);
-    const int pixel = layout->channels * (pass->word_taps ? 2 : 4);
+    const int pixel = layout->channels * (works_in_words(pass) ? 2 : 4);
     uint8_t *line = (uint8_t *)(plan->lines + slice * plan->line_size);
     uint8_t *row = line + taps->anchor * pixel;
     union {
@@ -133,7 +149,7 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
     const void *in[LFV_MAX_TAPS];
 
     for (int c = 0; c < layout->channels; c++) {
-        if (pass->word_taps)
+        if (works_in_words(pass))
             black.words[c] = lfv_black(&task->in->fmt, layout->component[c]);
         else
             black.levels[c] = lfv_black(&task->in->fmt, layout->component[c]);
@@ -142,17 +158,14 @@ static void filter_row(const LFVTask *task, const Pass *pass, int slice, uint32_
         in[k] = line + k * pixel;
     if (y < 0)
         lfv_repeat_pixel(row, &black, pixel, e.w);
-    else if (pass->word_taps)
+    else if (works_in_words(pass))
         lfv_widen_samples(1, (uint16_t *)row, lfv_row(pass->src, pass->plane, y), e.samples);
     else
         lfv_read_levels(&task->in->fmt, (uint32_t *)row, lfv_row(pass->src, pass->plane, y),
                         e.samples);
     lfv_extend_row(row, e.w, pixel, taps->anchor, taps->count - 1 - taps->anchor, plan->border,
                    &black);
-    if (pass->word_taps)
-        fir_words((uint16_t *)out, in, 0, e.samples, &pass->word_taps[0]);
-    else
-        fir(pass->taps->precision, out, in, 0, e.samples, taps);
+    fir(pass, 0, out, in, 0, e.samples);
 }
 
 /* The column pass of n samples of row y, from sample x on; both are whole pixels. */
@@ -164,13 +177,11 @@ static void finish_row(const LFVTask *task, const Pass *pass, int slice, const v
     uint32_t *line = plan->lines + slice * plan->line_size;
     uint8_t *dst = lfv_row(pass->dst, pass->plane, y) + x * fmt->bytes;
 
-    if (pass->word_taps) {
-        fir_words((uint16_t *)line, in, x, n, &pass->word_taps[1]);
-        narrow(dst, (const uint16_t *)line, n);
-    } else {
-        fir(pass->taps->precision, line, in, x, n, &pass->taps->column);
+    fir(pass, 1, line, in, x, n);
+    if (works_in_words(pass))
+        clip_to_bytes(dst, (const int16_t *)line, n);
+    else
         lfv_write_clipped_levels(fmt, dst, line, n);
-    }
     lfv_copy_other_channels(fmt, pass->plane, lfv_channels(fmt, pass->plane, plan->planes), dst,
                             lfv_row(pass->src, pass->plane, y) + x * fmt->bytes,
                             n / fmt->plane[pass->plane].channels);

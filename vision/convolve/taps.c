@@ -178,15 +178,15 @@ static void try_small_sums(LFVSeparableTaps *both, const LFVFormat *fmt)
 {
     LFVTaps *row = &both->row, *column = &both->column;
     int32_t across[LFV_MAX_TAPS], down[LFV_MAX_TAPS];
-    double row_gain, column_gain;
+    double row_gain, column_gain, largest;
     int zeros = reduce(across, row, row->shift + column->shift, &row_gain) - row->shift;
 
     if (zeros < 0)
         return;
     zeros += reduce(down, column, column->shift - zeros, &column_gain);
-    if (column->shift - zeros > 30 || row_gain * fmax(column_gain, 1) * lfv_max_value(fmt) +
-                                              (double)llabs(column->round >> zeros) >
-                                          INT32_MAX)
+    largest = row_gain * fmax(column_gain, 1) * lfv_max_value(fmt) +
+              (double)llabs(column->round >> zeros);
+    if (column->shift - zeros > 30 || largest > INT32_MAX)
         return;
     memcpy(row->tap, across, row->count * sizeof(*across));
     memcpy(column->tap, down, column->count * sizeof(*down));
@@ -194,6 +194,7 @@ static void try_small_sums(LFVSeparableTaps *both, const LFVFormat *fmt)
     column->round >>= zeros;
     column->shift -= zeros;
     both->precision = LFV_PRECISION_SMALL;
+    both->sums_fit_words = fmt->bytes == 1 && largest <= INT16_MAX && column->shift < 16;
 }
 
 static void store_reals(LFVTaps *taps, const LFVRealTaps *real, int precision)

@@ -44,6 +44,7 @@ typedef struct LFVTaps {
 
 typedef struct LFVSeparableTaps {
     int precision;
+    int sums_fit_words; ///< with LFV_PRECISION_SMALL and 8-bit samples, 16 signed bits are enough
     LFVTaps row, column;
 } LFVSeparableTaps;
 
