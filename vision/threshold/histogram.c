@@ -10,9 +10,11 @@
 #include "vision/base/gray.h"
 
 /* Neighbours are often equal, and would wait for each other in one bin. So bytes have several. */
-#define COPIES 4
+#define COPIES 8
+/* A CPU mistakes addresses that are 4 KiB apart for the same one, so the copies are padded. */
+#define COPY_PITCH (256 + 16)
 
-static void count_bytes(uint32_t (*bins)[256], const uint8_t *gray, int x, int end)
+static void count_bytes(uint32_t (*bins)[COPY_PITCH], const uint8_t *gray, int x, int end)
 {
     for (; x + COPIES <= end; x += COPIES)
         for (int i = 0; i < COPIES; i++)
@@ -24,7 +26,7 @@ static void count_bytes(uint32_t (*bins)[256], const uint8_t *gray, int x, int e
 void lfv_count_levels(const LFVFormat *fmt, uint32_t *bins, const LFVImage *src, const LFVRun *runs,
                       int nb_runs)
 {
-    uint32_t copies[COPIES][256] = { 0 };
+    uint32_t copies[COPIES][COPY_PITCH] = { 0 };
     uint16_t buffer[LFV_MAX_SIDE];
 
     memset(bins, 0, sizeof(*bins) << fmt->depth);
@@ -37,6 +39,7 @@ void lfv_count_levels(const LFVFormat *fmt, uint32_t *bins, const LFVImage *src,
             for (int x = run->x0; x < run->x1; x++)
                 bins[lfv_sample(2, gray, x)]++;
     }
-    for (int i = 0; i < COPIES * 256; i++)
-        bins[i % 256] += copies[i / 256][i % 256];
+    for (int i = 0; i < COPIES; i++)
+        for (int level = 0; level < 256; level++)
+            bins[level] += copies[i][level];
 }
