@@ -1,55 +1,56 @@
 /*
  * A warp in C, a piece of a row at a time. Finding the places and interpolating are vectorised, and
- * between them the four samples around each place are gathered one by one.
+ * between them the four samples around each place are gathered, mostly one by one.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#include "warp.h"
+#include "piece.h"
 
-#define PIECE         256 /* pixels */
 #define PREFETCH_STEP 16
 
+/* The offset of a place whose samples are not all in the picture. */
 #define OUTSIDE PTRDIFF_MIN
 
-typedef struct Piece {
-    int x, y, count;
-    uint64_t place_x[PIECE], place_y[PIECE];
-    ptrdiff_t offset[PIECE];             ///< of the first pixel around each place, or OUTSIDE
-    uint32_t upper[PIECE], lower[PIECE]; ///< two samples of one channel each, as they are stored
-    uint32_t levels[4 * PIECE];
-} Piece;
-
-LFV_INLINE void find_places_as(Piece *restrict piece, LFVWarpMap map, int kind, int32_t pitch,
-                               int32_t pixel)
+LFV_INLINE void find_places_as(LFVWarpPiece *restrict piece, LFVWarpMap map, int kind)
 {
     const int x = piece->x, y = piece->y, count = piece->count;
 
     for (int i = 0; i < count; i++) {
         const LFVWarpPlace at = lfv_warp_place(&map, kind, x + i, y);
-        const ptrdiff_t offset = (ptrdiff_t)(int32_t)lfv_warp_inner_sample(at.y) * pitch +
-                                 (int32_t)lfv_warp_inner_sample(at.x) * pixel;
 
         piece->place_x[i] = at.x;
         piece->place_y[i] = at.y;
-        piece->offset[i] = lfv_warp_is_inside(&map, at) ? offset : OUTSIDE;
     }
 }
 
-LFV_ROW_FUNCTION(void, find_places,
-                 (Piece * piece, const LFVWarpMap *map, int kind, int32_t pitch, int32_t pixel),
-                 (piece, map, kind, pitch, pixel))
+LFV_ROW_FUNCTION(void, find_places, (LFVWarpPiece * piece, const LFVWarpMap *map, int kind),
+                 (piece, map, kind))
 {
     if (kind == LFV_WARP_AFFINE)
-        find_places_as(piece, *map, LFV_WARP_AFFINE, pitch, pixel);
+        find_places_as(piece, *map, LFV_WARP_AFFINE);
     else if (kind == LFV_WARP_PERSPECTIVE)
-        find_places_as(piece, *map, LFV_WARP_PERSPECTIVE, pitch, pixel);
+        find_places_as(piece, *map, LFV_WARP_PERSPECTIVE);
     else if (kind == LFV_WARP_LENS)
-        find_places_as(piece, *map, LFV_WARP_LENS, pitch, pixel);
+        find_places_as(piece, *map, LFV_WARP_LENS);
     else if (kind == LFV_WARP_WIDE_LENS)
-        find_places_as(piece, *map, LFV_WARP_WIDE_LENS, pitch, pixel);
+        find_places_as(piece, *map, LFV_WARP_WIDE_LENS);
     else
-        find_places_as(piece, *map, LFV_WARP_FISHEYE, pitch, pixel);
+        find_places_as(piece, *map, LFV_WARP_FISHEYE);
+}
+
+LFV_ROW_FUNCTION(void, find_offsets,
+                 (LFVWarpPiece *restrict piece, int first, const LFVWarpMap *restrict map,
+                  int32_t pitch, int32_t pixel),
+                 (piece, first, map, pitch, pixel))
+{
+    for (int i = first, count = piece->count; i < count; i++) {
+        const LFVWarpPlace at = { piece->place_x[i], piece->place_y[i] };
+        const ptrdiff_t offset = (ptrdiff_t)(int32_t)lfv_warp_inner_sample(at.y) * pitch +
+                                 (int32_t)lfv_warp_inner_sample(at.x) * pixel;
+
+        piece->offset[i] = lfv_warp_is_inside(map, at) ? offset : OUTSIDE;
+    }
 }
 
 /* One channel of a plane of the source. */
@@ -62,7 +63,7 @@ typedef struct Source {
     uint32_t black; ///< as it is stored
 } Source;
 
-static void gather_at_border(Piece *piece, const Source *s, int i)
+static void gather_at_border(LFVWarpPiece *piece, const Source *s, int i)
 {
     const int left = lfv_warp_sample(piece->place_x[i] = lfv_warp_limit(piece->place_x[i]));
     const int top = lfv_warp_sample(piece->place_y[i] = lfv_warp_limit(piece->place_y[i]));
@@ -86,13 +87,14 @@ static void gather_at_border(Piece *piece, const Source *s, int i)
 }
 
 /* With a pixel that is a constant, a compiler loads each pair at once. */
-LFV_INLINE void gather_as(int bytes, int pixel, Piece *restrict piece, const Source *s)
+LFV_INLINE void gather_as(int bytes, int pixel, LFVWarpPiece *restrict piece, int first,
+                          const Source *s)
 {
     const uint8_t *origin = s->origin;
     const ptrdiff_t pitch = s->pitch;
 
 #pragma GCC unroll 8
-    for (int i = 0, count = piece->count; i < count; i++) {
+    for (int i = first, count = piece->count; i < count; i++) {
         const uint8_t *at;
 
         if (piece->offset[i] == OUTSIDE) {
@@ -110,19 +112,20 @@ LFV_INLINE void gather_as(int bytes, int pixel, Piece *restrict piece, const Sou
  * The places of a row cut across the rows of the source, which a CPU's own prefetching cannot
  * follow. Unless the picture is turned far, the next row of the output needs the row below them.
  */
-static void prefetch_for_next_row(const Piece *piece, const uint8_t *origin, ptrdiff_t pitch)
+static void prefetch_for_next_row(const LFVWarpPiece *piece, int first, const uint8_t *origin,
+                                  ptrdiff_t pitch)
 {
-    for (int i = 0; i < piece->count; i += PREFETCH_STEP)
+    for (int i = first; i < piece->count; i += PREFETCH_STEP)
         if (piece->offset[i] != OUTSIDE)
             __builtin_prefetch(origin + piece->offset[i] + 2 * pitch);
 }
 
-static void gather(Piece *piece, const Source *s)
+static void gather(LFVWarpPiece *piece, int first, const Source *s)
 {
     if (s->pixel == 1)
-        gather_as(1, 1, piece, s);
+        gather_as(1, 1, piece, first, s);
     else
-        LFV_FOR_BYTES(s->bytes, gather_as, s->pixel, piece, s);
+        LFV_FOR_BYTES(s->bytes, gather_as, s->pixel, piece, first, s);
 }
 
 LFV_INLINE uint32_t level_of(int bytes, const LFVFormat *fmt, uint32_t pair, int second)
@@ -133,7 +136,8 @@ LFV_INLINE uint32_t level_of(int bytes, const LFVFormat *fmt, uint32_t pair, int
 }
 
 /* The results replace the upper pairs. */
-LFV_INLINE void interpolate_as(int bytes, Piece *restrict piece, LFVFormat fmt, LFVWarpMap map)
+LFV_INLINE void interpolate_as(int bytes, LFVWarpPiece *restrict piece, LFVFormat fmt,
+                               LFVWarpMap map)
 {
     for (int i = 0, count = piece->count; i < count; i++) {
         const uint32_t levels[] = { level_of(bytes, &fmt, piece->upper[i], 0),
@@ -146,14 +150,15 @@ LFV_INLINE void interpolate_as(int bytes, Piece *restrict piece, LFVFormat fmt, 
     }
 }
 
-LFV_ROW_FUNCTION(void, interpolate, (Piece * piece, const LFVFormat *fmt, const LFVWarpMap *map),
+LFV_ROW_FUNCTION(void, interpolate,
+                 (LFVWarpPiece * piece, const LFVFormat *fmt, const LFVWarpMap *map),
                  (piece, fmt, map))
 {
     LFV_FOR_BYTES(fmt->bytes, interpolate_as, piece, *fmt, *map);
 }
 
 static void warp_piece(const LFVTask *task, const LFVWarpPlan *plan, const LFVJob *job, int p,
-                       Piece *piece)
+                       LFVWarpPiece *piece)
 {
     const LFVFormat *fmt = &task->in->fmt;
     const int channels = fmt->plane[p].channels;
@@ -162,9 +167,13 @@ static void warp_piece(const LFVTask *task, const LFVWarpPlan *plan, const LFVJo
                  .bytes = fmt->bytes,
                  .map = &plan->map[p],
                  .border = plan->border };
+    int gathered = 0;
 
-    find_places(piece, s.map, plan->kind, (int32_t)s.pitch, s.pixel);
-    prefetch_for_next_row(piece, job->src->data[p], s.pitch);
+    find_places(piece, s.map, plan->kind);
+    if (LFV_HAVE_AVX2 && lfv_isa() == LFV_ISA_AVX512 && channels == 1)
+        gathered = lfv_warp_gather_avx512(piece, s.map, job->src->data[p], s.pitch, s.bytes);
+    find_offsets(piece, gathered, s.map, (int32_t)s.pitch, s.pixel);
+    prefetch_for_next_row(piece, gathered, job->src->data[p], s.pitch);
     for (int channel = 0; channel < channels; channel++) {
         const uint32_t black = lfv_black(fmt, fmt->plane[p].component[channel]);
         uint8_t stored[2];
@@ -172,7 +181,7 @@ static void warp_piece(const LFVTask *task, const LFVWarpPlan *plan, const LFVJo
         lfv_write_levels(fmt, stored, &black, 1);
         s.black = lfv_sample(fmt->bytes, stored, 0);
         s.origin = job->src->data[p] + channel * fmt->bytes;
-        gather(piece, &s);
+        gather(piece, gathered, &s);
         interpolate(piece, fmt, s.map);
         for (int i = 0; i < piece->count && channels > 1; i++)
             piece->levels[i * channels + channel] = piece->upper[i];
@@ -190,7 +199,7 @@ static void warp_slice(LFVTask *task, const void *arg, int index, int count)
 {
     const LFVFormat *fmt = &task->in->fmt;
     const Work *work = arg;
-    Piece piece;
+    LFVWarpPiece piece;
 
     for (int p = 0; p < fmt->nb_planes; p++) {
         const LFVExtent e = lfv_extent(fmt, p, task->out->w, task->out->h);
@@ -201,8 +210,8 @@ static void warp_slice(LFVTask *task, const void *arg, int index, int count)
                 lfv_lanczos_row(task, work->plan, work->job, p, piece.y);
                 continue;
             }
-            for (piece.x = 0; piece.x < e.w; piece.x += PIECE) {
-                piece.count = LFV_MIN(PIECE, e.w - piece.x);
+            for (piece.x = 0; piece.x < e.w; piece.x += LFV_WARP_PIECE) {
+                piece.count = LFV_MIN(LFV_WARP_PIECE, e.w - piece.x);
                 warp_piece(task, work->plan, work->job, p, &piece);
             }
         }
