@@ -8,6 +8,8 @@
 #ifndef LFV_VISION_CONVERT_CONVERT_H
 #define LFV_VISION_CONVERT_CONVERT_H
 
+#include <assert.h>
+
 #include "vision/ops.h"
 #include "malvar.h"
 
@@ -70,6 +72,22 @@ int lfv_convert_plan(LFVTask *task, const void *params);
 int lfv_demosaic_plan(LFVTask *task, const LFVConvertParams *params);
 void lfv_demosaic_prepare(LFVTask *task);
 void lfv_demosaic_run(LFVTask *task, const LFVJob *job);
+
+/** Where the rate doubles, an output lies between two inputs. */
+typedef struct LFVDoubling {
+    int first; ///< of those two, counted from the output's own: -1 or 0
+    uint16_t weight[2];
+} LFVDoubling;
+
+static inline LFVDoubling lfv_doubling(const LFVResampling *r, int phase)
+{
+    const int which = !lfv_doubling_weight(r, phase, 0);
+
+    assert(which || !lfv_doubling_weight(r, phase, 2));
+    return (LFVDoubling){ which - 1,
+                          { lfv_doubling_weight(r, phase, which),
+                            lfv_doubling_weight(r, phase, which + 1) } };
+}
 
 /** scratch is three rows of this pitch, with a margin before each. */
 void lfv_yuv420_to_rgb_row(const LFVTask *task, const LFVJob *job, uint16_t *scratch,

@@ -10,14 +10,13 @@
 #include "convert.h"
 
 typedef struct ChromaRows {
-    const uint8_t *of[2][3]; ///< U and V: the rows above, at and below the pixels
-    uint16_t weight[3];
+    const uint8_t *of[2][2]; ///< U and V: the rows above and below the pixels
+    uint16_t weight[2];
 } ChromaRows;
 
 LFV_INLINE uint16_t weigh_rows(const ChromaRows *r, int channel, ptrdiff_t x)
 {
-    return r->weight[0] * r->of[channel][0][x] + r->weight[1] * r->of[channel][1][x] +
-           r->weight[2] * r->of[channel][2][x];
+    return r->weight[0] * r->of[channel][0][x] + r->weight[1] * r->of[channel][1][x];
 }
 
 /* Pairs of U and V for row y, with one more on each side. */
@@ -27,14 +26,15 @@ LFV_ROW_FUNCTION(void, resample_down,
                  (pairs, src, sources, y))
 {
     const ptrdiff_t n = sources->w;
+    const LFVDoubling down = lfv_doubling(&sources->y, y % 2);
     ChromaRows r;
 
-    for (int i = 0; i < 3; i++) {
-        const int row = LFV_CLIP(y / 2 - 1 + i, 0, sources->h - 1);
+    for (int i = 0; i < 2; i++) {
+        const int row = LFV_CLIP(y / 2 + down.first + i, 0, sources->h - 1);
 
         r.of[0][i] = lfv_row(src, sources[0].plane, row);
         r.of[1][i] = lfv_row(src, sources[1].plane, row);
-        r.weight[i] = lfv_doubling_weight(&sources->y, y % 2, i);
+        r.weight[i] = down.weight[i];
     }
     if (sources[0].plane == sources[1].plane) {
         for (ptrdiff_t x = 0; x < 2 * n; x++)
@@ -55,15 +55,12 @@ LFV_ROW_FUNCTION(void, resample_down,
 static void resample_across(uint16_t *restrict out, const uint16_t *restrict pairs,
                             const LFVResampling *how, int n)
 {
-    uint16_t even[3], odd[3];
+    const LFVDoubling even = lfv_doubling(how, 0), odd = lfv_doubling(how, 1);
+    const uint16_t *for_even = pairs + 2 * even.first, *for_odd = pairs + 2 * odd.first;
 
-    for (int i = 0; i < 3; i++) {
-        even[i] = lfv_doubling_weight(how, 0, i);
-        odd[i] = lfv_doubling_weight(how, 1, i);
-    }
     for (ptrdiff_t x = 0; x < 2 * (ptrdiff_t)n; x += 2) {
-        out[x] = even[0] * pairs[x - 2] + even[1] * pairs[x] + even[2] * pairs[x + 2];
-        out[x + 1] = odd[0] * pairs[x - 2] + odd[1] * pairs[x] + odd[2] * pairs[x + 2];
+        out[x] = even.weight[0] * for_even[x] + even.weight[1] * for_even[x + 2];
+        out[x + 1] = odd.weight[0] * for_odd[x] + odd.weight[1] * for_odd[x + 2];
     }
 }
 
@@ -100,6 +97,8 @@ void lfv_yuv420_to_rgb_row(const LFVTask *task, const LFVJob *job, uint16_t *scr
 
     resample_down(scratch, job->src, chroma, y);
     done = LFV_WITH_VECTORS(lfv_yuv420_to_rgb, dst, terms, luma, scratch, w);
+    if (done == w)
+        return;
     resample_across(u, scratch + done, &chroma->x, chroma->w - done / 2);
     resample_across(v, scratch + done + 1, &chroma->x, chroma->w - done / 2);
     if (terms->channel[0].gain[1])

@@ -23,7 +23,8 @@
 #define SHIFT  (LFV_CONVERT_FRACTION_BITS + 8)
 
 typedef struct Terms {
-    LFVVector weight[2][3]; ///< by the parity of the pixel
+    ptrdiff_t first[2]; ///< by the parity of the pixel, in words
+    LFVVector weight[2][2];
     LFVVector luma_gain[2];
     LFVVector chroma_gain[3], bias[3]; ///< by the place of the channel in a pixel
 } Terms;
@@ -62,14 +63,20 @@ LFV_VECTOR_INLINE LFVVector pair_of(int first, int second)
 LFV_VECTOR_INLINE Terms spread_terms(const LFVConvertPlane *plane, int blue)
 {
     const LFVConvertChannel *channels = plane->channel;
-    Terms t = { .luma_gain = { pair_of(channels->gain[0], 0), pair_of(0, channels->gain[0]) } };
+    Terms t;
 
+    for (int parity = 0; parity < 2; parity++) {
+        const LFVDoubling across = lfv_doubling(&plane->source[1].x, parity);
+
+        t.first[parity] = 2 * across.first;
+        for (int i = 0; i < 2; i++)
+            t.weight[parity][i] = V(set1_epi16)((int16_t)across.weight[i]);
+        t.luma_gain[parity] =
+            parity ? pair_of(0, channels->gain[0]) : pair_of(channels->gain[0], 0);
+    }
     for (int i = 0; i < 3; i++) {
         const int32_t *gain = channels[i].gain;
 
-        for (int parity = 0; parity < 2; parity++)
-            t.weight[parity][i] =
-                V(set1_epi16)((int16_t)lfv_doubling_weight(&plane->source[1].x, parity, i));
         /* Blue's gain is too large for a word, so it gets U twice, with half of the gain each. */
         t.chroma_gain[i] =
             i == blue ? pair_of(gain[1] / 2, gain[1] - gain[1] / 2) : pair_of(gain[1], gain[2]);
@@ -80,11 +87,8 @@ LFV_VECTOR_INLINE Terms spread_terms(const LFVConvertPlane *plane, int blue)
 
 LFV_VECTOR_INLINE LFVVector resample(const LFVVector *weight, const uint16_t *chroma)
 {
-    LFVVector sum = V_WHOLE(setzero)();
-
-    for (int i = 0; i < 3; i++)
-        sum = V(add_epi16)(sum, V(mullo_epi16)(weight[i], lfv_load_vector(chroma + 2 * (i - 1))));
-    return sum;
+    return V(add_epi16)(V(mullo_epi16)(weight[0], lfv_load_vector(chroma)),
+                        V(mullo_epi16)(weight[1], lfv_load_vector(chroma + 2)));
 }
 
 /* One channel of all pixels as words, which are yet to be clipped. */
@@ -128,8 +132,8 @@ LFV_VECTOR_INLINE int convert_as(int blue, uint8_t *dst, const LFVConvertPlane *
             V(mullo_epi16)(load_bytes(luma + x), V(set1_epi16)(LFV_SOURCE_UNIT));
         const LFVVector scaled[] = { V(madd_epi16)(levels, t.luma_gain[0]),
                                      V(madd_epi16)(levels, t.luma_gain[1]) };
-        const LFVVector pairs[] = { resample(t.weight[0], chroma + x),
-                                    resample(t.weight[1], chroma + x) };
+        const LFVVector pairs[] = { resample(t.weight[0], chroma + x + t.first[0]),
+                                    resample(t.weight[1], chroma + x + t.first[1]) };
 
         store_pixels(dst + 4 * x, channel_of(&t, 0, blue, scaled, pairs),
                      channel_of(&t, 1, blue, scaled, pairs),
