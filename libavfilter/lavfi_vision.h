@@ -498,6 +498,29 @@ static inline int64_t lfv_record_row_sum(const LFVRecord *record, int y)
     return lfv_record_sum(record, record->width, y, record->height);
 }
 
+#define LFV_TABLE_UUID "\xd3\x58\x0c\x7e\x41\xa9\x4b\x26\x8f\x17\x95\xe4\x6a\xb2\x3d\xc1"
+
+/** The bytes of a table before its first cell, or 0 if this side data is not a table. */
+static inline size_t lfv_table_header_size(const AVFrameSideData *sd)
+{
+    const uint8_t *end;
+
+    if (sd->type != AV_FRAME_DATA_SEI_UNREGISTERED || sd->size < 16 || sd->size % 8 ||
+        memcmp(sd->data, LFV_TABLE_UUID, 16) != 0 ||
+        !(end = (const uint8_t *)memchr(sd->data + 16, 0, sd->size - 16)))
+        return 0;
+    return (size_t)(end - sd->data) / 8 * 8 + 8;
+}
+
+/** The table that the option attach_table has left on a frame, or NULL. */
+static inline AVFrameSideData *lfv_table_find(const AVFrame *frame)
+{
+    for (int i = 0; i < frame->nb_side_data; i++)
+        if (lfv_table_header_size(frame->side_data[i]))
+            return frame->side_data[i];
+    return NULL;
+}
+
 #ifdef __cplusplus
 }
 #endif

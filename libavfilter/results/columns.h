@@ -101,6 +101,17 @@ void ff_lfv_list_columns(LFVColumns *columns, unsigned traits, enum LFVMedium me
 /** Whether a column of text holds a whole number in every row of such results. */
 int ff_lfv_is_always_whole(const LFVColumn *column, unsigned traits);
 
+/** A centroid has its row, or one for each region, even if nothing was found. */
+static inline int ff_lfv_count_rows(const LFVResult *result)
+{
+    return result->kind == LFV_KIND_CENTROID ? LFV_MAX(result->nb_regions, 1) : result->nb_objects;
+}
+
+static inline const LFVObject *ff_lfv_objects_of_rows(const LFVResult *result)
+{
+    return result->regions ? result->regions : result->objects;
+}
+
 /**
  * Sets all of a row but its frame, its time and the place of its outline.
  * @param object NULL for a centroid that was not found

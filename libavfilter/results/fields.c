@@ -1,11 +1,12 @@
 /*
- * Numbers as text.
+ * Numbers as text, and the numbers that such text stands for.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "libavutil/avassert.h"
@@ -14,7 +15,15 @@
 
 #include "fields.h"
 
-#define DECIMALS 4
+/* Nine digits tell any two floats apart. */
+#define FLOAT_FORMAT "%.9g"
+
+static const int decimals_of[] = { [LFV_STYLE_PLAIN] = 4,
+                                   [LFV_STYLE_TIME] = 6,
+                                   [LFV_STYLE_FACTOR] = 8,
+                                   [LFV_STYLE_LEVEL] = 6,
+                                   [LFV_STYLE_AXIS] = 4 };
+
 /* Digits are printed in groups of four. */
 #define GROUP      4
 #define GROUP_SIZE 10000
@@ -90,16 +99,22 @@ static av_always_inline char *put_decimal(char *at, int64_t count, int decimals)
                              : put_digits(at, fraction, decimals);
 }
 
-static av_always_inline char *put_fixed(char *at, double value, int decimals)
+/* The nearest whole number of 10^-decimals. */
+static av_always_inline int64_t count_of(double value, int decimals)
 {
     const double count = value * (double)units[decimals];
 
-    return put_decimal(at, llrint(count > -9e18 ? FFMIN(count, 9e18) : -9e18), decimals);
+    return llrint(count > -9e18 ? FFMIN(count, 9e18) : -9e18);
+}
+
+static av_always_inline char *put_fixed(char *at, double value, int decimals)
+{
+    return put_decimal(at, count_of(value, decimals), decimals);
 }
 
 static char *put_level(char *at, double value)
 {
-    at = put_fixed(at, value, 6);
+    at = put_fixed(at, value, decimals_of[LFV_STYLE_LEVEL]);
     while (at[-1] == '0')
         at--;
     return at - (at[-1] == '.');
@@ -112,44 +127,97 @@ static char *put_float(char *at, double value)
     char text[LFV_FIELD_SIZE];
     const char *point;
 
-    snprintf(text, sizeof(text), "%.9g", value);
+    snprintf(text, sizeof(text), FLOAT_FORMAT, value);
     /* Whatever else the text has is the decimal point of the locale. */
     point = text + strspn(text, neutral);
     return at + snprintf(at, LFV_FIELD_SIZE, "%.*s%s%s", (int)(point - text), text,
                          *point ? "." : "", point + strcspn(point, neutral));
 }
 
+/* What would round to -90 is the same axis as 90, which is in range. */
+static av_always_inline double axis_in_range(double degrees)
+{
+    return degrees <= -89.99995 ? 90 : degrees;
+}
+
+/* Each style has a branch of its own, in which the divisor is a constant. */
 static av_always_inline char *put_real(char *at, enum LFVStyle style, double value)
 {
     if (style == LFV_STYLE_PLAIN)
-        return put_fixed(at, value, DECIMALS);
+        return put_fixed(at, value, decimals_of[LFV_STYLE_PLAIN]);
     if (style == LFV_STYLE_LEVEL)
         return put_level(at, value);
     if (style == LFV_STYLE_FLOAT)
         return put_float(at, value);
     if (style == LFV_STYLE_TIME)
-        return put_fixed(at, value, 6);
+        return put_fixed(at, value, decimals_of[LFV_STYLE_TIME]);
     if (style == LFV_STYLE_FACTOR)
-        return put_fixed(at, value, 8);
-    /* What would round to -90 is the same axis as 90, which is in range. */
-    return put_fixed(at, value <= -89.99995 ? 90 : value, DECIMALS);
+        return put_fixed(at, value, decimals_of[LFV_STYLE_FACTOR]);
+    return put_fixed(at, axis_in_range(value), decimals_of[LFV_STYLE_AXIS]);
+}
+
+static av_always_inline double real_of(const LFVColumn *column, const LFVRow *row)
+{
+    return *(const double *)((const char *)row + column->offset);
+}
+
+static av_always_inline int64_t whole_of(const LFVColumn *column, const LFVRow *row)
+{
+    const void *value = (const char *)row + column->offset;
+
+    av_assert1(column->size == 4 || column->size == 8);
+    if (column->size == 8)
+        return *(const int64_t *)value;
+    return column->type == 'i' ? (int64_t)(int32_t)AV_RN32A(value) : AV_RN32A(value);
+}
+
+static av_always_inline int is_empty(const LFVColumn *column, const LFVRow *row)
+{
+    return (column->presence == LFV_IF_FOUND && !row->found) ||
+           (column->presence == LFV_IF_INTENSITY_KNOWN && isnan(row->features.mean)) ||
+           (column->type == 'f' && isnan(real_of(column, row)));
 }
 
 static av_always_inline char *put_cell(char *at, const LFVColumn *column, const LFVRow *row)
 {
-    const void *value = (const char *)row + column->offset;
-
-    if ((column->presence == LFV_IF_FOUND && !row->found) ||
-        (column->presence == LFV_IF_INTENSITY_KNOWN && isnan(row->features.mean)))
+    if (is_empty(column, row))
         return at;
-    av_assert1(column->size == 4 || column->size == 8);
-    if (column->type == 'f')
-        return isnan(*(const double *)value) ? at
-                                             : put_real(at, column->style, *(const double *)value);
-    if (column->size == 8)
-        return put_decimal(at, *(const int64_t *)value, 0);
-    return put_decimal(
-        at, column->type == 'i' ? (int64_t)(int32_t)AV_RN32A(value) : AV_RN32A(value), 0);
+    return column->type == 'f' ? put_real(at, column->style, real_of(column, row))
+                               : put_decimal(at, whole_of(column, row), 0);
+}
+
+/* A quotient of two exact numbers is rounded once, and so is what strtod() makes of the text. */
+static av_always_inline double as_printed(enum LFVStyle style, double value)
+{
+    char text[LFV_FIELD_SIZE];
+
+    if (style == LFV_STYLE_FLOAT) {
+        snprintf(text, sizeof(text), FLOAT_FORMAT, value);
+        return strtod(text, NULL);
+    }
+    return (double)count_of(style == LFV_STYLE_AXIS ? axis_in_range(value) : value,
+                            decimals_of[style]) /
+           (double)units[decimals_of[style]];
+}
+
+void ff_lfv_round_cells(LFVCell *restrict cells, int pitch, const LFVColumn *of, char type,
+                        const LFVRow *rows, int count)
+{
+    const LFVColumn column = *of;
+
+    if (type == 'i') {
+        for (int i = 0; i < count; i++)
+            cells[i * pitch].whole = whole_of(&column, &rows[i]);
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        if (is_empty(&column, &rows[i]))
+            cells[i * pitch].real = NAN;
+        else if (column.type == 'f')
+            cells[i * pitch].real = as_printed(column.style, real_of(&column, &rows[i]));
+        else
+            cells[i * pitch].real = (double)whole_of(&column, &rows[i]);
+    }
 }
 
 char *ff_lfv_put_cells(char *at, const LFVColumn *const *columns, int count, const LFVRow *row)

@@ -23,6 +23,19 @@ typedef struct LFVField {
  */
 char *ff_lfv_put_cells(char *at, const LFVColumn *const *columns, int count, const LFVRow *row);
 
+typedef union LFVCell {
+    int64_t whole;
+    double real;
+} LFVCell;
+
+/**
+ * Gives the numbers that would be read from one column of text, with NaN for an empty cell.
+ * @param pitch from the cell of one row to that of the next
+ * @param type  i for whole numbers, or f for real ones
+ */
+void ff_lfv_round_cells(LFVCell *cells, int pitch, const LFVColumn *of, char type,
+                        const LFVRow *rows, int count);
+
 void ff_lfv_print_cell(LFVField *field, const LFVColumn *column, const LFVRow *row);
 
 void ff_lfv_print_whole(LFVField *field, int64_t value);

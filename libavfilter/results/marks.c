@@ -8,6 +8,7 @@
 #include "libavutil/mem.h"
 
 #include "base/host.h"
+#include "attached.h"
 #include "fields.h"
 #include "marks.h"
 #include "record.h"
@@ -237,7 +238,8 @@ int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src)
             remove_keys(&dst->metadata, kind);
         replaced |= ret << kind;
     }
-    if ((ret = av_dict_copy(&dst->metadata, src->metadata, 0)) < 0 || (!from && !boxes_of(dst)))
+    if ((ret = av_dict_copy(&dst->metadata, src->metadata, 0)) < 0 ||
+        (ret = ff_lfv_table_copy(dst, src)) < 0 || (!from && !boxes_of(dst)))
         return ret;
     if (!(boxes = rewrite_boxes(dst, ~replaced, from ? from->nb_bboxes : 0)))
         return AVERROR(ENOMEM);

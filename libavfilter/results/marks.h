@@ -24,7 +24,8 @@ const AVDetectionBBox *ff_lfv_next_foreign_box(const AVFrame *frame, unsigned *i
 /** Adds (dx, dy) to every box. */
 int ff_lfv_boxes_move(AVFrame *frame, int dx, int dy);
 
-/** Gives dst the records, metadata and boxes of src, in place of its own of the same kinds. */
+/** Gives dst the records, metadata, table and boxes of src, in place of its own of the same kinds.
+ */
 int ff_lfv_marks_copy(AVFrame *dst, const AVFrame *src);
 
 /** As ff_lfv_record_read(), but it does not let a part of a result pass for the whole. */

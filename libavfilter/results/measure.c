@@ -177,33 +177,6 @@ static int check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t n
     return 0;
 }
 
-/* Without a result, there is only the header. That is printed anew only if the columns change. */
-static int attach_rows(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result,
-                       int64_t number, double time)
-{
-    LFVMeasureContext *s = ctx->priv;
-    LFVAttachedRows *rows = &s->attached;
-    int ret;
-
-    if (!s->attach_rows)
-        return 0;
-    if (rows->traits != traits_of(s)) {
-        rows->traits = traits_of(s);
-        av_bprint_finalize(&rows->text, NULL);
-        av_bprint_init(&rows->text, 0, AV_BPRINT_SIZE_UNLIMITED);
-        ff_lfv_print_header(&rows->text, LFV_STATS_CSV, rows->traits);
-        ff_lfv_print_types(rows->types, rows->traits);
-        rows->header_length = rows->text.len;
-    }
-    if (result)
-        ff_lfv_print_rows(&rows->text, LFV_STATS_CSV, number, time, result);
-    if (!av_bprint_is_complete(&rows->text))
-        return AVERROR(ENOMEM);
-    ret = av_dict_set(&frame->metadata, "lavfi.rows", rows->text.str, 0);
-    rows->text.str[rows->text.len = rows->header_length] = 0;
-    return ret < 0 ? ret : av_dict_set(&frame->metadata, "lavfi.row_types", rows->types, 0);
-}
-
 /* Rows cannot hold outlines. An earlier filter's marks must not pass for this one's. */
 static int attach_marks(const LFVMeasureContext *s, AVFrame *frame, const LFVResult *result)
 {
@@ -259,7 +232,9 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     check_time(ctx, frame, time);
     if (!measured) {
         ret = ff_lfv_marks_remove(frame, s->base.task->result->kind);
-        return ret < 0 ? ret : attach_rows(ctx, frame, NULL, number, time);
+        return ret < 0
+                   ? ret
+                   : ff_lfv_rows_attach(ctx, &s->attached, frame, traits_of(s), NULL, number, time);
     }
 
     result = *measured;
@@ -274,7 +249,8 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     if ((ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = attach_marks(s, frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0 ||
-        (ret = attach_rows(ctx, frame, &result, number, time)) < 0)
+        (ret = ff_lfv_rows_attach(ctx, &s->attached, frame, traits_of(s), &result, number, time)) <
+            0)
         return ret;
     return ff_lfv_series_add(
         ctx, s->series, &result, number,
@@ -300,7 +276,7 @@ av_cold void ff_lfv_measure_uninit(AVFilterContext *ctx)
     if (s->left_out)
         av_log(ctx, AV_LOG_WARNING, "%" PRId64 " %s were left out in all.\n", s->left_out,
                s->objects);
-    av_bprint_finalize(&s->attached.text, NULL);
+    ff_lfv_rows_uninit(&s->attached);
     av_freep(&s->regions.labels);
     av_freep(&s->zones.labels);
     ff_lfv_tally_close(ctx, &s->tally);

@@ -9,26 +9,20 @@
 
 #include "vision/threshold/selection.h"
 #include "base/filter.h"
+#include "attached.h"
 #include "columns.h"
 #include "rows.h"
 #include "series.h"
 #include "tally.h"
 #include "zones.h"
 
-/** For the option attach_rows. Between frames, the text has only the header. */
-typedef struct LFVAttachedRows {
-    unsigned traits; ///< 0 before the first frame
-    AVBPrint text;
-    unsigned header_length;
-    char types[LFV_MAX_COLUMNS + 1];
-} LFVAttachedRows;
-
 /** The start of the private context. The operation's parameters start with LFVSelectionParams. */
 typedef struct LFVMeasureContext {
     LFVContext base;
     LFVSeriesOptions files;
     int bboxes;
-    int attach_rows, rows_only;
+    LFVAttachedRows attached;
+    int rows_only;
     int projections;
     LFVZones regions, zones;
     int track;
@@ -41,7 +35,6 @@ typedef struct LFVMeasureContext {
     const char *objects, *limits; ///< see ff_lfv_list_init()
     int64_t left_out, untraced_frames;
     LFVTally tally;
-    LFVAttachedRows attached;
 } LFVMeasureContext;
 
 int ff_lfv_measure_init(AVFilterContext *ctx);
@@ -79,7 +72,8 @@ void ff_lfv_measure_uninit(AVFilterContext *ctx);
     { "regions", "a picture whose levels number the regions (0: left out)", LFV_MEASURE(regions.file), AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0, LFV_FIXED }
 
 #define LFV_DELIVERY_OPTIONS \
-    { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attach_rows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
+    { "attach_rows", "put each frame's CSV in its metadata, as lavfi.rows", LFV_MEASURE(attached.as_text), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
+    { "attach_table", "put the numbers of each frame's CSV in its side data", LFV_MEASURE(attached.as_table), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
     { "rows_only", "attach neither a record nor other metadata keys", LFV_MEASURE(rows_only), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, LFV_FIXED }, \
     { "async_depth", "frames that may be in flight on the GPU (0: automatic)", offsetof(LFVContext, async_depth), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, LFV_MAX_DEPTH, LFV_FIXED }, \
     LFV_TIMING_OPTION

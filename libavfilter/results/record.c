@@ -38,15 +38,12 @@ static int is_record(const AVFrameSideData *sd, int kind)
            lfv_record_kind(sd->data, sd->size) == kind;
 }
 
-/* libavutil removes side data only by type, so ours is first given a type that nothing has. */
 void ff_lfv_record_remove(AVFrame *frame, int kind)
 {
-    const enum AVFrameSideDataType doomed = INT_MAX;
-
     for (int i = 0; i < frame->nb_side_data; i++)
         if (is_record(frame->side_data[i], kind))
-            frame->side_data[i]->type = doomed;
-    av_frame_remove_side_data(frame, doomed);
+            frame->side_data[i]->type = LFV_SIDE_DATA_TO_REMOVE;
+    av_frame_remove_side_data(frame, LFV_SIDE_DATA_TO_REMOVE);
 }
 
 /* The columns of a result's records. */

@@ -11,6 +11,9 @@
 
 #include "vision/base/result.h"
 
+/* libavutil removes side data only by type, so ours is first given a type that nothing has. */
+#define LFV_SIDE_DATA_TO_REMOVE ((enum AVFrameSideDataType)INT_MAX)
+
 /**
  * Replaces the frame's record of this kind. One that is too large for an encoder is followed by an
  * excerpt that is not.

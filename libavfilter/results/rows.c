@@ -31,16 +31,6 @@ void ff_lfv_print_header(AVBPrint *text, int format, unsigned traits)
     }
 }
 
-void ff_lfv_print_types(char types[LFV_MAX_COLUMNS + 1], unsigned traits)
-{
-    LFVColumns columns;
-
-    ff_lfv_list_columns(&columns, traits, LFV_IN_TEXT);
-    for (int i = 0; i < columns.count; i++)
-        types[i] = ff_lfv_is_always_whole(columns.list[i], traits) ? 'i' : 'f';
-    types[columns.count] = 0;
-}
-
 /* Files of release 1.0 end before the column skew. */
 static int starts_with_header(const char *head, const char *header)
 {
@@ -161,12 +151,9 @@ static void print_json(Printer *p, const LFVObject *objects, int count)
 void ff_lfv_print_rows(AVBPrint *text, int format, int64_t frame, double time,
                        const LFVResult *result)
 {
-    /* A centroid has its row, or one for each region, even if nothing was found. */
-    const LFVObject *objects = result->regions ? result->regions : result->objects;
-    const int count =
-        result->kind == LFV_KIND_CENTROID ? LFV_MAX(result->nb_regions, 1) : result->nb_objects;
     Printer printer = { text, result, .row = { .frame = frame, .pts_time = time } };
 
     ff_lfv_list_columns(&printer.columns, ff_lfv_traits(result), LFV_IN_TEXT);
-    (format == LFV_STATS_CSV ? print_csv : print_json)(&printer, objects, count);
+    (format == LFV_STATS_CSV ? print_csv : print_json)(&printer, ff_lfv_objects_of_rows(result),
+                                                       ff_lfv_count_rows(result));
 }

@@ -20,9 +20,6 @@ enum LFVStatsFormat {
 /** @param traits as ff_lfv_traits() gives them */
 void ff_lfv_print_header(AVBPrint *text, int format, unsigned traits);
 
-/** For each column of the CSV: i if every row has a whole number there, and else f. */
-void ff_lfv_print_types(char types[LFV_MAX_COLUMNS + 1], unsigned traits);
-
 /** Whether a file that starts so is a stats file. A table that was made from one is not. */
 int ff_lfv_is_stats_text(const char *head);
 

@@ -106,8 +106,8 @@ PyObject *core_wrap_frame(AVFrame *frame);
 /** The format of a frame, or that inside a CUDA frame. */
 const AVPixFmtDescriptor *core_inner_format(const AVFrame *frame);
 
-/** Adds the frame's CSV rows, if it has any. An empty table first gets their types and header. */
-void core_add_rows(AVBPrint *table, const AVFrame *frame);
+/** Adds the rows of the frame's table, if it has one. The first also brings its header. */
+int core_add_rows(AVBPrint *rows, const AVFrame *frame);
 
 extern PyMethodDef core_building_functions[], core_dlpack_functions[], core_flow_functions[],
     core_frame_functions[], core_gpu_functions[], core_graph_functions[], core_outline_functions[],

@@ -124,13 +124,13 @@ static int fill_batch(Graph *g, Batch *batch, double seconds)
 
     while (ret >= 0 && av_gettime_relative() < deadline &&
            (ret = av_buffersink_get_frame(g->sink, frame)) >= 0) {
-        core_add_rows(&batch->rows, frame);
+        ret = core_add_rows(&batch->rows, frame);
         batch->nb_frames++;
         batch->end = time_of(g, frame->pts) + time_of(g, frame->duration);
         av_frame_unref(frame);
     }
     av_frame_free(&frame);
-    return av_bprint_is_complete(&batch->rows) ? ret : AVERROR(ENOMEM);
+    return ret;
 }
 
 /* Taking the GIL for each frame would let a busy Python thread set the pace. */
@@ -147,7 +147,9 @@ static PyObject *pull_rows(PyObject *module, PyObject *args)
     av_bprint_init(&batch.rows, 0, AV_BPRINT_SIZE_UNLIMITED);
     RUN(g, ret = fill_batch(g, &batch, seconds));
     result = Py_BuildValue(
-        "yidNz", batch.rows.str, batch.nb_frames, batch.end, PyBool_FromLong(ret >= 0),
+        "y#idNz", batch.rows.str,
+        (Py_ssize_t)(av_bprint_is_complete(&batch.rows) ? batch.rows.len : 0), batch.nb_frames,
+        batch.end, PyBool_FromLong(ret >= 0),
         ret >= 0 || ret == AVERROR(EAGAIN) || ret == AVERROR_EOF ? NULL : av_err2str(ret));
     av_bprint_finalize(&batch.rows, NULL);
     return result;

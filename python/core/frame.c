@@ -32,35 +32,6 @@ PyObject *core_wrap_frame(AVFrame *frame)
     return capsule;
 }
 
-void core_add_rows(AVBPrint *table, const AVFrame *frame)
-{
-    const AVDictionaryEntry *types = av_dict_get(frame->metadata, "lavfi.row_types", NULL, 0);
-    const AVDictionaryEntry *rows = av_dict_get(frame->metadata, "lavfi.rows", NULL, 0);
-    const char *header_end = types && rows ? strchr(rows->value, '\n') : NULL, *text;
-
-    if (!header_end)
-        return;
-    text = table->len ? header_end + 1 : rows->value;
-    if (!table->len)
-        av_bprintf(table, "%s\n", types->value);
-    av_bprint_append_data(table, text, strlen(text));
-}
-
-static PyObject *frame_rows(PyObject *module, PyObject *capsule)
-{
-    const AVFrame *frame = PyCapsule_GetPointer(capsule, CAPSULE);
-    PyObject *bytes;
-    AVBPrint table;
-
-    if (!frame)
-        return NULL;
-    av_bprint_init(&table, 0, AV_BPRINT_SIZE_UNLIMITED);
-    core_add_rows(&table, frame);
-    bytes = av_bprint_is_complete(&table) ? PyBytes_FromString(table.str) : PyErr_NoMemory();
-    av_bprint_finalize(&table, NULL);
-    return bytes;
-}
-
 const AVPixFmtDescriptor *core_inner_format(const AVFrame *frame)
 {
     return av_pix_fmt_desc_get(
@@ -182,7 +153,6 @@ static PyObject *convert_frame(PyObject *module, PyObject *args)
 
 PyMethodDef core_frame_functions[] = {
     { "convert_frame", convert_frame, METH_VARARGS },
-    { "frame_rows", frame_rows, METH_O },
     { "describe_frame", describe_frame, METH_O },
     { "frame_is_shared", frame_is_shared, METH_O },
     { "copy_frame_to_host", copy_frame_to_host, METH_O },

@@ -63,12 +63,11 @@ def pull_frame(graph: Graph, /) -> tuple[Frame, float, bool] | None:
 def pull_rows(
     graph: Graph, seconds: float, /
 ) -> tuple[bytes, int, float, bool, str | None]:
-    """The CSV of so long a time, its frames, their end, whether there is more, and any error."""
+    """The table of so long a time, its frames, their end, whether there is more, and any error."""
 
-def parse_rows(text: bytes, kinds: str, /) -> bytearray:
-    """Cells of 8 bytes. kinds has an i or an f for each column."""
+def frame_rows(frame: Frame, /) -> bytearray:
+    """A copy of the frame's table, which is empty if it has none."""
 
-def frame_rows(frame: Frame, /) -> bytes: ...
 def frame_outlines(frame: Frame, /) -> list[tuple[int, bytearray]] | None:
     """The id of each blob, and its points as int64 x - x1, y - y1; None if none were traced."""
 

@@ -6,8 +6,10 @@ import inspect
 import logging
 import os
 import warnings
+from typing import TYPE_CHECKING
 
-from ._rows import Rows
+if TYPE_CHECKING:
+    from ._rows import Rows
 
 LOGGER = logging.getLogger("lavfi_vision")
 
@@ -15,7 +17,7 @@ LOGGER = logging.getLogger("lavfi_vision")
 class Error(RuntimeError):
     """FFmpeg has refused a graph or a file, or has failed on a frame."""
 
-    rows: Rows | None = None
+    rows: "Rows | None" = None
     """From `measure`: the rows of the frames before the failure, if there were any."""
 
 

@@ -206,10 +206,10 @@ class Frame(Picture):
     @functools.cached_property
     def objects(self) -> _rows.Rows:
         """This frame's rows of the graph's last measuring filter, with the CSV's columns."""
-        csv = _core.frame_rows(self._memory.frame)
-        if not csv:
+        table = _core.frame_rows(self._memory.frame)
+        if not table:
             raise Error("No filter such as centroid or blobs has measured this frame.")
-        return _rows.parse(csv)
+        return _rows.view(table)
 
     @functools.cached_property
     def outlines(self) -> list[NDArray[numpy.int64]]:

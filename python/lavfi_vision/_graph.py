@@ -245,8 +245,8 @@ def measure(
         _Run(source, second, graph, device, progress, options)
     ) as run:
 
-        def add(csv: bytes, count: int, time: float) -> None:
-            table.add(csv)
+        def add(rows: bytes, count: int, time: float) -> None:
+            table.add(rows)
             run.advance(count, time)
 
         run.pipeline.require_measurement()

@@ -36,7 +36,7 @@ class Pipeline:
         self._measures = [
             i
             for i, name in enumerate(self._names)
-            if _core.filter_has_option(name, "attach_rows")
+            if _core.filter_has_option(name, "attach_table")
         ]
 
     def _parse(self) -> list[str]:
@@ -64,7 +64,7 @@ class Pipeline:
             # A cell that is run again means to write its files again.
             defaults = {"stats_mode": b"new"} if i in self._measures else {}
             if i in self._measures[-1:]:
-                defaults["attach_rows"] = b"1"
+                defaults["attach_table"] = b"1"
                 # Without labels, no filter can read the marks of the last one.
                 if i == len(names) - 1 and "[" not in self._text:
                     defaults["rows_only"] = b"1"
@@ -89,13 +89,13 @@ class Pipeline:
         return Frame(frame, time, gpu, self._shows_gpu, self._is_decoding, self._axes)
 
     def pull_rows(self, add: Callable[[bytes, int, float], None]) -> None:
-        """Hands over the CSV, number and end time of all frames to be had, in batches."""
+        """Hands over the table, number and end time of all frames to be had, in batches."""
         has_more = True
         while has_more:
-            csv, count, end, has_more, failure = _core.pull_rows(
+            table, count, end, has_more, failure = _core.pull_rows(
                 self._graph, _BATCH_SECONDS
             )
-            add(csv, count, end)
+            add(table, count, end)
             report(_core.take_messages(self._graph), failure)
 
     def close(self) -> None:

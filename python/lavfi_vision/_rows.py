@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""A measuring filter's CSV as a structured array."""
+"""A measuring filter's table of numbers as a structured array. doc/records.md has its layout."""
 
 import functools
 from typing import TypeAlias
@@ -7,23 +7,23 @@ from typing import TypeAlias
 import numpy
 from numpy.typing import NDArray
 
-from . import _core
+from ._errors import Error
 
 Rows: TypeAlias = NDArray[numpy.void]
+_UUID_SIZE, _CELL_SIZE = 16, 8
 
 
 @functools.cache
-def _dtype(kinds: bytes, header: bytes) -> numpy.dtype[numpy.void]:
-    names = header.decode().split(",")
-    return numpy.dtype([(n, f"{kind}8") for n, kind in zip(names, kinds.decode())])
+def _dtype(columns: bytes) -> numpy.dtype[numpy.void]:
+    return numpy.dtype([tuple(each.split(":")) for each in columns.decode().split(",")])
 
 
-def parse(csv: bytes) -> Rows:
-    """A line before the header has the filter's letter for the type of each column."""
-    kinds, header, body = csv.split(b"\n", 2)
-    return numpy.frombuffer(
-        _core.parse_rows(body, kinds.decode()), _dtype(kinds, header)
-    )
+def view(table: bytes | bytearray) -> Rows:
+    """The rows of a table, without a copy."""
+    end = table.index(0, _UUID_SIZE)
+    first_cell = end + _CELL_SIZE - end % _CELL_SIZE
+    columns = _dtype(bytes(table[_UUID_SIZE:end]))
+    return numpy.frombuffer(table, columns, offset=first_cell)
 
 
 class Table:
@@ -33,11 +33,14 @@ class Table:
         self._dtype: numpy.dtype[numpy.void] | None = None
         self._cells = bytearray()
 
-    def add(self, csv: bytes) -> None:
-        if csv:
-            rows = parse(csv)
-            self._dtype = rows.dtype
-            self._cells += rows.data
+    def add(self, table: bytes) -> None:
+        if not table:
+            return
+        rows = view(table)
+        if self._dtype is not None and rows.dtype != self._dtype:
+            raise Error("The frames have rows with different columns.")
+        self._dtype = rows.dtype
+        self._cells += rows.data
 
     def rows(self) -> Rows | None:
         """None if not even a header has come."""

@@ -7,12 +7,26 @@ import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy
+
 from . import _graph
 from ._errors import LOGGER, Error, FilterWarning
 from ._programs import path_of
-from ._rows import Rows, parse
+from ._rows import Rows
 
-_WHOLE = b"frame id area mass x1 y1 x2 y2 region merged frames".split()
+_WHOLE = {
+    "frame",
+    "id",
+    "area",
+    "mass",
+    "x1",
+    "y1",
+    "x2",
+    "y2",
+    "region",
+    "merged",
+    "frames",
+}
 _SEPARATORS = {"roi": ",", "arenas": "x", "swap": ":"}
 _DOUBTFUL = 3
 
@@ -49,14 +63,20 @@ def _arguments(name: str, value: Any) -> list[str]:
 
 
 def _read(path: Path) -> Rows:
-    header, body = path.read_bytes().split(b"\n", 1)
+    header, newline, body = path.read_text().partition("\n")
+    body = newline + body
     # In a summary, an arena in which nothing was found may have no id.
-    lacks_ids = b"\n," in b"\n" + body
-    kinds = [
-        b"i" if name in _WHOLE and not (name == b"id" and lacks_ids) else b"f"
-        for name in header.split(b",")
+    lacks_ids = "\n," in body
+    columns = [
+        (name, "i8" if name in _WHOLE and not (name == "id" and lacks_ids) else "f8")
+        for name in header.split(",")
     ]
-    return parse(b"\n".join([b"".join(kinds), header, body]))
+    # An empty cell is NaN. Of a run of commas, each pass fills every other gap.
+    for gap in ",,", ",,", ",\n", "\n,":
+        body = body.replace(gap, f"{gap[0]}nan{gap[1]}")
+    if not (lines := body.split()):
+        return numpy.empty(0, columns)
+    return numpy.loadtxt(lines, columns, delimiter=",", ndmin=1)
 
 
 def _run(command: list[str], progress: bool) -> tuple[int, str]:

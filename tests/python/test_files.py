@@ -32,6 +32,11 @@ def test_a_moving_square(video, device):
         "gaussian=2,spots=11:track=1",
         "split[a][b];[a][b]blobs=100:intensity=1",
         "hflip,blobs=100:enable=mod(n\\,2)",
+        "rotate=n/7,centroid=otsu:weight=intensity",
+        "format=grayf32,gaussian=2,centroid=0.3:weight=intensity:grid=2x1",
+        "gaussian=2,register=model=affine",
+        "gaussian=2,corners=track=1",
+        "gaussian=2,piv=window=16",
     ],
 )
 @pytest.mark.filterwarnings("ignore::lavfi_vision.FilterWarning")
@@ -42,6 +47,17 @@ def test_rows_are_those_of_the_command_line(video, ffmpeg, graph):
     assert rows.dtype.names == want.dtype.names and len(want) >= 15
     for name in want.dtype.names:
         assert_array_equal(rows[name], want[name], name)
+
+
+def test_rows_are_copied_with_the_marks(video):
+    graph = "split[a][b];[b]centroid=100[marks];[a][marks]copymarks"
+    assert_array_equal(lv.measure(video, graph)["x"], range(10, 70, 2))
+
+
+def test_rows_of_two_kinds_are_not_mixed(video):
+    graph = "split[a][b];[a]blobs=attach_table=1[c];[b]centroid[d];[c][d]concat"
+    with pytest.raises(lv.Error, match="different columns"):
+        lv.measure(video, graph)
 
 
 def test_a_real_mouse(device):

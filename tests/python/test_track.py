@@ -40,3 +40,14 @@ def test_failures_are_errors(save, squares, video):
         lv.track(save("empty.mkv", squares * 0))
     with pytest.raises(lv.Error, match="--count: 'many' is not"):
         lv.track(video, count="many")
+
+
+@pytest.mark.filterwarnings("ignore::lavfi_vision.FilterWarning")
+def test_empty_cells_are_nan(save, squares):
+    name = save("half.mkv", numpy.hstack([squares, squares * 0]))
+    tables = lv.track(name, "out", roi=(0, 0, 96, 96), arenas=(1, 2), video="none")
+    assert b",," in Path("out/summary.csv").read_bytes()
+    for table, file in zip(tables, ("out/track.csv", "out/summary.csv")):
+        want = numpy.genfromtxt(file, delimiter=",", names=True)
+        for column in want.dtype.names:
+            numpy.testing.assert_array_equal(table[column], want[column], column)

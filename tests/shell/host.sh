@@ -142,3 +142,8 @@ drawn() {
 test_every_blob_of_a_large_record_is_drawn() {
     with large-sei 10000 drawn
 }
+
+test_a_large_table() {
+    with large-sei 10000 rows "$(paint 400x400 gray '100*eq(mod(X,4),1)*eq(mod(Y,4),1)')" \
+        'blobs=50:max_blobs=20000:attach_table=1:rows_only=1,centroid=50' area
+}

@@ -69,17 +69,21 @@ def time_first_run(video: str) -> None:
         )
 
 
-def time_calls(text: str, spacing: int) -> None:
+def time_calls(text: str, spacing: int, reads_objects: bool = False) -> None:
     """The picture has disks that far apart. A call includes its kernels, and the wait for them."""
     y, x = torch.meshgrid(torch.arange(2160), torch.arange(3840), indexing="ij")
     disks = (x % spacing - 64) ** 2 + (y % spacing - 64) ** 2 < 40**2
     tensor, graph, times = (255 * disks).byte().cuda(), lv.Graph(text), []
     for _ in range(CALLS):
         start = time.perf_counter()
-        graph(tensor)
+        frame = graph(tensor)
+        if reads_objects:
+            assert len(frame.objects)
+        del frame
         times.append(1e6 * (time.perf_counter() - start))
+    call = "a call with its objects" if reads_objects else "a call"
     print(
-        f"{text}, 4K, disks {spacing} apart: {statistics.median(times):.1f} us a call"
+        f"{text}, 4K, disks {spacing} apart: {statistics.median(times):.1f} us {call}"
     )
 
 
@@ -94,3 +98,4 @@ if __name__ == "__main__":
     for each in ("null", "gaussian=2", "centroid", "blobs"):
         time_calls(each, 1024)
     time_calls("blobs", 128)
+    time_calls("blobs", 128, reads_objects=True)
