@@ -81,7 +81,7 @@ DEFINE_FIR(fir_24, uint32_t, uint32_t, uint64_t, 1, taps.round, sum[i] >> taps.s
 DEFINE_FIR(fir_32, int32_t, int32_t, int64_t, 0, taps.round, sum[i] >> taps.shift)
 /* Unsigned, as the stale values that pad the last block may overflow. */
 DEFINE_FIR(fir_small, uint32_t, uint32_t, uint32_t, 1, taps.round, (int32_t)sum[i] >> taps.shift)
-DEFINE_FIR(fir_tiny, int16_t, int32_t, int16_t, 1, taps.round, sum[i] >> (taps.shift & 15))
+DEFINE_FIR(fir_tiny, int16_t, int32_t, int16_t, 1, taps.round, sum[i] >> taps.shift)
 DEFINE_FIR(fir_float, AliasedFloat, float, float, 0, taps.bias, sum[i])
 DEFINE_FIR(fir_double, AliasedFloat, double, double, 0, taps.bias, sum[i])
 
@@ -122,6 +122,7 @@ static int works_in_words(const Pass *pass)
     return pass->word_taps || pass->taps->sums_fit_words;
 }
 
+/* Compilers vectorise this form better than LFV_CLIP(). */
 LFV_ROW_FUNCTION(void, clip_to_bytes,
                  (uint8_t *restrict bytes, const int16_t *restrict words, int n), (bytes, words, n))
 {

@@ -194,7 +194,7 @@ static void try_small_sums(LFVSeparableTaps *both, const LFVFormat *fmt)
     column->round >>= zeros;
     column->shift -= zeros;
     both->precision = LFV_PRECISION_SMALL;
-    both->sums_fit_words = fmt->bytes == 1 && largest <= INT16_MAX && column->shift < 16;
+    both->sums_fit_words = fmt->bytes == 1 && largest <= INT16_MAX;
 }
 
 static void store_reals(LFVTaps *taps, const LFVRealTaps *real, int precision)
