@@ -11,7 +11,7 @@
 #include "record.h"
 #include "rows.h"
 
-/* A table is filled a column at a time, in so many rows, which asks for its type only once. */
+/* So many rows are filled together, a column at a time, so that its type is looked up only once. */
 #define ROWS_AT_ONCE 32
 
 static void describe_table(LFVAttachedRows *rows)

@@ -177,6 +177,14 @@ static int check_limits(AVFilterContext *ctx, const LFVResult *result, int64_t n
     return 0;
 }
 
+static int attach_rows(AVFilterContext *ctx, AVFrame *frame, const LFVResult *result,
+                       int64_t number, double time)
+{
+    LFVMeasureContext *s = ctx->priv;
+
+    return ff_lfv_rows_attach(ctx, &s->attached, frame, traits_of(s), result, number, time);
+}
+
 /* Rows cannot hold outlines. An earlier filter's marks must not pass for this one's. */
 static int attach_marks(const LFVMeasureContext *s, AVFrame *frame, const LFVResult *result)
 {
@@ -232,9 +240,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     check_time(ctx, frame, time);
     if (!measured) {
         ret = ff_lfv_marks_remove(frame, s->base.task->result->kind);
-        return ret < 0
-                   ? ret
-                   : ff_lfv_rows_attach(ctx, &s->attached, frame, traits_of(s), NULL, number, time);
+        return ret < 0 ? ret : attach_rows(ctx, frame, NULL, number, time);
     }
 
     result = *measured;
@@ -249,8 +255,7 @@ int ff_lfv_measure_deliver(AVFilterContext *ctx, AVFrame *frame, const LFVResult
     if ((ret = ff_lfv_tally_add(&s->tally, &result)) < 0 ||
         (ret = attach_marks(s, frame, &result)) < 0 ||
         (ret = ff_lfv_boxes_attach(frame, &result, s->bboxes)) < 0 ||
-        (ret = ff_lfv_rows_attach(ctx, &s->attached, frame, traits_of(s), &result, number, time)) <
-            0)
+        (ret = attach_rows(ctx, frame, &result, number, time)) < 0)
         return ret;
     return ff_lfv_series_add(
         ctx, s->series, &result, number,
