@@ -5,9 +5,10 @@
 usage: opencv_times.py VIDEO [PART_OF_GRAPH]
 
 Both get the video's first frame, at 1920x1080 and with noise. A figure is the
-median of its frames, in the best of three rounds that take turns.
+median of its frames, in the best of ROUNDS rounds (default 3) that take turns.
 """
 
+import os
 import re
 import statistics
 import subprocess
@@ -19,7 +20,8 @@ from typing import Any
 import cv2
 import numpy
 
-WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 40, 3
+WIDTH, HEIGHT, FRAMES = 1920, 1080, 40
+ROUNDS = int(os.environ.get("ROUNDS", "3"))
 Case = tuple[str, str, Callable[[], Any]]  # a format, our graph, and OpenCV's call
 
 
