@@ -284,7 +284,7 @@ gpu_each_decoder_alone() {
 }
 
 gpu_sessions_that_join_a_long_run() {
-    local engines sessions
+    local engines
     needs_real_gpu NVDEC
     size=640x480 h264 in.mp4 keyint=120:crf=35
     ff -stream_loop 400 -i in.mp4 -c copy long.mp4
@@ -292,9 +292,7 @@ gpu_sessions_that_join_a_long_run() {
     ff -lavfi decode=long.mp4,centroid=stats_file=want.csv -f null -
     cmp got.csv want.csv
     engines=$(sed -n 's/.*Decoders: \([0-9]*\) on NVDEC.*/\1/p' said)
-    sessions=$(grep -c 'NVDEC capabilities' said)
-    ((sessions > engines)) || skip 'no session joined: this GPU has one engine, little memory, or finished within a second'
-    ((sessions <= engines + engines / 2)) || fail "$sessions sessions on $engines engines"
+    same "$(grep -c 'NVDEC capabilities' said)" $((engines + engines / 2))
 }
 
 # picked OPTIONS: the time and the checksum of each frame.
